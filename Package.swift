@@ -1,0 +1,29 @@
+// swift-tools-version: 6.0
+import PackageDescription
+
+func systemLibrary(_ name: String, debianPackage: String? = nil) -> Target {
+    .systemLibrary(name: name, path: "Sources/Libraries/\(name)", providers: debianPackage.map { [.apt([$0])] })
+}
+
+let package = Package(
+    name: "Whistle",
+    products: [
+        .executable(name: "whistle", targets: ["whistle"]),
+        .library(name: "WhistleKit", targets: ["WhistleKit"]),
+    ],
+    targets: [
+        .executableTarget(name: "whistle", dependencies: ["WhistleKit", "CLinux"]),
+        .target(name: "WhistleKit", dependencies: ["WhistleAudio", "WhistleStorage", "WhistleSystem"]),
+        .target(name: "WhistleAudio", dependencies: ["WhistleSystem", "CSndfile", "CSoxr"]),
+        .target(name: "WhistleStorage", dependencies: ["WhistleSystem", "CSQLite"]),
+        .target(name: "WhistleSystem", dependencies: ["CCrypto", "CLinux", "CUTF8Proc"]),
+
+        systemLibrary("CCrypto", debianPackage: "libssl-dev"),
+        systemLibrary("CLinux"),
+        systemLibrary("CSndfile", debianPackage: "libsndfile1-dev"),
+        systemLibrary("CSoxr", debianPackage: "libsoxr-dev"),
+        systemLibrary("CSQLite", debianPackage: "libsqlite3-dev"),
+        systemLibrary("CUTF8Proc", debianPackage: "libutf8proc-dev"),
+    ],
+    swiftLanguageModes: [.v6]
+)

@@ -1,0 +1,150 @@
+import WhistleSystem
+
+/// Decodes a whole file, whatever its name: with libsndfile where that is reliable, and otherwise with ffmpeg.
+package struct AudioDecoder {
+    /// Called before the first block and after each, with the seconds decoded so far. It throws to stop.
+    package typealias Checkpoint = (StreamLayout, Double) throws -> Void
+
+    private let file: File
+    private let signature: FileSignature
+    private let checkpoint: Checkpoint
+    var name: String { file.name }
+
+    package init(_ file: File, checkpoint: @escaping Checkpoint = { _, _ in }) throws {
+        let status: FileStatus = try file.status()
+        guard status.kind == .regular else { throw Problem.notAFile(file.name, status.kind) }
+        guard status.size > 0 else {
+            throw Problem(.emptyFile, "'\(file.name)' is empty.", hint: "Save or copy the recording again.")
+        }
+        self.file = file
+        self.checkpoint = checkpoint
+        signature = try FileSignature(file)
+    }
+
+    /// Sends every frame to a sink. A second decoder starts from the beginning, so `makeSink` may be called again.
+    func decode<Sink: AudioSink>(into makeSink: (StreamLayout) throws -> Sink) throws -> (Sink, DecodeReport) {
+        guard let source: SndfileSource = try SndfileSource(file, signature: signature) else {
+            if signature.isSomethingElse { throw notAudio }
+            return try decodeWithFFmpeg(into: makeSink)
+        }
+        var report: DecodeReport = source.report
+        let sink: Sink = try pump(source, into: makeSink, report: &report)
+        report.isCutShort = try source.isCutShort(frames: report.frames)
+        // A whole FLAC with an ID3v1 trailer reports the same error as a cut one.
+        let broke: Bool = source.hadReadError && !source.isWhole(frames: report.frames)
+        guard try report.frames == 0 || broke || source.leftAudioUnread() else {
+            if report.tags["genre"] == nil, source.hasUnreadTags {
+                report.tags.merge(try tagsFromFFmpeg()) { own, _ in own }
+            }
+            return (sink, report)
+        }
+        if ChildProcess.find("ffmpeg") == nil {
+            // What came before the break is all there is to have. Unread audio, though, would be lost silently.
+            if broke, report.frames > 0, report.isCutShort { return (sink, report) }
+            if report.frames == 0, try file.status().size < 1024 { throw noAudio }
+        }
+        var (secondSink, second): (Sink, DecodeReport) = try decodeWithFFmpeg(into: makeSink)
+        second.isCutShort = try second.isCutShort || source.isCutShort(frames: second.frames)
+        second.isHighResolution = report.isHighResolution
+        second.format = report.format
+        return (secondSink, second)
+    }
+
+    private func decodeWithFFmpeg<Sink: AudioSink>(into makeSink: (StreamLayout) throws -> Sink) throws
+        -> (Sink, DecodeReport)
+    {
+        guard let program: LocalPath = ChildProcess.find("ffmpeg") else {
+            throw Problem(
+                .missingProgram, "Reading '\(name)' needs ffmpeg, which is not installed.",
+                hint: "Install the ffmpeg package (sudo apt install ffmpeg), or export the file as WAV or FLAC.")
+        }
+        do {
+            let source: FFmpegSource = try FFmpegSource(program, reading: file)
+            try source.start()
+            var report: DecodeReport = DecodeReport(format: signature.container ?? "mp3")
+            let sink: Sink = try pump(source, into: makeSink, report: &report)
+            (report.tags, report.isCutShort) = try source.finish()
+            guard report.frames > 0 else { throw noAudio }
+            return (sink, report)
+        } catch let failure as FFmpegSource.Failure {
+            throw explain(failure)
+        }
+    }
+
+    /// Tags are a nicety, so a file that libsndfile has read is not refused for want of them.
+    private func tagsFromFFmpeg() throws -> [String: String] {
+        do {
+            return try decodeWithFFmpeg { _ in Discard() }.1.tags
+        } catch let problem as Problem where [.missingProgram, .unreadableAudio].contains(problem.code) {
+            return [:]
+        }
+    }
+
+    private func pump<Sink: AudioSink>(
+        _ source: some AudioSource, into makeSink: (StreamLayout) throws -> Sink, report: inout DecodeReport
+    ) throws -> Sink {
+        let layout: StreamLayout = source.layout
+        try checkpoint(layout, 0)
+        let sink: Sink = try makeSink(layout)
+        let buffer: UnsafeMutableBufferPointer<Float> = .allocate(capacity: StreamLayout.blockFrames * layout.channels)
+        defer { buffer.deallocate() }
+        // Headers lie about length, so frames are counted and nothing is allocated from them.
+        while case let frames = try source.read(into: buffer), frames > 0 {
+            let block: UnsafeMutableBufferPointer<Float> = .init(rebasing: buffer[..<(frames * layout.channels)])
+            report.spoiledSamples += AudioDecoder.zeroSpoiledSamples(in: block)
+            report.frames += frames
+            try checkpoint(layout, Double(report.frames) / Double(layout.sampleRate))
+            try sink.take(UnsafeBufferPointer(block))
+        }
+        return sink
+    }
+
+    /// One NaN or infinity would abort the process inside the MP3 encoder, and a huge value would soon become one.
+    private static func zeroSpoiledSamples(in block: UnsafeMutableBufferPointer<Float>) -> Int {
+        let largest: UInt32 = Float(1e12).bitPattern
+        var spoiled: Int32 = 0
+        for index in 0..<block.count {
+            let isSpoiled: Bool = block[index].bitPattern & 0x7FFF_FFFF > largest
+            block[index] = isSpoiled ? 0 : block[index]
+            spoiled &+= isSpoiled ? 1 : 0
+        }
+        return Int(spoiled)
+    }
+
+    private func explain(_ failure: FFmpegSource.Failure) -> Problem {
+        if failure.log.includes("matches no streams") {
+            return Problem(.noSoundTrack, "'\(name)' has no sound track.", hint: "Choose a file with sound in it.")
+        }
+        if failure.log.includes("moov atom not found") {
+            return Problem(
+                .unreadableAudio, "'\(name)' is incomplete: the index at its end is missing.",
+                hint: "Copy it again from the phone or app that recorded it.")
+        }
+        guard let container: String = signature.container else { return notAudio }
+        return Problem(
+            .unreadableAudio, "'\(name)' begins as \(container.uppercased()) but cannot be decoded.",
+            hint: "It may be damaged. Copy it again, or export it as WAV, FLAC or MP3.")
+    }
+
+    private var notAudio: Problem {
+        Problem(
+            .unreadableAudio, "'\(name)' is not audio that Whistle can read.",
+            hint: "Choose a recording, such as a WAV, FLAC, MP3, M4A, Ogg or WebM file.")
+    }
+
+    private var noAudio: Problem {
+        Problem(.emptyFile, "'\(name)' has a header but no audio.", hint: "Record or export it again.")
+    }
+}
+
+private final class Discard: AudioSink {
+    func take(_ samples: UnsafeBufferPointer<Float>) {}
+}
+
+extension Problem {
+    package static func notAFile(_ name: String, _ kind: FileStatus.Kind) -> Problem {
+        kind == .folder
+            ? Problem(.invalidInput, "'\(name)' is a folder.", hint: "Name a file in it, or use `whistle import`.")
+            : Problem(.invalidInput, "'\(name)' is a pipe or a device.", hint: "Save the recording to a file first.")
+    }
+}

@@ -1,0 +1,80 @@
+/// Measures how loud a recording is: overall, by channel and over time.
+final class LevelMeter: AudioSink {
+    let layout: StreamLayout
+    private var lowest: [Float]
+    private var highest: [Float]
+    private var channelEnergy: [Double]
+    private var mixEnergy: Double = 0
+    private var samples: Int = 0
+    private var clippedSamples: Int = 0
+    private var envelope: Envelope = Envelope()
+
+    init(layout: StreamLayout) {
+        self.layout = layout
+        lowest = Array(repeating: .infinity, count: layout.channels)
+        highest = Array(repeating: -.infinity, count: layout.channels)
+        channelEnergy = Array(repeating: 0, count: layout.channels)
+    }
+
+    /// The largest sample, where 1 is full scale.
+    var peak: Float { (lowest + highest).filter(\.isFinite).map(abs).max() ?? 0 }
+
+    /// Half the widest swing. Unlike the peak, it is zero for a dead microphone with a constant offset.
+    var amplitude: Float { zip(lowest, highest).map { max(0, ($1 - $0) / 2) }.max() ?? 0 }
+
+    var isClipped: Bool { clippedSamples > max(8, samples / 1000) }
+
+    var waveform: [UInt8] { envelope.levels }
+
+    /// The channel to keep when mixing would cancel the sound, as stereo in opposite phase does.
+    var channelToKeep: Int? {
+        guard layout.channels > 1, let loudest: Double = channelEnergy.max(), mixEnergy < loudest / 4 else {
+            return nil
+        }
+        return channelEnergy.firstIndex(of: loudest)
+    }
+
+    func take(_ block: UnsafeBufferPointer<Float>) {
+        samples += block.count
+        for channel in 0..<layout.channels { measure(block, channel: channel) }
+        if layout.channels > 1 { measureMix(block) }
+        if peak >= 0.98 { countClipping(block) }
+        envelope.add(block, channels: layout.channels)
+    }
+
+    private func measure(_ block: UnsafeBufferPointer<Float>, channel: Int) {
+        var (low, high, energy): (Float, Float, Float) = (lowest[channel], highest[channel], 0)
+        var index: Int = channel
+        while index < block.count {
+            let sample: Float = block[index]
+            low = sample < low ? sample : low
+            high = sample > high ? sample : high
+            energy += sample * sample
+            index += layout.channels
+        }
+        (lowest[channel], highest[channel]) = (low, high)
+        channelEnergy[channel] += Double(energy)
+    }
+
+    private func measureMix(_ block: UnsafeBufferPointer<Float>) {
+        var energy: Float = 0
+        var index: Int = 0
+        while index < block.count {
+            var sum: Float = 0
+            let end: Int = index + layout.channels
+            while index < end {
+                sum += block[index]
+                index += 1
+            }
+            energy += sum * sum
+        }
+        mixEnergy += Double(energy)
+    }
+
+    /// Counts samples beyond full scale or on a flat top. Merely touching full scale is what normalising does.
+    private func countClipping(_ block: UnsafeBufferPointer<Float>) {
+        for index in stride(from: layout.channels, to: block.count, by: 1) where abs(block[index]) >= 0.98 {
+            if abs(block[index]) > 1 || block[index] == block[index - layout.channels] { clippedSamples += 1 }
+        }
+    }
+}

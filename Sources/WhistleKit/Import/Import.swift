@@ -1,0 +1,69 @@
+/// Folders, or single files, to bring into a library. They are only ever read.
+public struct Import: Sendable {
+    public var paths: [LocalPath]
+    /// Applied to every new whistle. Unless they say otherwise it is private, with its file's genre and date.
+    public var details: WhistleChanges
+    /// Works out every outcome and stores nothing.
+    public var isDryRun: Bool
+    /// Brings back what the caller imported before and then deleted.
+    public var again: Bool
+
+    public init(
+        _ paths: [LocalPath], details: WhistleChanges = WhistleChanges(), isDryRun: Bool = false, again: Bool = false
+    ) {
+        self.paths = paths
+        self.details = details
+        self.isDryRun = isDryRun
+        self.again = again
+    }
+}
+
+/// What became of one file.
+public struct ImportedFile: Codable, Hashable, Sendable {
+    public struct Outcome: OpenSet {
+        public let rawValue: String
+        public init(rawValue: String) { self.rawValue = rawValue }
+
+        public static let imported: Outcome = Outcome(rawValue: "imported")
+        /// The caller already has a whistle with these bytes.
+        public static let duplicate: Outcome = Outcome(rawValue: "duplicate")
+        /// It is not a recording, or the caller deleted it after an earlier import.
+        public static let skipped: Outcome = Outcome(rawValue: "skipped")
+        /// It looks like a recording but cannot be stored.
+        public static let failed: Outcome = Outcome(rawValue: "failed")
+    }
+
+    public let path: String
+    public let outcome: Outcome
+    /// The new whistle, or the one that it duplicates. A dry run has no ID for what it would add.
+    public internal(set) var id: Whistle.ID?
+    public internal(set) var reason: String?
+    public internal(set) var warnings: [String] = []
+}
+
+public struct ImportProgress: Sendable {
+    /// The files that were settled since the last report, in order.
+    public let files: [ImportedFile]
+    public let filesDone: Int
+    public let filesInAll: Int
+    /// The share of the work that is done, from 0 to 1.
+    public let fraction: Double
+}
+
+public struct ImportSummary: Codable, Hashable, Sendable {
+    public private(set) var imported: Int = 0
+    public private(set) var duplicates: Int = 0
+    public private(set) var skipped: Int = 0
+    public private(set) var failed: Int = 0
+
+    package init() {}
+
+    package mutating func count(_ file: ImportedFile) {
+        switch file.outcome {
+        case .imported: imported += 1
+        case .duplicate: duplicates += 1
+        case .skipped: skipped += 1
+        default: failed += 1
+        }
+    }
+}

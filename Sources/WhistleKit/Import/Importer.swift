@@ -1,0 +1,121 @@
+import FoundationEssentials
+
+extension Library {
+    @discardableResult
+    public func importFiles(_ request: Import, progress: @escaping @Sendable (ImportProgress) throws -> Void = { _ in })
+        async throws -> ImportSummary
+    {
+        try await offload { cancellation in try Importer(self, request).run(cancellation, progress: progress) }
+    }
+}
+
+/// Examines files on all cores and saves them in batches, in order. It keeps no state of its own between runs:
+/// the hashes in the library say what is left to do.
+private final class Importer {
+    private let library: Library
+    private let request: Import
+    private let details: WhistleDetails
+    private let genres: [String]
+    private var seenInDryRun: Set<AssetID> = []
+
+    /// A batch shares its syncs among its files. The time limit bounds what a crash makes us do again.
+    private static let batchSize: Int = 200
+    private static let batchSeconds: Double = 0.25
+
+    init(_ library: Library, _ request: Import) throws {
+        self.library = library
+        self.request = request
+        (details, genres) = try library.read { context in
+            try (WhistleDetails(visibility: .private).applying(request.details, in: context), context.genres.all())
+        }
+    }
+
+    func run(_ cancellation: Cancellation, progress: (ImportProgress) throws -> Void) throws -> ImportSummary {
+        let files: [FoundFile] = try FolderWalk.files(
+            under: request.paths, excluding: [library.folder, library.options.cache.folder], cancellation: cancellation)
+        if !request.isDryRun { try library.sweepStaging() }
+        let area: StagingArea? = request.isDryRun ? nil : try StagingArea(in: library.stagingFolder)
+        let examiner: FileExaminer = FileExaminer(
+            library: library, again: request.again, area: area, cancellation: cancellation)
+        let work: ParallelMap<Result<ExaminedFile, any Error>> = ParallelMap(files, lookahead: 2 * Importer.batchSize) {
+            file in
+            Result { try examiner.examine(file) }
+        }
+        defer {
+            cancellation.cancel()
+            work.stop()
+        }
+
+        var summary: ImportSummary = ImportSummary()
+        var (done, effortDone): (Int, Double) = (0, 0)
+        let effort: Double = Importer.effort(of: files)
+        while !work.isFinished {
+            try cancellation.check()
+            let batch: [ExaminedFile] = try work.take(most: Importer.batchSize, within: Importer.batchSeconds).map {
+                try $0.get()
+            }
+            let results: [ImportedFile] = try save(batch, from: area)
+            for result in results { summary.count(result) }
+            done += batch.count
+            effortDone += Importer.effort(of: batch.map(\.found))
+            try progress(
+                ImportProgress(files: results, filesDone: done, filesInAll: files.count, fraction: effortDone / effort))
+        }
+        return summary
+    }
+
+    /// Bytes, plus an allowance for what every file costs however small it is.
+    private static func effort(of files: [FoundFile]) -> Double { files.reduce(0) { $0 + Double($1.size) + 200_000 } }
+
+    private func save(_ batch: [ExaminedFile], from area: StagingArea?) throws -> [ImportedFile] {
+        let staged: [StagedAsset] = batch.compactMap(\.staged)
+        guard let area, !staged.isEmpty else { return try batch.map { try result(for: $0, in: nil) } }
+        return try library.admit(staged, from: area) { context in try batch.map { try result(for: $0, in: context) } }
+    }
+
+    /// Adds the file's whistle if it is still new. With no context, it only says what would happen.
+    private func result(for file: ExaminedFile, in context: Context?) throws -> ImportedFile {
+        switch file.finding {
+        case .settled(let result): return result
+        case .new(let asset, let measurement, let modified):
+            var result: ImportedFile = file.found.result(.imported)
+            result.warnings = measurement.warnings
+            guard let context, let staged: StagedAsset = file.staged else {
+                return seenInDryRun.insert(asset).inserted
+                    ? result : file.found.result(.duplicate, reason: "It is the same as an earlier file.")
+            }
+            // An earlier file of this run, or another process, may have brought the same bytes meanwhile.
+            if let own: Whistle.ID = try context.whistles.ownWhistle(using: asset) {
+                return file.found.result(.duplicate, id: own)
+            }
+            let origin: Origin = Origin(
+                fileName: file.found.path.name.composed, folder: file.found.folder.description.composed,
+                path: file.found.relativePath.description.composed, tags: measurement.tags)
+            result.id = try context.whistles.insert(
+                details(for: measurement, modified: modified), staged, measurement, origin: origin)
+            try ImportMemory(context: context).forget(asset)
+            return result
+        }
+    }
+
+    private func details(for measurement: AudioMeasurement, modified: Date) -> WhistleDetails {
+        var details: WhistleDetails = details
+        if request.details.genre == nil, let tag: String = measurement.tags["genre"] {
+            details.genre = GenreTable.nearest(to: tag, among: genres)
+        }
+        details.recordedAt = details.recordedAt ?? measurement.taggedDate ?? modified
+        return details
+    }
+}
+
+extension AudioMeasurement {
+    /// When the tags say that it was recorded.
+    var taggedDate: Date? {
+        // Recorders with no clock write the start of an epoch.
+        let epochs: [String] = ["1970-01-01", "1904-01-01", "1601-01-01"]
+        return ["date", "com.apple.quicktime.creationdate", "creation_time", "year", "wm/year"].lazy.compactMap {
+            tags[$0]
+        }
+        .filter { !epochs.contains(where: $0.hasPrefix) }.compactMap(Date.init(yearFirst:)).first
+    }
+}

@@ -1,0 +1,31 @@
+/// Work that follows a commit. Doing one twice is harmless, so a crash in the middle only leaves it to do again.
+struct Job {
+    enum Kind: String, SQLConvertible {
+        /// Remove an asset's bytes, if nothing uses them by then. The subject is its hash.
+        case freeAsset = "free asset"
+    }
+
+    let number: Int
+    let kind: Kind
+    let subject: String
+}
+
+extension Library {
+    /// Does every waiting job, those that dead processes left included.
+    func finishJobs() throws {
+        while case let jobs = try waitingJobs(), !jobs.isEmpty {
+            try free(jobs.filter { $0.kind == .freeAsset }.compactMap { AssetID(rawValue: $0.subject) })
+            try database.write { transaction in
+                for job in jobs { try transaction.execute("DELETE FROM job WHERE seq = \(job.number)") }
+            }
+        }
+    }
+
+    private func waitingJobs() throws -> [Job] {
+        try database.read { transaction in
+            try transaction.rows("SELECT seq, kind, subject FROM job ORDER BY seq LIMIT 500").map {
+                try Job(number: $0["seq"], kind: $0["kind"], subject: $0["subject"])
+            }
+        }
+    }
+}

@@ -1,0 +1,49 @@
+/// Where things are in a library's folder, and whether a folder is a library at all.
+struct LibraryFolder {
+    let root: LocalPath
+
+    var database: LocalPath { root / "whistle.sqlite" }
+    var assets: LocalPath { root / "assets" }
+    var staging: LocalPath { root / "staging" }
+
+    func openDatabase(creating: Bool) throws -> SQLiteDatabase {
+        if creating { try root.createFolder() }
+        guard let folder: File = try File.ifPresent(root) else { throw missing }
+        guard try folder.status().kind == .folder else { throw notALibrary }
+        return try folder.whileLocked {
+            if try database.status()?.size ?? 0 > 0 {
+                return try SQLiteDatabase(database, migrations: Schema.migrations)
+            }
+            try requireUnused()
+            guard creating else { throw missing }
+            try folder.restrict(to: 0o700)
+            let made: SQLiteDatabase = try SQLiteDatabase(database, migrations: Schema.migrations)
+            try folder.sync()
+            return made
+        }
+    }
+
+    /// A new database would disown whatever is here, and `gc` would then remove recordings as spare.
+    private func requireUnused() throws {
+        if try !FolderAssetStore(folder: assets).all().isEmpty {
+            throw Problem(
+                .damaged, "The library at '\(root)' has recordings, but its database is missing or empty.",
+                hint: "Restore \(database.name) from a copy, or import '\(assets)' into a new library.")
+        }
+        guard try root.entries().allSatisfy({ $0 == "lost+found" || $0.name.hasPrefix(database.name) }) else {
+            throw notALibrary
+        }
+    }
+
+    private var missing: Problem {
+        Problem(
+            .noLibrary, "There is no library at '\(root)'.",
+            hint: "Check the path. Uploading or importing a recording creates one.")
+    }
+
+    private var notALibrary: Problem {
+        Problem(
+            .invalidInput, "'\(root)' is not a Whistle library.",
+            hint: "Choose a library, or a new or empty folder. To bring recordings in, use `whistle import`.")
+    }
+}

@@ -1,0 +1,105 @@
+/// The database's history. Append to it; never change a step that has landed.
+/// Times are milliseconds since 1970, and a `_key` column is its neighbour folded for comparing or sorting.
+enum Schema {
+    static let migrations: [Migration] = [Migration("whistles and suggestions", sqlite: whistlesAndSuggestions)]
+
+    private static let whistlesAndSuggestions: String = """
+        CREATE TABLE person (
+            seq INTEGER PRIMARY KEY AUTOINCREMENT,
+            name TEXT NOT NULL,
+            name_key TEXT NOT NULL UNIQUE
+        ) STRICT;
+
+        CREATE TABLE genre (seq INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE) STRICT;
+        INSERT INTO genre (name) VALUES ('Unknown'), ('Blues'), ('Classical'), ('Electronic'), ('Jazz'), ('Metal'),
+            ('Pop'), ('Reggae'), ('RnB'), ('Rock'), ('Soul'), ('Country'), ('Folk'), ('Hip-Hop'), ('Soundtrack');
+
+        CREATE TABLE asset (
+            hash TEXT PRIMARY KEY,
+            bytes INTEGER NOT NULL,
+            format TEXT NOT NULL,
+            frames INTEGER NOT NULL,
+            sample_rate INTEGER NOT NULL CHECK (sample_rate > 0),
+            channels INTEGER NOT NULL,
+            waveform BLOB NOT NULL,
+            is_damaged INTEGER NOT NULL DEFAULT 0
+        ) STRICT;
+
+        CREATE TABLE asset_pin (
+            hash TEXT NOT NULL,
+            holder TEXT NOT NULL,
+            expires_at INTEGER NOT NULL,
+            PRIMARY KEY (hash, holder)
+        ) STRICT;
+
+        CREATE TABLE whistle (
+            seq INTEGER PRIMARY KEY AUTOINCREMENT,
+            id TEXT NOT NULL UNIQUE,
+            owner INTEGER NOT NULL REFERENCES person,
+            asset TEXT NOT NULL REFERENCES asset,
+            title TEXT,
+            title_key TEXT NOT NULL,
+            comment TEXT,
+            genre TEXT NOT NULL REFERENCES genre (name),
+            visibility TEXT NOT NULL,
+            fields TEXT NOT NULL,
+            revision INTEGER NOT NULL,
+            created_at INTEGER NOT NULL,
+            recorded_at INTEGER,
+            milliseconds INTEGER NOT NULL,
+            suggestion_count INTEGER NOT NULL DEFAULT 0,
+            file_name TEXT,
+            file_name_key TEXT NOT NULL,
+            import_folder TEXT,
+            import_path TEXT,
+            tags TEXT NOT NULL
+        ) STRICT;
+        CREATE INDEX whistle_by_asset ON whistle (asset, owner);
+        CREATE INDEX whistle_by_date ON whistle (coalesce(recorded_at, created_at));
+        CREATE INDEX whistle_by_length ON whistle (milliseconds);
+        CREATE INDEX whistle_by_suggestions ON whistle (suggestion_count);
+
+        CREATE VIRTUAL TABLE whistle_words USING fts5 (
+            words, tokenize = "ascii tokenchars '_'", detail = none, columnsize = 0
+        );
+
+        CREATE TABLE revision (
+            whistle INTEGER NOT NULL REFERENCES whistle ON DELETE CASCADE,
+            number INTEGER NOT NULL,
+            details TEXT NOT NULL,
+            PRIMARY KEY (whistle, number)
+        ) STRICT;
+
+        CREATE TABLE suggestion (
+            seq INTEGER PRIMARY KEY AUTOINCREMENT,
+            id TEXT NOT NULL UNIQUE,
+            whistle INTEGER NOT NULL REFERENCES whistle ON DELETE CASCADE,
+            author INTEGER REFERENCES person,
+            is_automatic INTEGER NOT NULL DEFAULT 0,
+            title TEXT NOT NULL,
+            title_key TEXT NOT NULL,
+            artist TEXT,
+            state TEXT NOT NULL,
+            created_at INTEGER NOT NULL
+        ) STRICT;
+        CREATE INDEX suggestion_by_title ON suggestion (whistle, title_key);
+        CREATE UNIQUE INDEX one_answer ON suggestion (whistle) WHERE state = 'accepted';
+
+        CREATE TABLE vote (
+            seq INTEGER PRIMARY KEY,
+            suggestion INTEGER NOT NULL REFERENCES suggestion ON DELETE CASCADE,
+            voter INTEGER NOT NULL REFERENCES person,
+            note TEXT,
+            link TEXT,
+            UNIQUE (suggestion, voter)
+        ) STRICT;
+
+        CREATE TABLE deleted_import (
+            owner INTEGER NOT NULL REFERENCES person ON DELETE CASCADE,
+            hash TEXT NOT NULL,
+            PRIMARY KEY (owner, hash)
+        ) STRICT;
+
+        CREATE TABLE job (seq INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, subject TEXT NOT NULL) STRICT;
+        """
+}

@@ -1,0 +1,37 @@
+/// Files that a crash left behind.
+public struct SpareFiles: Codable, Hashable, Sendable {
+    public internal(set) var files: Int = 0
+    public internal(set) var bytes: Int = 0
+}
+
+extension Library {
+    /// Removes files that no whistle uses. It is safe while others upload.
+    @discardableResult
+    public func collectGarbage(isDryRun: Bool = false) async throws -> SpareFiles {
+        try await offload { _ in
+            guard try database.findDamage().isEmpty else {
+                throw Problem(
+                    .damaged, "The database is damaged, so it cannot say which files are spare.",
+                    hint: "Nothing was removed. Run `whistle check`.")
+            }
+            let spare: SpareFiles = try spareFiles(removing: !isDryRun)
+            if !isDryRun { try finishJobs() }
+            return spare
+        }
+    }
+
+    func spareFiles(removing: Bool) throws -> SpareFiles {
+        let leftovers: [StagingArea.Leftover] =
+            try removing ? sweepStaging() : StagingArea.leftovers(in: stagingFolder, removing: false)
+        let stored: [AssetID] = try assets.all()
+        let unused: [AssetID] = try database.read { transaction in
+            try stored.filter { try !AssetTable(transaction: transaction).contains($0) }
+        }
+        var sizes: [AssetID: Int] = [:]
+        for id in unused { sizes[id] = try assets.size(of: id) }
+        let counted: [Int] = try (removing ? free(unused) : unused).compactMap { sizes[$0] }
+        return SpareFiles(
+            files: leftovers.reduce(counted.count) { $0 + $1.files },
+            bytes: leftovers.reduce(counted.reduce(0, +)) { $0 + $1.bytes })
+    }
+}

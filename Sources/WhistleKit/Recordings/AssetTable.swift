@@ -1,0 +1,54 @@
+import FoundationEssentials
+
+/// The rows that describe stored bytes, and the pins that protect bytes which have no row yet.
+struct AssetTable {
+    let transaction: any Transaction
+    /// Long enough to store a batch on a slow disk. A dead process's pins are dropped sooner, by `gc`.
+    private static let leaseSeconds: Double = 3600
+
+    func add(_ staged: StagedAsset, _ measurement: AudioMeasurement) throws {
+        let insert: SQL = .insert(
+            into: "asset",
+            [
+                "hash": staged.id, "bytes": staged.size, "format": measurement.format, "frames": measurement.frames,
+                "sample_rate": measurement.layout.sampleRate, "channels": measurement.layout.channels,
+                "waveform": measurement.waveform,
+            ])
+        try transaction.execute("\(insert) ON CONFLICT (hash) DO NOTHING")
+    }
+
+    /// Removes the row if no whistle uses it, and returns whether it did.
+    func removeIfUnused(_ id: AssetID) throws -> Bool {
+        try transaction.execute(
+            "DELETE FROM asset WHERE hash = \(id) AND NOT EXISTS (SELECT 1 FROM whistle WHERE asset = \(id))") > 0
+    }
+
+    func contains(_ id: AssetID) throws -> Bool { try transaction.exists("SELECT 1 FROM asset WHERE hash = \(id)") }
+
+    func isMarkedDamaged(_ id: AssetID) throws -> Bool {
+        try transaction.value("SELECT is_damaged FROM asset WHERE hash = \(id)") ?? false
+    }
+
+    func mark(_ id: AssetID, damaged: Bool) throws {
+        try transaction.execute("UPDATE asset SET is_damaged = \(damaged) WHERE hash = \(id)")
+    }
+
+    func pin(_ id: AssetID, holder: String) throws {
+        try transaction.execute(
+            .insert(into: "asset_pin", ["hash": id, "holder": holder, "expires_at": Date() + AssetTable.leaseSeconds]))
+    }
+
+    /// Returns how many pins the holder still had.
+    @discardableResult
+    func unpin(holder: String) throws -> Int {
+        try transaction.execute("DELETE FROM asset_pin WHERE holder = \(holder)")
+    }
+
+    /// Deleting an expired pin is what tells its holder, should it wake, that the bytes may be gone.
+    func dropExpiredPins() throws { try transaction.execute("DELETE FROM asset_pin WHERE expires_at < \(Date())") }
+
+    /// Whether neither a row nor an upload in flight needs these bytes.
+    func isSpare(_ id: AssetID) throws -> Bool {
+        try !contains(id) && !transaction.exists("SELECT 1 FROM asset_pin WHERE hash = \(id)")
+    }
+}

@@ -1,0 +1,95 @@
+import Glibc
+
+/// The technical facts of a recording.
+public struct Audio: Codable, Hashable, Sendable {
+    /// The hash of the original file. Nil for everyone but the owner.
+    public let sha256: String?
+    public let bytes: Int
+    /// The container, named by its usual extension and found from the bytes.
+    public let format: String
+    public let seconds: Double
+    public let sampleRate: Int
+    public let channels: Int
+}
+
+/// The shape of a recording's loudness.
+public struct Waveform: Codable, Hashable, Sendable {
+    /// Peaks at even steps from start to end, where the loudest is 255.
+    public let levels: [UInt8]
+}
+
+/// Decodes a recording that is to be stored, and refuses it if it is outside the limits.
+protocol Inspector: Sendable {
+    func inspect(_ file: File, limits: Limits, cancellation: Cancellation) throws -> AudioMeasurement
+}
+
+struct InProcessInspector: Inspector {
+    func inspect(_ file: File, limits: Limits, cancellation: Cancellation) throws -> AudioMeasurement {
+        // Checked as it goes, since a tiny file can hold hours.
+        let measurement: AudioMeasurement = try AudioDecoder(file) { layout, seconds in
+            try cancellation.check()
+            try limits.check(layout, secondsSoFar: seconds, of: file.name)
+        }.measure()
+        try limits.checkWorthKeeping(measurement, name: file.name)
+        return measurement
+    }
+}
+
+extension Limits {
+    func checkSize(_ bytes: Int, of name: String) throws {
+        guard bytes <= maximumBytes else {
+            throw Setting.maximumBytes.refusal(
+                .limitExceeded, "'\(name)' is larger than the limit of \(ByteCount.text(maximumBytes)).",
+                remedy: "Make it smaller with `whistle convert`")
+        }
+    }
+
+    fileprivate func check(_ layout: StreamLayout, secondsSoFar seconds: Double, of name: String) throws {
+        guard seconds <= maximumSeconds else {
+            throw Setting.maximumSeconds.refusal(
+                .tooLong, "'\(name)' is longer than the limit of \(TimeSpan.text(maximumSeconds)).", remedy: "Trim it")
+        }
+        guard layout.channels <= maximumChannels else {
+            throw Setting.maximumChannels.refusal(
+                .limitExceeded, "'\(name)' has \(layout.channels) channels, and the limit is \(maximumChannels).",
+                remedy: "Mix it down with `whistle convert --channels 2`")
+        }
+        let isTooSlow: Bool = layout.sampleRate < minimumSampleRate
+        guard !isTooSlow, layout.sampleRate <= maximumSampleRate else {
+            throw (isTooSlow ? Setting.minimumSampleRate : .maximumSampleRate).refusal(
+                .limitExceeded,
+                "'\(name)' is sampled at \(layout.sampleRate) Hz, outside \(minimumSampleRate) to \(maximumSampleRate) Hz.",
+                remedy: "Resample it with `whistle convert --rate 44100`")
+        }
+    }
+
+    fileprivate func checkWorthKeeping(_ measurement: AudioMeasurement, name: String) throws {
+        guard measurement.seconds >= minimumSeconds else {
+            throw Setting.minimumSeconds.refusal(
+                .tooShort,
+                "'\(name)' lasts \(measurement.seconds.text(decimals: 3)) s, and the least is \(TimeSpan.text(minimumSeconds)).",
+                remedy: "Record a longer take")
+        }
+        guard measurement.decibels > Double(silenceDecibels) else {
+            throw Setting.silenceDecibels.refusal(
+                .silent, "'\(name)' is silent: it never rises above \(silenceDecibels) dB.",
+                remedy: "Check that the microphone is on and record it again")
+        }
+    }
+}
+
+extension AudioMeasurement {
+    var decibels: Double { 20 * log10(Double(amplitude)) }
+
+    /// What someone would want to know of a recording that is good enough to keep.
+    var warnings: [String] {
+        let possible: [(applies: Bool, text: String)] = [
+            (isCutShort, "The file is cut short: only its first \(TimeSpan.text(seconds)) can be played."),
+            (isClipped, "The recording is clipped and may sound distorted. Try further from the microphone."),
+            (amplitude == 0, "The recording is silent."),
+            (amplitude > 0 && decibels < -40, "The recording is very quiet. Try closer to the microphone."),
+            (spoiledSamples > 0, "The file has \(counted(spoiledSamples, "invalid sample")), played as silence."),
+        ]
+        return possible.filter(\.applies).map(\.text)
+    }
+}

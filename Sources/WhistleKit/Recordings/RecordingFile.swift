@@ -1,0 +1,61 @@
+/// An audio file that is not in a library. No limits apply to looking at it or converting it.
+public struct RecordingFile: Sendable {
+    public struct Details: Codable, Hashable, Sendable {
+        public let audio: Audio
+        public let waveform: Waveform
+        public let tags: [String: String]
+        public let warnings: [String]
+    }
+
+    public let path: LocalPath
+
+    public init(_ path: LocalPath) { self.path = path }
+
+    /// Decodes the whole file.
+    public func inspect() async throws -> Details {
+        try await offload { cancellation in
+            let file: File = try File.recording(at: path)
+            let found: AudioMeasurement = try AudioDecoder(file) { _, _ in try cancellation.check() }.measure()
+            let audio: Audio = Audio(
+                sha256: try Digest.of(file), bytes: try file.status().size, format: found.format,
+                seconds: found.seconds,
+                sampleRate: found.layout.sampleRate, channels: found.layout.channels)
+            return Details(
+                audio: audio, waveform: Waveform(levels: found.waveform), tags: found.tags, warnings: found.warnings)
+        }
+    }
+
+    /// Writes the recording to `target`, without tags, whole or not at all. With no format, the extension gives it.
+    /// Returns warnings about the source.
+    @discardableResult
+    public func convert(
+        to target: LocalPath, format: AudioFormat? = nil, sampleRate: Int? = nil, channels: Int? = nil,
+        overwriting: Bool = false
+    ) async throws -> [String] {
+        guard format != nil || !target.fileExtension.isEmpty else {
+            throw Problem(
+                .invalidInput, "'\(target)' has no extension to say which format to write.",
+                hint: "Add one, such as .flac, or name the format.")
+        }
+        let format: AudioFormat = try format ?? AudioFormat(named: target.fileExtension)
+        return try await offload { cancellation in
+            let decoder: AudioDecoder = try AudioDecoder(File.recording(at: path)) { _, _ in try cancellation.check() }
+            var warnings: [String] = []
+            try OutputFile(target, overwriting: overwriting).write { output in
+                warnings = try decoder.convert(to: format, sampleRate: sampleRate, channels: channels, into: output)
+                    .warnings
+            }
+            return warnings
+        }
+    }
+}
+
+extension File {
+    /// Opens a regular file. Opening a named pipe would wait for a writer, so it is looked at first.
+    static func recording(at path: LocalPath) throws -> File {
+        if let kind: FileStatus.Kind = try path.status()?.kind, kind != .regular {
+            throw Problem.notAFile(path.description, kind)
+        }
+        return try File(path)
+    }
+}

@@ -1,0 +1,35 @@
+/// Keeps each whistle's words, and finds whistles by them.
+struct SearchIndex {
+    let transaction: any Transaction
+    private static let index: TextIndex = TextIndex(table: "whistle_words")
+
+    /// Brings a whistle's words up to date, or removes them if it is gone.
+    func update(whistle seq: Int) throws {
+        var words: [String] = []
+        if let row: Row = try transaction.rows("SELECT * FROM whistle WHERE seq = \(seq)").first {
+            let fields: [String: String] = try (row["fields"] as StoredJSON).value
+            let guesses: [String] = try transaction.values(
+                "SELECT title || ' ' || coalesce(artist, '') FROM suggestion WHERE whistle = \(seq)")
+            let shared: [String?] =
+                try [row["title"], row["comment"]] + fields.flatMap { [$0.key, $0.value] } + guesses
+            let origin: Origin = try Origin(row)
+            let secret: [String?] = [origin.fileName, origin.path] + Array(origin.tags.values)
+            let owner: Int = try row["owner"]
+            words =
+                shared.compactMap { $0 }.flatMap(SearchWords.toIndex)
+                + secret.compactMap { $0 }.flatMap(SearchWords.toIndex).map { SearchIndex.word($0, onlyFor: owner) }
+        }
+        try transaction.setWords(Set(words).sorted(), for: seq, in: SearchIndex.index)
+    }
+
+    /// Holds for a whistle `w` that has every word of the text.
+    func condition(for text: String, access: Access) -> SQL {
+        let groups: [[String]] = SearchWords.toFind(text).map { word in
+            [word] + (access.person.map { [SearchIndex.word(word, onlyFor: $0)] } ?? [])
+        }
+        return groups.isEmpty ? "1 = 0" : "w.seq IN (\(transaction.keys(in: SearchIndex.index, matching: groups)))"
+    }
+
+    /// A word of the origin. No search can spell it, since an underscore ends a typed word.
+    private static func word(_ word: String, onlyFor person: Int) -> String { "_\(person)_\(word)" }
+}

@@ -1,0 +1,78 @@
+/// What a library agrees to store.
+public struct Limits: Hashable, Sendable {
+    public var minimumSeconds: Double = 0.5
+    public var maximumSeconds: Double = 4 * 3600
+    public var maximumBytes: Int = 4_000_000_000
+    /// A recording that never rises above this many decibels, relative to full scale, is silent.
+    public var silenceDecibels: Int = -66
+    public var maximumChannels: Int = 8
+    public var minimumSampleRate: Int = 4000
+    public var maximumSampleRate: Int = 384_000
+    /// Characters in a title, an artist or a name.
+    public var titleLength: Int = 300
+    /// Characters in a comment, a note, a link or a field's value.
+    public var textLength: Int = 10_000
+    public var fieldCount: Int = 100
+    /// Items on a page, and requests in a batch.
+    public var pageSize: Int = 500
+
+    public init() {}
+
+    /// The names under which people change the limits.
+    package enum Setting: String, Sendable {
+        case minimumSeconds = "limits.min-length"
+        case maximumSeconds = "limits.max-length"
+        case maximumBytes = "limits.file-size"
+        case silenceDecibels = "limits.silence"
+        case maximumChannels = "limits.channels"
+        case minimumSampleRate = "limits.min-rate"
+        case maximumSampleRate = "limits.max-rate"
+        case titleLength = "limits.title"
+        case textLength = "limits.text"
+        case fieldCount = "limits.fields"
+        case pageSize = "limits.page"
+
+        /// A refusal that names this setting after its own remedy.
+        func refusal(_ code: Problem.Code, _ message: String, remedy: String) -> Problem {
+            Problem(code, message, hint: "\(remedy), or change the setting \(rawValue).")
+        }
+    }
+
+    /// A title or a name, trimmed; nil when nothing is left.
+    func title(_ text: String?, called name: String) throws -> String? {
+        try checked(text, called: name, most: titleLength, .titleLength)
+    }
+
+    /// Longer text, trimmed; nil when nothing is left.
+    func text(_ text: String?, called name: String) throws -> String? {
+        try checked(text, called: name, most: textLength, .textLength)
+    }
+
+    func requiredTitle(_ text: String, called name: String) throws -> String {
+        guard let title: String = try title(text, called: name) else {
+            throw Problem(.invalidInput, "The \(name) is empty.", hint: "Give it at least one character.")
+        }
+        return title
+    }
+
+    func checkPage(_ count: Int, of name: String) throws {
+        guard count <= pageSize else {
+            throw Setting.pageSize.refusal(
+                .limitExceeded, "\(name) can hold \(pageSize) items, not \(count).", remedy: "Split it up")
+        }
+    }
+
+    private func checked(_ text: String?, called name: String, most: Int, _ setting: Setting) throws -> String? {
+        guard let text: String = text?.trimmed.nonEmpty else { return nil }
+        // Scalars, since one character can pile up any number of accents.
+        let length: Int = text.unicodeScalars.count
+        guard length <= most else {
+            throw setting.refusal(
+                .limitExceeded, "The \(name) has \(length) characters, and the limit is \(most).", remedy: "Shorten it")
+        }
+        guard !text.utf8.contains(0) else {
+            throw Problem(.invalidInput, "The \(name) contains a NUL character.", hint: "Remove it.")
+        }
+        return text
+    }
+}

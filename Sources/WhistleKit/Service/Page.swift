@@ -1,0 +1,75 @@
+/// Part of a list.
+public struct Page<Item: Codable & Sendable>: Codable, Sendable {
+    public let items: [Item]
+    /// The `after` that fetches the next page; nil on the last.
+    public let next: String?
+}
+
+/// A request for a list that comes a page at a time.
+public protocol PagedRequest: Request where Response == Page<Item> {
+    associatedtype Item: Codable & Sendable
+    /// The most items on a page; 50 when nil.
+    var limit: Int? { get set }
+    /// The `next` of the page before.
+    var after: String? { get set }
+}
+
+/// An order, and paging through it by the last row's key, which stays right while others add and delete rows.
+struct Keyset {
+    /// Tells this order's cursors from another's.
+    let name: String
+    /// Never null.
+    let key: SQL
+    /// A unique integer that settles ties.
+    let tiebreak: SQL
+    let isDescending: Bool
+
+    static let usualPageSize: Int = 50
+
+    /// Runs `SELECT columns FROM source` under the conditions, for one page.
+    func page<Asked: PagedRequest>(
+        for request: Asked, columns: SQL, from source: SQL, where conditions: [SQL], in context: Context,
+        items: ([Row]) throws -> [Asked.Item]
+    ) throws -> Page<Asked.Item> {
+        let size: Int = request.limit ?? min(Keyset.usualPageSize, context.limits.pageSize)
+        guard size > 0 else {
+            throw Problem(.invalidInput, "A page cannot hold \(size) items.", hint: "Ask for 1 or more.")
+        }
+        try context.limits.checkPage(size, of: "A page")
+        let direction: SQL = isDescending ? "DESC" : "ASC"
+        let conditions: [SQL] = try conditions + (request.after.map { [try beyond(cursor: $0)] } ?? [])
+        let rows: [Row] = try context.transaction.rows(
+            """
+            SELECT \(columns), \(key) AS sort_key, \(tiebreak) AS sort_tiebreak FROM \(source)
+            WHERE \(conditions.joined(" AND ")) ORDER BY sort_key \(direction), sort_tiebreak \(direction) LIMIT \(size + 1)
+            """)
+        return Page(
+            items: try items(Array(rows.prefix(size))), next: rows.count > size ? try cursor(at: rows[size - 1]) : nil)
+    }
+
+    private var label: String { name + (isDescending ? "-down" : "-up") }
+
+    /// "ORDER.TIEBREAK.KEY", with a text key in hex so that the cursor is safe in a URL.
+    private func cursor(at row: Row) throws -> String {
+        let key: SQLValue = try row["sort_key"]
+        let text: String = String(sqlValue: key).map { "x" + Array($0.utf8).hex } ?? String(Int(sqlValue: key) ?? 0)
+        return "\(label).\(try row["sort_tiebreak"] as Int).\(text)"
+    }
+
+    private func beyond(cursor: String) throws -> SQL {
+        let parts: [Substring] = cursor.split(separator: ".")
+        guard parts.count == 3, parts[0] == label, let last: Int = Int(parts[1]),
+            let lastKey: SQLValue = readKey(parts[2])
+        else {
+            throw Problem(
+                .invalidInput, "'\(cursor)' is not a place in this list.",
+                hint: "Pass the cursor that the page before gave, with the same order.")
+        }
+        return "(\(key), \(tiebreak)) \(isDescending ? "<" as SQL : ">") (\(lastKey), \(last))"
+    }
+
+    private func readKey(_ text: Substring) -> SQLValue? {
+        guard text.first == "x" else { return Int(text).map(SQLValue.integer) }
+        return [UInt8](hex: text.dropFirst()).map { .text(String(decoding: $0, as: UTF8.self)) }
+    }
+}

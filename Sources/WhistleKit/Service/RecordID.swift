@@ -1,0 +1,49 @@
+/// Twelve random characters of Crockford's base 32. A whistle's ID and a suggestion's cannot be mixed up.
+public struct RecordID<Record>: RawRepresentable, Hashable, Codable, Sendable, CustomStringConvertible {
+    /// In lower case.
+    public let rawValue: String
+
+    /// Reads a whole ID in any case, taking `i` and `l` for 1 and `o` for 0.
+    public init?(rawValue: String) {
+        guard let text: String = IDText.normalised(rawValue), text.count == IDText.length else { return nil }
+        self.rawValue = text
+    }
+
+    /// A new ID.
+    init() { rawValue = String([UInt8].random(count: IDText.length).map { IDText.alphabet[Int($0) % 32] }) }
+
+    public var description: String { rawValue }
+}
+
+extension RecordID: SQLConvertible {}
+
+private enum IDText {
+    static let length: Int = 12
+    static let alphabet: [Character] = Array("0123456789abcdefghjkmnpqrstvwxyz")
+
+    static func normalised(_ typed: String) -> String? {
+        let lookalikes: [Character: Character] = ["i": "1", "l": "1", "o": "0"]
+        let text: String = String(typed.lowercased().map { lookalikes[$0] ?? $0 })
+        return (1...length).contains(text.count) && text.allSatisfy(alphabet.contains) ? text : nil
+    }
+}
+
+extension RecordID {
+    /// The one ID in `column` that starts with `typed`, among the rows of `source` (a FROM and a WHERE clause).
+    /// Nil when there is none.
+    static func resolve(_ typed: String, column: SQL, in source: SQL, transaction: any Transaction) throws -> RecordID?
+    {
+        if let whole: RecordID = RecordID(rawValue: typed) { return whole }
+        guard let prefix: String = IDText.normalised(typed) else { return nil }
+        let found: [RecordID] = try transaction.values(
+            "SELECT \(column) \(source) AND \(column) >= \(prefix) AND \(column) < \(prefix + "~") ORDER BY \(column) LIMIT 5"
+        )
+        guard found.count <= 1 else {
+            throw Problem(
+                .ambiguous,
+                "More than one ID starts with '\(typed)': \(found.map(\.rawValue).joined(separator: ", ")).",
+                hint: "Type more of it.")
+        }
+        return found.first
+    }
+}

@@ -1,0 +1,102 @@
+/// Guesses a whistle's song. A guess equal to an earlier one becomes a vote for it, and returns that one.
+public struct AddSuggestion: Request {
+    public typealias Response = Suggestion
+    public let whistle: Whistle.ID
+    public var title: String
+    public var artist: String?
+    /// An http or https address.
+    public var link: String?
+    public var note: String?
+
+    public init(to whistle: Whistle.ID, title: String, artist: String? = nil, link: String? = nil, note: String? = nil)
+    {
+        self.whistle = whistle
+        self.title = title
+        self.artist = artist
+        self.link = link
+        self.note = note
+    }
+}
+
+extension AddSuggestion: WriteOperation {
+    func run(in context: Context) throws -> Suggestion {
+        let target: Int = try context.whistles.opened(whistle).seq
+        let title: String = try context.limits.requiredTitle(title, called: "title")
+        let artist: String? = try context.limits.title(artist, called: "artist")
+        let suggestion: StoredSuggestion =
+            try context.suggestions.twin(title: title, artist: artist, on: target)
+            ?? context.suggestions.insert(title: title, artist: artist, on: target)
+        // An answer stays as its owner accepted it.
+        if let artist, suggestion.record.artist == nil, suggestion.record.state == .proposed {
+            try context.suggestions.setArtist(artist, of: suggestion)
+        }
+        return try Vote(for: suggestion.record.id, link: link, note: note).run(in: context)
+    }
+}
+
+/// Backs a suggestion. Voting twice counts once.
+public struct Vote: Request {
+    public typealias Response = Suggestion
+    public let suggestion: Suggestion.ID
+    /// An http or https address.
+    public var link: String?
+    public var note: String?
+
+    public init(for suggestion: Suggestion.ID, link: String? = nil, note: String? = nil) {
+        self.suggestion = suggestion
+        self.link = link
+        self.note = note
+    }
+}
+
+extension Vote: WriteOperation {
+    func run(in context: Context) throws -> Suggestion {
+        try context.suggestions.vote(
+            for: context.suggestions.opened(suggestion), note: context.limits.text(note, called: "note"),
+            link: context.limits.text(link, called: "link").map(Vote.webAddress))
+    }
+
+    private static func webAddress(_ link: String) throws -> String {
+        let scheme: String? = ["https://", "http://"].first(where: link.lowercased().hasPrefix)
+        let isOneWord: Bool = !link.unicodeScalars.contains {
+            $0.properties.isWhitespace || $0.properties.generalCategory == .control
+        }
+        guard let scheme, link.count > scheme.count, isOneWord else {
+            throw Problem(
+                .invalidInput, "'\(link)' is not a web address.",
+                hint: "Start the link with https:// and leave out spaces.")
+        }
+        return link
+    }
+}
+
+/// Takes back the caller's guess or vote, with its note and link.
+/// The suggestion stays if others back it, or if the whistle's owner has accepted or rejected it.
+public struct Withdraw: Request {
+    public struct Response: Codable, Hashable, Sendable {
+        public let id: Suggestion.ID
+        /// What is left of the suggestion; nil when it is gone.
+        public let remaining: Suggestion?
+    }
+
+    public let suggestion: Suggestion.ID
+
+    public init(from suggestion: Suggestion.ID) { self.suggestion = suggestion }
+}
+
+extension Withdraw: WriteOperation {
+    func run(in context: Context) throws -> Response {
+        let before: StoredSuggestion = try context.suggestions.opened(suggestion)
+        guard try context.suggestions.removeVote(for: before) else {
+            throw Problem(
+                .forbidden, "You have neither suggested nor voted for '\(before.record.title)'.",
+                hint: "Only your own guess or vote can be withdrawn. The whistle's owner can reject a guess.")
+        }
+        let after: Suggestion = try context.suggestions.opened(suggestion).record
+        guard after.votes == 0, after.state == .proposed, !after.automatic else {
+            return Response(id: suggestion, remaining: after)
+        }
+        try context.suggestions.delete(before)
+        return Response(id: suggestion, remaining: nil)
+    }
+}

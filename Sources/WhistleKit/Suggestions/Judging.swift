@@ -1,0 +1,57 @@
+/// Marks a suggestion as the answer, in place of any other, and so solves the whistle. For its owner.
+public struct AcceptSuggestion: Request {
+    public typealias Response = Suggestion
+    public let id: Suggestion.ID
+
+    public init(_ id: Suggestion.ID) { self.id = id }
+}
+
+extension AcceptSuggestion: WriteOperation {
+    func run(in context: Context) throws -> Suggestion {
+        let whistle: StoredWhistle = try context.whistleToJudge(id)
+        if let earlier = whistle.record.answer { try context.suggestions.setState(.proposed, of: earlier.suggestion) }
+        try context.suggestions.setState(.accepted, of: id)
+        return try context.suggestions.opened(id).record
+    }
+}
+
+/// Rules a suggestion out. If it was the answer, the whistle is open again. For its owner.
+public struct RejectSuggestion: Request {
+    public typealias Response = Suggestion
+    public let id: Suggestion.ID
+
+    public init(_ id: Suggestion.ID) { self.id = id }
+}
+
+extension RejectSuggestion: WriteOperation {
+    func run(in context: Context) throws -> Suggestion {
+        _ = try context.whistleToJudge(id)
+        try context.suggestions.setState(.rejected, of: id)
+        return try context.suggestions.opened(id).record
+    }
+}
+
+/// Makes a solved whistle's answer an ordinary suggestion again. For its owner.
+public struct ReopenWhistle: Request {
+    public typealias Response = Whistle
+    public let id: Whistle.ID
+
+    public init(_ id: Whistle.ID) { self.id = id }
+}
+
+extension ReopenWhistle: WriteOperation {
+    func run(in context: Context) throws -> Whistle {
+        let whistle: StoredWhistle = try context.whistles.opened(id)
+        try context.access.requireOwner(of: whistle, to: "reopen it")
+        if let answer = whistle.record.answer { try context.suggestions.setState(.proposed, of: answer.suggestion) }
+        return try context.whistles.opened(id).record
+    }
+}
+
+extension Context {
+    fileprivate func whistleToJudge(_ suggestion: Suggestion.ID) throws -> StoredWhistle {
+        let whistle: StoredWhistle = try whistles.opened(suggestions.opened(suggestion).record.whistle)
+        try access.requireOwner(of: whistle, to: "accept or reject its suggestions")
+        return whistle
+    }
+}

@@ -1,0 +1,52 @@
+import FoundationEssentials
+
+/// A guess at a whistle's song.
+public struct Suggestion: Codable, Hashable, Identifiable, Sendable {
+    public struct State: OpenSet {
+        public let rawValue: String
+        public init(rawValue: String) { self.rawValue = rawValue }
+
+        public static let proposed: State = State(rawValue: "proposed")
+        public static let accepted: State = State(rawValue: "accepted")
+        public static let rejected: State = State(rawValue: "rejected")
+    }
+
+    /// Someone other than the author who voted for a suggestion, with what they added.
+    public struct Backer: Codable, Hashable, Sendable {
+        public let name: String
+        public let note: String?
+        public let link: String?
+    }
+
+    public let id: RecordID<Suggestion>
+    public let whistle: Whistle.ID
+    /// Nil when it is automatic, or when everyone has withdrawn from one that the owner had judged.
+    public let author: String?
+    /// Whether a program made it.
+    public let automatic: Bool
+    public let title: String
+    public let artist: String?
+    public let note: String?
+    public let link: String?
+    public let state: State
+    /// The author's included.
+    public let votes: Int
+    public let backers: [Backer]
+    /// Whether the caller is its author.
+    public let yours: Bool
+    public let createdAt: Date
+}
+
+extension Suggestion.State: SQLConvertible {}
+
+/// When two guesses name the same song.
+enum SongName {
+    /// A title or an artist without case, accents or punctuation. A sharp or flat sign is kept, since it is another key.
+    static func key(_ name: String) -> String {
+        let signs: [Character: String] = ["#": "sharp", "♯": "sharp", "♭": "flat"]
+        let spelled: [String] = zip(" " + name, name).map { before, character in
+            (before.isLetter ? signs[character] : nil) ?? String(character)
+        }
+        return spelled.joined().comparisonKey
+    }
+}

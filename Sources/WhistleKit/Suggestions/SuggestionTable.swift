@@ -1,0 +1,129 @@
+/// A suggestion's row, with the keys that stay inside the library.
+struct StoredSuggestion {
+    let seq: Int
+    let whistle: Int
+    let record: Suggestion
+}
+
+/// Every read and write of suggestions and votes. In the SQL, `s` is the suggestion and `w` its whistle.
+struct SuggestionTable {
+    let context: Context
+    private var transaction: any Transaction { context.transaction }
+
+    static let columns: SQL = "s.*, w.id AS whistle_id"
+    static let tables: SQL = "suggestion s JOIN whistle w ON w.seq = s.whistle"
+
+    /// A suggestion on a whistle that the caller may open.
+    func opened(_ id: Suggestion.ID) throws -> StoredSuggestion {
+        guard let found: StoredSuggestion = try all(where: "s.id = \(id) AND \(context.access.mayOpen)").first else {
+            throw Problem.noSuggestion(id.rawValue)
+        }
+        return found
+    }
+
+    /// The earlier guess that names the same song, if there is one.
+    func twin(title: String, artist: String?, on whistle: Int) throws -> StoredSuggestion? {
+        let artistKey: String? = artist.map(SongName.key)
+        let sameTitle: [StoredSuggestion] = try all(
+            where: "s.whistle = \(whistle) AND s.title_key = \(SongName.key(title))")
+        let compatible: [StoredSuggestion] = sameTitle.filter { artist == nil || $0.record.artist == nil }
+        return sameTitle.first { $0.record.artist.map(SongName.key) == artistKey }
+            ?? compatible.first { $0.record.state != .rejected } ?? compatible.first
+    }
+
+    func read(_ row: Row) throws -> StoredSuggestion {
+        let (seq, author): (Int, Int?) = try (row["seq"], row["author"])
+        let votes: [(voter: Int, backer: Suggestion.Backer)] = try transaction.rows(
+            "SELECT v.*, p.name FROM vote v JOIN person p ON p.seq = v.voter WHERE v.suggestion = \(seq) ORDER BY v.seq"
+        ).map { try ($0["voter"], Suggestion.Backer(name: $0["name"], note: $0["note"], link: $0["link"])) }
+        let own: Suggestion.Backer? = votes.first { $0.voter == author }?.backer
+        return try StoredSuggestion(
+            seq: seq, whistle: row["whistle"],
+            record: Suggestion(
+                id: row["id"], whistle: row["whistle_id"], author: own?.name, automatic: row["is_automatic"],
+                title: row["title"], artist: row["artist"], note: own?.note, link: own?.link, state: row["state"],
+                votes: votes.count, backers: votes.filter { $0.voter != author }.map(\.backer),
+                yours: context.access.isPerson(author), createdAt: row["created_at"]))
+    }
+
+    func insert(title: String, artist: String?, on whistle: Int) throws -> StoredSuggestion {
+        let id: Suggestion.ID = Suggestion.ID()
+        try transaction.execute(
+            .insert(
+                into: "suggestion",
+                [
+                    "id": id, "whistle": whistle, "author": context.access.author(), "title": title,
+                    "title_key": SongName.key(title), "artist": artist, "state": Suggestion.State.proposed,
+                    "created_at": context.now,
+                ]))
+        try refresh(whistle)
+        return try opened(id)
+    }
+
+    func setArtist(_ artist: String, of suggestion: StoredSuggestion) throws {
+        try transaction.execute("UPDATE suggestion SET artist = \(artist) WHERE seq = \(suggestion.seq)")
+        try refresh(suggestion.whistle)
+    }
+
+    func setState(_ state: Suggestion.State, of id: Suggestion.ID) throws {
+        try transaction.execute("UPDATE suggestion SET state = \(state) WHERE id = \(id)")
+    }
+
+    /// Adds the caller's vote. A second vote counts once, and updates whichever of the note and link it gives.
+    func vote(for suggestion: StoredSuggestion, note: String?, link: String?) throws -> Suggestion {
+        guard suggestion.record.state != .rejected else {
+            throw Problem(
+                .alreadyRejected, "The owner has already ruled out '\(suggestion.record.title)'.",
+                hint: "Try another song. `whistle suggestions \(suggestion.record.whistle)` shows the guesses so far.")
+        }
+        let insert: SQL = .insert(
+            into: "vote",
+            ["suggestion": suggestion.seq, "voter": try context.access.author(), "note": note, "link": link])
+        try transaction.execute(
+            """
+            \(insert) ON CONFLICT (suggestion, voter)
+            DO UPDATE SET note = coalesce(excluded.note, vote.note), link = coalesce(excluded.link, vote.link)
+            """)
+        return try opened(suggestion.record.id).record
+    }
+
+    /// Removes the caller's vote, and returns whether there was one. An author's suggestion passes to its first backer.
+    func removeVote(for suggestion: StoredSuggestion) throws -> Bool {
+        let voter: Int = try context.access.author()
+        let removed: Int = try transaction.execute(
+            "DELETE FROM vote WHERE suggestion = \(suggestion.seq) AND voter = \(voter)")
+        try transaction.execute(
+            """
+            UPDATE suggestion SET author = (SELECT voter FROM vote WHERE suggestion = \(suggestion.seq) ORDER BY seq LIMIT 1)
+            WHERE seq = \(suggestion.seq) AND author = \(voter)
+            """)
+        return removed > 0
+    }
+
+    func delete(_ suggestion: StoredSuggestion) throws {
+        try transaction.execute("DELETE FROM suggestion WHERE seq = \(suggestion.seq)")
+        try refresh(suggestion.whistle)
+    }
+
+    private func all(where condition: SQL) throws -> [StoredSuggestion] {
+        try transaction.rows("SELECT \(Self.columns) FROM \(Self.tables) WHERE \(condition) ORDER BY s.seq").map(read)
+    }
+
+    /// A whistle is sorted by the number of its guesses and found by their words.
+    private func refresh(_ whistle: Int) throws {
+        try transaction.execute(
+            """
+            UPDATE whistle SET suggestion_count = (SELECT count(*) FROM suggestion WHERE whistle = \(whistle))
+            WHERE seq = \(whistle)
+            """)
+        try context.search.update(whistle: whistle)
+    }
+}
+
+extension Problem {
+    static func noSuggestion(_ typed: String) -> Problem {
+        Problem(
+            .notFound, "There is no suggestion '\(typed)' that you can see.",
+            hint: "`whistle suggestions ID` shows a whistle's suggestions and their IDs.")
+    }
+}

@@ -1,0 +1,42 @@
+public struct GetWhistle: Request {
+    public typealias Response = Whistle
+    public let id: Whistle.ID
+
+    public init(_ id: Whistle.ID) { self.id = id }
+}
+
+extension GetWhistle: ReadOperation {
+    func run(in context: Context) throws -> Whistle { try context.whistles.opened(id).record }
+}
+
+public struct GetWaveform: Request {
+    public typealias Response = Waveform
+    public let whistle: Whistle.ID
+
+    public init(of whistle: Whistle.ID) { self.whistle = whistle }
+}
+
+extension GetWaveform: ReadOperation {
+    func run(in context: Context) throws -> Waveform {
+        let asset: AssetID = try context.whistles.opened(whistle).asset
+        return Waveform(levels: try context.transaction.value("SELECT waveform FROM asset WHERE hash = \(asset)") ?? [])
+    }
+}
+
+/// Completes the start of an ID, among the whistles that the caller could list.
+public struct ResolveWhistleID: Request {
+    public typealias Response = Whistle.ID
+    public let prefix: String
+
+    public init(_ prefix: String) { self.prefix = prefix }
+}
+
+extension ResolveWhistleID: ReadOperation {
+    func run(in context: Context) throws -> Whistle.ID {
+        let id: Whistle.ID? = try .resolve(
+            prefix, column: "w.id", in: "FROM whistle w WHERE \(context.access.mayList)",
+            transaction: context.transaction)
+        guard let id else { throw Problem.noWhistle(prefix) }
+        return id
+    }
+}

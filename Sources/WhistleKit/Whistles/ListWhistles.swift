@@ -1,0 +1,90 @@
+/// Lists public whistles and the caller's own. Every filter that is set must hold.
+public struct ListWhistles: PagedRequest {
+    public typealias Item = Whistle
+    public typealias Response = Page<Whistle>
+
+    public var genre: String?
+    /// The owner's name.
+    public var user: String?
+    public var status: Whistle.Status?
+    public var visibility: Visibility?
+    /// The caller's imports at or under this path: within the imported folder, from its name, or from the root.
+    public var path: String?
+    /// Words that must each start a word of the title, comment, fields or guesses, or of the caller's own origin.
+    public var search: String?
+    /// Only other people's whistles on which the caller has no guess or vote.
+    public var unanswered: Bool?
+    /// Newest first when nil.
+    public var sort: WhistleOrder?
+    public var reversed: Bool?
+    public var limit: Int?
+    public var after: String?
+
+    public init(
+        genre: String? = nil, user: String? = nil, status: Whistle.Status? = nil, visibility: Visibility? = nil,
+        path: String? = nil, search: String? = nil, sort: WhistleOrder? = nil, limit: Int? = nil
+    ) {
+        self.genre = genre
+        self.user = user
+        self.status = status
+        self.visibility = visibility
+        self.path = path
+        self.search = search
+        self.sort = sort
+        self.limit = limit
+    }
+}
+
+extension ListWhistles: ReadOperation {
+    func run(in context: Context) throws -> Page<Whistle> {
+        try (sort ?? .newest).keyset(reversed: reversed == true, access: context.access).page(
+            for: self, columns: StoredWhistle.columns, from: StoredWhistle.tables,
+            where: [StoredWhistle.joins, context.access.mayList] + filters(in: context), in: context
+        ) { rows in try rows.map { try StoredWhistle($0, access: context.access).record } }
+    }
+
+    private func filters(in context: Context) throws -> [SQL] {
+        var filters: [SQL] = []
+        if let genre { filters.append("w.genre = \(try context.genres.named(genre))") }
+        if let user { filters.append("w.owner = \(try People(transaction: context.transaction).find(user) ?? -1)") }
+        if let status {
+            try status.require(among: Whistle.Status.all, called: "status")
+            filters.append(status == .open ? "answer.id IS NULL" : "answer.id IS NOT NULL")
+        }
+        if let visibility {
+            try visibility.require(among: Visibility.all, called: "visibility")
+            filters.append("w.visibility = \(visibility)")
+        }
+        if let path { filters += [context.access.owns, try ListWhistles.isUnder(path.composed)] }
+        if let search: String = try context.limits.title(search, called: "search") {
+            filters.append(context.search.condition(for: search, access: context.access))
+        }
+        if unanswered == true {
+            filters.append(
+                """
+                NOT \(context.access.owns) AND NOT EXISTS (SELECT 1 FROM suggestion s JOIN vote v ON v.suggestion = s.seq
+                WHERE s.whistle = w.seq AND v.voter = \(context.access.caller))
+                """)
+        }
+        return filters
+    }
+
+    /// Whole components only, so that publishing "day 1" does not publish "day 10".
+    private static func isUnder(_ path: String) throws -> SQL {
+        func starts(_ column: SQL, with parts: some Collection<Substring>, from root: String = "") -> SQL {
+            let prefix: String = root + parts.map { $0 + "/" }.joined()
+            return "substr(\(column) || '/', 1, \(prefix.unicodeScalars.count)) = \(prefix)"
+        }
+        let parts: [Substring] = path.split(separator: "/")
+        if path.hasPrefix("/") { return starts("w.import_folder || '/' || w.import_path", with: parts, from: "/") }
+        guard let first: Substring = parts.first else {
+            throw Problem(
+                .invalidInput, "The path is empty.", hint: "Name a folder that was imported, or one inside it.")
+        }
+        let name: String = "/" + first
+        let isNamed: SQL =
+            "substr(w.import_folder, length(w.import_folder) - \(name.unicodeScalars.count) + 1) = \(name)"
+        return
+            "(\(starts("w.import_path", with: parts)) OR (\(isNamed) AND \(starts("w.import_path", with: parts.dropFirst()))))"
+    }
+}

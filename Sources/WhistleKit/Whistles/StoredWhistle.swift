@@ -1,0 +1,67 @@
+/// A whistle's row: the record as the caller may see it, and the keys that stay inside the library.
+struct StoredWhistle {
+    let seq: Int
+    let owner: Int
+    let asset: AssetID
+    let record: Whistle
+
+    static let columns: SQL = """
+        w.*, p.name AS owner_name, a.bytes, a.format, a.frames, a.sample_rate, a.channels,
+        answer.id AS answer_id, answer.title AS answer_title, answer.artist AS answer_artist
+        """
+
+    /// CROSS JOIN stops SQLite from starting anywhere but at the whistles, whose order a page follows.
+    static let tables: SQL = """
+        whistle w CROSS JOIN person p CROSS JOIN asset a
+        LEFT JOIN suggestion answer ON answer.whistle = w.seq AND answer.state = 'accepted'
+        """
+
+    static let joins: SQL = "p.seq = w.owner AND a.hash = w.asset"
+
+    init(_ row: Row, access: Access) throws {
+        seq = try row["seq"]
+        owner = try row["owner"]
+        asset = try row["asset"]
+        let showsOriginal: Bool = access.maySeeOriginal(ownedBy: owner)
+        let (frames, rate): (Int, Int) = try (row["frames"], row["sample_rate"])
+        let answer: Whistle.Answer? = try (row["answer_id"] as Suggestion.ID?).map {
+            try Whistle.Answer(suggestion: $0, title: row["answer_title"], artist: row["answer_artist"])
+        }
+        record = try Whistle(
+            id: row["id"], owner: row["owner_name"], title: row["title"], comment: row["comment"], genre: row["genre"],
+            visibility: row["visibility"], fields: (row["fields"] as StoredJSON).value, recordedAt: row["recorded_at"],
+            revision: row["revision"], createdAt: row["created_at"], status: answer == nil ? .open : .solved,
+            answer: answer, suggestionCount: row["suggestion_count"],
+            audio: Audio(
+                sha256: showsOriginal ? asset.rawValue : nil, bytes: row["bytes"], format: row["format"],
+                seconds: Double(frames) / Double(rate), sampleRate: rate, channels: row["channels"]),
+            origin: showsOriginal ? Origin(row) : nil)
+    }
+}
+
+extension Origin {
+    init(_ row: Row) throws {
+        try self.init(
+            fileName: row["file_name"], folder: row["import_folder"], path: row["import_path"],
+            tags: (row["tags"] as StoredJSON).value)
+    }
+}
+
+/// A value kept in a column as JSON.
+struct StoredJSON<Value: Codable>: SQLConvertible {
+    let value: Value
+    let sqlValue: SQLValue
+
+    init(_ value: Value) throws {
+        self.value = value
+        sqlValue = .text(try JSON.text(value))
+    }
+
+    init?(sqlValue: SQLValue) {
+        guard let text: String = String(sqlValue: sqlValue), let value: Value = try? JSON.decode(from: text) else {
+            return nil
+        }
+        self.value = value
+        self.sqlValue = sqlValue
+    }
+}

@@ -1,0 +1,76 @@
+import FoundationEssentials
+
+/// A recording that someone wants named, or wants kept, as the person asking may see it.
+public struct Whistle: Codable, Hashable, Identifiable, Sendable {
+    public struct Status: OpenSet {
+        public let rawValue: String
+        public init(rawValue: String) { self.rawValue = rawValue }
+
+        public static let open: Status = Status(rawValue: "open")
+        public static let solved: Status = Status(rawValue: "solved")
+        public static let all: [Status] = [.open, .solved]
+    }
+
+    /// The accepted suggestion, in brief.
+    public struct Answer: Codable, Hashable, Sendable {
+        public let suggestion: Suggestion.ID
+        public let title: String
+        public let artist: String?
+    }
+
+    public let id: RecordID<Whistle>
+    public let owner: String
+    public internal(set) var title: String?
+    public internal(set) var comment: String?
+    public internal(set) var genre: String
+    public internal(set) var visibility: Visibility
+    public internal(set) var fields: [String: String]
+    public internal(set) var recordedAt: Date?
+    /// Counts edits, from 1.
+    public internal(set) var revision: Int
+    public let createdAt: Date
+    public let status: Status
+    public let answer: Answer?
+    public let suggestionCount: Int
+    public let audio: Audio
+    /// Nil for everyone but the owner.
+    public let origin: Origin?
+}
+
+public struct Visibility: OpenSet {
+    public let rawValue: String
+    public init(rawValue: String) { self.rawValue = rawValue }
+
+    /// Listed for everyone.
+    public static let `public`: Visibility = Visibility(rawValue: "public")
+    /// Open to whoever has the whole ID.
+    public static let unlisted: Visibility = Visibility(rawValue: "unlisted")
+    /// The owner's alone.
+    public static let `private`: Visibility = Visibility(rawValue: "private")
+    public static let all: [Visibility] = [.public, .unlisted, .private]
+}
+
+extension Visibility: SQLConvertible {}
+
+/// Where a recording came from.
+public struct Origin: Codable, Hashable, Sendable {
+    /// Nil when it came from standard input.
+    public let fileName: String?
+    /// The folder that was imported; nil for an upload.
+    public let folder: String?
+    /// The path within that folder.
+    public let path: String?
+    /// The file's tags, under lower-case names.
+    public let tags: [String: String]
+}
+
+extension OpenSet {
+    /// Refuses a value that this version does not know. `name` says what it was meant to be.
+    func require(among known: [Self], called name: String) throws {
+        guard known.contains(self) else {
+            throw Problem(
+                .invalidInput, "'\(rawValue)' is not a \(name).",
+                hint: "Choose \(Spelling.list(known.map(\.rawValue))).")
+        }
+    }
+}

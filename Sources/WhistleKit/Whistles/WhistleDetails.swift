@@ -1,0 +1,77 @@
+import FoundationEssentials
+
+/// Changes to what an owner says about a whistle. Nil leaves a detail as it is, and empty text clears it.
+public struct WhistleChanges: Codable, Hashable, Sendable {
+    public var title: String?
+    public var comment: String?
+    /// A genre's name, in any case and with any punctuation.
+    public var genre: String?
+    public var visibility: Visibility?
+    /// Fields to set. Those not named stay, and an empty value removes one.
+    public var fields: [String: String]?
+    public var recordedAt: Date?
+
+    public init(
+        title: String? = nil, comment: String? = nil, genre: String? = nil, visibility: Visibility? = nil,
+        fields: [String: String]? = nil, recordedAt: Date? = nil
+    ) {
+        self.title = title
+        self.comment = comment
+        self.genre = genre
+        self.visibility = visibility
+        self.fields = fields
+        self.recordedAt = recordedAt
+    }
+}
+
+/// The part of a whistle that edits change, and that a revision keeps.
+struct WhistleDetails: Codable, Equatable {
+    var title: String?
+    var comment: String?
+    var genre: String = GenreTable.unknown
+    var visibility: Visibility
+    var fields: [String: String] = [:]
+    var recordedAt: Date?
+
+    /// These details with the changes checked and made.
+    func applying(_ changes: WhistleChanges, in context: Context) throws -> WhistleDetails {
+        var details: WhistleDetails = self
+        if let title = changes.title { details.title = try context.limits.title(title, called: "title") }
+        if let comment = changes.comment { details.comment = try context.limits.text(comment, called: "comment") }
+        if let genre = changes.genre {
+            details.genre = try context.genres.named(genre.trimmed.nonEmpty ?? GenreTable.unknown)
+        }
+        if let date = changes.recordedAt { details.recordedAt = Date(milliseconds: date.milliseconds) }
+        if let visibility = changes.visibility {
+            try visibility.require(among: Visibility.all, called: "visibility")
+            details.visibility = visibility
+        }
+        for (name, value) in changes.fields ?? [:] {
+            let name: String = try context.limits.requiredTitle(name, called: "field's name")
+            details.fields[name] = try context.limits.text(value, called: "field '\(name)'")
+        }
+        // A whistle that is over a lowered limit can still be edited, so long as it does not grow.
+        guard details.fields.count <= max(context.limits.fieldCount, fields.count) else {
+            throw Limits.Setting.fieldCount.refusal(
+                .limitExceeded, "A whistle can have \(context.limits.fieldCount) fields, not \(details.fields.count).",
+                remedy: "Remove some")
+        }
+        return details
+    }
+}
+
+extension Whistle {
+    var details: WhistleDetails {
+        WhistleDetails(
+            title: title, comment: comment, genre: genre, visibility: visibility, fields: fields, recordedAt: recordedAt
+        )
+    }
+
+    func with(_ details: WhistleDetails, revision: Int) -> Whistle {
+        var copy: Whistle = self
+        (copy.title, copy.comment, copy.genre) = (details.title, details.comment, details.genre)
+        (copy.visibility, copy.fields, copy.recordedAt) = (details.visibility, details.fields, details.recordedAt)
+        copy.revision = revision
+        return copy
+    }
+}

@@ -1,0 +1,93 @@
+/// Every read and write of a whistle's row.
+struct WhistleTable {
+    let context: Context
+    private var transaction: any Transaction { context.transaction }
+
+    /// A whistle that the caller may open. One that they may not is as missing as one that never was.
+    func opened(_ id: Whistle.ID) throws -> StoredWhistle {
+        let rows: [Row] = try transaction.rows(
+            """
+            SELECT \(StoredWhistle.columns) FROM \(StoredWhistle.tables)
+            WHERE \(StoredWhistle.joins) AND w.id = \(id) AND \(context.access.mayOpen)
+            """)
+        guard let row: Row = rows.first else { throw Problem.noWhistle(id.rawValue) }
+        return try StoredWhistle(row, access: context.access)
+    }
+
+    /// The caller's own whistles, each once, in the order given. `action` completes "Only its owner can …".
+    func owned(_ ids: [Whistle.ID], to action: String) throws -> [StoredWhistle] {
+        var seen: Set<Whistle.ID> = []
+        return try ids.filter { seen.insert($0).inserted }.map { id in
+            let whistle: StoredWhistle = try opened(id)
+            try context.access.requireOwner(of: whistle, to: action)
+            return whistle
+        }
+    }
+
+    /// The caller's first whistle with these bytes.
+    func ownWhistle(using asset: AssetID) throws -> Whistle.ID? {
+        try transaction.value(
+            "SELECT w.id FROM whistle w WHERE w.asset = \(asset) AND \(context.access.owns) ORDER BY w.seq")
+    }
+
+    func insert(_ details: WhistleDetails, _ staged: StagedAsset, _ measurement: AudioMeasurement, origin: Origin)
+        throws
+        -> Whistle.ID
+    {
+        let id: Whistle.ID = Whistle.ID()
+        try context.assets.add(staged, measurement)
+        let seq: Int = try transaction.insertNumbered(
+            into: "whistle",
+            [
+                "id": id, "owner": context.access.author(), "asset": staged.id, "title": details.title,
+                "title_key": WhistleOrder.titleKey(details.title), "comment": details.comment, "genre": details.genre,
+                "visibility": details.visibility, "fields": StoredJSON(details.fields), "revision": 1,
+                "created_at": context.now, "recorded_at": details.recordedAt,
+                "milliseconds": Int(measurement.seconds * 1000), "file_name": origin.fileName,
+                "file_name_key": WhistleOrder.titleKey(origin.fileName), "import_folder": origin.folder,
+                "import_path": origin.path, "tags": StoredJSON(origin.tags),
+            ])
+        try context.search.update(whistle: seq)
+        return id
+    }
+
+    /// Saves new details as the next revision, and keeps the old ones as an ancestor.
+    func update(_ whistle: StoredWhistle, to details: WhistleDetails) throws -> Whistle {
+        let old: Whistle = whistle.record
+        if details == old.details { return old }
+        try transaction.execute(
+            .insert(
+                into: "revision", ["whistle": whistle.seq, "number": old.revision, "details": StoredJSON(old.details)]))
+        try transaction.execute(
+            .update(
+                "whistle",
+                set: [
+                    "title": details.title, "title_key": WhistleOrder.titleKey(details.title),
+                    "comment": details.comment,
+                    "genre": details.genre, "visibility": details.visibility, "fields": StoredJSON(details.fields),
+                    "recorded_at": details.recordedAt, "revision": old.revision + 1,
+                ], where: "seq = \(whistle.seq)"))
+        try context.search.update(whistle: whistle.seq)
+        return old.with(details, revision: old.revision + 1)
+    }
+
+    func ancestor(of whistle: StoredWhistle, revision: Int) throws -> Whistle? {
+        let details: StoredJSON<WhistleDetails>? = try transaction.value(
+            "SELECT details FROM revision WHERE whistle = \(whistle.seq) AND number = \(revision)")
+        return details.map { whistle.record.with($0.value, revision: revision) }
+    }
+
+    /// The one way a whistle is deleted. The database cascades to its children, but frees no bytes.
+    func delete(_ whistle: StoredWhistle) throws {
+        try ImportMemory(context: context).rememberDeletion(of: whistle)
+        try transaction.execute("DELETE FROM whistle WHERE seq = \(whistle.seq)")
+        try context.search.update(whistle: whistle.seq)
+        if try context.assets.removeIfUnused(whistle.asset) { try context.schedule(.freeAsset, whistle.asset.rawValue) }
+    }
+}
+
+extension Problem {
+    static func noWhistle(_ typed: String) -> Problem {
+        Problem(.notFound, "There is no whistle '\(typed)' that you can see.", hint: "`whistle list` shows the IDs.")
+    }
+}

@@ -1,0 +1,28 @@
+import WhistleSystem
+
+/// The SHA-256 of an asset's bytes in lower-case hex, and so a safe file name.
+package struct AssetID: RawRepresentable, Hashable, Sendable, SQLConvertible {
+    package let rawValue: String
+
+    package init?(rawValue: String) {
+        guard rawValue.utf8.count == 64, rawValue.utf8.allSatisfy("0123456789abcdef".utf8.contains) else { return nil }
+        self.rawValue = rawValue
+    }
+
+    package init(of file: File, cancellation: Cancellation? = nil) throws {
+        rawValue = try Digest.of(file, cancellation: cancellation)
+    }
+
+    init(finishing digest: Digest) throws { rawValue = try digest.finish() }
+}
+
+/// Bytes kept under their hash.
+package protocol AssetStore: Sendable {
+    /// Takes the staged files in, durably. One that is there already is replaced, which mends it if it was damaged.
+    func store(_ assets: [StagedAsset]) throws
+    /// Nil when the asset is missing. The file stays readable even if the asset is removed meanwhile.
+    func open(_ id: AssetID) throws -> File?
+    func size(of id: AssetID) throws -> Int?
+    func remove(_ id: AssetID) throws
+    func all() throws -> [AssetID]
+}

@@ -1,0 +1,111 @@
+import Glibc
+import WhistleSystem
+
+/// Plain files that can be made again, evicted least recently used first. Any number of processes may share it,
+/// and it may be deleted or damaged at any moment.
+public struct DownloadCache: Sendable {
+    public struct Status: Codable, Hashable, Sendable {
+        public let bytes: Int
+        public let limit: Int
+        public let entries: Int
+    }
+
+    /// An open entry, which stays readable even if it is evicted.
+    package struct Entry: Sendable {
+        package let file: File
+        /// Nil when the entry was not kept.
+        package let path: LocalPath?
+        package let wasCached: Bool
+    }
+
+    public static let defaultLimit: Int = 500_000_000
+    public let folder: LocalPath
+    /// In bytes.
+    public let limit: Int
+
+    /// With no folder, it is `whistle` in the user's cache folder.
+    public init(folder: LocalPath? = nil, limit: Int = DownloadCache.defaultLimit) {
+        self.folder = folder ?? UserFolders.cache
+        self.limit = limit
+    }
+
+    /// Returns the entry for `key`, calling `build` to fill it if it is missing or damaged.
+    /// When several processes ask at once, one builds and the rest wait.
+    ///
+    /// An entry larger than the limit is handed over but not kept. With `needsPath`, it stays until the next eviction.
+    package func entry(for key: CacheKey, needsPath: Bool = false, build: (File) throws -> Void) throws -> Entry {
+        if let found: Entry = try verifiedEntry(for: key) { return found }
+        let partialPath: LocalPath = shard(of: key.group) / key.partialName
+        let partial: File = try claim(partialPath)
+        var path: LocalPath?
+        defer {
+            if path == nil { unlink(partialPath.cString) }
+            partial.unlock()
+        }
+        if let found: Entry = try verifiedEntry(for: key) { return found }
+        try partial.empty()
+        try build(partial)
+
+        if try partial.status().size <= limit {
+            path = try publish(partial, from: partialPath, as: key)
+            try trim()
+        } else if needsPath {
+            try trim()
+            path = try publish(partial, from: partialPath, as: key)
+        }
+        return Entry(file: partial, path: path, wasCached: false)
+    }
+
+    /// Removes every version of a subject.
+    package func remove(subject: String) throws {
+        let group: String = try CacheKey.group(of: subject)
+        for name in try shard(of: group).entries()
+        where name.name.hasPrefix(group) && name.fileExtension != CacheKey.partialExtension {
+            try (shard(of: group) / name).removeTree()
+        }
+    }
+
+    private func verifiedEntry(for key: CacheKey) throws -> Entry? {
+        for name in try shard(of: key.group).entries() where key.names(name) {
+            let path: LocalPath = shard(of: key.group) / name
+            // No sync guards an entry, so a crash can tear one. Unreadable is as good as wrong: both are rebuilt.
+            if let file: File = try? File.ifPresent(path), let hash: String = try? Digest.of(file),
+                key.fileName(contentHash: hash) == name.name
+            {
+                try file.touch()
+                return Entry(file: file, path: path, wasCached: true)
+            }
+            try path.removeTree()
+        }
+        return nil
+    }
+
+    /// Opens and locks the file in which an entry is built.
+    private func claim(_ path: LocalPath) throws -> File {
+        while true {
+            if try path.parent.status()?.kind == .regular { try path.parent.remove() }
+            try path.parent.createFolder()
+            let descriptor: Int32? = try systemCall("write '\(path)'", allowing: [ENOENT]) {
+                open(path.cString, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0o600)
+            }
+            guard let descriptor else { continue }
+            let file: File = File(owning: descriptor, name: path.description)
+            try file.lock()
+            // Whoever held the lock may have renamed or removed the file.
+            if try path.status()?.identity == file.status().identity { return file }
+        }
+    }
+
+    /// Nil when the cache was deleted while the entry was being built.
+    private func publish(_ partial: File, from partialPath: LocalPath, as key: CacheKey) throws -> LocalPath? {
+        let path: LocalPath = partialPath.parent / key.fileName(contentHash: try Digest.of(partial))
+        try partial.touch()
+        guard try partialPath.status()?.identity == partial.status().identity else { return nil }
+        return try systemCall("write '\(path)'", allowing: [ENOENT]) { rename(partialPath.cString, path.cString) }
+            .map { _ in path }
+    }
+
+    var entriesFolder: LocalPath { folder / "audio" }
+
+    private func shard(of group: String) -> LocalPath { entriesFolder / String(group.prefix(2)) }
+}

@@ -1,0 +1,50 @@
+import WhistleSystem
+
+extension DownloadCache {
+    private typealias Stored = (path: LocalPath, status: FileStatus)
+
+    public func status() throws -> Status {
+        let entries: [Stored] = try contents().filter { !isPartial($0.path) }
+        return Status(bytes: entries.reduce(0) { $0 + $1.status.size }, limit: limit, entries: entries.count)
+    }
+
+    /// Removes every entry.
+    public func clear() throws {
+        for entry in try entriesAfterSweeping() { try entry.path.removeTree() }
+    }
+
+    /// Evicts until the cache is within its limit.
+    public func trim() throws {
+        var entries: [Stored] = try entriesAfterSweeping()
+        // One that could never fit goes first, so that it does not push out everything else.
+        for entry in entries where entry.status.size > limit { try entry.path.removeTree() }
+        entries.removeAll { $0.status.size > limit }
+        var total: Int = entries.reduce(0) { $0 + $1.status.size }
+        for entry in entries.sorted(by: { $0.status.modified < $1.status.modified }) where total > limit {
+            try entry.path.removeTree()
+            total -= entry.status.size
+        }
+    }
+
+    /// The finished entries. Half-built ones whose builders have died are removed on the way.
+    private func entriesAfterSweeping() throws -> [Stored] {
+        let all: [Stored] = try contents()
+        for partial in all where isPartial(partial.path) {
+            guard let file: File = try File.ifPresent(partial.path), try file.tryLock() else { continue }
+            defer { file.unlock() }
+            if try partial.path.status()?.identity == file.status().identity { try partial.path.removeTree() }
+        }
+        return all.filter { !isPartial($0.path) }
+    }
+
+    private func contents() throws -> [Stored] {
+        try entriesFolder.entries().flatMap { shard in
+            try (entriesFolder / shard).entries().compactMap { name in
+                let path: LocalPath = entriesFolder / shard / name
+                return try path.status(followingLinks: false).map { (path, $0) }
+            }
+        }
+    }
+
+    private func isPartial(_ path: LocalPath) -> Bool { path.fileExtension == CacheKey.partialExtension }
+}

@@ -1,0 +1,63 @@
+import WhistleSystem
+
+/// Records in a SQL database. A closure is a transaction: returning commits and throwing rolls back.
+package protocol Database: Sendable {
+    /// Runs `body` on one consistent snapshot.
+    func read<Result>(_ body: (any Transaction) throws -> Result) throws -> Result
+    /// Runs `body` as if nobody else were writing, and returns once its changes are durable.
+    /// `body` may be run again, so whatever else it does must be safe to repeat.
+    func write<Result>(_ body: (any Transaction) throws -> Result) throws -> Result
+    /// What is wrong with the database's own structure, a sentence each.
+    func findDamage() throws -> [String]
+}
+
+package protocol Transaction: AnyObject {
+    func rows(_ sql: SQL) throws -> [Row]
+    /// Returns how many rows changed.
+    @discardableResult func execute(_ sql: SQL) throws -> Int
+
+    /// Replaces the words under which `key` is found in a text index. With none, the key is removed.
+    func setWords(_ words: [String], for key: Int, in index: TextIndex) throws
+    /// A query for the keys that have, for every group, a word starting with one of the group's prefixes.
+    func keys(in index: TextIndex, matching groups: [[String]]) -> SQL
+}
+
+extension Transaction {
+    /// The first column of the first row.
+    package func value<Value: SQLConvertible>(_ sql: SQL) throws -> Value? {
+        guard let row: Row = try rows(sql).first else { return nil }
+        return try row.value(at: 0) as Value?
+    }
+
+    /// The first column of every row.
+    package func values<Value: SQLConvertible>(_ sql: SQL) throws -> [Value] {
+        try rows(sql).map { try $0.value(at: 0) }
+    }
+
+    package func count(_ sql: SQL) throws -> Int { try value(sql) ?? 0 }
+
+    package func exists(_ sql: SQL) throws -> Bool { try !rows("\(sql) LIMIT 1").isEmpty }
+
+    /// Inserts one row, and returns the number that the database gave it in its `seq` column.
+    package func insertNumbered(into table: SQL, _ columns: SQL.Columns) throws -> Int {
+        try count("\(SQL.insert(into: table, columns)) RETURNING seq")
+    }
+}
+
+/// A table of words that a migration made. Callers split and fold the words, so every database agrees on them.
+package struct TextIndex: Sendable {
+    let table: SQL
+
+    package init(table: SQL) { self.table = table }
+}
+
+/// One step in a schema's history. Steps are only ever appended, and a released one never changes.
+package struct Migration: Sendable {
+    let name: String
+    let sqlite: String
+
+    package init(_ name: String, sqlite: String) {
+        self.name = name
+        self.sqlite = sqlite
+    }
+}

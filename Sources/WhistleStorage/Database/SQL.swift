@@ -1,0 +1,51 @@
+/// A statement or a piece of one. Interpolated values become parameters, so users' text never becomes SQL.
+package struct SQL: ExpressibleByStringInterpolation, Sendable {
+    package typealias Columns = KeyValuePairs<StaticString, any SQLConvertible>
+
+    /// The text, with `?` for each parameter.
+    private(set) var text: String = ""
+    private(set) var parameters: [SQLValue] = []
+
+    package init(stringLiteral text: StaticString) { self.text = text.description }
+
+    package init(stringInterpolation: StringInterpolation) { self = stringInterpolation.sql }
+
+    package struct StringInterpolation: StringInterpolationProtocol {
+        var sql: SQL = ""
+
+        package init(literalCapacity: Int, interpolationCount: Int) {}
+
+        package mutating func appendLiteral(_ text: StaticString) { sql.text += text.description }
+
+        package mutating func appendInterpolation(_ piece: SQL) {
+            sql.text += piece.text
+            sql.parameters += piece.parameters
+        }
+
+        package mutating func appendInterpolation(_ value: some SQLConvertible) {
+            sql.text += "?"
+            sql.parameters.append(value.sqlValue)
+        }
+    }
+
+    package static func insert(into table: SQL, _ columns: Columns) -> SQL {
+        let names: SQL = columns.map { SQL(stringLiteral: $0.key) }.joined(", ")
+        return "INSERT INTO \(table) (\(names)) VALUES (\(columns.map { "\($0.value.sqlValue)" }.joined(", ")))"
+    }
+
+    package static func update(_ table: SQL, set columns: Columns, where condition: SQL) -> SQL {
+        let assignments: [SQL] = columns.map { "\(SQL(stringLiteral: $0.key)) = \($0.value.sqlValue)" }
+        return "UPDATE \(table) SET \(assignments.joined(", ")) WHERE \(condition)"
+    }
+}
+
+extension [SQL] {
+    package func joined(_ separator: SQL) -> SQL {
+        var joined: SQL.StringInterpolation = .init(literalCapacity: 0, interpolationCount: count)
+        for (index, piece) in enumerated() {
+            if index > 0 { joined.appendInterpolation(separator) }
+            joined.appendInterpolation(piece)
+        }
+        return SQL(stringInterpolation: joined)
+    }
+}

@@ -1,0 +1,64 @@
+import WhistleSystem
+
+/// A SQLite file in WAL mode: one writer beside any number of readers, in any number of processes.
+package final class SQLiteDatabase: Database {
+    /// Nil for a database in memory.
+    private let path: LocalPath?
+    private let writer: Locked<SQLiteConnection>
+    private let idleReaders: Locked<[SQLiteConnection]> = Locked([])
+    private static let mostIdleReaders: Int = 8
+
+    /// Opens or creates the file, and brings its schema up to date.
+    /// Two processes creating one file can fail despite the busy timeout, so the caller holds a lock.
+    package init(_ path: LocalPath?, migrations: [Migration]) throws {
+        // From the root, since SQLite would read a path that starts with "file:" as a URI.
+        self.path = try path?.absolute()
+        let connection: SQLiteConnection = try SQLiteConnection(self.path ?? ":memory:", creating: true)
+        writer = Locked(connection)
+        guard try !SQLiteDatabase.pending(migrations, in: connection).isEmpty else { return }
+        try connection.run(script: "PRAGMA journal_mode = WAL")
+        try connection.transaction("BEGIN IMMEDIATE") { _ in
+            try connection.run(script: "CREATE TABLE IF NOT EXISTS migration (name TEXT PRIMARY KEY) STRICT")
+            for migration in try SQLiteDatabase.pending(migrations, in: connection) {
+                try connection.run(script: migration.sqlite)
+                try connection.execute("INSERT INTO migration (name) VALUES (\(migration.name))")
+            }
+        }
+    }
+
+    package func read<Result>(_ body: (any Transaction) throws -> Result) throws -> Result {
+        guard let path else { return try writer.withLock { try $0.transaction("BEGIN", body) } }
+        let reader: SQLiteConnection = try idleReaders.withLock { $0.popLast() } ?? SQLiteDatabase.reader(of: path)
+        defer { idleReaders.withLock { if $0.count < SQLiteDatabase.mostIdleReaders { $0.append(reader) } } }
+        return try reader.transaction("BEGIN", body)
+    }
+
+    package func write<Result>(_ body: (any Transaction) throws -> Result) throws -> Result {
+        try writer.withLock { try $0.transaction("BEGIN IMMEDIATE", body) }
+    }
+
+    package func findDamage() throws -> [String] {
+        try read { transaction in
+            let structure: [String] = try transaction.values("PRAGMA integrity_check(20)")
+            let orphans: [String] = try transaction.values("SELECT DISTINCT \"table\" FROM pragma_foreign_key_check")
+            return structure.filter { $0 != "ok" } + orphans.map { "Rows of '\($0)' point at records that are gone." }
+        }
+    }
+
+    private static func reader(of path: LocalPath) throws -> SQLiteConnection {
+        let connection: SQLiteConnection = try SQLiteConnection(path, creating: false)
+        try connection.run(script: "PRAGMA query_only = ON")
+        return connection
+    }
+
+    private static func pending(_ migrations: [Migration], in connection: SQLiteConnection) throws -> [Migration] {
+        guard try connection.exists("SELECT 1 FROM sqlite_schema WHERE name = 'migration'") else { return migrations }
+        let applied: Set<String> = Set(try connection.values("SELECT name FROM migration"))
+        guard applied.isSubset(of: migrations.map(\.name)) else {
+            throw Problem(
+                .newerLibrary, "This library was written by a newer version of Whistle.",
+                hint: "Upgrade Whistle to open it. Nothing was changed.")
+        }
+        return migrations.filter { !applied.contains($0.name) }
+    }
+}

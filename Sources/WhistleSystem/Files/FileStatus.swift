@@ -1,0 +1,30 @@
+import FoundationEssentials
+import Glibc
+
+/// What `stat` says of a file.
+package struct FileStatus: Sendable {
+    package enum Kind: Sendable { case regular, folder, link, special }
+
+    /// Equal for two paths that lead to one file.
+    package struct Identity: Hashable, Sendable {
+        let device: dev_t
+        let inode: ino_t
+    }
+
+    package let kind: Kind
+    package let size: Int
+    package let modified: Date
+    package let identity: Identity
+
+    init(_ status: stat) {
+        switch status.st_mode & S_IFMT {
+        case S_IFREG: kind = .regular
+        case S_IFDIR: kind = .folder
+        case S_IFLNK: kind = .link
+        default: kind = .special
+        }
+        size = status.st_size
+        modified = Date(timeIntervalSince1970: Double(status.st_mtim.tv_sec) + Double(status.st_mtim.tv_nsec) / 1e9)
+        identity = Identity(device: status.st_dev, inode: status.st_ino)
+    }
+}

@@ -1,0 +1,57 @@
+import Glibc
+
+/// A path on this machine. It is kept as bytes, because names on old disks are often not UTF-8.
+public struct LocalPath: Hashable, Comparable, Sendable, ExpressibleByStringLiteral, CustomStringConvertible {
+    public let bytes: [UInt8]
+    private static let slash: UInt8 = UInt8(ascii: "/")
+
+    public init(bytes: [UInt8]) { self.bytes = bytes }
+    public init(_ text: String) { bytes = Array(text.utf8) }
+    public init(stringLiteral text: String) { self.init(text) }
+
+    package init(cString: UnsafePointer<CChar>) {
+        bytes = Array(UnsafeRawBufferPointer(start: cString, count: strlen(cString)))
+    }
+
+    /// The path as text, for showing.
+    public var description: String {
+        bytes.split(separator: Self.slash, omittingEmptySubsequences: false).map { String(guessingEncodingOf: $0) }
+            .joined(separator: "/")
+    }
+
+    public static func < (left: LocalPath, right: LocalPath) -> Bool {
+        left.bytes.lexicographicallyPrecedes(right.bytes)
+    }
+
+    package static func / (folder: LocalPath, child: LocalPath) -> LocalPath {
+        let separator: [UInt8] = folder.bytes.isEmpty || folder.bytes.last == slash ? [] : [slash]
+        return LocalPath(bytes: folder.bytes + separator + child.bytes)
+    }
+
+    package static func / (folder: LocalPath, child: String) -> LocalPath { folder / LocalPath(child) }
+
+    package var isAbsolute: Bool { bytes.first == Self.slash }
+
+    package var name: String { String(guessingEncodingOf: bytes.split(separator: Self.slash).last ?? []) }
+
+    /// What follows the name's last dot, in lower case; empty when there is none.
+    package var fileExtension: String {
+        let name: String = name
+        return stem.count < name.count ? name.dropFirst(stem.count + 1).lowercased() : ""
+    }
+
+    /// The name without its extension.
+    package var stem: String {
+        let name: String = name
+        guard let dot: String.Index = name.lastIndex(of: "."), dot != name.startIndex else { return name }
+        return String(name[..<dot])
+    }
+
+    package var parent: LocalPath {
+        let parts: [ArraySlice<UInt8>] = bytes.split(separator: Self.slash).dropLast()
+        if parts.isEmpty { return isAbsolute ? "/" : "." }
+        return LocalPath(bytes: (isAbsolute ? [Self.slash] : []) + parts.joined(separator: [Self.slash]))
+    }
+
+    package var cString: [CChar] { bytes.map { CChar(truncatingIfNeeded: $0) } + [0] }
+}

@@ -1,0 +1,93 @@
+import Glibc
+
+/// Another program, started without a shell. It is killed if it is still running when this value goes.
+package final class ChildProcess {
+    private let identifier: pid_t
+    private var status: Int32?
+
+    /// `files` says what the child finds on each descriptor; 0, 1 and 2 default to /dev/null.
+    /// A `detached` child does not receive the terminal's Ctrl-C.
+    package init(_ program: LocalPath, _ arguments: [String], files: [Int32: File], detached: Bool = false) throws {
+        let nowhere: File = try File("/dev/null", flags: O_RDWR)
+        // Copies with high numbers, so that placing one never overwrites another's source.
+        let sources: [Int32: File] = try files.merging([0: nowhere, 1: nowhere, 2: nowhere]) { given, _ in given }
+            .mapValues { File(owning: try $0.duplicateDescriptor(lowest: 32), name: $0.name) }
+        var actions: posix_spawn_file_actions_t = posix_spawn_file_actions_t()
+        posix_spawn_file_actions_init(&actions)
+        defer { posix_spawn_file_actions_destroy(&actions) }
+        for (number, file) in sources { posix_spawn_file_actions_adddup2(&actions, file.descriptor, number) }
+
+        var attributes: posix_spawnattr_t = ChildProcess.attributes(detached: detached)
+        defer { posix_spawnattr_destroy(&attributes) }
+        let words: [UnsafeMutablePointer<CChar>?] = ([program.name] + arguments).map { strdup($0) }
+        defer { for word in words { free(word) } }
+
+        var identifier: pid_t = 0
+        let failure: Int32 = withExtendedLifetime(sources) {
+            posix_spawn(&identifier, program.cString, &actions, &attributes, words + [nil], environ)
+        }
+        guard failure == 0 else { throw Problem.system("start '\(program)'", failure) }
+        self.identifier = identifier
+    }
+
+    deinit {
+        send(SIGKILL)
+        wait()
+    }
+
+    /// Finds a program as a shell would.
+    package static func find(_ name: String) -> LocalPath? {
+        let folders: [Substring] = (environmentVariable("PATH") ?? "/usr/local/bin:/usr/bin:/bin").split(separator: ":")
+        let candidates: [LocalPath] =
+            name.contains("/") ? [LocalPath(name)] : folders.map { LocalPath(String($0)) / name }
+        return candidates.first { access($0.cString, X_OK) == 0 && (try? $0.status())?.kind == .regular }
+    }
+
+    package var isRunning: Bool {
+        reap(options: WNOHANG)
+        return status == nil
+    }
+
+    /// Waits for the end, and returns whether the program reported success.
+    @discardableResult
+    package func wait() -> Bool {
+        reap(options: 0)
+        return status == 0
+    }
+
+    /// Asks the program to finish, and kills it if it has not after a few seconds.
+    package func stop(with signal: Int32 = SIGTERM) {
+        send(signal)
+        let deadline: ContinuousClock.Instant = .now + .seconds(3)
+        while isRunning, ContinuousClock.now < deadline { usleep(5_000) }
+        send(SIGKILL)
+        wait()
+    }
+
+    private func send(_ signal: Int32) {
+        if status == nil { kill(identifier, signal) }
+    }
+
+    private func reap(options: Int32) {
+        while status == nil {
+            var raw: Int32 = 0
+            let result: pid_t = waitpid(identifier, &raw, options)
+            if result == 0 { return }
+            if result == identifier { status = raw } else if errno != EINTR { status = -1 }
+        }
+    }
+
+    /// A child would otherwise inherit the signals that this process ignores and those that Dispatch blocks.
+    private static func attributes(detached: Bool) -> posix_spawnattr_t {
+        var attributes: posix_spawnattr_t = posix_spawnattr_t()
+        var signals: sigset_t = sigset_t()
+        posix_spawnattr_init(&attributes)
+        sigemptyset(&signals)
+        posix_spawnattr_setsigmask(&attributes, &signals)
+        sigfillset(&signals)
+        posix_spawnattr_setsigdefault(&attributes, &signals)
+        let flags: Int32 = POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | (detached ? POSIX_SPAWN_SETPGROUP : 0)
+        posix_spawnattr_setflags(&attributes, Int16(flags))
+        return attributes
+    }
+}

@@ -1,0 +1,60 @@
+extension String {
+    /// Reads bytes as UTF-8 if they are, and otherwise as Windows-1252, which covers Latin-1.
+    package init(guessingEncodingOf bytes: some Collection<UInt8>) {
+        self =
+            String(validating: bytes, as: UTF8.self)
+            ?? String(
+                String.UnicodeScalarView(
+                    bytes.map { (0x80..<0xA0).contains($0) ? String.windows1252[Int($0) - 0x80] : Unicode.Scalar($0) }))
+    }
+
+    /// Reads a text file however it was saved: UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark.
+    package init(textFile bytes: [UInt8]) {
+        let isLittleEndian: Bool =
+            bytes.starts(with: [0xFF, 0xFE]) || (bytes.count > 1 && bytes[0] != 0 && bytes[1] == 0)
+        let isBigEndian: Bool = bytes.starts(with: [0xFE, 0xFF]) || (bytes.count > 1 && bytes[0] == 0 && bytes[1] != 0)
+        guard isLittleEndian || isBigEndian else {
+            self.init(guessingEncodingOf: bytes.dropFirst(bytes.starts(with: [0xEF, 0xBB, 0xBF]) ? 3 : 0))
+            return
+        }
+        let units: [UInt16] = stride(from: 0, to: bytes.count - 1, by: 2).map { index in
+            let unit: UInt16 = UInt16(bytes[index]) << 8 | UInt16(bytes[index + 1])
+            return isLittleEndian ? unit.byteSwapped : unit
+        }
+        self.init(decoding: units.drop { $0 == 0xFEFF }, as: UTF16.self)
+    }
+
+    private static let windows1252: [Unicode.Scalar] = Array(
+        "€\u{FFFD}‚ƒ„…†‡ˆ‰Š‹Œ\u{FFFD}Ž\u{FFFD}\u{FFFD}‘’“”•–—˜™š›œ\u{FFFD}žŸ".unicodeScalars)
+}
+
+extension StringProtocol {
+    /// The lines, whichever system ended them, empty ones included.
+    package var lines: [SubSequence] {
+        split(omittingEmptySubsequences: false) { $0 == "\n" || $0 == "\r\n" || $0 == "\r" }
+    }
+
+    package var trimmed: String {
+        let rest: SubSequence = drop(while: \.isWhitespace)
+        return rest.lastIndex { !$0.isWhitespace }.map { String(rest[...$0]) } ?? ""
+    }
+
+    package var nonEmpty: String? { isEmpty ? nil : String(self) }
+
+    /// What stands before and after the first `separator`, each trimmed.
+    package func splitOnce(at separator: Character) -> (before: String, after: String)? {
+        firstIndex(of: separator).map { (self[..<$0].trimmed, self[index(after: $0)...].trimmed) }
+    }
+
+    /// Whether `text` occurs, byte for byte.
+    package func includes(_ text: String) -> Bool { Array(utf8).offset(of: text) != nil }
+}
+
+extension [UInt8] {
+    /// Where the bytes of `text` first occur.
+    package func offset(of text: String) -> Int? {
+        indices.first { self[$0...].starts(with: text.utf8) }
+    }
+
+    package func has(_ text: String, at offset: Int) -> Bool { dropFirst(offset).starts(with: text.utf8) }
+}

@@ -1,0 +1,103 @@
+import FoundationEssentials
+import Glibc
+
+extension Date {
+    /// Now, to the millisecond, which is as finely as times are stored.
+    package static var timestamp: Date { Date(milliseconds: Date().milliseconds) }
+
+    package init(milliseconds: Int) { self.init(timeIntervalSince1970: Double(milliseconds) / 1000) }
+
+    /// Since 1970, held within the years 1 to 9999 so that it can always be written as text.
+    package var milliseconds: Int {
+        Int((Double.minimum(Double.maximum(timeIntervalSince1970, -62_135_596_800), 253_402_300_799) * 1000).rounded())
+    }
+
+    /// "2026-03-01T09:30:00.000Z".
+    package var isoText: String {
+        let fraction: Int = (milliseconds % 1000 + 1000) % 1000
+        let (day, time, second) = parts(using: gmtime_r)
+        return "\(day)T\(time):\(second).\(fraction.padded(to: 3))Z"
+    }
+
+    /// "2026-03-01 09:30" on this machine's clock.
+    package var localText: String {
+        let (day, time, _) = parts(using: localtime_r)
+        return "\(day) \(time)"
+    }
+
+    /// Reads a date that starts with its year, from "2019" to "2019-04-12T18:30:05.25+02:00".
+    /// With no zone, it is on this machine's clock. Nothing that could be read two ways is accepted.
+    package init?(yearFirst text: String) {
+        var reader: DateReader = DateReader(rest: Substring(text.trimmed))
+        guard let milliseconds: Int = reader.read() else { return nil }
+        self.init(milliseconds: milliseconds)
+    }
+
+    private func parts(
+        using convert: (UnsafePointer<time_t>?, UnsafeMutablePointer<tm>?) -> UnsafeMutablePointer<tm>?
+    ) -> (day: String, time: String, second: String) {
+        var seconds: time_t = time_t((Double(milliseconds) / 1000).rounded(.down))
+        var parts: tm = tm()
+        _ = convert(&seconds, &parts)
+        let two: (Int32) -> String = { Int($0).padded(to: 2) }
+        return (
+            "\(Int(parts.tm_year + 1900).padded(to: 4))-\(two(parts.tm_mon + 1))-\(two(parts.tm_mday))",
+            "\(two(parts.tm_hour)):\(two(parts.tm_min))", two(parts.tm_sec)
+        )
+    }
+}
+
+private struct DateReader {
+    var rest: Substring
+
+    mutating func read() -> Int? {
+        guard let year: Int32 = number(digits: 4, after: ""), year > 0 else { return nil }
+        var parts: tm = tm()
+        parts.tm_year = year - 1900
+        parts.tm_mon = (number(digits: 2, after: "-/.:") ?? 1) - 1
+        parts.tm_mday = number(digits: 2, after: "-/.:") ?? 1
+        let hour: Int32? = number(digits: 2, after: "T _")
+        // A bare day means its noon, which is the same day in nearly every zone.
+        parts.tm_hour = hour ?? 12
+        parts.tm_min = number(digits: 2, after: ":-.") ?? 0
+        parts.tm_sec = number(digits: 2, after: ":-.") ?? 0
+        let fraction: Int = readFraction()
+        let zone: Int? = hour == nil ? nil : readZone()
+
+        var normalised: tm = parts
+        let universal: time_t = timegm(&normalised)
+        guard rest.isEmpty, normalised.tm_mon == parts.tm_mon, normalised.tm_mday == parts.tm_mday,
+            normalised.tm_min == parts.tm_min
+        else { return nil }
+        parts.tm_isdst = -1
+        return (zone.map { universal - $0 } ?? mktime(&parts)) * 1000 + fraction
+    }
+
+    /// A number after one of the separators, where leading zeros are optional, or after none, where they are not.
+    private mutating func number(digits: Int, after separators: String) -> Int32? {
+        let isSeparated: Bool = rest.first.map(separators.contains) ?? false
+        let found: Substring = rest.dropFirst(isSeparated ? 1 : 0).prefix(digits).prefix { $0.isASCII && $0.isNumber }
+        guard found.count == digits || isSeparated, let value: Int32 = Int32(found) else { return nil }
+        rest = rest[found.endIndex...]
+        return value
+    }
+
+    private mutating func readFraction() -> Int {
+        guard rest.first == "." else { return 0 }
+        let digits: Substring = rest.dropFirst().prefix { $0.isASCII && $0.isNumber }
+        rest = rest[digits.endIndex...]
+        return Int((digits + "000").prefix(3)) ?? 0
+    }
+
+    /// Seconds east of Greenwich.
+    private mutating func readZone() -> Int? {
+        rest = rest.drop { $0 == " " }
+        if rest == "Z" || rest == "UTC" {
+            rest = ""
+            return 0
+        }
+        let sign: Int = rest.first == "-" ? -1 : 1
+        guard let hours: Int32 = number(digits: 2, after: "+-") else { return nil }
+        return sign * Int(hours * 3600 + (number(digits: 2, after: ":") ?? 0) * 60)
+    }
+}

@@ -1,0 +1,49 @@
+import WhistleKit
+
+/// Prints each file's outcome, over a progress bar.
+final class ImportReporter: Sendable {
+    private let console: Console
+    private let isDryRun: Bool
+    private let start: ContinuousClock.Instant = .now
+    private let counts: Locked<ImportSummary> = Locked(ImportSummary())
+
+    init(console: Console, isDryRun: Bool) {
+        self.console = console
+        self.isDryRun = isDryRun
+    }
+
+    var summary: ImportSummary { counts.withLock { $0 } }
+
+    var tally: Text {
+        let summary: ImportSummary = summary
+        let imported: String = "\(summary.imported) \(isDryRun ? "would be imported" : "imported")"
+        let failed: Text = "\("\(summary.failed) failed", summary.failed > 0 ? .red : .plain)"
+        return "\(imported, .bold), \(counted(summary.duplicates, "duplicate")), \(summary.skipped) skipped, \(failed)."
+    }
+
+    @Sendable func show(_ progress: ImportProgress) throws {
+        counts.withLock { for file in progress.files { $0.count(file) } }
+        if console.printsJSON { return try console.print(json: progress.files) }
+        // On a terminal, thousands of routine lines would scroll away the few that need attention.
+        let listsAll: Bool = console.terminalWidth == nil || isDryRun
+        try console.print(progress.files.filter { listsAll || $0.id == nil || !$0.warnings.isEmpty }.map(line))
+        console.status(bar(progress))
+    }
+
+    private func line(for file: ImportedFile) -> Text {
+        let styles: [ImportedFile.Outcome: Text.Style] = [.imported: .green, .failed: .red]
+        let outcome: Text = "\(file.outcome, styles[file.outcome] ?? .dim)"
+        let remarks: [String] = [file.id.map { "(\($0))" }, file.reason].compactMap { $0 } + file.warnings
+        return "\(outcome.padded(to: 9))  \(file.path)  \(remarks.joined(separator: " "), .dim)"
+    }
+
+    private func bar(_ progress: ImportProgress) -> Text {
+        let (width, elapsed): (Int, Double) = (24, (ContinuousClock.now - start) / .seconds(1))
+        let filled: Int = min(width, Int(progress.fraction * Double(width)))
+        let left: String =
+            progress.fraction > 0 ? ", \(TimeSpan.clock(elapsed * (1 / progress.fraction - 1))) left" : ""
+        let bar: Text =
+            "\(String(repeating: "█", count: filled), .cyan)\(String(repeating: "░", count: width - filled), .dim)"
+        return "\(bar) \(progress.filesDone) of \(progress.filesInAll) files\(left)"
+    }
+}

@@ -1,0 +1,45 @@
+import CLinux
+import Glibc
+import WhistleKit
+
+@main
+enum Program {
+    static let version: String = "0.1.0"
+
+    static func main() async {
+        // A closed pipe is handled where it is written to, so `whistle import … | head` still finishes its work.
+        signal(SIGPIPE, SIG_IGN)
+        // Likewise a file-size limit becomes an error to report.
+        signal(SIGXFSZ, SIG_IGN)
+        // mpg123 prints notes on damaged MP3s through stdio, and libsndfile offers no way to hush it.
+        whistle_mute_stdio_errors()
+
+        let arguments: [Argument] = (1..<Int(max(1, CommandLine.argc))).compactMap {
+            CommandLine.unsafeArgv[$0].map { Argument(bytes: LocalPath(cString: $0).bytes) }
+        }
+        let console: Console = Console(printsJSON: arguments.map(\.text).prefix { $0 != "--" }.contains("--json"))
+        let status: Int32 = await run(arguments, console)
+        Interruption.endIfInterrupted()
+        exit(status)
+    }
+
+    private static func run(_ arguments: [Argument], _ console: Console) async -> Int32 {
+        do {
+            switch try Parser.parse(arguments) {
+            case .version: try console.print("whistle \(version)")
+            case .help(let command): try console.print(Help.page(for: command, width: console.textWidth))
+            case .run(let input): try await input.command.run(Session(input: input, console: console))
+            }
+            return 0
+        } catch is AlreadyReported {
+            return 1
+        } catch {
+            let problem: Problem = Problem(error)
+            console.report(problem)
+            return problem.code == .usage ? 2 : 1
+        }
+    }
+}
+
+/// Ends a command with a failure whose causes have been printed.
+struct AlreadyReported: Error {}

@@ -1,0 +1,61 @@
+import WhistleKit
+
+/// `key = value` lines, with `#` starting a comment line. People may edit it by hand, so changes keep the other lines.
+struct SettingsFile {
+    static var path: LocalPath { UserFolders.settings / "config" }
+    private let lines: [String]
+
+    init() throws {
+        let bytes: [UInt8] = try File.ifPresent(SettingsFile.path)?.contents(limit: 1_000_000) ?? []
+        lines = String(textFile: bytes).trimmed.nonEmpty?.lines.map(String.init) ?? []
+    }
+
+    func settings(warn: (String) -> Void) throws -> Settings {
+        var settings: Settings = Settings()
+        for (index, line) in lines.enumerated() where !line.trimmed.isEmpty && !line.trimmed.hasPrefix("#") {
+            let place: String = "\(SettingsFile.path), line \(index + 1)"
+            guard let (key, value) = SettingsFile.entry(line) else {
+                throw Problem(
+                    .invalidInput, "\(place): '\(line)' is not a setting.",
+                    hint: "Write it as KEY = VALUE, or remove it.")
+            }
+            do {
+                try Setting.named(key).apply(value, to: &settings)
+            } catch let problem as Problem {
+                // An unknown key may belong to a newer version.
+                guard Setting.all.contains(where: { $0.key == key }) else {
+                    warn("\(place): \(problem)")
+                    continue
+                }
+                throw Problem(.invalidInput, "\(place): \(problem.message)", hint: problem.hint)
+            }
+        }
+        return settings
+    }
+
+    /// The value as written; nil when it is left at its default.
+    func value(of setting: Setting) -> String? {
+        lines.compactMap(SettingsFile.entry).last { $0.key == setting.key }?.value
+    }
+
+    /// Nil restores the default.
+    static func set(_ setting: Setting, to value: String?) throws {
+        try path.parent.createFolder()
+        try File(path.parent).whileLocked {
+            var lines: [String] = try SettingsFile().lines
+            let place: Int = lines.firstIndex { entry($0)?.key == setting.key } ?? lines.count
+            lines.removeAll { entry($0)?.key == setting.key }
+            if let value { lines.insert("\(setting.key) = \(value)", at: place) }
+            try OutputFile(path, overwriting: true).write(mode: 0o600) {
+                try $0.write(Array(lines.map { $0 + "\n" }.joined().utf8))
+            }
+        }
+    }
+
+    private static func entry(_ line: String) -> (key: String, value: String)? {
+        guard let (key, value) = line.splitOnce(at: "=") else { return nil }
+        let isQuoted: Bool =
+            value.count >= 2 && value.first == value.last && (value.first == "\"" || value.first == "'")
+        return (key.lowercased(), isQuoted ? String(value.dropFirst().dropLast()) : value)
+    }
+}

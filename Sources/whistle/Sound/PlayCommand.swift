@@ -1,0 +1,37 @@
+import WhistleKit
+
+extension Command {
+    static let play: Command = Command(
+        name: "play", summary: "Show a whistle and its guesses, and play it.",
+        details: """
+            It uses the first that works of pw-play, paplay, aplay, mpv and ffplay, or the setting player. \
+            If none can play, it gives the path of the audio instead.
+            """,
+        operands: [Operand("ID")], examples: ["play 7k3m"]
+    ) { session in
+        let (console, library): (Console, Library) = (session.console, try await session.library())
+        let whistle: Whistle = try await library.whistle(session.input.operands[0].text)
+        let suggestions: [Suggestion] = try await session.present(whistle, from: library)
+        let file: LocalPath = try await library.playableFile(of: whistle.id)
+        let played: Bool = try await Player(session.settings()).play(file, explainingOn: console)
+        try console.show(
+            Extended(whistle, ["suggestions": suggestions, "path": file.description, "played": played]), [])
+    }
+}
+
+extension Session {
+    /// Shows a whistle with its guesses, unless the output is JSON, and returns the guesses.
+    func present(_ whistle: Whistle, from service: some WhistleService, numbered: Bool = false) async throws
+        -> [Suggestion]
+    {
+        let suggestions: [Suggestion] = try await service.all(ListSuggestions(for: whistle.id))
+        if console.printsJSON { return suggestions }
+        let card: [Text] = whistle.card(
+            try await service.perform(GetWaveform(of: whistle.id)), width: console.textWidth)
+        let guesses: [Text] = suggestions.enumerated().flatMap { index, suggestion in
+            suggestion.lines(label: numbered ? "/\(index + 1)" : nil, width: console.textWidth)
+        }
+        try console.print(card + (guesses.isEmpty ? [] : [""] + guesses))
+        return suggestions
+    }
+}

@@ -1,0 +1,61 @@
+import Glibc
+import WhistleKit
+
+/// Plays WAV files through whichever of the system's players works.
+struct Player: Sendable {
+    private let commands: [[String]]
+
+    private static let usual: [[String]] = [
+        ["pw-play"], ["paplay"], ["aplay", "-q"], ["mpv", "--no-video", "--no-terminal"],
+        ["ffplay", "-nodisp", "-autoexit", "-loglevel", "error"],
+    ]
+
+    init(_ settings: Settings) {
+        commands = settings.player.map { [$0.split(separator: " ").map(String.init)] } ?? Player.usual
+    }
+
+    /// Returns when the sound ends or the task is cancelled. The result says why nothing could play, or is nil.
+    func play(_ file: LocalPath) async throws -> String? {
+        try await offload { cancellation in
+            var tried: [String] = []
+            for command in commands {
+                guard let name: String = command.first, let program: LocalPath = ChildProcess.find(name) else {
+                    continue
+                }
+                let complaints: File = try File.inMemory(name: "the player's messages")
+                let process: ChildProcess = try ChildProcess(
+                    program, command.dropFirst() + [file.description], files: [2: complaints])
+                while process.isRunning, !cancellation.isCancelled { usleep(10_000) }
+                if cancellation.isCancelled {
+                    process.stop()
+                    return nil
+                }
+                // ffplay reports success even when it found no device.
+                if process.wait(), try name != "ffplay" || complaints.status().size == 0 { return nil }
+                tried.append(name)
+            }
+            return tried.isEmpty
+                ? "No player was found. Install pipewire-bin, pulseaudio-utils or alsa-utils, or check the setting player."
+                : "No sound device could be used (tried \(Spelling.list(tried, joinedBy: "and")))."
+        }
+    }
+
+    /// Plays, or says why not and where the file is. Returns whether it played.
+    @discardableResult
+    func play(_ file: LocalPath, explainingOn console: Console) async throws -> Bool {
+        guard let excuse: String = try await play(file) else { return true }
+        console.warn(excuse)
+        if !console.printsJSON { try console.print("The audio is at \(file)") }
+        return false
+    }
+}
+
+extension WhistleService {
+    /// A WAV in the cache, which every player can read.
+    func playableFile(of whistle: Whistle.ID) async throws -> LocalPath {
+        guard let path: LocalPath = try await download(Download(whistle, format: .wav, needsPath: true)).path else {
+            throw Problem(.busy, "The cache was deleted while the audio was being prepared.", hint: "Try again.")
+        }
+        return path
+    }
+}

@@ -1,0 +1,106 @@
+import FoundationEssentials
+import Glibc
+import WhistleKit
+
+extension Option {
+    fileprivate static let seconds: Option = Option(
+        "seconds", value: "N", "Stop after this long. Needed when there is no terminal.")
+}
+
+extension Command {
+    static let record: Command = Command(
+        name: "record", summary: "Whistle into the microphone, and post it.",
+        details: """
+            It records through pw-record, parecord or arecord until you press Enter. Then you can listen, retake or post. \
+            With no terminal it records for --seconds and posts at once. If posting fails, the take is kept.
+            """,
+        options: [.seconds] + Option.details,
+        examples: ["record --genre folk", "record --seconds 10 --visibility private"]
+    ) { session in
+        let booth: Booth = try Booth(session)
+        do {
+            try await Interruption.cancelling(booth.run)
+        } catch {
+            let problem: Problem = Problem(error)
+            guard try booth.take.exists() else { throw problem }
+            let kept: String = "The take is kept. Post it with: whistle upload '\(booth.take)'"
+            throw Problem(
+                problem.code, problem.message, hint: problem.code == .cancelled ? kept : "\(problem.hint) \(kept)")
+        }
+    }
+}
+
+/// Recording, reviewing and posting one take.
+private struct Booth: Sendable {
+    let take: LocalPath
+    private let session: Session
+    private let details: WhistleChanges
+    private let recorder: Recorder
+    private var console: Console { session.console }
+
+    init(_ session: Session) throws {
+        self.session = session
+        details = try session.input.details()
+        let seconds: Double? = try session.input.value(.seconds, expected: "a length, such as 10 or 2min") {
+            TimeSpan.parse($0).flatMap { $0 > 0 ? $0 : nil }
+        }
+        let keyboard: Keyboard = try Keyboard.standardInput()
+        let isAttended: Bool = keyboard.isTerminal && !session.console.printsJSON
+        guard isAttended || seconds != nil else {
+            throw Problem(.usage, "There is no terminal to say when to stop.", hint: "Add --seconds N.")
+        }
+        let stamp: String = Date().localText.split { !$0.isNumber }.joined(separator: "-")
+        take = UserFolders.state / "takes" / "take-\(stamp)-\(getpid()).wav"
+        // Stopping takes a moment, which must not carry the take over the limit.
+        let longest: Double = max(1, try session.settings().limits.maximumSeconds - 1)
+        recorder = Recorder(
+            file: take, mostSeconds: min(seconds ?? longest, longest), keyboard: isAttended ? keyboard : nil,
+            console: session.console)
+    }
+
+    @Sendable func run() async throws {
+        try take.parent.createFolder()
+        try await offload(recorder.record)
+        if let keyboard: Keyboard = recorder.keyboard, try await !review(with: keyboard) {
+            try take.remove()
+            return console.note("Nothing was posted.")
+        }
+        let library: Library = try await session.library(ifMissing: .create)
+        let result: UploadResult = try await library.upload(Upload(take, details: details))
+        try take.remove()
+        try await session.announce(result, in: library, inFull: true)
+    }
+
+    /// Returns whether to post.
+    private func review(with keyboard: Keyboard) async throws -> Bool {
+        try await showTake()
+        while true {
+            let question: Text =
+                "[\("P", .bold)]ost, [\("l", .bold)]isten, [\("r", .bold)]etake or [\("d", .bold)]iscard?"
+            guard let reply: String = try await keyboard.ask(question, on: console) else {
+                throw Problem(.cancelled, "Nothing was posted.", hint: "")
+            }
+            switch reply.lowercased() {
+            case "", "p", "post": return true
+            case "d", "discard": return false
+            case "l", "listen": try await Player(session.settings()).play(take, explainingOn: console)
+            case "r", "retake":
+                try await offload(recorder.record)
+                try await showTake()
+            default: continue
+            }
+        }
+    }
+
+    private func showTake() async throws {
+        do {
+            let details: RecordingFile.Details = try await RecordingFile(take).inspect()
+            for line in details.waveform.picture(seconds: details.audio.seconds, width: console.textWidth) {
+                console.note(line)
+            }
+            for warning in details.warnings { console.warn(warning) }
+        } catch let problem as Problem where problem.code == .emptyFile {
+            console.warn("Nothing was recorded.")
+        }
+    }
+}

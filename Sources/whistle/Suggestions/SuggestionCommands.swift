@@ -1,0 +1,96 @@
+import WhistleKit
+
+extension Option {
+    fileprivate static let artist: Option = Option("artist", value: "NAME", "Who wrote or performs it.")
+    fileprivate static let link: Option = Option("link", value: "URL", "Where to hear it.")
+    fileprivate static let note: Option = Option("note", value: "TEXT", "Anything else, such as which part it is.")
+    fileprivate static let order: Option = Option(
+        "sort", value: "ORDER", "The order.", completing: .oneOf(SuggestionOrder.all))
+}
+
+extension Command {
+    static let suggest: Command = Command(
+        name: "suggest", summary: "Say which song you think a whistle is.",
+        details:
+            "If someone has already suggested that song, yours counts as a vote for it, and keeps your note and link.",
+        operands: [Operand("ID"), Operand("TITLE")], options: [.artist, .link, .note],
+        examples: ["suggest 7k3m 'Take Five' --artist 'Dave Brubeck' --note 'The saxophone line'"]
+    ) { session in
+        let (input, library): (Input, Library) = (session.input, try await session.library())
+        let suggestion: Suggestion = try await library.perform(
+            AddSuggestion(
+                to: library.whistleID(input.operands[0].text), title: input.operands[1].text,
+                artist: input.text(.artist),
+                link: input.text(.link), note: input.text(.note)))
+        try session.console.show(suggestion, [suggestion.confirmation])
+    }
+
+    static let suggestions: Command = Command(
+        name: "suggestions", summary: "List a whistle's suggestions, oldest first.", operands: [Operand("ID")],
+        options: [.order], examples: ["suggestions 7k3m", "suggestions 7k3m --sort votes"]
+    ) { session in
+        let (console, order): (Console, SuggestionOrder?) = (session.console, try session.input.choice(.order))
+        let library: Library = try await session.library()
+        let id: Whistle.ID = try await library.whistleID(session.input.operands[0].text)
+        let found: [Suggestion] = try await library.all(ListSuggestions(for: id, sort: order))
+        if console.printsJSON { return try console.print(json: found) }
+        try console.print(found.flatMap { $0.lines(width: console.textWidth) })
+        if found.isEmpty { console.note("No suggestions yet. Make one with `whistle suggest \(id) TITLE`.") }
+    }
+
+    static let vote: Command = onSuggestion(
+        "vote", "Back someone's suggestion.", options: [.link, .note], example: "vote c81h --note 'Surely the chorus'"
+    ) { id, library, session in
+        let suggestion: Suggestion = try await library.perform(
+            Vote(for: id, link: session.input.text(.link), note: session.input.text(.note)))
+        try session.console.show(
+            suggestion, ["With your vote, \(suggestion.song, .bold) has \(counted(suggestion.votes, "vote"))."])
+    }
+
+    static let withdraw: Command = onSuggestion(
+        "withdraw", "Take back your suggestion or your vote.", example: "withdraw c81h"
+    ) {
+        id, library, session in
+        let result: Withdraw.Response = try await library.perform(Withdraw(from: id))
+        let fate: Text =
+            result.remaining.map { "\($0.song, .bold) stays, with \(counted($0.votes, "vote"))." }
+            ?? "The suggestion is gone."
+        try session.console.show(result, ["Withdrawn. \(fate)"])
+    }
+
+    static let accept: Command = onSuggestion("accept", "Mark a suggestion as the answer.", example: "accept c81h") {
+        id, library, session in
+        let suggestion: Suggestion = try await library.perform(AcceptSuggestion(id))
+        try session.console.show(
+            suggestion, ["\("Solved:", .green) \(suggestion.whistle, .cyan) is \(suggestion.song, .bold)."])
+    }
+
+    static let reject: Command = onSuggestion("reject", "Rule a suggestion out.", example: "reject c81h") {
+        id, library, session in
+        let suggestion: Suggestion = try await library.perform(RejectSuggestion(id))
+        try session.console.show(
+            suggestion, ["Ruled out: \(suggestion.whistle, .cyan) is not \(suggestion.song, .bold)."])
+    }
+
+    static let reopen: Command = Command(
+        name: "reopen", summary: "Take back a whistle's answer, so that people guess again.", operands: [Operand("ID")],
+        examples: ["reopen 7k3m"]
+    ) { session in
+        let library: Library = try await session.library()
+        let whistle: Whistle = try await library.perform(
+            ReopenWhistle(library.whistleID(session.input.operands[0].text)))
+        try session.console.show(whistle, ["\(whistle.id, .cyan)  \(whistle.displayName, .bold) is open."])
+    }
+
+    /// A command whose one operand is a suggestion.
+    private static func onSuggestion(
+        _ name: String, _ summary: String, options: [Option] = [], example: String,
+        run: @escaping @Sendable (Suggestion.ID, Library, Session) async throws -> Void
+    ) -> Command {
+        Command(name: name, summary: summary, operands: [Operand("SUGGESTION")], options: options, examples: [example])
+        { session in
+            let library: Library = try await session.library()
+            try await run(library.suggestionID(session.input.operands[0].text), library, session)
+        }
+    }
+}

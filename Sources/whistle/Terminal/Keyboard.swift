@@ -1,0 +1,38 @@
+import Glibc
+import WhistleKit
+
+/// Where answers to questions come from.
+struct Keyboard: Sendable {
+    let file: File
+
+    static func standardInput() throws -> Keyboard { Keyboard(file: try File.standardInput()) }
+
+    /// The person's terminal, even when standard input is a pipe; nil when nobody is watching.
+    static func terminal() throws -> Keyboard? {
+        if isatty(0) == 1 { return try standardInput() }
+        // A process with no controlling terminal cannot open this, which is the answer.
+        return isatty(2) == 1 ? (try? File("/dev/tty")).map(Keyboard.init) : nil
+    }
+
+    var isTerminal: Bool { isatty(file.descriptor) == 1 }
+
+    /// The reply, trimmed; nil at the end of input.
+    func ask(_ question: Text, on console: Console) async throws -> String? {
+        if isTerminal { console.prompt(question) }
+        let reply: String? = try await offload(readLine)
+        if reply == nil, isTerminal { console.note("") }
+        return reply
+    }
+
+    /// Reads a byte at a time, so that nothing meant for a later question is taken early.
+    func readLine(_ cancellation: Cancellation) throws -> String? {
+        var line: [UInt8] = []
+        var byte: UInt8 = 0
+        while byte != UInt8(ascii: "\n") {
+            while try !file.waitUntilReadable(seconds: 0.1) { try cancellation.check() }
+            if try withUnsafeMutableBytes(of: &byte, file.read) == 0 { break }
+            line.append(byte)
+        }
+        return line.isEmpty ? nil : String(textFile: line).trimmed
+    }
+}

@@ -1,0 +1,81 @@
+import WhistleKit
+
+/// One line for a terminal. Whatever is interpolated is made harmless, so nobody's words can send it a command.
+struct Text: ExpressibleByStringInterpolation, Sendable {
+    /// The raw value is the SGR code.
+    enum Style: Int, Sendable {
+        case plain = 0
+        case bold = 1
+        case dim = 2
+        case red = 31
+        case green = 32
+        case yellow = 33
+        case cyan = 36
+    }
+
+    private var spans: [(text: String, style: Style)] = []
+
+    init(stringLiteral text: String) { spans = [(Text.harmless(text), .plain)] }
+
+    init(stringInterpolation: StringInterpolation) { self = stringInterpolation.line }
+
+    struct StringInterpolation: StringInterpolationProtocol {
+        var line: Text = ""
+
+        init(literalCapacity: Int, interpolationCount: Int) {}
+
+        mutating func appendLiteral(_ text: String) { appendInterpolation(text) }
+
+        mutating func appendInterpolation(_ value: some CustomStringConvertible, _ style: Style = .plain) {
+            line.spans.append((Text.harmless(value.description), style))
+        }
+
+        mutating func appendInterpolation(_ text: Text) { line.spans += text.spans }
+    }
+
+    var columns: Int { spans.reduce(0) { $0 + $1.text.columns } }
+
+    func rendered(inColour: Bool) -> String {
+        spans.map { inColour && $1 != .plain && !$0.isEmpty ? "\u{1B}[\($1.rawValue)m\($0)\u{1B}[0m" : $0 }.joined()
+    }
+
+    /// Ends with an ellipsis if it is wider than `width`.
+    func cut(to width: Int) -> Text {
+        guard columns > width else { return self }
+        var (result, room): (Text, Int) = ("", width - 1)
+        for (text, style) in spans {
+            let kept: Substring = text.prefix { character in
+                room -= character.columns
+                return room >= 0
+            }
+            result.spans.append((String(kept), style))
+        }
+        return "\(result)…"
+    }
+
+    func padded(to width: Int, onLeft: Bool = false) -> Text {
+        let padding: String = String(repeating: " ", count: max(0, width - columns))
+        return onLeft ? "\(padding)\(self)" : "\(self)\(padding)"
+    }
+
+    private static func harmless(_ text: String) -> String {
+        if text.utf8.allSatisfy({ (0x20..<0x7F).contains($0) }) { return text }
+        return String(
+            String.UnicodeScalarView(
+                text.unicodeScalars.map { !$0.steersTerminal ? $0 : $0.properties.isWhitespace ? " " : "\u{FFFD}" }))
+    }
+}
+
+extension Unicode.Scalar {
+    /// Control codes, line breaks, and the marks that reverse the text after them.
+    var steersTerminal: Bool {
+        switch value {
+        case 0..<0x20, 0x7F...0x9F, 0x2028...0x202E, 0x2066...0x2069: true
+        default: false
+        }
+    }
+}
+
+extension StringProtocol {
+    var columns: Int { reduce(0) { $0 + $1.columns } }
+}

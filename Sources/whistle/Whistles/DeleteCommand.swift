@@ -1,0 +1,60 @@
+import WhistleKit
+
+extension Option {
+    fileprivate static let yes: Option = Option(
+        "yes", letter: "y", "Do not ask. Needed when there is no terminal to ask on.")
+}
+
+extension Command {
+    static let delete: Command = Command(
+        name: "delete", summary: "Delete your whistles, with their suggestions.",
+        details: """
+            It says what will go and asks first. A recording's bytes are freed unless another whistle uses them. \
+            Use - to read IDs from standard input. Either every whistle goes or none does.
+            """,
+        operands: [Operand("ID", .oneOrMore)], options: [.yes],
+        examples: ["delete 7k3m", "list --search 'mic test' --all | whistle delete - --yes"]
+    ) { session in
+        let library: Library = try await session.library()
+        let ids: [Whistle.ID] = try await session.whistleIDs(in: library)
+        if !session.input.has(.yes), !ids.isEmpty {
+            try await confirm(library.perform(PreviewDeletion(of: ids)), on: session.console)
+        }
+        let deleted: [Deletion] = try await library.perform(DeleteWhistles(ids))
+        if session.console.printsJSON {
+            return try session.console.print(json: deleted.map { Extended($0, ["id": $0.whistle.id]) })
+        }
+        try session.console.print("Deleted \(describe(deleted)).")
+    }
+
+    private static func confirm(_ doomed: [Deletion], on console: Console) async throws {
+        guard !console.printsJSON, let keyboard: Keyboard = try Keyboard.terminal() else {
+            throw Problem(
+                .invalidInput, "This would delete \(describe(doomed)).",
+                hint: "Nothing was deleted. Add --yes to go ahead.")
+        }
+        for deletion in doomed.prefix(10) {
+            console.note("\(deletion.whistle.id, .cyan)  \(deletion.whistle.displayName)")
+        }
+        if doomed.count > 10 { console.note("and \(doomed.count - 10) more") }
+        let reply: String? = try await keyboard.ask(
+            "Delete \(describe(doomed))? This cannot be undone. [y/N]", on: console)
+        guard reply?.lowercased() == "y" || reply?.lowercased() == "yes" else {
+            console.note("Nothing was deleted.")
+            throw AlreadyReported()
+        }
+    }
+
+    private static func describe(_ deletions: [Deletion]) -> String {
+        func total(_ part: (Deletion) -> Int) -> Int { deletions.map(part).reduce(0, +) }
+        let parts: [String?] = [
+            counted(deletions.count, "whistle"),
+            total(\.suggestions) > 0 ? counted(total(\.suggestions), "suggestion") : nil,
+            total(\.votes) > 0 ? counted(total(\.votes), "vote") : nil,
+            total(\.bytesFreed) > 0 ? "\(ByteCount.text(total(\.bytesFreed))) of audio" : nil,
+        ]
+        let isShared: Bool = !deletions.isEmpty && total(\.bytesFreed) == 0
+        return Spelling.list(parts.compactMap { $0 }, joinedBy: "and")
+            + (isShared ? " (another whistle keeps the audio)" : "")
+    }
+}

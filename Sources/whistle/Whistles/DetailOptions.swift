@@ -1,0 +1,32 @@
+import FoundationEssentials
+import WhistleKit
+
+/// The options that describe a whistle, shared by the commands that make and edit one.
+extension Option {
+    static let title: Option = Option("title", value: "TEXT", "A title.")
+    static let comment: Option = Option(
+        "comment", value: "TEXT", "Where you heard it, or anything else that might help.")
+    static let genre: Option = Option("genre", value: "GENRE", "A genre from `whistle genres`.")
+    static let visibility: Option = Option(
+        "visibility", value: "WHO", "Who can see it.", completing: .oneOf(Visibility.all))
+    static let field: Option = Option("field", value: "NAME=VALUE", "A searchable field of your own. Can be repeated.")
+    static let recorded: Option = Option("recorded", value: "DATE", "When it was recorded, year first.")
+    static let details: [Option] = [.title, .comment, .genre, .visibility, .field, .recorded]
+}
+
+extension Input {
+    func details() throws -> WhistleChanges {
+        let fields: [(String, String)] = try texts(.field).map { text in
+            guard let (name, value) = text.splitOnce(at: "="), !name.isEmpty else {
+                throw Problem(
+                    .usage, "--field cannot be '\(text)'.", hint: "It needs a name and a value, such as mood=calm.")
+            }
+            return (name, value)
+        }
+        return try WhistleChanges(
+            title: text(.title), comment: text(.comment), genre: text(.genre), visibility: choice(.visibility),
+            fields: fields.isEmpty ? nil : Dictionary(fields) { _, last in last },
+            recordedAt: value(
+                .recorded, expected: "a date such as 2026-03-01 or '2026-03-01 18:30'", Date.init(yearFirst:)))
+    }
+}

@@ -1,0 +1,20 @@
+import WhistleKit
+
+extension Command {
+    static let info: Command = Command(
+        name: "info", summary: "Show everything about a whistle, or about an audio file.",
+        operands: [Operand("ID|FILE", completing: .files)], examples: ["info 7k3m", "info memo.m4a --json"]
+    ) { session in
+        let (operand, console): (Argument, Console) = (session.input.operands[0], session.console)
+        if try operand.text.contains(where: "./".contains) || operand.path.status()?.kind == .regular {
+            let details: RecordingFile.Details = try await RecordingFile(operand.path).inspect()
+            try console.show(details, details.card(name: operand.text, width: console.textWidth))
+            for warning in details.warnings { console.warn(warning) }
+            return
+        }
+        let library: Library = try await session.library()
+        let whistle: Whistle = try await library.whistle(operand.text)
+        let waveform: Waveform = try await library.perform(GetWaveform(of: whistle.id))
+        try console.show(Extended(whistle, ["waveform": waveform]), whistle.card(waveform, width: console.textWidth))
+    }
+}
