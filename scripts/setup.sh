@@ -1,0 +1,57 @@
+# shellcheck shell=bash
+# Shared by the scripts beside it. Everything here prints to standard error, which leaves the output to whistle.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+program=$root/.build/release/whistle
+
+say() { printf '%s\n' "$*" >&2; }
+
+fail() {
+    say "error: $*"
+    exit 1
+}
+
+# Installs those of the named Debian packages that are missing. PACKAGE:PROGRAM is not needed if PROGRAM is on the PATH.
+install_packages() {
+    local missing=() wanted as_root=()
+    if ! command -v dpkg-query >/dev/null; then
+        say "This is not Debian or Ubuntu. If the build fails, install your system's equivalents of: ${*%%:*}"
+        return
+    fi
+    for wanted in "$@"; do
+        if [[ $wanted == *:* ]] && command -v "${wanted#*:}" >/dev/null; then continue; fi
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "${wanted%%:*}" 2>/dev/null) == installed* ]] || missing+=("${wanted%%:*}")
+    done
+    ((${#missing[@]})) || return 0
+    if ((EUID != 0)); then
+        command -v sudo >/dev/null || fail "packages are missing. As root, run: apt-get install ${missing[*]}"
+        as_root=(sudo)
+    fi
+    say "Installing missing packages${as_root:+ with sudo}: ${missing[*]}"
+    # One unreachable source should not stop an install from the others.
+    "${as_root[@]}" apt-get update -qq </dev/null >&2 || say "Could not refresh the package lists; trying the old ones."
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends --no-remove \
+        "${missing[@]}" </dev/null >/dev/null || fail "could not install: ${missing[*]}"
+}
+
+prepare_to_build() {
+    command -v swift >/dev/null || fail "Swift 6 is not on the PATH. Get it from https://www.swift.org/install/linux/"
+    install_packages libsndfile1-dev libsoxr-dev libsqlite3-dev libssl-dev libutf8proc-dev ffmpeg:ffmpeg "$@"
+}
+
+# Builds $program, with the Swift runtime inside it, unless it is newer than every source.
+build_if_needed() {
+    local stamp=$root/.build/release-stamp started log
+    # A plain `swift build -c release` makes a program that needs the toolchain, so that one is rebuilt too.
+    if [[ -x $program && -e $stamp && $(<"$stamp") == "$(stat -c %y "$program")" ]] &&
+        [[ -z $(find "$root/Package.swift" "$root/Sources" -newer "$stamp" -print -quit) ]]; then
+        return
+    fi
+    say "Building whistle. The first time takes a minute or two."
+    started=$(date +%s.%N)
+    # Shown only on failure, since even a good build draws a linker warning about the toolchain's own code.
+    log=$(swift build --package-path "$root" -c release --static-swift-stdlib --product whistle 2>&1 </dev/null) ||
+        fail "the build failed:"$'\n'"$log"
+    stat -c %y "$program" >"$stamp"
+    touch -d "@$started" "$stamp"
+}
