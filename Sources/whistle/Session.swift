@@ -41,6 +41,12 @@ final class Session: Sendable {
         }
     }
 
+    /// The library for the files named by the operands. A mistyped name should not leave a new one behind.
+    func libraryToFill() async throws -> Library {
+        let hasSource: Bool = input.operands.contains { $0.text == "-" || (try? $0.path.status()) != nil }
+        return try await library(ifMissing: hasSource && !input.has(.dryRun) ? .create : .treatAsEmpty)
+    }
+
     /// The whistles named by the operands, where `-` stands for IDs on standard input.
     func whistleIDs(in service: some WhistleService) async throws -> [Whistle.ID] {
         var ids: [Whistle.ID] = []

@@ -20,6 +20,16 @@ public struct AudioFormat: OpenSet {
         guard AudioFormat.all.contains(self) else { throw AudioFormat.unknown(name) }
     }
 
+    /// Refuses a name that promises another format.
+    package func checkSuits(_ path: LocalPath) throws {
+        guard let promised: AudioFormat = try? AudioFormat(named: path.fileExtension), promised != self,
+            (promised, self) != (.ogg, .opus)
+        else { return }
+        throw Problem(
+            .invalidInput, "'\(path)' would hold \(rawValue.uppercased()).",
+            hint: "End the name with .\(self), or change the format.")
+    }
+
     static func unknown(_ name: String) -> Problem {
         Problem(
             .invalidInput, "Whistle cannot write the format '\(name)'.",

@@ -29,10 +29,11 @@ package struct AudioDecoder {
         }
         var report: DecodeReport = source.report
         let sink: Sink = try pump(source, into: makeSink, report: &report)
-        report.isCutShort = try source.isCutShort(frames: report.frames)
+        report.isIncomplete = try source.isIncomplete(frames: report.frames)
         // A whole FLAC with an ID3v1 trailer reports the same error as a cut one.
         let broke: Bool = source.hadReadError && !source.isWhole(frames: report.frames)
-        guard try report.frames == 0 || broke || source.leftAudioUnread() else {
+        let leftUnread: Bool = try source.leftAudioUnread()
+        guard report.frames == 0 || broke || leftUnread else {
             if report.tags["genre"] == nil, source.hasUnreadTags {
                 report.tags.merge(try tagsFromFFmpeg()) { own, _ in own }
             }
@@ -40,17 +41,20 @@ package struct AudioDecoder {
         }
         if ChildProcess.find("ffmpeg") == nil {
             // What came before the break is all there is to have. Unread audio, though, would be lost silently.
-            if broke, report.frames > 0, report.isCutShort { return (sink, report) }
+            if broke, report.frames > 0, report.isIncomplete { return (sink, report) }
             if report.frames == 0, try file.status().size < 1024 { throw noAudio }
         }
-        var (secondSink, second): (Sink, DecodeReport) = try decodeWithFFmpeg(into: makeSink)
-        second.isCutShort = try second.isCutShort || source.isCutShort(frames: second.frames)
+        var (secondSink, second): (Sink, DecodeReport) = try decodeWithFFmpeg(
+            pastStatedLength: leftUnread && report.format == "wav", into: makeSink)
+        second.isIncomplete = try second.isIncomplete || source.isIncomplete(frames: second.frames)
         second.isHighResolution = report.isHighResolution
         second.format = report.format
         return (secondSink, second)
     }
 
-    private func decodeWithFFmpeg<Sink: AudioSink>(into makeSink: (StreamLayout) throws -> Sink) throws
+    private func decodeWithFFmpeg<Sink: AudioSink>(
+        pastStatedLength: Bool = false, into makeSink: (StreamLayout) throws -> Sink
+    ) throws
         -> (Sink, DecodeReport)
     {
         guard let program: LocalPath = ChildProcess.find("ffmpeg") else {
@@ -59,11 +63,15 @@ package struct AudioDecoder {
                 hint: "Install the ffmpeg package (sudo apt install ffmpeg), or export the file as WAV or FLAC.")
         }
         do {
-            let source: FFmpegSource = try FFmpegSource(program, reading: file)
+            let source: FFmpegSource = try FFmpegSource(program, reading: file, pastStatedLength: pastStatedLength)
             try source.start()
             var report: DecodeReport = DecodeReport(format: signature.container ?? "mp3")
             let sink: Sink = try pump(source, into: makeSink, report: &report)
-            (report.tags, report.isCutShort) = try source.finish()
+            let (tags, log): ([String: String], FFmpegLog) = try source.finish()
+            report.tags = tags
+            report.isIncomplete =
+                try signature.statedBytes ?? 0 > file.status().size
+                || log.showsLoss(afterDecoding: Double(report.frames) / Double(source.layout.sampleRate))
             guard report.frames > 0 else { throw noAudio }
             return (sink, report)
         } catch let failure as FFmpegSource.Failure {
@@ -112,10 +120,10 @@ package struct AudioDecoder {
     }
 
     private func explain(_ failure: FFmpegSource.Failure) -> Problem {
-        if failure.log.includes("matches no streams") {
+        if failure.log.complains(of: "matches no streams") {
             return Problem(.noSoundTrack, "'\(name)' has no sound track.", hint: "Choose a file with sound in it.")
         }
-        if failure.log.includes("moov atom not found") {
+        if failure.log.complains(of: "moov atom not found") {
             return Problem(
                 .unreadableAudio, "'\(name)' is incomplete: the index at its end is missing.",
                 hint: "Copy it again from the phone or app that recorded it.")

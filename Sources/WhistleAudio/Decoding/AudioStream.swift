@@ -31,7 +31,7 @@ struct DecodeReport {
     var format: String
     var frames: Int = 0
     var tags: [String: String] = [:]
-    var isCutShort: Bool = false
+    var isIncomplete: Bool = false
     /// Samples that were NaN or infinite, and were read as zero.
     var spoiledSamples: Int = 0
     /// Whether 16 bits would lose some of the detail.

@@ -3,7 +3,7 @@ import WhistleSystem
 /// Decodes by running ffmpeg, which sends floats down a pipe.
 final class FFmpegSource: AudioSource {
     /// ffmpeg could not decode the file. `log` is what it said.
-    struct Failure: Error { let log: String }
+    struct Failure: Error { let log: FFmpegLog }
 
     private(set) var layout: StreamLayout = StreamLayout(sampleRate: 0, channels: 0)
     private let process: ChildProcess
@@ -12,16 +12,18 @@ final class FFmpegSource: AudioSource {
     private let tagFiles: [File]
 
     /// With only the protocol list, a playlist renamed `.m4a` could make ffmpeg read other local files.
-    private static let containers: String = "mov,matroska,ogg,mp3,aac,wav,flac,aiff,caf,asf,amr,avi"
+    private static let containers: String =
+        "mov,matroska,ogg,mp3,aac,wav,w64,flac,aiff,au,caf,asf,amr,avi,mpegts,mpeg,flv,ac3,eac3,wv,ape"
     private static let patienceSeconds: Double = 60
 
-    init(_ program: LocalPath, reading file: File) throws {
+    init(_ program: LocalPath, reading file: File, pastStatedLength: Bool) throws {
         let pipe: (reading: File, writing: File) = try File.pipe(name: file.name)
         output = pipe.reading
         log = try File.inMemory(name: "ffmpeg's messages")
         tagFiles = [try File.inMemory(name: "tags"), try File.inMemory(name: "tags")]
         let arguments: [[String]] = [
-            ["-nostdin", "-v", "error", "-threads", "1"],
+            ["-nostdin", "-hide_banner", "-nostats", "-v", "repeat+level+info", "-threads", "1"],
+            pastStatedLength ? ["-ignore_length", "1"] : [],
             ["-protocol_whitelist", "file", "-format_whitelist", FFmpegSource.containers],
             // A real file, since an M4A on a pipe yields nothing; by descriptor, so that its name has no say.
             ["-i", "file:/proc/self/fd/3"],
@@ -42,11 +44,11 @@ final class FFmpegSource: AudioSource {
         var words: [UInt32] = Array(repeating: 0, count: 6)
         guard try words.withUnsafeMutableBytes(fill) == 24 else {
             process.wait()
-            throw Failure(log: try messages())
+            throw Failure(log: try FFmpegLog(log))
         }
         let header: [Int] = words.map { Int(UInt32(bigEndian: $0)) }
         guard (24...4096).contains(header[1]), header[4] > 0, (1...1024).contains(header[5]) else {
-            throw Failure(log: try messages())
+            throw Failure(log: try FFmpegLog(log))
         }
         var padding: [UInt8] = Array(repeating: 0, count: header[1] - 24)
         _ = try padding.withUnsafeMutableBytes(fill)
@@ -60,21 +62,12 @@ final class FFmpegSource: AudioSource {
     }
 
     /// Waits for ffmpeg to end, once every frame has been read.
-    func finish() throws -> (tags: [String: String], isCutShort: Bool) {
-        let succeeded: Bool = process.wait()
-        let messages: String = try messages()
-        guard succeeded else { throw Failure(log: messages) }
+    func finish() throws -> (tags: [String: String], log: FFmpegLog) {
+        guard process.wait() else { throw Failure(log: try FFmpegLog(log)) }
         let tags: [(name: String, value: String)] = try tagFiles.flatMap {
             Tags.parse(ffmetadata: try $0.bytes(at: 0, count: 1 << 18))
         }
-        // Most of what ffmpeg complains of is harmless. These mean that the end is missing.
-        let signsOfACut: [String] = ["partial file", "File ended prematurely", "Input buffer exhausted"]
-        return (Tags.tidy(tags), signsOfACut.contains(where: messages.includes))
-    }
-
-    private func messages() throws -> String {
-        let most: Int = 1 << 14
-        return String(guessingEncodingOf: try log.bytes(at: max(0, log.status().size - most), count: most))
+        return (Tags.tidy(tags), try FFmpegLog(log))
     }
 
     private func fill(_ buffer: UnsafeMutableRawBufferPointer) throws -> Int {

@@ -23,14 +23,26 @@ package struct FileSignature: Sendable {
         isSomethingElse = container == nil && FileSignature.isPictureOrDocument(first)
     }
 
-    /// Whether the file presents itself as a recording, by its first bytes or by its name.
-    package func claimsAudio(fileExtension: String, countingVideo: Bool) -> Bool {
-        [fileExtension, container ?? ""].contains {
-            FileSignature.audioExtensions.contains($0) || (countingVideo && FileSignature.videoExtensions.contains($0))
-        }
+    /// Whether the file presents itself as a recording or a video, by its first bytes or by its name.
+    package func claimsMedia(fileExtension: String) -> Bool {
+        container != nil || FileSignature.isAudio(fileExtension: fileExtension)
+            || FileSignature.videoExtensions.contains(fileExtension)
     }
 
-    private static let videoExtensions: Set<String> = ["mp4", "m4v", "mov", "webm", "mkv", "3gp", "3g2", "avi", "wmv"]
+    package static func isAudio(fileExtension: String) -> Bool { audioExtensions.contains(fileExtension) }
+
+    /// The size that a WMA's header gives for the whole file. ffmpeg does not mind when it is short.
+    var statedBytes: Int? {
+        let fileProperties: [UInt8] = [0xA1, 0xDC, 0xAB, 0x8C, 0x47, 0xA9, 0xCF, 0x11]
+        guard container == "wma",
+            let start: Int = head.indices.first(where: { head[$0...].starts(with: fileProperties) })
+        else { return nil }
+        return head.littleEndian(at: start + 40, count: 6)
+    }
+
+    private static let videoExtensions: Set<String> = [
+        "mp4", "m4v", "mov", "webm", "mkv", "3gp", "3g2", "avi", "wmv", "mts", "m2ts", "mpg", "flv", "ogv",
+    ]
 
     private static let audioExtensions: Set<String> = [
         "wav", "wave", "w64", "rf64", "bwf", "aif", "aiff", "aifc", "au", "snd", "caf", "flac", "ogg", "oga", "opus",
@@ -42,7 +54,7 @@ package struct FileSignature: Sendable {
         ("WAVE", 8, "wav"), ("AIFF", 8, "aiff"), ("AIFC", 8, "aiff"), ("fLaC", 0, "flac"), ("OpusHead", 28, "opus"),
         ("OggS", 0, "ogg"), ("caff", 0, "caf"), (".snd", 0, "au"), ("#!AMR", 0, "amr"), ("ftypM4A", 4, "m4a"),
         ("ftypM4B", 4, "m4a"), ("ftyp3g", 4, "3gp"), ("ftypqt", 4, "mov"), ("moov", 4, "mov"), ("mdat", 4, "mov"),
-        ("AVI ", 8, "avi"),
+        ("AVI ", 8, "avi"), ("FLV\u{1}", 0, "flv"), ("wvpk", 0, "wv"), ("MAC ", 0, "ape"), ("\u{B}w", 0, "ac3"),
     ]
 
     private static func container(of head: [UInt8]) -> String? {
@@ -52,6 +64,11 @@ package struct FileSignature: Sendable {
         if head.has("ftyp", at: 4) { return isPhoto(head) ? nil : "mp4" }
         if head.starts(with: [0x1A, 0x45, 0xDF, 0xA3]) { return head.offset(of: "webm") == nil ? "mkv" : "webm" }
         if head.starts(with: [0x30, 0x26, 0xB2, 0x75]) { return "wma" }
+        if head.starts(with: [0, 0, 1, 0xBA]) { return "mpg" }
+        // A transport stream repeats its sync byte every 188 bytes, or every 192 from a camcorder.
+        if head.count > 388, [[0, 188, 376], [4, 196, 388]].contains(where: { $0.allSatisfy { head[$0] == 0x47 } }) {
+            return "mts"
+        }
         // An MPEG frame starts with eleven set bits. So does UTF-16's byte-order mark, FF FE.
         guard head.count > 2, head[0] == 0xFF, head[1] & 0xE0 == 0xE0, head[1] < 0xFE else { return nil }
         return head[1] & 0x06 == 0 ? "aac" : "mp3"

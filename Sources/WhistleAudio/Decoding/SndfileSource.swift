@@ -9,6 +9,8 @@ final class SndfileSource: AudioSource {
     private let file: File
     private let signature: FileSignature
     private let channelOrder: [Int]?
+    /// Where opening left the file.
+    private let firstSample: Int
 
     /// Nil when libsndfile does not know the format.
     init?(_ file: File, signature: FileSignature) throws {
@@ -17,6 +19,7 @@ final class SndfileSource: AudioSource {
         self.signature = signature
         layout = StreamLayout(sampleRate: Int(sound.info.samplerate), channels: Int(sound.info.channels))
         channelOrder = sound.oggChannelOrder
+        firstSample = try file.position()
     }
 
     func read(into buffer: UnsafeMutableBufferPointer<Float>) -> Int {
@@ -45,15 +48,20 @@ final class SndfileSource: AudioSource {
     }
 
     /// A VBR MP3 with no length header, joined MP3s and chained Ogg all end early with no error.
+    /// So does a WAV whose recorder lost power before it could bring the header up to date.
     func leftAudioUnread() throws -> Bool {
-        try [SF_FORMAT_MPEG, SF_FORMAT_OGG].contains(sound.container) && file.status().size - file.position() > 1024
+        switch sound.container {
+        case SF_FORMAT_MPEG, SF_FORMAT_OGG: try file.status().size - file.position() > 1024
+        case SF_FORMAT_WAV, SF_FORMAT_WAVEX: try samplesFollowTheDataChunk()
+        default: false
+        }
     }
 
     /// Whether the header promises an exact number of frames, and that many were read.
     func isWhole(frames: Int) -> Bool { sound.container == SF_FORMAT_FLAC && frames == sound.info.frames }
 
-    /// Whether the file ends before the recording did, given how many frames could be decoded.
-    func isCutShort(frames: Int) throws -> Bool {
+    /// Whether part of the recording is missing from the file, given how many frames could be decoded.
+    func isIncomplete(frames: Int) throws -> Bool {
         switch sound.container {
         case SF_FORMAT_FLAC:
             // A streamed FLAC claims 2^63 - 1 frames.
@@ -64,7 +72,8 @@ final class SndfileSource: AudioSource {
             let hasLength: Bool = header.offset(of: "Xing") != nil || header.offset(of: "Info") != nil
             return hasLength && sound.info.frames != .max && Int(sound.info.frames) - frames > layout.sampleRate / 10
         case SF_FORMAT_OGG:
-            return try !endsWithLastOggPage()
+            let hasHole: Bool = sound.info.frames != .max && Int(sound.info.frames) - frames > layout.sampleRate / 2
+            return try hasHole || !endsWithLastOggPage()
         default:
             return dataChunkIsShort
         }
@@ -89,6 +98,21 @@ final class SndfileSource: AudioSource {
             let isPlaceholder: Bool = (0x7F00_0000...0x8000_0100).contains(numbers[0]) || numbers[0] >= 0xFFFF_0000
             return !isPlaceholder && numbers[0] - numbers[1] > 8
         }
+    }
+
+    /// What may rightly follow is padding, a tag, or another chunk with a name and a size.
+    private func samplesFollowTheDataChunk() throws -> Bool {
+        let widths: [Int: Int] = [
+            SF_FORMAT_PCM_U8: 1, SF_FORMAT_PCM_16: 2, SF_FORMAT_PCM_24: 3, SF_FORMAT_PCM_32: 4, SF_FORMAT_FLOAT: 4,
+        ]
+        guard let width: Int = widths[sound.encoding] else { return false }
+        let end: Int = firstSample + Int(sound.info.frames) * width * layout.channels
+        let left: Int = try file.status().size - end
+        let rest: [UInt8] = Array(try file.bytes(at: end, count: 1024).drop { $0 == 0 })
+        guard left > 1024, rest.count >= 8, !["ID3", "TAG", "APETAGEX"].contains(where: { rest.has($0, at: 0) }) else {
+            return false
+        }
+        return !rest[..<4].allSatisfy { (0x20..<0x7F).contains($0) } || rest.littleEndian(at: 4, count: 4) > left
     }
 
     private func endsWithLastOggPage() throws -> Bool {

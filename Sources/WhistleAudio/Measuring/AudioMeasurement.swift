@@ -8,7 +8,7 @@ package struct AudioMeasurement: Sendable {
     /// Half the widest swing of any channel, where 1 is full scale.
     package let amplitude: Float
     package let isClipped: Bool
-    package let isCutShort: Bool
+    package let isIncomplete: Bool
     package let spoiledSamples: Int
     let peak: Float
     let channelToKeep: Int?
@@ -23,7 +23,7 @@ extension AudioDecoder {
         return AudioMeasurement(
             format: report.format, layout: meter.layout, frames: report.frames, tags: report.tags,
             waveform: meter.waveform, amplitude: meter.amplitude, isClipped: meter.isClipped,
-            isCutShort: report.isCutShort, spoiledSamples: report.spoiledSamples, peak: meter.peak,
+            isIncomplete: report.isIncomplete, spoiledSamples: report.spoiledSamples, peak: meter.peak,
             channelToKeep: meter.channelToKeep, isHighResolution: report.isHighResolution)
     }
 }

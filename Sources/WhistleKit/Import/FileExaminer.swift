@@ -33,8 +33,9 @@ struct FileExaminer: Sendable {
             // What decoded and was then refused is audio, whatever its name.
             let isAudio: Bool =
                 [.silent, .tooShort, .tooLong].contains(problem.code)
-                || signature.claimsAudio(
-                    fileExtension: found.path.fileExtension, countingVideo: problem.code != .noSoundTrack)
+                || (problem.code == .noSoundTrack
+                    ? FileSignature.isAudio(fileExtension: found.path.fileExtension)
+                    : signature.claimsMedia(fileExtension: found.path.fileExtension))
             let verdict: ImportedFile =
                 isAudio
                 ? found.result(.failed, reason: problem.description)

@@ -20,7 +20,7 @@ public struct Library: WhistleService {
     public private(set) var user: String
     let options: Options
     let database: any Database
-    let assets: any AssetStore
+    var assets: any AssetStore
     /// Judges and measures a recording. It is a value so that a host can move decoding out of its own process.
     var inspector: any Inspector = InProcessInspector()
 

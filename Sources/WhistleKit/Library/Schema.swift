@@ -79,6 +79,7 @@ enum Schema {
             title TEXT NOT NULL,
             title_key TEXT NOT NULL,
             artist TEXT,
+            artist_added_by INTEGER REFERENCES person,
             state TEXT NOT NULL,
             created_at INTEGER NOT NULL
         ) STRICT;

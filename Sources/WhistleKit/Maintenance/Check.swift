@@ -72,7 +72,7 @@ extension Library {
             .nonEmpty
         return CheckReport.Damage(
             message: "The recording of \(Spelling.list(whistles.map(\.rawValue), joinedBy: "and")) \(flaw)",
-            repair: "Import or upload the same file again\(source.map { " ('\($0)')" } ?? ""). "
+            repair: "Run `whistle import` on the same file\(source.map { " ('\($0)')" } ?? ""). "
                 + "Its SHA-256 is \(id.rawValue). If no copy is left, delete the whistle.",
             whistles: whistles)
     }

@@ -38,7 +38,7 @@ extension Library {
             for id in spare { try assets.remove(id) }
             return spare
         }
-        for id in freed { try options.cache.remove(subject: id.rawValue) }
+        tidyUp { for id in freed { try options.cache.remove(subject: id.rawValue) } }
         return freed
     }
 

@@ -58,6 +58,6 @@ extension Library {
         _ = try read { try $0.whistles.opened(whistle.record.id) }
         throw Problem(
             .damaged, "The recording of whistle \(whistle.record.id) is missing or damaged.",
-            hint: "Uploading the same file again mends it. `whistle check` says which file, and finds any others.")
+            hint: "`whistle import` of the same file mends it. `whistle check` says which file, and finds any others.")
     }
 }

@@ -84,7 +84,7 @@ extension AudioMeasurement {
     /// What someone would want to know of a recording that is good enough to keep.
     var warnings: [String] {
         let possible: [(applies: Bool, text: String)] = [
-            (isCutShort, "The file is cut short: only its first \(TimeSpan.text(seconds)) can be played."),
+            (isIncomplete, "The file is cut short or damaged: only \(TimeSpan.text(seconds)) of it can be played."),
             (isClipped, "The recording is clipped and may sound distorted. Try further from the microphone."),
             (amplitude == 0, "The recording is silent."),
             (amplitude > 0 && decibels < -40, "The recording is very quiet. Try closer to the microphone."),

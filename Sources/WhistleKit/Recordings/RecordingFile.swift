@@ -38,6 +38,7 @@ public struct RecordingFile: Sendable {
                 hint: "Add one, such as .flac, or name the format.")
         }
         let format: AudioFormat = try format ?? AudioFormat(named: target.fileExtension)
+        try format.checkSuits(target)
         return try await offload { cancellation in
             let decoder: AudioDecoder = try AudioDecoder(File.recording(at: path)) { _, _ in try cancellation.check() }
             var warnings: [String] = []

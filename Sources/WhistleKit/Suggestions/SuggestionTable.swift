@@ -60,8 +60,12 @@ struct SuggestionTable {
         return try opened(id)
     }
 
+    /// Fills in an artist that the author left out. It goes again if the caller withdraws.
     func setArtist(_ artist: String, of suggestion: StoredSuggestion) throws {
-        try transaction.execute("UPDATE suggestion SET artist = \(artist) WHERE seq = \(suggestion.seq)")
+        try transaction.execute(
+            .update(
+                "suggestion", set: ["artist": artist, "artist_added_by": context.access.author()],
+                where: "seq = \(suggestion.seq)"))
         try refresh(suggestion.whistle)
     }
 
@@ -97,6 +101,12 @@ struct SuggestionTable {
             UPDATE suggestion SET author = (SELECT voter FROM vote WHERE suggestion = \(suggestion.seq) ORDER BY seq LIMIT 1)
             WHERE seq = \(suggestion.seq) AND author = \(voter)
             """)
+        try transaction.execute(
+            .update(
+                "suggestion", set: ["artist": SQLValue.null, "artist_added_by": SQLValue.null],
+                where: "seq = \(suggestion.seq) AND artist_added_by = \(voter) AND state = \(Suggestion.State.proposed)"
+            ))
+        try refresh(suggestion.whistle)
         return removed > 0
     }
 

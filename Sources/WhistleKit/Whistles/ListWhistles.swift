@@ -55,7 +55,7 @@ extension ListWhistles: ReadOperation {
             try visibility.require(among: Visibility.all, called: "visibility")
             filters.append("w.visibility = \(visibility)")
         }
-        if let path { filters += [context.access.owns, try ListWhistles.isUnder(path.composed)] }
+        if let path { filters += [context.access.owns, try ListWhistles.isUnder(path.composed, in: context)] }
         if let search: String = try context.limits.title(search, called: "search") {
             filters.append(context.search.condition(for: search, access: context.access))
         }
@@ -70,7 +70,7 @@ extension ListWhistles: ReadOperation {
     }
 
     /// Whole components only, so that publishing "day 1" does not publish "day 10".
-    private static func isUnder(_ path: String) throws -> SQL {
+    private static func isUnder(_ path: String, in context: Context) throws -> SQL {
         func starts(_ column: SQL, with parts: some Collection<Substring>, from root: String = "") -> SQL {
             let prefix: String = root + parts.map { $0 + "/" }.joined()
             return "substr(\(column) || '/', 1, \(prefix.unicodeScalars.count)) = \(prefix)"
@@ -81,10 +81,15 @@ extension ListWhistles: ReadOperation {
             throw Problem(
                 .invalidInput, "The path is empty.", hint: "Name a folder that was imported, or one inside it.")
         }
+        // With Songs/Songs imported, "Songs" is the inner folder. The narrower reading is the safer one to publish.
+        let inside: SQL = starts("w.import_path", with: parts)
+        if try context.transaction.exists("SELECT 1 FROM whistle w WHERE \(context.access.owns) AND \(inside)") {
+            return inside
+        }
         let name: String = "/" + first
-        let isNamed: SQL =
-            "substr(w.import_folder, length(w.import_folder) - \(name.unicodeScalars.count) + 1) = \(name)"
-        return
-            "(\(starts("w.import_path", with: parts)) OR (\(isNamed) AND \(starts("w.import_path", with: parts.dropFirst()))))"
+        return """
+            substr(w.import_folder, length(w.import_folder) - \(name.unicodeScalars.count) + 1) = \(name)
+            AND \(starts("w.import_path", with: parts.dropFirst()))
+            """
     }
 }

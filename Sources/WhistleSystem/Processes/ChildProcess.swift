@@ -64,7 +64,7 @@ package final class ChildProcess {
         wait()
     }
 
-    private func send(_ signal: Int32) {
+    package func send(_ signal: Int32) {
         if status == nil { kill(identifier, signal) }
     }
 

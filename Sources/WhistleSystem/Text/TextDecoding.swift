@@ -57,4 +57,8 @@ extension [UInt8] {
     }
 
     package func has(_ text: String, at offset: Int) -> Bool { dropFirst(offset).starts(with: text.utf8) }
+
+    package func littleEndian(at offset: Int, count: Int) -> Int {
+        dropFirst(offset).prefix(count).reversed().reduce(0) { $0 << 8 | Int($1) }
+    }
 }

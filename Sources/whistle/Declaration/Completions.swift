@@ -33,6 +33,8 @@ enum Completions {
             _whistle() {
                 local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} command='' index word
                 COMPREPLY=()
+                [[ $previous == = ]] && previous=${COMP_WORDS[COMP_CWORD - 2]}
+                [[ $current == = ]] && current=
                 for ((index = 1; index < COMP_CWORD; index++)); do
                     word=${COMP_WORDS[index]}
                     case ${command:+$command }$word in
@@ -51,7 +53,7 @@ enum Completions {
     static func zsh() -> String {
         func offer(_ completion: Completion) -> String {
             switch completion {
-            case .nothing: " "
+            case .nothing: "()"
             case .files: "_files"
             case .folders: "_files -/"
             case .words(let words): "(\(words.joined(separator: " ")))"
@@ -60,12 +62,11 @@ enum Completions {
         let cases: [String] = places.map { place in
             let options: [String] = place.options.flatMap { option in
                 option.spellings.map { spelling in
-                    quoted(
-                        "*\(spelling)[\(option.help)]"
-                            + (option.value.map { ":\($0):\(offer(option.completion))" } ?? ""))
+                    ("*\(spelling)[\(option.help)]"
+                        + (option.value.map { ":\($0):\(offer(option.completion))" } ?? "")).quotedForShell
                 }
             }
-            let specs: [String] = options + [quoted("*: :\(offer(place.operands))")]
+            let specs: [String] = options + ["*: :\(offer(place.operands))".quotedForShell]
             return "        '\(place.name)') _arguments \(specs.joined(separator: " ")) ;;"
         }
         return """
@@ -101,9 +102,11 @@ enum Completions {
             let options: [String] = place.options.map { option in
                 let value: String = option.value == nil ? "" : " -r \(offer(option.completion))"
                 return
-                    "\(start) -l \(option.name)\(option.letter.map { " -s \($0)" } ?? "")\(value) -d \(quoted(option.help))"
+                    "\(start) -l \(option.name)\(option.letter.map { " -s \($0)" } ?? "")\(value) -d \(option.help.quotedForShell)"
             }
-            let commands: [String] = place.commands.map { "\(start) -f -a \($0.lastWord) -d \(quoted($0.summary))" }
+            let commands: [String] = place.commands.map {
+                "\(start) -f -a \($0.lastWord) -d \($0.summary.quotedForShell)"
+            }
             return options + (commands.isEmpty ? ["\(start) \(offer(place.operands))"] : commands)
         }
         return """
@@ -113,7 +116,7 @@ enum Completions {
                 set -l previous ''
                 for word in (commandline -opc)[2..]
                     if not contains -- $previous \(globalValueSpellings.joined(separator: " "))
-                        and contains -- (string join -- ' ' $found $word) \(Catalog.commands.map { quoted($0.name) }.joined(separator: " "))
+                        and contains -- (string join -- ' ' $found $word) \(Catalog.commands.map { $0.name.quotedForShell }.joined(separator: " "))
                         set -a found $word
                     end
                     set previous $word
@@ -143,13 +146,9 @@ enum Completions {
 
     private static var places: [Place] { [Place(after: nil)] + Catalog.commands.map(Place.init) }
 
-    private static var commandPattern: String { Catalog.commands.map { quoted($0.name) }.joined(separator: "|") }
+    private static var commandPattern: String { Catalog.commands.map { $0.name.quotedForShell }.joined(separator: "|") }
 
     private static var globalValueSpellings: [String] { Option.global.filter { $0.value != nil }.flatMap(\.spellings) }
 
     private static var globalValuePattern: String { globalValueSpellings.map { "*" + $0 }.joined(separator: "|") }
-
-    private static func quoted(_ text: String) -> String {
-        "'" + text.map { $0 == "'" ? "'\\''" : String($0) }.joined() + "'"
-    }
 }

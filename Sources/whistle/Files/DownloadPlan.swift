@@ -14,6 +14,7 @@ struct DownloadPlan {
         let ownName: LocalPath? = whistle.origin?.fileName.map { LocalPath($0) }
         let isOwner: Bool = whistle.origin != nil
         if let asked {
+            if let output, !isFolder { try asked.checkSuits(output) }
             format = asked
         } else if wanted.isEmpty {
             format = isOwner ? nil : .flac

@@ -24,7 +24,7 @@ extension Command {
         let request: Import = Import(
             input.operands.map(\.path), details: try input.details(), isDryRun: input.has(.dryRun),
             again: input.has(.again))
-        let library: Library = try await session.library(ifMissing: request.isDryRun ? .treatAsEmpty : .create)
+        let library: Library = try await session.libraryToFill()
         let reporter: ImportReporter = ImportReporter(console: console, isDryRun: request.isDryRun)
         console.status("Looking for files…")
         do {

@@ -32,7 +32,9 @@ struct Player: Sendable {
                 }
                 // ffplay reports success even when it found no device.
                 if process.wait(), try name != "ffplay" || complaints.status().size == 0 { return nil }
-                tried.append(name)
+                let said: String? = String(guessingEncodingOf: try complaints.bytes(at: 0, count: 200)).lines.first?
+                    .nonEmpty
+                tried.append(name + (commands.count == 1 ? said.map { ", which said: " + $0 } ?? "" : ""))
             }
             return tried.isEmpty
                 ? "No player was found. Install pipewire-bin, pulseaudio-utils or alsa-utils, or check the setting player."

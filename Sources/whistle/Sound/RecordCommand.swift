@@ -23,7 +23,10 @@ extension Command {
         } catch {
             let problem: Problem = Problem(error)
             guard try booth.take.exists() else { throw problem }
-            let kept: String = "The take is kept. Post it with: whistle upload '\(booth.take)'"
+            let isUsable: Bool = ![.silent, .tooShort, .emptyFile].contains(problem.code)
+            let kept: String =
+                isUsable
+                ? "The take is kept. Post it with: \(booth.uploadCommand)" : "The take is kept at \(booth.take)"
             throw Problem(
                 problem.code, problem.message, hint: problem.code == .cancelled ? kept : "\(problem.hint) \(kept)")
         }
@@ -54,13 +57,24 @@ private struct Booth: Sendable {
         // Stopping takes a moment, which must not carry the take over the limit.
         let longest: Double = max(1, try session.settings().limits.maximumSeconds - 1)
         recorder = Recorder(
-            file: take, mostSeconds: min(seconds ?? longest, longest), keyboard: isAttended ? keyboard : nil,
+            mostSeconds: min(seconds ?? longest, longest), keyboard: isAttended ? keyboard : nil,
             console: session.console)
     }
 
+    /// The command that posts the take as this one would have: to the same library, and no more publicly.
+    var uploadCommand: String {
+        let options: [String] = (Option.details + [.library, .actAs]).flatMap { option in
+            session.input.texts(option).map { "--\(option.name)=\($0.quotedForShell)" }
+        }
+        return (["whistle upload", take.description.quotedForShell] + options).joined(separator: " ")
+    }
+
     @Sendable func run() async throws {
+        // A mistyped genre or library should show before anyone has whistled.
+        try await session.library(ifMissing: .treatAsEmpty).perform(
+            ListWhistles(genre: details.genre?.nonEmpty, limit: 1))
         try take.parent.createFolder()
-        try await offload(recorder.record)
+        try await offload { try recorder.record(to: take, $0) }
         if let keyboard: Keyboard = recorder.keyboard, try await !review(with: keyboard) {
             try take.remove()
             return console.note("Nothing was posted.")
@@ -84,12 +98,22 @@ private struct Booth: Sendable {
             case "", "p", "post": return true
             case "d", "discard": return false
             case "l", "listen": try await Player(session.settings()).play(take, explainingOn: console)
-            case "r", "retake":
-                try await offload(recorder.record)
-                try await showTake()
+            case "r", "retake": try await retake()
             default: continue
             }
         }
+    }
+
+    /// The earlier take stays until there is a new one to replace it.
+    private func retake() async throws {
+        let next: LocalPath = take.parent / "\(take.stem)-again.wav"
+        do {
+            try await offload { try recorder.record(to: next, $0) }
+        } catch let problem as Problem where problem.code != .cancelled {
+            return console.report(problem)
+        }
+        try next.move(to: take)
+        try await showTake()
     }
 
     private func showTake() async throws {

@@ -4,7 +4,6 @@ import WhistleKit
 /// Records the microphone to a WAV file through whichever of the system's recorders works.
 /// The recorder writes the file itself, so a take outlives a crash of this process.
 struct Recorder: Sendable {
-    let file: LocalPath
     let mostSeconds: Double
     /// Stops the take with Enter, when there is one.
     let keyboard: Keyboard?
@@ -28,18 +27,18 @@ struct Recorder: Sendable {
         ]
     }
 
-    func record(_ cancellation: Cancellation) throws {
+    func record(to file: LocalPath, _ cancellation: Cancellation) throws {
         defer { console.status(nil) }
         var tried: [String] = []
         for command in commands {
             guard let program: LocalPath = ChildProcess.find(command[0]) else { continue }
             try file.remove()
             let process: ChildProcess = try ChildProcess(program, command.dropFirst() + [file.description], files: [:])
-            let wasStopped: Bool = try watch(process, cancellation)
+            let wasStopped: Bool = try watch(process, writing: file, cancellation)
             // SIGINT lets it complete the header.
             process.stop(with: SIGINT)
             try cancellation.check()
-            if try wasStopped && file.exists() || seconds() > 0 { return }
+            if try wasStopped && file.exists() || seconds(in: file) > 0 { return }
             tried.append(command[0])
         }
         try file.remove()
@@ -55,9 +54,11 @@ struct Recorder: Sendable {
     }
 
     /// Shows the time until the take ends. Returns whether the person ended it.
-    private func watch(_ process: ChildProcess, _ cancellation: Cancellation) throws -> Bool {
+    private func watch(_ process: ChildProcess, writing file: LocalPath, _ cancellation: Cancellation) throws -> Bool {
         let deadline: ContinuousClock.Instant = .now + Recorder.patience
-        while process.isRunning, !cancellation.isCancelled, case let recorded = try seconds(), recorded < mostSeconds {
+        while process.isRunning, !cancellation.isCancelled, case let recorded = try seconds(in: file),
+            recorded < mostSeconds
+        {
             if recorded == 0, ContinuousClock.now > deadline { break }
             let help: String = keyboard == nil ? "" : "  Press Enter to stop."
             console.status(
@@ -74,7 +75,7 @@ struct Recorder: Sendable {
         return false
     }
 
-    private func seconds() throws -> Double {
+    private func seconds(in file: LocalPath) throws -> Double {
         Double(max(0, try (file.status()?.size ?? 0) - Recorder.headerBytes)) / Double(2 * Recorder.rate)
     }
 }

@@ -49,11 +49,12 @@ private struct Game {
         defer { console.note("") }
         var playsFirst: Bool = true
         while true {
-            guard let reply: String = try await ask(playing: playsFirst ? file : nil), reply != "/q" else {
+            guard let reply: String = try await ask(playing: playsFirst ? file : nil), !["/q", "q"].contains(reply)
+            else {
                 return .quit
             }
             if reply.isEmpty { return .skipped }
-            playsFirst = reply == "/r"
+            playsFirst = ["/r", "r"].contains(reply)
             if playsFirst { continue }
             do {
                 let suggestion: Suggestion = try await answer(reply, to: whistle, among: suggestions)

@@ -19,8 +19,10 @@ struct Keyboard: Sendable {
     /// The reply, trimmed; nil at the end of input.
     func ask(_ question: Text, on console: Console) async throws -> String? {
         if isTerminal { console.prompt(question) }
-        let reply: String? = try await offload(readLine)
-        if reply == nil, isTerminal { console.note("") }
+        var reply: String?
+        // Only Enter moves the cursor off the question's line.
+        defer { if reply == nil, isTerminal { console.note("") } }
+        reply = try await offload(readLine)
         return reply
     }
 

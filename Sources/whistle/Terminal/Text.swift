@@ -79,3 +79,7 @@ extension Unicode.Scalar {
 extension StringProtocol {
     var columns: Int { reduce(0) { $0 + $1.columns } }
 }
+
+extension String {
+    var quotedForShell: String { "'" + unicodeScalars.map { $0 == "'" ? "'\\''" : String($0) }.joined() + "'" }
+}

@@ -6,7 +6,7 @@ extension Command {
         operands: [Operand("ID|FILE", completing: .files)], examples: ["info 7k3m", "info memo.m4a --json"]
     ) { session in
         let (operand, console): (Argument, Console) = (session.input.operands[0], session.console)
-        if try operand.text.contains(where: "./".contains) || operand.path.status()?.kind == .regular {
+        if try operand.text.contains(where: "./".contains) || operand.path.exists() {
             let details: RecordingFile.Details = try await RecordingFile(operand.path).inspect()
             try console.show(details, details.card(name: operand.text, width: console.textWidth))
             for warning in details.warnings { console.warn(warning) }

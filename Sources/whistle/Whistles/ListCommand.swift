@@ -15,7 +15,8 @@ extension Option {
     fileprivate static let order: Option = Option(
         "sort", value: "ORDER", "The order.", completing: .oneOf(WhistleOrder.all))
     fileprivate static let reverse: Option = Option("reverse", "Turn the order round.")
-    fileprivate static let limit: Option = Option("limit", letter: "n", value: "N", "Show this many, instead of 50.")
+    fileprivate static let limit: Option = Option(
+        "limit", letter: "n", value: "N", "Show this many. A terminal and --json get 50 otherwise.")
     fileprivate static let all: Option = Option("all", "Show every one.")
     fileprivate static let after: Option = Option(
         "after", value: "CURSOR", "Carry on from where an earlier list stopped.")
@@ -41,7 +42,9 @@ extension Command {
         try input.forbid(.limit, with: .all)
         try input.forbid(.ids, with: .json)
         var request: ListWhistles = try listRequest(from: input)
-        let wanted: Int = try input.has(.all) ? .max : input.count(.limit) ?? 50
+        // A pipeline that edits or deletes must not silently get only the first page. JSON says when there is more.
+        let showsAll: Bool = input.has(.all) || (console.terminalWidth == nil && !console.printsJSON)
+        let wanted: Int = try input.count(.limit) ?? (showsAll ? .max : 50)
         let library: Library = try await session.library()
         var table: Table = whistleTable(showingRecorded: request.sort == .date)
         var shown: Int = 0

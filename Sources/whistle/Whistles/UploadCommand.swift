@@ -19,7 +19,7 @@ extension Command {
                 .usage, "Standard input is a terminal, not a recording.",
                 hint: "Pipe a file in, or use `whistle record`.")
         }
-        let library: Library = try await session.library(ifMissing: .create)
+        let library: Library = try await session.libraryToFill()
         var hasFailed: Bool = false
         for file in files {
             do {

@@ -17,14 +17,14 @@ extension Whistle {
             ("Added", createdAt.localText + (revision > 1 ? " (now at revision \(revision))" : "")),
             ("Audio", audio.summary),
         ]
-        entries += fields.sorted { $0.key < $1.key }.map { ($0.key, $0.value) }
+        entries += entry("Fields", listing: fields)
         if let origin {
             entries.append(
                 (
                     "File",
                     [origin.folder, origin.path ?? origin.fileName].compactMap { $0 }.joined(separator: "/").nonEmpty
                 ))
-            entries += tagEntries(origin.tags)
+            entries += entry("Tags", listing: origin.tags)
         }
         let heading: Text = "\(id, .cyan)  \(displayName, .bold)"
         return [heading] + waveform.picture(seconds: audio.seconds, width: width)
@@ -34,7 +34,7 @@ extension Whistle {
 
 extension RecordingFile.Details {
     func card(name: String, width: Int) -> [Text] {
-        let entries: [(String, String)] = [("Audio", audio.summary)] + tagEntries(tags)
+        let entries: [(String, String)] = [("Audio", audio.summary)] + entry("Tags", listing: tags)
         return ["\(name, .bold)"] + waveform.picture(seconds: audio.seconds, width: width)
             + Text.labelled(entries, width: width)
     }
@@ -42,9 +42,9 @@ extension RecordingFile.Details {
 
 func songText(_ title: String, _ artist: String?) -> String { title + (artist.map { " by " + $0 } ?? "") }
 
-private func tagEntries(_ tags: [String: String]) -> [(String, String)] {
-    tags.isEmpty
-        ? [] : [("Tags", tags.sorted { $0.key < $1.key }.map { "\($0.key): \($0.value)" }.joined(separator: "\n"))]
+private func entry(_ label: String, listing pairs: [String: String]) -> [(String, String)] {
+    pairs.isEmpty
+        ? [] : [(label, pairs.sorted { $0.key < $1.key }.map { "\($0.key): \($0.value)" }.joined(separator: "\n"))]
 }
 
 extension Audio {
