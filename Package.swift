@@ -18,6 +18,13 @@ let package = Package(
         .target(name: "WhistleStorage", dependencies: ["WhistleSystem", "CSQLite"]),
         .target(name: "WhistleSystem", dependencies: ["CCrypto", "CLinux", "CUTF8Proc"]),
 
+        .target(name: "TestSupport", dependencies: ["WhistleSystem"], path: "Tests/TestSupport"),
+        .testTarget(name: "CommandLineTests", dependencies: ["whistle", "TestSupport"]),
+        .testTarget(name: "WhistleKitTests", dependencies: ["WhistleKit", "TestSupport"]),
+        .testTarget(name: "WhistleAudioTests", dependencies: ["WhistleAudio", "TestSupport"]),
+        .testTarget(name: "WhistleStorageTests", dependencies: ["WhistleStorage", "TestSupport"]),
+        .testTarget(name: "WhistleSystemTests", dependencies: ["WhistleSystem", "TestSupport"]),
+
         systemLibrary("CCrypto", debianPackage: "libssl-dev"),
         systemLibrary("CLinux"),
         systemLibrary("CSndfile", debianPackage: "libsndfile1-dev"),

@@ -1,0 +1,25 @@
+import TestSupport
+import Testing
+import WhistleKit
+
+struct DocumentationTests {
+    /// Compiled here, the example could use `package` API by mistake. As a file of no package, it cannot.
+    @Test func theExampleNeedsOnlyThePublicAPI() throws {
+        let example = projectRoot / "Tests/WhistleKitTests/Example.swift"
+        #expect(try (projectRoot / "docs/swift.md").readText().includes("```swift\n\(example.readText())```"))
+        let libraries = projectRoot / "Sources/Libraries"
+        let modules =
+            try libraries.entries().map { libraries / $0 } + [LocalPath(CommandLine.arguments[0]).parent / "Modules"]
+        try runTool(
+            "swiftc", ["-typecheck", "-swift-version", "6", "\(example)"] + modules.flatMap { ["-I", "\($0)"] })
+    }
+
+    @Test func theExampleRuns() async throws {
+        let scratch = try Scratch()
+        let whistle = try await askAndAnswer(
+            folder: scratch["library"], cache: scratch["cache"], clip: projectRoot / "Media/Samples/ode-to-joy.wav",
+            copy: scratch["copy.mp3"])
+        #expect(whistle.answer?.title == "Ode to Joy" && whistle.title == "Found it")
+        #expect(abs(try await RecordingFile(scratch["copy.mp3"]).inspect().audio.seconds - whistle.audio.seconds) < 0.1)
+    }
+}

@@ -1,0 +1,108 @@
+import TestSupport
+import Testing
+
+@testable import WhistleKit
+
+struct SafetyTests {
+    let world: World
+
+    init() async throws { world = try await World() }
+
+    @Test(arguments: [true, false], [true, false])
+    func checkFindsDamageAndTheSameBytesMendIt(isMissing: Bool, byImport: Bool) async throws {
+        let file = try world.clip("tune.wav")
+        let whistle = try await world.post(file: file)
+        try isMissing ? world.storedFiles()[0].remove() : world.storedFiles()[0].flipLastBit()
+        for format in [nil, AudioFormat.mp3] {
+            #expect(
+                await problem { try await world.ada.download(Download(whistle.id, format: format)) }?.code == .damaged)
+        }
+        let damage = try await world.ada.check().damage
+        #expect(damage.map(\.whistles) == [[whistle.id]] && damage[0].repair.includes("tune.wav"))
+
+        if byImport { _ = try await world.ada.imported(Import([file])) } else { try await world.post(file: file) }
+        #expect(try await world.ada.check().damage.isEmpty)
+        #expect(try world.count("whistle") == (byImport ? 1 : 2))
+    }
+
+    @Test func spareFilesAreNotDamageAndGCRemovesOnlyThem() async throws {
+        try await world.post()
+        let kept = try world.storedFiles()
+        try world.scratch.write("library/assets/00/" + String(repeating: "0", count: 64), text: "123")
+        try world.scratch.write("library/staging/dead/half", text: "4567")
+        let report = try await world.ada.check()
+        #expect(report.damage.isEmpty && report.spare == SpareFiles(files: 2, bytes: 7))
+        #expect(try await world.ada.collectGarbage(isDryRun: true) == report.spare)
+        #expect(try await world.ada.collectGarbage() == report.spare)
+        #expect(try world.storedFiles() == kept)
+    }
+
+    /// Runs something at the one moment when an upload's bytes are stored but have no row.
+    struct Interrupted: AssetStore {
+        let real: any AssetStore
+        let meanwhile: @Sendable () throws -> Void
+
+        func store(_ assets: [StagedAsset]) throws {
+            try real.store(assets)
+            try meanwhile()
+        }
+        func open(_ id: AssetID) throws -> File? { try real.open(id) }
+        func size(of id: AssetID) throws -> Int? { try real.size(of: id) }
+        func remove(_ id: AssetID) throws { try real.remove(id) }
+        func all() throws -> [AssetID] { try real.all() }
+    }
+
+    func post(_ file: LocalPath, meanwhile: @escaping @Sendable () throws -> Void) async throws -> Whistle {
+        var library = world.bo
+        library.assets = Interrupted(real: library.assets, meanwhile: meanwhile)
+        return try await world.post(by: library, file: file)
+    }
+
+    @Test func deletingTheLastWhistleSparesAnUploadInFlight() async throws {
+        let file = try world.clip()
+        let old = try await world.post(file: file)
+        let new = try await post(file) {
+            _ = try world.ada.write { try DeleteWhistles([old.id]).run(in: $0) }
+            _ = try world.ada.spareFiles(removing: true)
+        }
+        #expect(try await world.bo.download(Download(new.id)).file.contents(limit: .max) == file.read())
+    }
+
+    @Test func anUploadThatOutlivesItsLeaseFailsRatherThanDangles() async throws {
+        let failure = await problem {
+            try await post(world.clip()) {
+                _ = try world.ada.database.write { try $0.execute("UPDATE asset_pin SET expires_at = 0") }
+                _ = try world.ada.spareFiles(removing: true)
+            }
+        }
+        #expect(failure?.code == .busy)
+        #expect(try world.count("whistle") == 0)
+    }
+
+    @Test func aFailureAfterStoringLeavesNothing() async throws {
+        #expect(
+            await problem { try await post(world.clip()) { throw Problem(.diskFull, "", hint: "") } }?.code == .diskFull
+        )
+        #expect(try world.storedFiles().isEmpty && world.count("asset_pin") == 0)
+    }
+
+    @Test func aFolderOfOtherThingsIsNeverMadeALibrary() async throws {
+        try world.scratch.write("music/song.txt", text: "mine")
+        #expect(await problem { try await Library.open(world.scratch["music"]) }?.code == .invalidInput)
+        #expect(try world.scratch["music"].entries() == ["song.txt"])
+    }
+
+    @Test func recordingsWithNoDatabaseAreNotDisowned() async throws {
+        try world.scratch.write("lost/assets/00/" + String(repeating: "0", count: 64), text: "precious")
+        try world.scratch.write("lost/whistle.sqlite", [])
+        #expect(await problem { try await Library.open(world.scratch["lost"]) }?.code == .damaged)
+    }
+
+    @Test func aDamagedDatabaseIsReportedAndStopsGC() async throws {
+        try await world.post()
+        try runTool("sqlite3", ["\(world.scratch["library/whistle.sqlite"])", "DELETE FROM asset"])
+        #expect(try await world.ada.check().damage.count == 1)
+        #expect(await problem { try await world.ada.collectGarbage() }?.code == .damaged)
+        #expect(try world.storedFiles().count == 1)
+    }
+}

@@ -1,0 +1,74 @@
+import FoundationEssentials
+import TestSupport
+import Testing
+import WhistleSystem
+
+struct TextTests {
+    @Test(arguments: [
+        ("Søren", "soren"), ("Straße", "strasse"), ("CAFÉ", "cafe"), ("Cafe\u{301}", "cafe"), ("Łódź", "lodz"),
+        ("İstanbul", "istanbul"), ("ＡＢＣ", "abc"), ("Ἀθῆναι", "αθηναι"), ("が", "が"), ("한국", "한국"), ("हिंदी", "हिंदी"),
+    ])
+    func foldingDropsCaseAndAccentsOnly(text: String, folded: String) {
+        #expect(Array(text.folded.utf8) == Array(folded.utf8))
+    }
+
+    @Test func textFilesReadTheSameInEveryEncoding() {
+        let text = "é = “x”\n"
+        let units = Array(text.utf16)
+        let little = units.flatMap { littleEndian(Int($0), 2) }
+        let encodings: [[UInt8]] = [
+            Array(text.utf8), [0xEF, 0xBB, 0xBF] + text.utf8, [0xFF, 0xFE] + little, little,
+            [0xFE, 0xFF] + units.flatMap { littleEndian(Int($0), 2).reversed() },
+            [0xE9, 32, 61, 32, 0x93, 120, 0x94, 10],
+        ]
+        for bytes in encodings { #expect(String(textFile: bytes) == text) }
+    }
+
+    @Test(arguments: [
+        ("2019-04-12T18:30:05Z", "2019-04-12T18:30:05.000Z"),
+        ("2019-04-12T18:30:05.25+02:00", "2019-04-12T16:30:05.250Z"),
+        ("2019-04-12 18:30 -0130", "2019-04-12T20:00:00.000Z"), ("20190412T183005Z", "2019-04-12T18:30:05.000Z"),
+        ("1969-12-31T23:59:59.999Z", "1969-12-31T23:59:59.999Z"),
+    ])
+    func datesWithZonesAreExact(text: String, universal: String) {
+        #expect(Date(yearFirst: text)?.isoText == universal)
+    }
+
+    @Test(arguments: [
+        ("2019", "2019-01-01 12:00"), ("2019/4/2", "2019-04-02 12:00"), ("2019:04:02 07:05:00", "2019-04-02 07:05"),
+    ])
+    func datesWithoutZonesAreLocal(text: String, local: String) {
+        #expect(Date(yearFirst: text)?.localText == local)
+    }
+
+    @Test(arguments: [
+        "01/02/2024", "2023-02-29", "2024-13-01", "2024-01-01 25:00", "0000", "", "yesterday", "2024-01-01x",
+    ])
+    func impossibleAndAmbiguousDatesAreRefused(text: String) {
+        #expect(Date(yearFirst: text) == nil)
+    }
+
+    @Test func everyTimestampSurvivesJSON() throws {
+        var chance = Seeded(1)
+        let dates = (0..<500).map { _ in
+            Date(milliseconds: Int.random(in: -2_000_000_000_000...4_000_000_000_000, using: &chance))
+        }
+        #expect(try JSON.decode([Date].self, from: JSON.text(dates)) == dates)
+    }
+
+    @Test func quantitiesAreReadAsPeopleWriteThem() {
+        #expect(["200MB", "1.5 gib", "4096", "5k"].map(ByteCount.parse) == [200_000_000, 1_610_612_736, 4096, 5000])
+        #expect(["", "-1", "MB", "1,5MB", "1e30", "99999999999TB", "nan"].allSatisfy { ByteCount.parse($0) == nil })
+        #expect(["30", "0.5 s", "10min", "4h"].map(TimeSpan.parse) == [30, 0.5, 600, 14400])
+        #expect([1, 999, 1500, 264_644].map(ByteCount.text) == ["1 byte", "999 bytes", "1.5 KB", "265 KB"])
+        #expect([7.4, 61, 3723].map(TimeSpan.clock) == ["0:07", "1:01", "1:02:03"])
+    }
+
+    @Test func aTypoFindsItsWordAndNonsenseDoesNot() {
+        let hint = { Spelling.hint(for: $0, among: ["list", "upload", "suggestions"], otherwise: "none") }
+        #expect(
+            ["lsit", "uplaod", "sugg", "zebra"].map(hint) == [
+                "Did you mean 'list'?", "Did you mean 'upload'?", "Did you mean 'suggestions'?", "none",
+            ])
+    }
+}
