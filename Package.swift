@@ -13,7 +13,12 @@ let package = Package(
     ],
     targets: [
         .executableTarget(name: "whistle", dependencies: ["WhistleKit", "CLinux"]),
-        .target(name: "WhistleKit", dependencies: ["WhistleAudio", "WhistleStorage", "WhistleSystem"]),
+        .target(
+            name: "WhistleKit", dependencies: ["WhistleAudio", "WhistleMelody", "WhistleStorage", "WhistleSystem"],
+            plugins: ["EmbedTunes"]),
+        .target(name: "WhistleMelody", dependencies: ["WhistleSystem", "CKissFFT", "CMelodyScan"]),
+        .target(name: "CMelodyScan"),
+        .plugin(name: "EmbedTunes", capability: .buildTool(), exclude: ["embed.sh"]),
         .target(name: "WhistleAudio", dependencies: ["WhistleSystem", "CSndfile", "CSoxr"]),
         .target(name: "WhistleStorage", dependencies: ["WhistleSystem", "CSQLite"]),
         .target(name: "WhistleSystem", dependencies: ["CCrypto", "CLinux", "CUTF8Proc"]),
@@ -26,6 +31,7 @@ let package = Package(
         .testTarget(name: "WhistleSystemTests", dependencies: ["WhistleSystem", "TestSupport"]),
 
         systemLibrary("CCrypto", debianPackage: "libssl-dev"),
+        systemLibrary("CKissFFT", debianPackage: "libkissfft-dev"),
         systemLibrary("CLinux"),
         systemLibrary("CSndfile", debianPackage: "libsndfile1-dev"),
         systemLibrary("CSoxr", debianPackage: "libsoxr-dev"),

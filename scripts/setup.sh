@@ -36,7 +36,7 @@ install_packages() {
 
 prepare_to_build() {
     command -v swift >/dev/null || fail "Swift 6 is not on the PATH. Get it from https://www.swift.org/install/linux/"
-    install_packages libsndfile1-dev libsoxr-dev libsqlite3-dev libssl-dev libutf8proc-dev ffmpeg:ffmpeg
+    install_packages libsndfile1-dev libsoxr-dev libsqlite3-dev libssl-dev libutf8proc-dev libkissfft-dev ffmpeg:ffmpeg
 }
 
 # Builds $program, with the Swift runtime inside it, unless it is newer than every source.
@@ -44,13 +44,14 @@ build_if_needed() {
     local stamp=$root/.build/release-stamp started log
     # A plain `swift build -c release` makes a program that needs the toolchain, so that one is rebuilt too.
     if [[ -x $program && -e $stamp && $(<"$stamp") == "$(stat -c %y "$program")" ]] &&
-        [[ -z $(find "$root/Package.swift" "$root/Sources" -newer "$stamp" -print -quit) ]]; then
+        [[ -z $(find "$root"/{Package.swift,Sources,Plugins,Media/Tunes} -newer "$stamp" -print -quit) ]]; then
         return
     fi
     say "Building whistle. The first time takes a minute or two."
     started=$(date +%s.%N)
     # Shown only on failure, since even a good build draws a linker warning about the toolchain's own code.
-    log=$(swift build --package-path "$root" -c release --static-swift-stdlib --product whistle 2>&1 </dev/null) ||
+    log=$(swift build --package-path "$root" -c release --static-swift-stdlib --product whistle \
+        --disable-build-manifest-caching 2>&1 </dev/null) ||
         fail "the build failed:"$'\n'"$log"
     stat -c %y "$program" >"$stamp"
     touch -d "@$started" "$stamp"

@@ -1,4 +1,5 @@
-// `Problem`, `LocalPath`, `AudioFormat` and `DownloadCache` come with `import WhistleKit`.
+// `Problem`, `LocalPath`, `AudioFormat`, `Note` and `DownloadCache` come with `import WhistleKit`.
 @_exported import WhistleAudio
+@_exported import WhistleMelody
 @_exported import WhistleStorage
 @_exported import WhistleSystem

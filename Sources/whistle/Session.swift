@@ -47,15 +47,29 @@ final class Session: Sendable {
         return try await library(ifMissing: hasSource && !input.has(.dryRun) ? .create : .treatAsEmpty)
     }
 
-    /// The whistles named by the operands, where `-` stands for IDs on standard input.
-    func whistleIDs(in service: some WhistleService) async throws -> [Whistle.ID] {
-        var ids: [Whistle.ID] = []
+    /// The records named by the operands, where `-` stands for IDs on standard input.
+    func ids<ID>(_ resolve: (String) async throws -> ID) async throws -> [ID] {
+        var ids: [ID] = []
         for operand in input.operands.map(\.text) {
             for typed in operand == "-" ? try PipedIDs.read(File.standardInput()) : [operand] {
-                ids.append(try await service.whistleID(typed))
+                ids.append(try await resolve(typed))
             }
         }
         return ids
+    }
+
+    /// One operand that fails is reported and does not stop the rest.
+    func forEachOperand(_ work: (Argument) async throws -> Void) async throws {
+        var hasFailed: Bool = false
+        for operand in input.operands {
+            do {
+                try await work(operand)
+            } catch {
+                console.report(Problem(error))
+                hasFailed = true
+            }
+        }
+        if hasFailed { throw AlreadyReported() }
     }
 
     private func chosenLibrary() throws -> LocalPath? {

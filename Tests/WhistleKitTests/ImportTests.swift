@@ -90,7 +90,7 @@ struct ImportTests {
     @Test func aSecondImportDecodesOnlyWhatIsNew() async throws {
         struct Counting: Inspector {
             let names = Locked([String]())
-            func inspect(_ file: File, limits: Limits, cancellation: Cancellation) throws -> AudioMeasurement {
+            func inspect(_ file: File, limits: Limits, cancellation: Cancellation) throws -> Analysis {
                 names.withLock { $0.append(LocalPath(file.name).name) }
                 return try InProcessInspector().inspect(file, limits: limits, cancellation: cancellation)
             }
@@ -152,7 +152,7 @@ struct ImportTests {
 
     @Test func aFileThatChangesWhileItIsReadIsNotStored() async throws {
         struct Meddling: Inspector {
-            func inspect(_ file: File, limits: Limits, cancellation: Cancellation) throws -> AudioMeasurement {
+            func inspect(_ file: File, limits: Limits, cancellation: Cancellation) throws -> Analysis {
                 defer { try? File(LocalPath(file.name), flags: O_WRONLY | O_APPEND).write([0, 0]) }
                 return try InProcessInspector().inspect(file, limits: limits, cancellation: cancellation)
             }

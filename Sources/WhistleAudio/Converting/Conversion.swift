@@ -26,3 +26,10 @@ extension AudioDecoder {
         return source
     }
 }
+
+/// Writes blocks of mono samples as a WAV file.
+package func writeWAV(_ blocks: some Sequence<[Float]>, sampleRate: Int, into target: File) throws {
+    let encoder: AudioEncoder = try AudioEncoder(EncodingPlan(wavAt: sampleRate), into: target)
+    for block in blocks where !block.isEmpty { try block.withUnsafeBufferPointer(encoder.take) }
+    try encoder.finish()
+}

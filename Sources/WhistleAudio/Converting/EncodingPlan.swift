@@ -31,6 +31,11 @@ struct EncodingPlan {
         }
     }
 
+    /// Mono 16-bit WAV.
+    init(wavAt sampleRate: Int) {
+        (layout, code, bits) = (StreamLayout(sampleRate: sampleRate, channels: 1), SF_FORMAT_WAV | SF_FORMAT_PCM_16, 16)
+    }
+
     private static let fixedRates: [AudioFormat: [Int]] = [
         .opus: [8000, 12000, 16000, 24000, 48000],
         .mp3: [8000, 11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000],

@@ -8,9 +8,10 @@ final class Resampler: AudioSink {
     private let next: any AudioSink
     private let output: UnsafeMutableBufferPointer<Float>
 
-    init(from source: Int, to target: Int, channels: Int, next: any AudioSink) throws {
+    /// Analysis can do with a cheaper filter than ears can.
+    init(from source: Int, to target: Int, channels: Int, isForListening: Bool = true, next: any AudioSink) throws {
         var failure: soxr_error_t?
-        var quality: soxr_quality_spec_t = soxr_quality_spec(UInt(SOXR_HQ), 0)
+        var quality: soxr_quality_spec_t = soxr_quality_spec(UInt(isForListening ? SOXR_HQ : SOXR_MQ), 0)
         converter =
             source == target
             ? nil : soxr_create(Double(source), Double(target), UInt32(channels), &failure, nil, &quality, nil)

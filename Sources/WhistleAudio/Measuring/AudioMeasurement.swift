@@ -15,15 +15,57 @@ package struct AudioMeasurement: Sendable {
     let isHighResolution: Bool
 
     package var seconds: Double { Double(frames) / Double(layout.sampleRate) }
+
+    fileprivate init(_ meter: LevelMeter, _ report: DecodeReport) {
+        (format, frames, tags) = (report.format, report.frames, report.tags)
+        (isIncomplete, spoiledSamples, isHighResolution) = (
+            report.isIncomplete, report.spoiledSamples, report.isHighResolution
+        )
+        (layout, waveform, amplitude) = (meter.layout, meter.waveform, meter.amplitude)
+        (isClipped, peak, channelToKeep) = (meter.isClipped, meter.peak, meter.channelToKeep)
+    }
 }
 
 extension AudioDecoder {
     package func measure() throws -> AudioMeasurement {
         let (meter, report): (LevelMeter, DecodeReport) = try decode(into: LevelMeter.init)
-        return AudioMeasurement(
-            format: report.format, layout: meter.layout, frames: report.frames, tags: report.tags,
-            waveform: meter.waveform, amplitude: meter.amplitude, isClipped: meter.isClipped,
-            isIncomplete: report.isIncomplete, spoiledSamples: report.spoiledSamples, peak: meter.peak,
-            channelToKeep: meter.channelToKeep, isHighResolution: report.isHighResolution)
+        return AudioMeasurement(meter, report)
+    }
+
+    /// Measures, and in the same pass plays the recording to a listener in mono at the rate that it needs.
+    package func measure<Listener: AudioSink>(alsoTo makeListener: () -> Listener, at sampleRate: Int) throws -> (
+        AudioMeasurement, Listener
+    ) {
+        let (tap, report): (MonoTap<Listener>, DecodeReport) = try decode {
+            try MonoTap($0, listener: makeListener(), sampleRate: sampleRate)
+        }
+        try tap.resampler.finish()
+        return (AudioMeasurement(tap.meter, report), tap.listener)
+    }
+}
+
+private final class MonoTap<Listener: AudioSink>: AudioSink {
+    let meter: LevelMeter
+    let listener: Listener
+    let resampler: Resampler
+    private var mixer: ChannelMixer?
+    private var keptChannel: Int?
+
+    init(_ layout: StreamLayout, listener: Listener, sampleRate: Int) throws {
+        meter = LevelMeter(layout: layout)
+        self.listener = listener
+        resampler = try Resampler(
+            from: layout.sampleRate, to: sampleRate, channels: 1, isForListening: false, next: listener)
+    }
+
+    func take(_ samples: UnsafeBufferPointer<Float>) throws {
+        meter.take(samples)
+        if meter.layout.channels == 1 { return try resampler.take(samples) }
+        // With one pass, whether the mix cancels can only be judged from what has been heard so far.
+        if mixer == nil || keptChannel != meter.channelToKeep {
+            keptChannel = meter.channelToKeep
+            mixer = ChannelMixer(from: meter.layout.channels, to: 1, keeping: keptChannel, gain: 1, next: resampler)
+        }
+        try mixer?.take(samples)
     }
 }

@@ -3,6 +3,8 @@
 struct Access {
     /// Nil for someone whom the library does not know yet.
     let person: Int?
+    /// Whoever can open a library's folder administers it.
+    let isAdministrator: Bool
 
     /// Whistles that appear in this person's lists and searches, and can be named by a prefix.
     var mayList: SQL { "(w.visibility = \(Visibility.public) OR \(owns))" }
@@ -14,6 +16,24 @@ struct Access {
 
     /// The person, for comparing with a column. For someone unknown it equals nobody.
     var caller: SQL { "\(person ?? -1)" }
+
+    /// Whistles `w` that everyone who can hear `target` could list, and so may name its song without telling a secret.
+    static func wholeAudienceMayList(of target: StoredWhistle) -> SQL {
+        Access(person: target.record.visibility == .private ? target.owner : nil, isAdministrator: false).mayList
+    }
+
+    /// The same rule from the other side: whistles `w` whose whole audience could list `source`.
+    static func wholeAudienceMayList(_ source: StoredWhistle) -> SQL {
+        source.record.visibility == .public
+            ? "1 = 1" : "(w.visibility = \(Visibility.private) AND w.owner = \(source.owner))"
+    }
+
+    /// `action` completes "Only an administrator can …".
+    func requireAdministrator(to action: String) throws {
+        guard isAdministrator else {
+            throw Problem(.forbidden, "Only an administrator can \(action).", hint: "Ask whoever runs this library.")
+        }
+    }
 
     func isPerson(_ other: Int?) -> Bool { person != nil && person == other }
 

@@ -4,7 +4,7 @@ import FoundationEssentials
 struct ExaminedFile: Sendable {
     enum Finding: Sendable {
         case settled(ImportedFile)
-        case new(AssetID, AudioMeasurement, modified: Date)
+        case new(AssetID, Analysis, modified: Date)
     }
 
     let found: FoundFile
@@ -49,7 +49,7 @@ struct FileExaminer: Sendable {
         let status: FileStatus = try file.status()
         try limits.checkSize(status.size, of: file.name)
         // A photo is turned away by its first bytes, so it is not read through for a hash.
-        let early: AudioMeasurement? =
+        let early: Analysis? =
             signature.isSomethingElse
             ? try library.inspector.inspect(file, limits: limits, cancellation: cancellation) : nil
 
@@ -73,10 +73,10 @@ struct FileExaminer: Sendable {
             let reason: String = "You deleted it after an earlier import. Use --again to bring it back."
             return ExaminedFile(found: found, finding: .settled(found.result(.skipped, reason: reason)))
         }
-        let measurement: AudioMeasurement =
+        let analysis: Analysis =
             try early ?? library.inspector.inspect(file, limits: limits, cancellation: cancellation)
         return ExaminedFile(
-            found: found, finding: .new(id, measurement, modified: status.modified),
+            found: found, finding: .new(id, analysis, modified: status.modified),
             staged: try stage(file, expecting: id))
     }
 

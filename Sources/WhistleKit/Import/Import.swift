@@ -7,6 +7,8 @@ public struct Import: Sendable {
     public var isDryRun: Bool
     /// Brings back what the caller imported before and then deleted.
     public var again: Bool
+    /// Whether a confident match becomes an automatic suggestion, as it does for an upload.
+    public var identifies: Bool = false
 
     public init(
         _ paths: [LocalPath], details: WhistleChanges = WhistleChanges(), isDryRun: Bool = false, again: Bool = false

@@ -77,7 +77,8 @@ private final class Importer {
     private func result(for file: ExaminedFile, in context: Context?) throws -> ImportedFile {
         switch file.finding {
         case .settled(let result): return result
-        case .new(let asset, let measurement, let modified):
+        case .new(let asset, let analysis, let modified):
+            let measurement: AudioMeasurement = analysis.audio
             var result: ImportedFile = file.found.result(.imported)
             result.warnings = measurement.warnings
             guard let context, let staged: StagedAsset = file.staged else {
@@ -91,8 +92,10 @@ private final class Importer {
             let origin: Origin = Origin(
                 fileName: file.found.path.name.composed, folder: file.found.folder.description.composed,
                 path: file.found.relativePath.description.composed, tags: measurement.tags)
-            result.id = try context.whistles.insert(
-                details(for: measurement, modified: modified), staged, measurement, origin: origin)
+            let id: Whistle.ID = try context.whistles.insert(
+                details(for: measurement, modified: modified), staged, analysis, origin: origin)
+            if request.identifies { try context.schedule(.suggestSong, id.rawValue) }
+            result.id = id
             try ImportMemory(context: context).forget(asset)
             return result
         }

@@ -3,6 +3,10 @@ struct Job {
     enum Kind: String, SQLConvertible {
         /// Remove an asset's bytes, if nothing uses them by then. The subject is its hash.
         case freeAsset = "free asset"
+        /// Suggest the song that a whistle sounds like. The subject is its ID.
+        case suggestSong = "suggest song"
+        /// Offer a solved whistle's answer to the open ones like it. The subject is its ID.
+        case spreadAnswer = "spread answer"
     }
 
     let number: Int
@@ -15,6 +19,14 @@ extension Library {
     func finishJobs() throws {
         while case let jobs = try waitingJobs(), !jobs.isEmpty {
             try free(jobs.filter { $0.kind == .freeAsset }.compactMap { AssetID(rawValue: $0.subject) })
+            for job in jobs {
+                guard let whistle: Whistle.ID = Whistle.ID(rawValue: job.subject) else { continue }
+                // A suggestion is a courtesy. One that fails is reported and dropped, so that it cannot block the jobs behind it.
+                tidyUp {
+                    try retrackStaleRecordings(Cancellation())
+                    try job.kind == .spreadAnswer ? spreadAnswer(of: whistle) : suggestSong(for: whistle)
+                }
+            }
             try database.write { transaction in
                 for job in jobs { try transaction.execute("DELETE FROM job WHERE seq = \(job.number)") }
             }

@@ -19,6 +19,9 @@ public struct Library: WhistleService {
     /// Whom requests act as. It is a convenience and no security: whoever can open the folder can be anyone.
     public private(set) var user: String
     let options: Options
+    /// True for whoever opens the folder. A host turns it off for the people that it acts for.
+    var isAdministrator: Bool = true
+    let indexes: MelodyIndexes
     let database: any Database
     var assets: any AssetStore
     /// Judges and measures a recording. It is a value so that a host can move decoding out of its own process.
@@ -30,18 +33,24 @@ public struct Library: WhistleService {
     {
         try await offload { _ in
             let layout: LibraryFolder = LibraryFolder(root: try folder.absolute())
-            return Library(layout, database: try layout.openDatabase(creating: options.createsIfMissing), user, options)
+            return try Library(
+                layout, database: layout.openDatabase(creating: options.createsIfMissing), user, options,
+                indexFolder: options.cache.indexFolder(for: layout.root.bytes))
         }
     }
 
     /// Stands in for a library that does not exist yet, so that reading it creates nothing.
     package static func empty(at folder: LocalPath, as user: String?, options: Options) throws -> Library {
-        Library(
-            LibraryFolder(root: folder), database: try SQLiteDatabase(nil, migrations: Schema.migrations), user, options
-        )
+        try Library(
+            LibraryFolder(root: folder), database: SQLiteDatabase(nil, migrations: Schema.migrations), user, options,
+            indexFolder: nil)
     }
 
-    private init(_ layout: LibraryFolder, database: any Database, _ user: String?, _ options: Options) {
+    private init(
+        _ layout: LibraryFolder, database: any Database, _ user: String?, _ options: Options, indexFolder: LocalPath?
+    ) throws {
+        try StarterBook.install(in: database)
+        indexes = MelodyIndexes(folder: indexFolder, onWarning: options.onWarning)
         folder = layout.root
         assets = FolderAssetStore(folder: layout.assets)
         self.database = database
@@ -59,7 +68,8 @@ public struct Library: WhistleService {
     @discardableResult
     public func perform<Asked: Request>(_ request: Asked) async throws -> Asked.Response {
         let operation: any Operation = try Operations.operation(for: request)
-        return try await offload { _ in
+        return try await offload { cancellation in
+            try operation.prepare(in: self, cancellation)
             let response: Any =
                 try operation.writes ? write { try operation.run(in: $0) } : read { try operation.run(in: $0) }
             guard let typed: Asked.Response = response as? Asked.Response else {
@@ -73,8 +83,9 @@ public struct Library: WhistleService {
 
     func read<Result>(_ body: (Context) throws -> Result) throws -> Result {
         try database.read { transaction in
-            let access: Access = Access(person: try People(transaction: transaction).find(user))
-            return try body(Context(transaction: transaction, access: access, limits: options.limits))
+            let access: Access = Access(
+                person: try People(transaction: transaction).find(user), isAdministrator: isAdministrator)
+            return try body(Context(transaction: transaction, access: access, limits: options.limits, indexes: indexes))
         }
     }
 
@@ -82,8 +93,10 @@ public struct Library: WhistleService {
     func write<Result>(_ body: (Context) throws -> Result) throws -> Result {
         let (result, hasJobs): (Result, Bool) = try database.write { transaction in
             let access: Access = Access(
-                person: try People(transaction: transaction).findOrAdd(user, limits: options.limits))
-            let context: Context = Context(transaction: transaction, access: access, limits: options.limits)
+                person: try People(transaction: transaction).findOrAdd(user, limits: options.limits),
+                isAdministrator: isAdministrator)
+            let context: Context = Context(
+                transaction: transaction, access: access, limits: options.limits, indexes: indexes)
             return (try body(context), context.hasScheduledJobs)
         }
         if hasJobs { tidyUp { try finishJobs() } }

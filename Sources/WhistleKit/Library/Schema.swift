@@ -1,7 +1,10 @@
 /// The database's history. Append to it; never change a step that has landed.
 /// Times are milliseconds since 1970, and a `_key` column is its neighbour folded for comparing or sorting.
 enum Schema {
-    static let migrations: [Migration] = [Migration("whistles and suggestions", sqlite: whistlesAndSuggestions)]
+    static let migrations: [Migration] = [
+        Migration("whistles and suggestions", sqlite: whistlesAndSuggestions),
+        Migration("melodies and tunebooks", sqlite: melodiesAndTunebooks),
+    ]
 
     private static let whistlesAndSuggestions: String = """
         CREATE TABLE person (
@@ -102,5 +105,50 @@ enum Schema {
         ) STRICT;
 
         CREATE TABLE job (seq INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, subject TEXT NOT NULL) STRICT;
+        """
+
+    private static let melodiesAndTunebooks: String = """
+        ALTER TABLE asset ADD COLUMN tracker_version INTEGER NOT NULL DEFAULT 0;
+        CREATE INDEX asset_by_tracker ON asset (tracker_version);
+
+        CREATE TABLE asset_melody (
+            seq INTEGER PRIMARY KEY,
+            asset TEXT NOT NULL UNIQUE REFERENCES asset ON DELETE CASCADE,
+            stamp INTEGER NOT NULL,
+            notes BLOB NOT NULL,
+            contour BLOB NOT NULL
+        ) STRICT;
+        CREATE INDEX asset_melody_stamps ON asset_melody (stamp);
+
+        CREATE TABLE book (
+            seq INTEGER PRIMARY KEY AUTOINCREMENT,
+            name TEXT NOT NULL,
+            name_key TEXT NOT NULL UNIQUE,
+            edition TEXT
+        ) STRICT;
+
+        CREATE TABLE tune (
+            seq INTEGER PRIMARY KEY AUTOINCREMENT,
+            id TEXT NOT NULL UNIQUE,
+            book INTEGER NOT NULL REFERENCES book,
+            digest TEXT NOT NULL,
+            stamp INTEGER NOT NULL,
+            title TEXT NOT NULL,
+            title_key TEXT NOT NULL,
+            composer TEXT,
+            source TEXT NOT NULL,
+            words TEXT NOT NULL,
+            milliseconds INTEGER NOT NULL,
+            notes BLOB NOT NULL,
+            UNIQUE (book, digest)
+        ) STRICT;
+        CREATE INDEX tune_by_title ON tune (title_key);
+        CREATE INDEX tune_stamps ON tune (stamp, book);
+
+        ALTER TABLE suggestion ADD COLUMN from_tune INTEGER REFERENCES tune ON DELETE SET NULL;
+        ALTER TABLE suggestion ADD COLUMN from_answer INTEGER REFERENCES suggestion ON DELETE SET NULL;
+        ALTER TABLE suggestion ADD COLUMN has_lost_grounds INTEGER NOT NULL DEFAULT 0;
+        CREATE INDEX suggestion_from_tune ON suggestion (from_tune) WHERE from_tune IS NOT NULL;
+        CREATE INDEX suggestion_from_answer ON suggestion (from_answer) WHERE from_answer IS NOT NULL;
         """
 }

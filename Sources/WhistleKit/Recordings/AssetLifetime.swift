@@ -31,6 +31,7 @@ extension Library {
     /// The files go while the write lock is held, so no upload can pin one between the test and the removal.
     @discardableResult
     func free(_ ids: [AssetID]) throws -> [AssetID] {
+        if ids.isEmpty { return [] }
         let freed: [AssetID] = try database.write { transaction in
             let table: AssetTable = AssetTable(transaction: transaction)
             try table.dropExpiredPins()

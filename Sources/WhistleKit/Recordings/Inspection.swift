@@ -20,18 +20,19 @@ public struct Waveform: Codable, Hashable, Sendable {
 
 /// Decodes a recording that is to be stored, and refuses it if it is outside the limits.
 protocol Inspector: Sendable {
-    func inspect(_ file: File, limits: Limits, cancellation: Cancellation) throws -> AudioMeasurement
+    func inspect(_ file: File, limits: Limits, cancellation: Cancellation) throws -> Analysis
 }
 
 struct InProcessInspector: Inspector {
-    func inspect(_ file: File, limits: Limits, cancellation: Cancellation) throws -> AudioMeasurement {
+    func inspect(_ file: File, limits: Limits, cancellation: Cancellation) throws -> Analysis {
         // Checked as it goes, since a tiny file can hold hours.
-        let measurement: AudioMeasurement = try AudioDecoder(file) { layout, seconds in
+        let decoder: AudioDecoder = try AudioDecoder(file) { layout, seconds in
             try cancellation.check()
             try limits.check(layout, secondsSoFar: seconds, of: file.name)
-        }.measure()
-        try limits.checkWorthKeeping(measurement, name: file.name)
-        return measurement
+        }
+        let analysis: Analysis = try Analysis(decoder)
+        try limits.checkWorthKeeping(analysis.audio, name: file.name)
+        return analysis
     }
 }
 

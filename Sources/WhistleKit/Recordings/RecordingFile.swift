@@ -3,6 +3,7 @@ public struct RecordingFile: Sendable {
     public struct Details: Codable, Hashable, Sendable {
         public let audio: Audio
         public let waveform: Waveform
+        public let melody: HeardMelody
         public let tags: [String: String]
         public let warnings: [String]
     }
@@ -15,13 +16,15 @@ public struct RecordingFile: Sendable {
     public func inspect() async throws -> Details {
         try await offload { cancellation in
             let file: File = try File.recording(at: path)
-            let found: AudioMeasurement = try AudioDecoder(file) { _, _ in try cancellation.check() }.measure()
+            let analysis: Analysis = try Analysis(AudioDecoder(file) { _, _ in try cancellation.check() })
+            let found: AudioMeasurement = analysis.audio
             let audio: Audio = Audio(
                 sha256: try Digest.of(file), bytes: try file.status().size, format: found.format,
                 seconds: found.seconds,
                 sampleRate: found.layout.sampleRate, channels: found.layout.channels)
             return Details(
-                audio: audio, waveform: Waveform(levels: found.waveform), tags: found.tags, warnings: found.warnings)
+                audio: audio, waveform: Waveform(levels: found.waveform),
+                melody: HeardMelody(analysis.contour, analysis.melody), tags: found.tags, warnings: found.warnings)
         }
     }
 

@@ -5,6 +5,8 @@ public struct Upload: Sendable {
     /// Nil for standard input.
     public let file: LocalPath?
     public var details: WhistleChanges
+    /// Whether a confident match becomes an automatic suggestion.
+    public var identifies: Bool = true
 
     public init(_ file: LocalPath, details: WhistleChanges = WhistleChanges()) {
         self.file = file
@@ -21,6 +23,8 @@ public struct UploadResult: Codable, Hashable, Sendable {
     public let whistle: Whistle
     /// Flaws that did not stop the upload, such as clipping.
     public let warnings: [String]
+    /// What the matcher suggested, if it was sure.
+    public let suggestions: [Suggestion]
 }
 
 extension Library {
@@ -41,15 +45,23 @@ extension Library {
                 try cancellation.check()
                 try options.limits.checkSize(size, of: source.name)
             }
-            let measurement: AudioMeasurement = try inspector.inspect(
+            let analysis: Analysis = try inspector.inspect(
                 File(staged.path).named(source.name), limits: options.limits, cancellation: cancellation)
 
-            details.recordedAt = details.recordedAt ?? measurement.taggedDate
+            details.recordedAt = details.recordedAt ?? analysis.audio.taggedDate
             let origin: Origin = Origin(
-                fileName: upload.file?.name.composed, folder: nil, path: nil, tags: measurement.tags)
-            return try admit([staged], from: area) { context in
-                let id: Whistle.ID = try context.whistles.insert(details, staged, measurement, origin: origin)
-                return UploadResult(whistle: try context.whistles.opened(id).record, warnings: measurement.warnings)
+                fileName: upload.file?.name.composed, folder: nil, path: nil, tags: analysis.audio.tags)
+            let posted: Whistle = try admit([staged], from: area) { context in
+                let id: Whistle.ID = try context.whistles.insert(details, staged, analysis, origin: origin)
+                if upload.identifies { try context.schedule(.suggestSong, id.rawValue) }
+                return try context.whistles.opened(id).record
+            }
+            return try read { context in
+                // Another process may have deleted it already, which does not undo the upload.
+                let now: StoredWhistle? = try context.whistles.all(where: "w.id = \(posted.id)").first
+                return UploadResult(
+                    whistle: now?.record ?? posted, warnings: analysis.audio.warnings,
+                    suggestions: try context.suggestions.all(where: "w.id = \(posted.id)").map(\.record))
             }
         }
     }

@@ -14,6 +14,10 @@ public struct Batch: Request {
 extension Batch: Operation {
     var writes: Bool { requests.contains { ($0 as? any Operation)?.writes == true } }
 
+    func prepare(in library: Library, _ cancellation: Cancellation) throws {
+        for request in requests { try Operations.operation(for: request).prepare(in: library, cancellation) }
+    }
+
     func run(in context: Context) throws -> Response {
         try context.limits.checkPage(requests.count, of: "A batch")
         return Response(

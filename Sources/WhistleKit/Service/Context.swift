@@ -5,10 +5,12 @@ final class Context {
     let transaction: any Transaction
     let access: Access
     let limits: Limits
+    let indexes: MelodyIndexes
     let now: Date = .timestamp
     private(set) var hasScheduledJobs: Bool = false
 
-    init(transaction: any Transaction, access: Access, limits: Limits) {
+    init(transaction: any Transaction, access: Access, limits: Limits, indexes: MelodyIndexes) {
+        self.indexes = indexes
         self.transaction = transaction
         self.access = access
         self.limits = limits
@@ -17,6 +19,8 @@ final class Context {
     var whistles: WhistleTable { WhistleTable(context: self) }
     var suggestions: SuggestionTable { SuggestionTable(context: self) }
     var assets: AssetTable { AssetTable(transaction: transaction) }
+    var melodies: MelodyTable { MelodyTable(transaction: transaction) }
+    var tunes: TuneTable { TuneTable(transaction: transaction) }
     var genres: GenreTable { GenreTable(transaction: transaction) }
     var search: SearchIndex { SearchIndex(transaction: transaction) }
 

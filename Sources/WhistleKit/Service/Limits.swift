@@ -55,6 +55,15 @@ public struct Limits: Hashable, Sendable {
         return title
     }
 
+    func pageSize(asked: Int?, usually usual: Int) throws -> Int {
+        let size: Int = asked ?? min(usual, pageSize)
+        guard size > 0 else {
+            throw Problem(.invalidInput, "A page cannot hold \(size) items.", hint: "Ask for 1 or more.")
+        }
+        try checkPage(size, of: "A page")
+        return size
+    }
+
     func checkPage(_ count: Int, of name: String) throws {
         guard count <= pageSize else {
             throw Setting.pageSize.refusal(

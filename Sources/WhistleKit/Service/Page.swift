@@ -24,18 +24,12 @@ struct Keyset {
     let tiebreak: SQL
     let isDescending: Bool
 
-    static let usualPageSize: Int = 50
-
     /// Runs `SELECT columns FROM source` under the conditions, for one page.
     func page<Asked: PagedRequest>(
         for request: Asked, columns: SQL, from source: SQL, where conditions: [SQL], in context: Context,
         items: ([Row]) throws -> [Asked.Item]
     ) throws -> Page<Asked.Item> {
-        let size: Int = request.limit ?? min(Keyset.usualPageSize, context.limits.pageSize)
-        guard size > 0 else {
-            throw Problem(.invalidInput, "A page cannot hold \(size) items.", hint: "Ask for 1 or more.")
-        }
-        try context.limits.checkPage(size, of: "A page")
+        let size: Int = try context.limits.pageSize(asked: request.limit, usually: 50)
         let direction: SQL = isDescending ? "DESC" : "ASC"
         let conditions: [SQL] = try conditions + (request.after.map { [try beyond(cursor: $0)] } ?? [])
         let rows: [Row] = try context.transaction.rows(

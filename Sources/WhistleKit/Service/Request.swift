@@ -7,8 +7,14 @@ public protocol Request: Codable, Sendable {
 protocol Operation: Request {
     /// Whether it needs a write transaction.
     var writes: Bool { get }
-    /// Touches only the database, since a transaction may be run again.
+    /// Slow work that must come first, outside the transaction.
+    func prepare(in library: Library, _ cancellation: Cancellation) throws
+    /// Changes only the database, since a transaction may be run again.
     func run(in context: Context) throws -> Response
+}
+
+extension Operation {
+    func prepare(in library: Library, _ cancellation: Cancellation) throws {}
 }
 
 protocol ReadOperation: Operation {}
@@ -28,7 +34,8 @@ enum Operations {
         GetWhistle.self, GetWaveform.self, ListWhistles.self, ResolveWhistleID.self, EditWhistles.self,
         PreviewDeletion.self, DeleteWhistles.self, ListGenres.self, AddGenre.self, AddSuggestion.self,
         ListSuggestions.self, ResolveSuggestionID.self, Vote.self, Withdraw.self, AcceptSuggestion.self,
-        RejectSuggestion.self, ReopenWhistle.self,
+        RejectSuggestion.self, ReopenWhistle.self, GetMelody.self, Identify.self, AddTunes.self, RemoveTunes.self,
+        RemoveTunebook.self, ListTunebooks.self, ListTunes.self, GetTune.self, ResolveTuneID.self,
     ]
 
     static func name(of type: any Request.Type) -> String { String(describing: type) }

@@ -93,7 +93,7 @@ extension Withdraw: WriteOperation {
                 hint: "Only your own guess or vote can be withdrawn. The whistle's owner can reject a guess.")
         }
         let after: Suggestion = try context.suggestions.opened(suggestion).record
-        guard after.votes == 0, after.state == .proposed, !after.automatic else {
+        guard after.votes == 0, after.state == .proposed, !before.hasGrounds else {
             return Response(id: suggestion, remaining: after)
         }
         try context.suggestions.delete(before)

@@ -11,6 +11,7 @@ extension AcceptSuggestion: WriteOperation {
         let whistle: StoredWhistle = try context.whistleToJudge(id)
         if let earlier = whistle.record.answer { try context.suggestions.setState(.proposed, of: earlier.suggestion) }
         try context.suggestions.setState(.accepted, of: id)
+        try context.reviewAutomaticSuggestions(around: whistle.record.id)
         return try context.suggestions.opened(id).record
     }
 }
@@ -25,8 +26,9 @@ public struct RejectSuggestion: Request {
 
 extension RejectSuggestion: WriteOperation {
     func run(in context: Context) throws -> Suggestion {
-        _ = try context.whistleToJudge(id)
+        let whistle: Whistle = try context.whistleToJudge(id).record
         try context.suggestions.setState(.rejected, of: id)
+        if whistle.answer?.suggestion == id { try context.reviewAutomaticSuggestions(around: whistle.id) }
         return try context.suggestions.opened(id).record
     }
 }
@@ -44,6 +46,7 @@ extension ReopenWhistle: WriteOperation {
         let whistle: StoredWhistle = try context.whistles.opened(id)
         try context.access.requireOwner(of: whistle, to: "reopen it")
         if let answer = whistle.record.answer { try context.suggestions.setState(.proposed, of: answer.suggestion) }
+        try context.reviewAutomaticSuggestions(around: id)
         return try context.whistles.opened(id).record
     }
 }

@@ -2,6 +2,8 @@
 struct StoredSuggestion {
     let seq: Int
     let whistle: Int
+    /// Whether the matcher stands behind it, so that it stays with no votes.
+    let hasGrounds: Bool
     let record: Suggestion
 }
 
@@ -33,14 +35,15 @@ struct SuggestionTable {
 
     func read(_ row: Row) throws -> StoredSuggestion {
         let (seq, author): (Int, Int?) = try (row["seq"], row["author"])
+        let (isAutomatic, hasLostGrounds): (Bool, Bool) = try (row["is_automatic"], row["has_lost_grounds"])
         let votes: [(voter: Int, backer: Suggestion.Backer)] = try transaction.rows(
             "SELECT v.*, p.name FROM vote v JOIN person p ON p.seq = v.voter WHERE v.suggestion = \(seq) ORDER BY v.seq"
         ).map { try ($0["voter"], Suggestion.Backer(name: $0["name"], note: $0["note"], link: $0["link"])) }
         let own: Suggestion.Backer? = votes.first { $0.voter == author }?.backer
         return try StoredSuggestion(
-            seq: seq, whistle: row["whistle"],
+            seq: seq, whistle: row["whistle"], hasGrounds: isAutomatic && !hasLostGrounds,
             record: Suggestion(
-                id: row["id"], whistle: row["whistle_id"], author: own?.name, automatic: row["is_automatic"],
+                id: row["id"], whistle: row["whistle_id"], author: own?.name, automatic: isAutomatic,
                 title: row["title"], artist: row["artist"], note: own?.note, link: own?.link, state: row["state"],
                 votes: votes.count, backers: votes.filter { $0.voter != author }.map(\.backer),
                 yours: context.access.isPerson(author), createdAt: row["created_at"]))
@@ -58,6 +61,26 @@ struct SuggestionTable {
                 ]))
         try refresh(whistle)
         return try opened(id)
+    }
+
+    /// Adds the matcher's suggestion, from a tune or from another whistle's answer, unless that song is there already.
+    func insertAutomatic(title: String, artist: String?, on whistle: Int, tune: Int?, answer: Int?) throws {
+        guard
+            try !transaction.exists(
+                "SELECT 1 FROM suggestion WHERE whistle = \(whistle) AND title_key = \(SongName.key(title))")
+        else { return }
+        try transaction.execute(
+            .update(
+                "suggestion",
+                set: ["author": SQLValue.null, "is_automatic": true, "from_tune": tune, "from_answer": answer],
+                where: "seq = \(insert(title: title, artist: artist, on: whistle).seq)"))
+    }
+
+    /// Withdraws an automatic suggestion whose reference is no longer one, unless a person has backed or accepted it.
+    func removeGrounds(of suggestion: StoredSuggestion) throws {
+        guard suggestion.record.votes > 0 || suggestion.record.state == .accepted else { return try delete(suggestion) }
+        try transaction.execute(
+            "UPDATE suggestion SET from_answer = NULL, has_lost_grounds = 1 WHERE seq = \(suggestion.seq)")
     }
 
     /// Fills in an artist that the author left out. It goes again if the caller withdraws.
@@ -115,7 +138,7 @@ struct SuggestionTable {
         try refresh(suggestion.whistle)
     }
 
-    private func all(where condition: SQL) throws -> [StoredSuggestion] {
+    func all(where condition: SQL) throws -> [StoredSuggestion] {
         try transaction.rows("SELECT \(Self.columns) FROM \(Self.tables) WHERE \(condition) ORDER BY s.seq").map(read)
     }
 

@@ -1,5 +1,5 @@
 /// A whistle's row: the record as the caller may see it, and the keys that stay inside the library.
-struct StoredWhistle {
+struct StoredWhistle: Sendable {
     let seq: Int
     let owner: Int
     let asset: AssetID

@@ -5,14 +5,21 @@ struct WhistleTable {
 
     /// A whistle that the caller may open. One that they may not is as missing as one that never was.
     func opened(_ id: Whistle.ID) throws -> StoredWhistle {
-        let rows: [Row] = try transaction.rows(
-            """
-            SELECT \(StoredWhistle.columns) FROM \(StoredWhistle.tables)
-            WHERE \(StoredWhistle.joins) AND w.id = \(id) AND \(context.access.mayOpen)
-            """)
-        guard let row: Row = rows.first else { throw Problem.noWhistle(id.rawValue) }
-        return try StoredWhistle(row, access: context.access)
+        guard let whistle: StoredWhistle = try all(where: "w.id = \(id) AND \(context.access.mayOpen)").first else {
+            throw Problem.noWhistle(id.rawValue)
+        }
+        return whistle
     }
+
+    /// Whoever may see them. The condition must take that from `Access` if they are to be shown.
+    func all(where condition: SQL) throws -> [StoredWhistle] {
+        try transaction.rows(
+            "SELECT \(StoredWhistle.columns) FROM \(StoredWhistle.tables) WHERE \(StoredWhistle.joins) AND \(condition) ORDER BY w.seq"
+        )
+        .map { try StoredWhistle($0, access: context.access) }
+    }
+
+    static let isSolved: SQL = "EXISTS (SELECT 1 FROM suggestion WHERE whistle = w.seq AND state = 'accepted')"
 
     /// The caller's own whistles, each once, in the order given. `action` completes "Only its owner can …".
     func owned(_ ids: [Whistle.ID], to action: String) throws -> [StoredWhistle] {
@@ -30,12 +37,13 @@ struct WhistleTable {
             "SELECT w.id FROM whistle w WHERE w.asset = \(asset) AND \(context.access.owns) ORDER BY w.seq")
     }
 
-    func insert(_ details: WhistleDetails, _ staged: StagedAsset, _ measurement: AudioMeasurement, origin: Origin)
+    func insert(_ details: WhistleDetails, _ staged: StagedAsset, _ analysis: Analysis, origin: Origin)
         throws
         -> Whistle.ID
     {
         let id: Whistle.ID = Whistle.ID()
-        try context.assets.add(staged, measurement)
+        try context.assets.add(staged, analysis.audio)
+        try context.melodies.save(analysis, for: staged.id)
         let seq: Int = try transaction.insertNumbered(
             into: "whistle",
             [
@@ -43,7 +51,7 @@ struct WhistleTable {
                 "title_key": WhistleOrder.titleKey(details.title), "comment": details.comment, "genre": details.genre,
                 "visibility": details.visibility, "fields": StoredJSON(details.fields), "revision": 1,
                 "created_at": context.now, "recorded_at": details.recordedAt,
-                "milliseconds": Int(measurement.seconds * 1000), "file_name": origin.fileName,
+                "milliseconds": Int(analysis.audio.seconds * 1000), "file_name": origin.fileName,
                 "file_name_key": WhistleOrder.titleKey(origin.fileName), "import_folder": origin.folder,
                 "import_path": origin.path, "tags": StoredJSON(origin.tags),
             ])
@@ -68,7 +76,8 @@ struct WhistleTable {
                     "recorded_at": details.recordedAt, "revision": old.revision + 1,
                 ], where: "seq = \(whistle.seq)"))
         try context.search.update(whistle: whistle.seq)
-        return old.with(details, revision: old.revision + 1)
+        if details.visibility != old.visibility { try context.reviewAutomaticSuggestions(around: old.id) }
+        return try opened(old.id).record
     }
 
     func ancestor(of whistle: StoredWhistle, revision: Int) throws -> Whistle? {
@@ -80,6 +89,7 @@ struct WhistleTable {
     /// The one way a whistle is deleted. The database cascades to its children, but frees no bytes.
     func delete(_ whistle: StoredWhistle) throws {
         try ImportMemory(context: context).rememberDeletion(of: whistle)
+        try context.reviewAutomaticSuggestions(around: whistle.record.id, isLeaving: true)
         try transaction.execute("DELETE FROM whistle WHERE seq = \(whistle.seq)")
         try context.search.update(whistle: whistle.seq)
         if try context.assets.removeIfUnused(whistle.asset) { try context.schedule(.freeAsset, whistle.asset.rawValue) }

@@ -105,6 +105,13 @@ public struct DownloadCache: Sendable {
             .map { _ in path }
     }
 
+    /// A place for one owner's indexes, which are as disposable as entries but do not count towards the limit.
+    package func indexFolder(for owner: [UInt8]) throws -> LocalPath {
+        indexesFolder / String(try Digest.of(owner).prefix(24))
+    }
+
+    var indexesFolder: LocalPath { folder / "indexes" }
+
     var entriesFolder: LocalPath { folder / "audio" }
 
     private func shard(of group: String) -> LocalPath { entriesFolder / String(group.prefix(2)) }

@@ -8,8 +8,9 @@ extension DownloadCache {
         return Status(bytes: entries.reduce(0) { $0 + $1.status.size }, limit: limit, entries: entries.count)
     }
 
-    /// Removes every entry.
+    /// Removes every entry and index.
     public func clear() throws {
+        try indexesFolder.removeTree()
         for entry in try entriesAfterSweeping() { try entry.path.removeTree() }
     }
 

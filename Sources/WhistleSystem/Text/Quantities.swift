@@ -38,7 +38,12 @@ package enum TimeSpan {
         return whole < 3600 ? "\(whole / 60):\(rest)" : "\(whole / 3600):\((whole / 60 % 60).padded(to: 2)):\(rest)"
     }
 
-    package static func parse(_ text: String) -> Double? { quantity(text, units: units) }
+    /// Reads "90", "1.5min" or "1:30".
+    package static func parse(_ text: String) -> Double? {
+        let parts: [UInt32?] = text.split(separator: ":", omittingEmptySubsequences: false).map { UInt32($0) }
+        guard (2...3).contains(parts.count), !parts.contains(nil) else { return quantity(text, units: units) }
+        return parts.reduce(0) { $0 * 60 + Double($1 ?? 0) }
+    }
 }
 
 private func quantity(_ text: String, units: [String: Double]) -> Double? {

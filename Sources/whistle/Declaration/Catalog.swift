@@ -5,13 +5,16 @@ enum Catalog {
     static let summary: String = "the place to take a tune that is stuck in your head"
 
     static let groups: [(title: String, commands: [Command])] = [
-        ("Ask", [.upload, .record, .importFiles]),
+        ("Ask", [.upload, .record, .identify, .importFiles]),
         ("Listen", [.list, .info, .play, .download, .convert]),
         ("Answer", [.guess, .suggest, .suggestions, .vote, .withdraw]),
         ("Look after your whistles", [.accept, .reject, .reopen, .edit, .delete]),
         (
             "Look after the library",
-            [.check, .gc, .cache, .cacheClear, .genres, .genresAdd, .config, .configGet, .configSet, .configUnset]
+            [
+                .tunes, .tunesAdd, .tunesList, .tunesShow, .tunesRemove, .check, .gc, .cache, .cacheClear, .genres,
+                .genresAdd, .config, .configGet, .configSet, .configUnset,
+            ]
         ),
         ("Learn", [.help, .completions, .manual]),
     ]

@@ -7,6 +7,9 @@ struct Argument: Sendable {
     var text: String { String(guessingEncodingOf: bytes) }
     var path: LocalPath { LocalPath(bytes: bytes) }
 
+    /// For an operand that may be a file or an ID.
+    func namesAFile() throws -> Bool { try text.contains(where: "./".contains) || path.exists() }
+
     /// A lone dash and a negative number are operands.
     var looksLikeOption: Bool { bytes.count > 1 && text.hasPrefix("-") && Double(text) == nil }
 }

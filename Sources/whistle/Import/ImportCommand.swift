@@ -2,6 +2,8 @@ import WhistleKit
 
 extension Option {
     static let dryRun: Option = Option("dry-run", "Say what would happen, and change nothing.")
+    fileprivate static let identify: Option = Option(
+        "identify", "Suggest the song of each recording that is recognised.")
     fileprivate static let again: Option = Option(
         "again", "Bring back files that you imported before and then deleted.")
 }
@@ -15,20 +17,23 @@ extension Command {
             Run it again at any time: it carries on after an interruption, and adds only what is new.
             """,
         operands: [Operand("FOLDER", .oneOrMore, completing: .files)],
-        options: [.dryRun, .again, .visibility, .genre, .field],
+        options: [.dryRun, .again, .identify, .visibility, .genre, .field],
         examples: [
             "import ~/Memos", "import /media/recorder --dry-run", "import demos --visibility public --field trip=Skye",
         ]
     ) { session in
         let (input, console): (Input, Console) = (session.input, session.console)
-        let request: Import = Import(
+        var request: Import = Import(
             input.operands.map(\.path), details: try input.details(), isDryRun: input.has(.dryRun),
             again: input.has(.again))
+        request.identifies = input.has(.identify)
         let library: Library = try await session.libraryToFill()
         let reporter: ImportReporter = ImportReporter(console: console, isDryRun: request.isDryRun)
         console.status("Looking for files…")
         do {
-            _ = try await Interruption.cancelling { try await library.importFiles(request, progress: reporter.show) }
+            _ = try await Interruption.cancelling { [request] in
+                try await library.importFiles(request, progress: reporter.show)
+            }
         } catch {
             if reporter.summary != ImportSummary() { console.note(reporter.tally) }
             throw error

@@ -55,7 +55,13 @@ struct Player: Sendable {
 extension WhistleService {
     /// A WAV in the cache, which every player can read.
     func playableFile(of whistle: Whistle.ID) async throws -> LocalPath {
-        guard let path: LocalPath = try await download(Download(whistle, format: .wav, needsPath: true)).path else {
+        try await download(Download(whistle, format: .wav, needsPath: true)).playablePath()
+    }
+}
+
+extension DownloadedAudio {
+    func playablePath() throws -> LocalPath {
+        guard let path else {
             throw Problem(.busy, "The cache was deleted while the audio was being prepared.", hint: "Try again.")
         }
         return path

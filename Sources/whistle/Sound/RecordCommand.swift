@@ -14,7 +14,7 @@ extension Command {
             It records through pw-record, parecord or arecord until you press Enter. Then you can listen, retake or post. \
             With no terminal it records for --seconds and posts at once. If posting fails, the take is kept.
             """,
-        options: [.seconds] + Option.details,
+        options: [.seconds] + Option.details + [.noIdentify],
         examples: ["record --genre folk", "record --seconds 10 --visibility private"]
     ) { session in
         let booth: Booth = try Booth(session)
@@ -80,7 +80,9 @@ private struct Booth: Sendable {
             return console.note("Nothing was posted.")
         }
         let library: Library = try await session.library(ifMissing: .create)
-        let result: UploadResult = try await library.upload(Upload(take, details: details))
+        var upload: Upload = Upload(take, details: details)
+        upload.identifies = !session.input.has(.noIdentify)
+        let result: UploadResult = try await library.upload(upload)
         try take.remove()
         try await session.announce(result, in: library, inFull: true)
     }

@@ -11,6 +11,7 @@ extension Option {
         "visibility", value: "WHO", "Who can see it.", completing: .oneOf(Visibility.all))
     static let field: Option = Option("field", value: "NAME=VALUE", "A searchable field of your own. Can be repeated.")
     static let recorded: Option = Option("recorded", value: "DATE", "When it was recorded, year first.")
+    static let noIdentify: Option = Option("no-identify", "Make no automatic suggestion.")
     static let details: [Option] = [.title, .comment, .genre, .visibility, .field, .recorded]
 }
 

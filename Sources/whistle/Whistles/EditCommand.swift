@@ -29,7 +29,7 @@ extension Command {
         let edited: [Whistle]
         do {
             edited = try await library.perform(
-                EditWhistles(session.whistleIDs(in: library), changes: changes, ifRevision: revision))
+                EditWhistles(session.ids(library.whistleID), changes: changes, ifRevision: revision))
         } catch let problem as Problem {
             session.console.report(problem)
             for line in problem.conflict?.comparison ?? [] { session.console.note(line) }

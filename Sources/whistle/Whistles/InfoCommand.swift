@@ -6,15 +6,21 @@ extension Command {
         operands: [Operand("ID|FILE", completing: .files)], examples: ["info 7k3m", "info memo.m4a --json"]
     ) { session in
         let (operand, console): (Argument, Console) = (session.input.operands[0], session.console)
-        if try operand.text.contains(where: "./".contains) || operand.path.exists() {
+        if try operand.namesAFile() {
             let details: RecordingFile.Details = try await RecordingFile(operand.path).inspect()
-            try console.show(details, details.card(name: operand.text, width: console.textWidth))
+            try console.show(
+                details,
+                details.card(name: operand.text, width: console.textWidth)
+                    + details.melody.lines(width: console.textWidth))
             for warning in details.warnings { console.warn(warning) }
             return
         }
         let library: Library = try await session.library()
         let whistle: Whistle = try await library.whistle(operand.text)
         let waveform: Waveform = try await library.perform(GetWaveform(of: whistle.id))
-        try console.show(Extended(whistle, ["waveform": waveform]), whistle.card(waveform, width: console.textWidth))
+        let melody: HeardMelody = try await library.perform(GetMelody(of: whistle.id))
+        try console.show(
+            Extended(whistle, ["waveform": waveform, "melody": melody]),
+            whistle.card(waveform, width: console.textWidth) + melody.lines(width: console.textWidth))
     }
 }

@@ -15,12 +15,6 @@ extension Option {
     fileprivate static let order: Option = Option(
         "sort", value: "ORDER", "The order.", completing: .oneOf(WhistleOrder.all))
     fileprivate static let reverse: Option = Option("reverse", "Turn the order round.")
-    fileprivate static let limit: Option = Option(
-        "limit", letter: "n", value: "N", "Show this many. A terminal and --json get 50 otherwise.")
-    fileprivate static let all: Option = Option("all", "Show every one.")
-    fileprivate static let after: Option = Option(
-        "after", value: "CURSOR", "Carry on from where an earlier list stopped.")
-    fileprivate static let ids: Option = Option("ids", "Print only the IDs.")
 }
 
 extension Command {
@@ -31,46 +25,19 @@ extension Command {
             looks at file names, paths and tags. Sorting by date goes by when each was recorded.
             """,
         options: [
-            .search, .inGenre, .user, .status, .withVisibility, .path, .order, .reverse, .limit, .all, .after, .ids,
-        ],
+            .search, .inGenre, .user, .status, .withVisibility, .path, .order, .reverse,
+        ] + Option.paging,
         examples: [
             "list --status open --genre jazz", "list --search 'cafe advert' --sort date",
             "list --path 'Field trips/2019' --all | whistle edit - --visibility public",
         ]
     ) { session in
-        let (input, console): (Input, Console) = (session.input, session.console)
-        try input.forbid(.limit, with: .all)
-        try input.forbid(.ids, with: .json)
-        var request: ListWhistles = try listRequest(from: input)
-        // A pipeline that edits or deletes must not silently get only the first page. JSON says when there is more.
-        let showsAll: Bool = input.has(.all) || (console.terminalWidth == nil && !console.printsJSON)
-        let wanted: Int = try input.count(.limit) ?? (showsAll ? .max : 50)
-        let library: Library = try await session.library()
-        var table: Table = whistleTable(showingRecorded: request.sort == .date)
-        var shown: Int = 0
-        repeat {
-            request.limit = min(wanted - shown, try session.settings().limits.pageSize)
-            let page: Page<Whistle> = try await library.perform(request)
-            shown += page.items.count
-            request.after = page.next
-            if console.printsJSON {
-                // Standard error is for errors alone here, so the last line carries the cursor.
-                let last: Whistle.ID? = shown == wanted && page.next != nil ? page.items.last?.id : nil
-                try console.print(json: page.items.map { Extended($0, $0.id == last ? ["next": page.next] : [:]) })
-            } else if input.has(.ids) {
-                try console.print(page.items.map { "\($0.id)" })
-            } else {
-                try table.print(page.items.map { row(for: $0, showingRecorded: request.sort == .date) }, on: console)
-            }
-        } while request.after != nil && shown < wanted && !console.isOutputClosed
-
-        if let next: String = request.after, console.terminalWidth != nil {
-            console.note("\("There are more. Add --all, or --after \(next)", .dim)")
-        } else if shown == 0, console.terminalWidth != nil {
-            let isFiltered: Bool = list.options.contains(where: input.has)
-            console.note(
-                isFiltered ? "No whistles match." : "No whistles yet. Try `whistle record`, `upload` or `import`.")
-        }
+        let request: ListWhistles = try listRequest(from: session.input)
+        let isFiltered: Bool = list.options.contains(where: session.input.has)
+        try await session.list(
+            request, as: whistleTable(showingRecorded: request.sort == .date),
+            ifEmpty: isFiltered ? "No whistles match." : "No whistles yet. Try `whistle record`, `upload` or `import`."
+        ) { row(for: $0, showingRecorded: request.sort == .date) }
     }
 
     private static func listRequest(from input: Input) throws -> ListWhistles {
@@ -84,7 +51,6 @@ extension Command {
             request.path = try path.absolute().description
         }
         request.reversed = input.has(.reverse)
-        request.after = input.text(.after)
         return request
     }
 

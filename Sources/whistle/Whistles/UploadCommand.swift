@@ -6,9 +6,9 @@ extension Command {
         name: "upload", summary: "Post recordings, so that others can name the tune.",
         details: """
             A file is judged by its contents, whatever its name. Use - to read one from standard input. \
-            An upload is public unless you say otherwise.
+            An upload is public unless you say otherwise. If the melody is recognised, its song is suggested at once.
             """,
-        operands: [Operand("FILE", .oneOrMore, completing: .files)], options: Option.details,
+        operands: [Operand("FILE", .oneOrMore, completing: .files)], options: Option.details + [.noIdentify],
         examples: [
             "upload tune.m4a --genre pop --comment 'From an advert?'", "upload - --visibility private < take.wav",
         ]
@@ -20,18 +20,12 @@ extension Command {
                 hint: "Pipe a file in, or use `whistle record`.")
         }
         let library: Library = try await session.libraryToFill()
-        var hasFailed: Bool = false
-        for file in files {
-            do {
-                let upload: Upload =
-                    file.text == "-" ? Upload(standardInputWith: details) : Upload(file.path, details: details)
-                try await session.announce(library.upload(upload), in: library, inFull: files.count == 1)
-            } catch {
-                session.console.report(Problem(error))
-                hasFailed = true
-            }
+        try await session.forEachOperand { file in
+            var upload: Upload =
+                file.text == "-" ? Upload(standardInputWith: details) : Upload(file.path, details: details)
+            upload.identifies = !session.input.has(.noIdentify)
+            try await session.announce(library.upload(upload), in: library, inFull: files.count == 1)
         }
-        if hasFailed { throw AlreadyReported() }
     }
 }
 
@@ -41,7 +35,12 @@ extension Session {
         let whistle: Whistle = result.whistle
         if console.printsJSON {
             return try console.print(json: [
-                Extended(whistle, ["warnings": result.warnings, "library": library.folder.description])
+                Extended(
+                    whistle,
+                    [
+                        "warnings": result.warnings, "suggestions": result.suggestions,
+                        "library": library.folder.description,
+                    ])
             ])
         }
         let whereabouts: Text =
@@ -51,6 +50,9 @@ extension Session {
             try console.print(whistle.card(waveform, width: console.textWidth) + ["", "Saved \(whereabouts)"])
         } else {
             try console.print("\(whistle.id, .cyan)  \(whistle.displayName, .bold) saved \(whereabouts)")
+        }
+        for suggestion in result.suggestions {
+            try console.print("It sounds like \(suggestion.song, .green). If so: whistle accept \(suggestion.id)")
         }
         for warning in result.warnings { console.warn("\(whistle.displayName): \(warning)") }
     }

@@ -1,0 +1,97 @@
+/// One search of a library's tunes and recordings. What is out of scope is left out before the scan, so it can
+/// neither appear nor push anything off a shortlist.
+struct MelodySearch {
+    enum Tunes: Equatable {
+        case none
+        case all
+        case book(Int)
+    }
+
+    enum Reference: Sendable {
+        case tune(seq: Int, Tune)
+        case whistle(StoredWhistle)
+    }
+
+    struct Found {
+        let reference: Reference
+        let offsetSeconds: Double
+        let certainty: Double
+        let isConfident: Bool
+    }
+
+    /// An item is every whistle of one recording, or one tune, or nothing for a tune that is only a rival.
+    private typealias Pool = Matcher.Pool<[Reference]>
+
+    let context: Context
+    let tunes: Tunes
+    /// The condition on a whistle `w`; nil for no recordings.
+    let recordings: SQL?
+    /// How many results are wanted.
+    var most: Int = 10
+
+    /// Best first.
+    func matches(for query: Query) throws -> [Found] {
+        let pools: [Pool] = try tunePools() + (recordings.map { [try recordingPool(where: $0)] } ?? [])
+        return try Matcher.rank(query, in: pools).flatMap { match in
+            match.item.map {
+                Found(
+                    reference: $0, offsetSeconds: match.offsetSeconds, certainty: match.certainty,
+                    isConfident: match.isConfident)
+            }
+        }
+    }
+
+    private func tunePools() throws -> [Pool] {
+        let table: TuneTable = context.tunes
+        let index: MelodyIndex = try context.indexes.open("tunes", source: table)
+        func pool(_ part: MelodyIndex, shortlist: Int, isShown: Bool) -> Pool {
+            Pool(part, shortlist: shortlist) { place in
+                let seq: Int = part.item(at: place).key
+                let (tune, melody): (Tune, Melody) = try table.tune(where: "t.seq = \(seq)", called: "\(seq)")
+                return (isShown ? [.tune(seq: seq, tune)] : [], melody, SongName.key(tune.title))
+            }
+        }
+        let shown: MelodyIndex = tunes == .all ? index : index.filter { tunes == .book($0.group) }
+        let starter: Int = try table.book(named: StarterBook.name)
+        // Among a few references the best always looks good. The starter book shows what a chance fit looks like.
+        let needsRivals: Bool = tunes != .all && tunes != .book(starter) && shown.count < 500
+        let rivals: [Pool] =
+            needsRivals ? [pool(index.filter { $0.group == starter }, shortlist: 25, isShown: false)] : []
+        // More of a larger collection passes the coarse scan by chance.
+        let shortlist: Int = max(100, most, Int(2 * Double(shown.count).squareRoot()))
+        return [pool(shown, shortlist: shortlist, isShown: true)] + rivals
+    }
+
+    private func recordingPool(where condition: SQL) throws -> Pool {
+        let allowed: Set<Int> = Set(
+            try context.transaction.values(
+                "SELECT m.seq FROM whistle w JOIN asset_melody m ON m.asset = w.asset WHERE \(condition)"))
+        let index: MelodyIndex = try context.indexes.open("recordings", source: context.melodies).filter {
+            allowed.contains($0.key)
+        }
+        return Pool(index, shortlist: max(60, most, Int(2 * Double(index.count).squareRoot()))) { [context] place in
+            let item: MelodyIndex.Item = index.item(at: place)
+            let whistles: [StoredWhistle] = try context.whistles.all(
+                where: "w.asset = (SELECT asset FROM asset_melody WHERE seq = \(item.key)) AND \(condition)")
+            let song: String? = whistles.lazy.compactMap(\.record.answer).first.map { SongName.key($0.title) }
+            return (whistles.map(Reference.whistle), try context.melodies.melody(of: item), song)
+        }
+    }
+}
+
+/// Where one library's melody indexes are kept.
+struct MelodyIndexes: Sendable {
+    /// Nil for a library that is not on disk.
+    let folder: LocalPath?
+    let onWarning: @Sendable (Problem) -> Void
+
+    func open(_ name: String, source: some MelodySource) throws -> MelodyIndex {
+        do {
+            return try MelodyIndex.open(folder.map { $0 / name }, source: source)
+        } catch let problem as Problem where folder != nil && problem.code != .damaged {
+            // An index is only a copy, so a full or read-only cache slows a search but does not stop it.
+            onWarning(problem)
+            return try MelodyIndex.open(nil, source: source)
+        }
+    }
+}

@@ -1,0 +1,91 @@
+public struct ListTunebooks: Request {
+    public typealias Response = [Tunebook]
+
+    public init() {}
+}
+
+extension ListTunebooks: ReadOperation {
+    func run(in context: Context) throws -> [Tunebook] { try context.tunes.books() }
+}
+
+/// Lists tunes by title.
+public struct ListTunes: PagedRequest {
+    public typealias Item = Tune
+    public typealias Response = Page<Tune>
+
+    public var book: String?
+    /// Words that must each start a word of the title or the composer.
+    public var search: String?
+    public var limit: Int?
+    public var after: String?
+
+    public init(book: String? = nil, search: String? = nil, limit: Int? = nil) {
+        self.book = book
+        self.search = search
+        self.limit = limit
+    }
+}
+
+extension ListTunes: ReadOperation {
+    func run(in context: Context) throws -> Page<Tune> {
+        var filters: [SQL] = [try book.map { "t.book = \(try context.tunes.book(named: $0))" } ?? "1 = 1"]
+        if let search: String = try context.limits.title(search, called: "search") {
+            // A word has no % or _ in it.
+            let words: [String] = SearchWords.toFind(search)
+            filters += words.isEmpty ? ["1 = 0"] : words.map { "t.words LIKE \("% " + $0 + "%")" }
+        }
+        return try Keyset(name: "title", key: "t.title_key", tiebreak: "t.seq", isDescending: false).page(
+            for: self, columns: TuneTable.columns, from: TuneTable.tables, where: filters, in: context
+        ) { try $0.map(Tune.init) }
+    }
+}
+
+public struct GetTune: Request {
+    public struct Response: Codable, Hashable, Sendable {
+        public let tune: Tune
+        public let notes: [Note]
+    }
+
+    public let id: Tune.ID
+
+    public init(_ id: Tune.ID) { self.id = id }
+}
+
+extension GetTune: ReadOperation {
+    func run(in context: Context) throws -> Response {
+        let (tune, melody): (Tune, Melody) = try context.tunes.tune(where: "t.id = \(id)", called: id.rawValue)
+        return Response(tune: tune, notes: melody.notes)
+    }
+}
+
+/// Completes the start of a tune's ID.
+public struct ResolveTuneID: Request {
+    public typealias Response = Tune.ID
+    public let prefix: String
+
+    public init(_ prefix: String) { self.prefix = prefix }
+}
+
+extension ResolveTuneID: ReadOperation {
+    func run(in context: Context) throws -> Tune.ID {
+        let id: Tune.ID? = try .resolve(
+            prefix, column: "id", in: "FROM tune WHERE 1 = 1", transaction: context.transaction)
+        guard let id else { throw Problem.noTune(prefix) }
+        return id
+    }
+}
+
+extension DownloadCache {
+    /// Notes played on a synthetic tone, as a WAV, so that a person can check a guess by ear.
+    public func audio(playing notes: [Note]) async throws -> DownloadedAudio {
+        try await offload { _ in
+            let melody: Melody = try Melody(validating: notes)
+            let entry: Entry = try entry(
+                for: CacheKey(subject: Digest.of(melody.bytes), fileExtension: "wav"), needsPath: true
+            ) {
+                try writeWAV(melody.synthesised, sampleRate: Melody.synthesisRate, into: $0)
+            }
+            return DownloadedAudio(path: entry.path, wasCached: entry.wasCached, file: entry.file)
+        }
+    }
+}

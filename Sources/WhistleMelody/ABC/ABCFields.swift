@@ -1,0 +1,148 @@
+import WhistleSystem
+
+/// A key signature: how many semitones it moves each letter.
+struct ABCKey {
+    /// From C to B.
+    private(set) var alterations: [Int] = Array(repeating: 0, count: 7)
+
+    static let letters: [Character] = Array("CDEFGAB")
+    private static let modes: [String: Int] = [
+        "maj": 0, "ion": 0, "m": -3, "min": -3, "aeo": -3, "mix": -1, "dor": -2, "phr": -4, "lyd": 1, "loc": -5,
+    ]
+
+    init() {}
+
+    /// Reads "G", "F#m", "A Dorian" or "D exp _b _e ^f". A field that only sets a clef keeps the current key.
+    init(_ field: String, changing current: ABCKey) throws(TuneFault) {
+        self = current
+        var rest: Substring = Substring(field)
+        if field.isEmpty || field.lowercased().hasPrefix("none") || field.hasPrefix("HP") || field.hasPrefix("Hp") {
+            // Highland pipes play F and C sharp whether or not it is written.
+            self = ABCKey(fifths: field.hasPrefix("H") ? 2 : 0)
+            return
+        }
+        let firstWord: String = rest.prefix { $0.isLetter }.lowercased()
+        if ["clef", "treble", "bass", "alto", "tenor", "perc", "octave", "transpose", "middle"].contains(firstWord) {
+            return
+        }
+        if let tonic: Int = rest.first.flatMap({ Array("FCGDAEB").firstIndex(of: $0.uppercased().first ?? " ") }) {
+            rest = rest.dropFirst()
+            let sign: Int = ["#": 7, "♯": 7, "b": -7, "♭": -7][rest.first ?? " "] ?? 0
+            rest = rest.dropFirst(sign == 0 ? 0 : 1).drop { $0 == " " }
+            let mode: String = rest.prefix { $0.isLetter }.prefix(3).lowercased()
+            self = ABCKey(fifths: mode == "exp" ? 0 : tonic - 1 + sign + (ABCKey.modes[mode] ?? 0))
+        } else if !"^_=".contains(rest.first ?? " ") {
+            throw TuneFault("'\(field)' is not a key.")
+        }
+        for word in rest.split(separator: " ") where "^_=".contains(word.first ?? " ") { alter(word) }
+    }
+
+    private init(fifths: Int) {
+        for step in 0..<abs(fifths) {
+            alterations[fifths > 0 ? (3 + 4 * step) % 7 : (6 + 3 * step) % 7] += fifths.signum()
+        }
+    }
+
+    private mutating func alter(_ word: Substring) {
+        var change: Int = 0
+        for character in word.uppercased() {
+            change += ["^": 1, "_": -1][character] ?? 0
+            guard let letter: Int = ABCKey.letters.firstIndex(of: character) else { continue }
+            (alterations[letter], change) = (change, 0)
+        }
+    }
+}
+
+enum ABCFields {
+    /// "3/8" as a number of whole notes.
+    static func fraction(_ text: some StringProtocol) -> Double? {
+        let parts: [Int?] = text.split(separator: "/").map { Int($0.trimmed) }
+        guard let top: Int = parts.first ?? nil, let bottom: Int = parts.count == 1 ? 1 : parts[1], top > 0, bottom > 0
+        else { return nil }
+        return Double(top) / Double(bottom)
+    }
+
+    /// Reads "6/8", "C|" or "(2+3)/8". Nil for free metre.
+    static func metre(_ text: String) -> (beats: Int, unit: Int)? {
+        if text.hasPrefix("C") { return text.hasPrefix("C|") ? (2, 2) : (4, 4) }
+        guard let (top, bottom) = text.splitOnce(at: "/"), let unit: Int = Int(bottom.prefix(while: \.isNumber)),
+            unit > 0
+        else { return nil }
+        let beats: Int = top.split { !$0.isNumber }.compactMap { UInt8($0) }.reduce(0) { $0 + Int($1) }
+        return beats > 0 ? (beats, unit) : nil
+    }
+
+    /// Seconds for a whole note, from "1/4=120", "\"Lively\" 3/8=100" or an old-style "120". Nil for words alone.
+    static func tempo(_ text: String, unit: Double) -> Double? {
+        let bare: String = text.split(separator: "\"", omittingEmptySubsequences: false).enumerated()
+            .filter { $0.offset.isMultiple(of: 2) }.map(\.element).joined().trimmed
+        let (beats, rate): (String, String) = bare.splitOnce(at: "=") ?? ("", bare)
+        let beat: Double = beats.split(separator: " ").compactMap(fraction).reduce(0, +)
+        guard let perMinute: Int = Int(rate.prefix(while: \.isNumber)), perMinute > 0 else { return nil }
+        // By the standard a bare number counts unit notes, but people who write one below 200 nearly always mean quarters.
+        let assumed: Double =
+            beats.isEmpty && perMinute <= 200 ? max(unit, 0.25) : unit * (Double(beats.dropFirst()) ?? 1)
+        let seconds: Double = 60 / (Double(perMinute) * (beat > 0 ? beat : assumed))
+        return (0.05...60).contains(seconds) ? seconds : nil
+    }
+
+    /// Spells out an order of parts: "A2(BC)2" is AABCBC. Nil when the field is only a remark.
+    static func partOrder(_ text: String) throws(TuneFault) -> [Character]? {
+        var groups: [[Character]] = [[]]
+        var last: [Character] = []
+        var rest: Substring = Substring(text)
+        while let character: Character = rest.popFirst() {
+            switch character {
+            case "A"..."Z": last = [character]
+            case "(":
+                groups.append([])
+                continue
+            case ")" where groups.count > 1: last = groups.removeLast()
+            case "1"..."9":
+                let digits: Substring = rest.prefix(while: \.isNumber)
+                rest = rest[digits.endIndex...]
+                last = Array(
+                    repeatElement(last, count: min(1001, Int(String(character) + digits) ?? 1001) - 1).joined())
+            case " ", ".": continue
+            default: return nil
+            }
+            groups[groups.count - 1] += last
+            guard groups[groups.count - 1].count <= 1000 else {
+                throw TuneFault("Its parts repeat more than 1000 times.")
+            }
+        }
+        return groups[0].isEmpty ? nil : groups[0]
+    }
+
+    /// Turns ABC's spellings of accents, such as \"o and &eacute;, into letters.
+    static func text(_ raw: String) -> String {
+        let marks: [Character: String] = [
+            "`": "\u{300}", "'": "\u{301}", "^": "\u{302}", "~": "\u{303}", "\"": "\u{308}", "c": "\u{327}",
+            "v": "\u{30C}",
+        ]
+        let named: [String: String] = [
+            "grave": "\u{300}", "acute": "\u{301}", "circ": "\u{302}", "tilde": "\u{303}", "uml": "\u{308}",
+            "cedil": "\u{327}", "ring": "\u{30A}",
+        ]
+        let letters: [String: String] = [
+            "\\ss": "ß", "\\aa": "å", "\\AA": "Å", "\\ae": "æ", "\\AE": "Æ", "\\oe": "œ", "\\/o": "ø", "\\/O": "Ø",
+            "\\%": "%", "\\&": "&",
+            "&amp;": "&", "&szlig;": "ß", "&oslash;": "ø",
+        ]
+        var (result, rest): (String, Substring) = ("", raw.prefix(2000))
+        while let character: Character = rest.first {
+            let next: [Character] = Array(rest.dropFirst().prefix(2))
+            var (piece, used): (String, Int) = (String(character), 1)
+            if character == "\\" || character == "&", let known = letters.first(where: { rest.hasPrefix($0.key) }) {
+                (piece, used) = (known.value, known.key.count)
+            } else if character == "\\", next.count == 2, next[1].isLetter, let mark: String = marks[next[0]] {
+                (piece, used) = (String(next[1]) + mark, 3)
+            } else if character == "&", let entity = named.first(where: { rest.dropFirst(2).hasPrefix($0.key + ";") }) {
+                (piece, used) = (String(next[0]) + entity.value, entity.key.count + 3)
+            }
+            result += piece
+            rest = rest.dropFirst(used)
+        }
+        return result.composed
+    }
+}

@@ -1,0 +1,177 @@
+import WhistleSystem
+
+/// What a tune's body says, in the order written.
+enum ABCSymbol {
+    /// A nil pitch is a rest.
+    case note(pitch: Int?, seconds: Double, isTied: Bool)
+    case repeatStart
+    case repeatEnd
+    case doubleBar
+    /// What follows is played on these passes only.
+    case ending(Set<Int>)
+    case part(Character)
+}
+
+/// Reads lines of music, keeping the first voice and the top note of each chord.
+/// Grace notes, ornaments and chord symbols are left out, as someone humming would leave them.
+struct ABCMusic {
+    private(set) var symbols: [ABCSymbol] = []
+    private(set) var hasKey: Bool = false
+
+    private var key: ABCKey = ABCKey()
+    private var metre: (beats: Int, unit: Int)?
+    private var unitLength: Double?
+    private var tempo: String?
+    private var secondsPerWhole: Double?
+    private var melodyVoice: Substring?
+    private var isInMelody: Bool = true
+    /// After `&`, a second voice shares the rest of the bar.
+    private var isInOverlay: Bool = false
+    /// Accidentals so far in this bar, by letter.
+    private var accidentals: [Int: Int] = [:]
+    private var tuplet: (notesLeft: Int, scale: Double) = (0, 1)
+    /// What broken rhythm does to the next note.
+    private var nextScale: Double = 1
+    private var last: (index: Int, natural: Int?)?
+    private var line: ABCScanner = ABCScanner("")
+
+    private var unit: Double {
+        unitLength ?? (metre.map { Double($0.beats) / Double($0.unit) < 0.75 } == true ? 1 / 16 : 1 / 8)
+    }
+
+    /// With no tempo given, one that suits the metre.
+    private var pace: Double {
+        if let secondsPerWhole { return secondsPerWhole }
+        guard let metre else { return 2 }
+        return metre.unit == 2 && metre.beats == 2 || (metre.unit == 8 && metre.beats.isMultiple(of: 3))
+            ? 1.6 : metre.beats == 2 ? 2.4 : 2
+    }
+
+    mutating func set(_ field: Character, to value: String) throws(TuneFault) {
+        switch field {
+        case "V":
+            let name: Substring = value.prefix { !$0.isWhitespace }
+            // Music before any V: line is the first voice, whatever the later ones are called.
+            melodyVoice = melodyVoice ?? (last == nil ? name : "1")
+            if hasKey { isInMelody = name == melodyVoice }
+        case "P":
+            if let name: Character = value.first, name.isUppercase { symbols.append(.part(name)) }
+        case _ where !isInMelody: break
+        case "K":
+            key = try ABCKey(value, changing: key)
+            accidentals = [:]
+            if hasKey { break }
+            // A later change of metre leaves the unit as the header had it.
+            (hasKey, unitLength) = (true, unit)
+            if let tempo { try set("Q", to: tempo) }
+        case "M": metre = ABCFields.metre(value)
+        case "L":
+            guard let length: Double = ABCFields.fraction(value.prefix { $0.isNumber || "/ ".contains($0) }) else {
+                throw TuneFault("'L:\(value)' is not a note length, such as 1/8.")
+            }
+            unitLength = length
+        case "Q":
+            if hasKey { secondsPerWhole = ABCFields.tempo(value, unit: unit) ?? secondsPerWhole } else { tempo = value }
+        default: break
+        }
+    }
+
+    mutating func read(_ text: String) throws(TuneFault) {
+        line = ABCScanner(text)
+        while let next: Character = line.next {
+            guard symbols.count <= 2 * Melody.mostNotes else { throw Melody.tooLong }
+            if let (field, value) = line.inlineField() {
+                try set(field, to: value)
+            } else if line.skipAnnotation() {
+                continue
+            } else if !isInMelody {
+                line.advance()
+            } else if let bar: [ABCSymbol] = line.barLine() {
+                symbols += bar
+                (accidentals, isInOverlay) = ([:], false)
+            } else if isInOverlay {
+                line.advance()
+            } else {
+                try readSound(startingWith: next)
+            }
+        }
+    }
+
+    private mutating func readSound(startingWith next: Character) throws(TuneFault) {
+        if let written: ABCScanner.Pitch = line.pitch() { return add([written], length: try line.length()) }
+        line.advance()
+        switch next {
+        case "z", "x": add([], length: try line.length())
+        case "Z", "X":
+            add([], length: Double(line.number() ?? 1) * (metre.map { Double($0.beats) / Double($0.unit) } ?? 1) / unit)
+        case "[": try readChord()
+        case "(": readTuplet()
+        case "-": changeLastNote { _, isTied in isTied = true }
+        case "&": isInOverlay = true
+        case ">", "<":
+            let short: Double = 1 / Double(2 << min(4, line.take(while: { $0 == next }).count))
+            changeLastNote { seconds, _ in seconds *= next == ">" ? 2 - short : short }
+            nextScale = next == ">" ? short : 2 - short
+        // Slurs, one-letter ornaments and spacing change no note.
+        default: break
+        }
+    }
+
+    private mutating func readChord() throws(TuneFault) {
+        var (pitches, length, isTied): ([ABCScanner.Pitch], Double?, Bool) = ([], nil, false)
+        while !line.skip("]") {
+            // Old files close a chord with the bar line, or use a lone bracket for a thick one.
+            guard let next: Character = line.next, next != "|" else {
+                if pitches.isEmpty || line.next != nil { break }
+                throw TuneFault("A chord has no closing ].")
+            }
+            if let written: ABCScanner.Pitch = line.pitch() {
+                let own: Double = try line.length()
+                let isTop: Bool = pitches.allSatisfy { $0.natural < written.natural }
+                let ties: Bool = line.skip("-")
+                (length, isTied) = (length ?? own, isTop ? ties : isTied)
+                pitches.append(written)
+            } else if !line.skipAnnotation() {
+                line.advance()
+            }
+        }
+        guard let length else { return }
+        add(pitches, length: length * (try line.length()))
+        if isTied { changeLastNote { _, tied in tied = true } }
+    }
+
+    /// "(3" is three notes in the time of two; "(p:q:r" is p in the time of q, for the next r.
+    private mutating func readTuplet() {
+        guard let count: Int = line.number(), count > 1 else { return }
+        let isCompound: Bool = metre.map { $0.beats.isMultiple(of: 3) && $0.beats > 3 } ?? false
+        let usual: Int = [2, 4, 8].contains(count) || (isCompound && count != 3 && count != 6) ? 3 : 2
+        let time: Int = (line.skip(":") ? line.number() : nil) ?? usual
+        tuplet = ((line.skip(":") ? line.number() : nil) ?? count, Double(time) / Double(count))
+    }
+
+    private mutating func add(_ chord: [ABCScanner.Pitch], length: Double) {
+        for written in chord { accidentals[written.letter] = written.accidental ?? accidentals[written.letter] }
+        let top: ABCScanner.Pitch? = chord.max { $0.natural < $1.natural }
+        var pitch: Int? = top.map {
+            $0.natural + ($0.accidental ?? accidentals[$0.letter] ?? key.alterations[$0.letter])
+        }
+        // A tie carries its accidental over the bar line.
+        if let last, last.natural == top?.natural, top?.accidental == nil,
+            case .note(let held, _, true) = symbols[last.index]
+        {
+            pitch = held
+        }
+        let scale: Double = nextScale * (tuplet.notesLeft > 0 ? tuplet.scale : 1)
+        (nextScale, tuplet.notesLeft) = (1, max(0, tuplet.notesLeft - 1))
+        last = (symbols.count, top?.natural)
+        symbols.append(.note(pitch: pitch, seconds: length * scale * unit * pace, isTied: false))
+    }
+
+    private mutating func changeLastNote(_ change: (inout Double, inout Bool) -> Void) {
+        guard let index: Int = last?.index, case .note(let pitch, var seconds, var isTied) = symbols[index] else {
+            return
+        }
+        change(&seconds, &isTied)
+        symbols[index] = .note(pitch: pitch, seconds: seconds, isTied: isTied)
+    }
+}

@@ -1,0 +1,109 @@
+/// Picks ABC's tokens off the front of one line. A method that finds nothing consumes nothing.
+struct ABCScanner {
+    struct Pitch {
+        /// 0 for C to 6 for B.
+        let letter: Int
+        /// On MIDI's scale, before the key or any accidental.
+        let natural: Int
+        let accidental: Int?
+    }
+
+    private var rest: ArraySlice<Character>
+
+    init(_ text: String) { rest = Array(text)[...] }
+
+    var next: Character? { rest.first }
+
+    mutating func advance() { rest = rest.dropFirst() }
+
+    mutating func skip(_ character: Character) -> Bool {
+        guard next == character else { return false }
+        advance()
+        return true
+    }
+
+    mutating func take(while holds: (Character) -> Bool) -> ArraySlice<Character> {
+        let taken: ArraySlice<Character> = rest.prefix(while: holds)
+        rest = rest[taken.endIndex...]
+        return taken
+    }
+
+    /// Held to a size at which no arithmetic on it can overflow.
+    mutating func number() -> Int? {
+        let digits: ArraySlice<Character> = take { $0.isASCII && $0.isNumber }
+        return digits.isEmpty ? nil : min(100_000, Int(String(digits)) ?? .max)
+    }
+
+    /// "[K:G]".
+    mutating func inlineField() -> (name: Character, value: String)? {
+        guard next == "[", let name: Character = peek(1), name.isLetter, peek(2) == ":", peek(3) != "|",
+            let end: Int = rest.prefix(500).firstIndex(of: "]")
+        else { return nil }
+        defer { rest = rest[(end + 1)...] }
+        return (name, String(rest[..<end].dropFirst(3).drop(while: \.isWhitespace)))
+    }
+
+    /// Passes over a "chord symbol", a !decoration! or {grace notes}.
+    mutating func skipAnnotation() -> Bool {
+        guard let opening: Character = next,
+            let closing: Character = ["\"": "\"", "!": "!", "+": "+", "{": "}"][opening]
+        else { return false }
+        advance()
+        // A lone ! is an old mark for a line break.
+        let inside: ArraySlice<Character> =
+            opening == closing && opening != "\"" ? rest.prefix(30).prefix { !" |[:".contains($0) } : rest
+        if let end: Int = inside.firstIndex(of: closing) {
+            rest = rest[(end + 1)...]
+        } else if inside.count == rest.count, opening != "!" {
+            rest = []
+        }
+        return true
+    }
+
+    /// Any bar line, repeat sign or numbered ending, with what it means for the order of play.
+    mutating func barLine() -> [ABCSymbol]? {
+        let isEnding: Bool = next == "[" && peek(1)?.isNumber == true
+        guard isEnding || next == "|" || next == ":" || (next == "[" && peek(1) == "|") else { return nil }
+        let isThick: Bool = skip("[") && !isEnding
+        let marks: ArraySlice<Character> = isEnding ? [] : take { "|:]".contains($0) }
+        var symbols: [ABCSymbol] = []
+        if marks.first == ":" && marks.count > 1 { symbols.append(.repeatEnd) }
+        if marks.last == ":" && marks.count > 1 { symbols.append(.repeatStart) }
+        if symbols.isEmpty, isThick || marks.count > 1 { symbols.append(.doubleBar) }
+        var passes: Set<Int> = []
+        while let first: Int = number() {
+            let last: Int = peek(1)?.isNumber == true && skip("-") ? number() ?? first : first
+            passes.formUnion(min(first, 16)...min(max(first, last), 16))
+            if !skip(",") { break }
+        }
+        return symbols + (passes.isEmpty ? [] : [.ending(passes)])
+    }
+
+    /// "^f'", without its length.
+    mutating func pitch() -> Pitch? {
+        let signs: ArraySlice<Character> = rest.prefix(2).prefix { "^_=".contains($0) }
+        guard let name: Character = peek(signs.count), let index: Int = ABCScanner.names.firstIndex(of: name) else {
+            return nil
+        }
+        rest = rest.dropFirst(signs.count + 1)
+        let octave: Int = take { $0 == "'" || $0 == "," }.reduce(index / 7) { $0 + ($1 == "'" ? 1 : -1) }
+        return Pitch(
+            letter: index % 7, natural: 60 + 12 * min(4, max(-4, octave)) + [0, 2, 4, 5, 7, 9, 11][index % 7],
+            accidental: signs.isEmpty ? nil : signs.reduce(0) { $0 + ($1 == "^" ? 1 : $1 == "_" ? -1 : 0) })
+    }
+
+    /// "3/2", "/" or nothing, in units.
+    mutating func length() throws(TuneFault) -> Double {
+        var length: Double = Double(number() ?? 1)
+        while skip("/") {
+            let divisor: Int = number() ?? 2
+            guard divisor > 0 else { throw TuneFault("A note's length is divided by zero.") }
+            length /= Double(divisor)
+        }
+        return length
+    }
+
+    private static let names: [Character] = Array("CDEFGABcdefgab")
+
+    private func peek(_ offset: Int) -> Character? { rest.dropFirst(offset).first }
+}

@@ -1,0 +1,86 @@
+import Glibc
+import WhistleSystem
+
+/// Picks the melody out of a MIDI arrangement.
+package enum MIDIMelody {
+    package static func isMIDI(_ head: [UInt8]) -> Bool { MIDIFile.isMIDI(head) }
+
+    package static func read(_ bytes: [UInt8]) throws -> ParsedTune {
+        let file: MIDIFile = try MIDIFile(bytes)
+        let clock: (Int) -> Double = file.clock()
+        let voices: [Voice] = file.parts.map { Voice($0, clock: clock) }
+        guard let span: Float = voices.compactMap({ $0.notes.last?.end }).max(),
+            let best: Voice = voices.map({ ($0, $0.likelihood(inPieceOf: span)) }).max(by: { $0.1 < $1.1 })?.0
+        else { throw TuneFault("It has no notes apart from drums.") }
+        let isPartName: Bool =
+            file.parts.count > 1 && file.parts.first?.name == file.title && Set(file.parts.map(\.name)).count > 1
+        return ParsedTune(
+            title: file.title.flatMap { isPartName || isPlaceholder($0) ? nil : $0 }, composer: nil,
+            melody: try Melody(checking: best.notes))
+    }
+
+    /// What sequencers call a track that nobody named.
+    private static func isPlaceholder(_ title: String) -> Bool {
+        let filler: Set<Substring> = [
+            "untitled", "track", "trk", "tempo", "conductor", "control", "master", "major", "sequence", "seq", "song",
+            "new", "midi",
+            "staff", "piano", "melody", "voice", "acoustic", "grand", "instrument", "winjammer", "demo", "unnamed",
+            "unbenannt",
+            "spur", "piste", "sans", "titre", "title", "no", "name", "none", "default", "general", "channel", "score",
+            "soft", "karaoke",
+        ]
+        return title.folded.split { !$0.isLetter }.allSatisfy(filler.contains)
+    }
+}
+
+/// A part's top line.
+private struct Voice {
+    private(set) var notes: [Note] = []
+    private let part: MIDIFile.Part
+
+    init(_ part: MIDIFile.Part, clock: (Int) -> Double) {
+        self.part = part
+        for (pitch, start, end) in part.notes.sorted(by: { ($0.start, $1.pitch) < ($1.start, $0.pitch) }) {
+            let note: Note = Note(
+                pitch: Float(pitch), start: Float(clock(start)), length: Float(clock(end) - clock(start)))
+            if let last: Note = notes.last {
+                let isTogether: Bool = note.start - last.start < min(0.04, last.length / 2)
+                // A lower note under a held one is accompaniment. One that barely overlaps it is legato.
+                let isUnder: Bool =
+                    note.pitch < last.pitch && last.end - note.start > 0.5 * min(note.length, last.length)
+                if isUnder || (isTogether && note.pitch <= last.pitch) { continue }
+                if isTogether {
+                    notes.removeLast()
+                } else {
+                    notes[notes.count - 1].length = min(last.length, note.start - last.start)
+                }
+            }
+            notes.append(note)
+        }
+    }
+
+    /// How much it looks like what a person would sing: named so, one note at a time, high, moving by small steps,
+    /// not going round a short loop, and present for much of the piece.
+    func likelihood(inPieceOf seconds: Float) -> Float {
+        let count: Float = Float(notes.count)
+        let words: [Substring] = part.name.folded.split { !$0.isLetter }
+        func isNamed(_ starts: String...) -> Float {
+            words.contains { word in starts.contains(where: word.hasPrefix) } ? 1 : 0
+        }
+        let leaps: [Float] = zip(notes, notes.dropFirst()).map { abs($1.pitch - $0.pitch) }
+        let height: Float = notes.reduce(0) { $0 + $1.pitch } / count
+        let figures: Set<[Float]> = Set(notes.indices.dropLast(3).map { notes[$0..<$0 + 4].map(\.pitch) })
+        let scores: [Float] = [
+            4 * isNamed("melod", "lead", "vocal", "voice", "vox", "sopran", "tune", "canto", "gesang", "chant"),
+            -4 * isNamed("bass", "chord", "accomp", "harmon", "back", "pad", "drum", "perc", "alto", "tenor"),
+            (32..<40).contains(part.program) || part.program >= 112 ? -3 : 0,
+            3 * count / Float(part.notes.count),
+            (min(height, 76) - max(0, height - 86) - 60) / 6,
+            3 * Float(leaps.count { (1...2).contains($0) }) / count,
+            min(1, Float(figures.count) / min(24, count / 2)) * 2,
+            1.5 * log(min(0.6, notes.reduce(0) { $0 + $1.length } / max(0.001, seconds)) + 0.01),
+            log(min(count, 24)),
+        ]
+        return scores.reduce(0, +)
+    }
+}

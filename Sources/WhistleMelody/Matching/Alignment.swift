@@ -1,0 +1,71 @@
+import CMelodyScan
+import Glibc
+
+/// A query laid frame by frame against the part of a reference that it fits best.
+struct Alignment {
+    let query: [Line.Frame]
+    /// At the tempo that fitted.
+    let reference: [Line.Frame]
+    /// For each frame of the query, its frame of the reference; `reference.count` once the reference has run out.
+    let path: [Int]
+    /// The mean error, in semitones.
+    let cost: Float
+
+    /// The rows that lie within the reference.
+    var rows: Range<Int> { 0..<(path.firstIndex { $0 >= reference.count } ?? path.count) }
+
+    /// The reference's frame where the query starts.
+    var first: Int { min(path[0], reference.count - 1) }
+
+    /// Whether the query met the same notes in both references, as it does in two settings of one tune.
+    func meetsSameNotes(as other: Alignment) -> Bool {
+        let shared: Range<Int> = rows.clamped(to: other.rows)
+        guard shared.count > path.count / 2 else { return false }
+        let gaps: [Float] = shared.map { reference[path[$0]].pitch - other.reference[other.path[$0]].pitch }
+        let key: Float = gaps.quantile(0.5) ?? 0
+        return gaps.map { min(2, abs($0 - key)) }.mean ?? 2 < 0.25
+    }
+}
+
+/// The second stage of matching: a finer look, at more tempos, around a place that the scan found.
+final class Aligner {
+    /// Twenty frames a second.
+    static let step: Float = 2
+    private static let costs: WarpCosts = WarpCosts(
+        largestError: 2.5, stay: 0.7, skip: 0.5, keyMemory: 7,
+        opening: 80, openingTrust: 10, restWeight: 0.4, overrun: 1.2,
+        starts: [10, 4, 3, 0])
+    private static let tempos: [Float] = (-4...4).map { pow(2, Float($0) * 0.31) }
+
+    private let query: [Line.Frame]
+    private let rows: [melody_row]
+    private let weight: Float
+    private let warper: Warper = Warper(costs: costs, kernel: .fastest)
+
+    init(_ line: Line) {
+        query = line.sampled(every: Aligner.step)
+        rows = Aligner.costs.rows(for: query)
+        weight = rows.reduce(0) { $0 + Float($1.weight) / 64 }
+    }
+
+    /// Nil when the line is too short to hold anything.
+    func align(with line: Line, endingNear end: Int) -> Alignment? {
+        var best: Alignment?
+        for tempo in Aligner.tempos {
+            let length: Int = Int(Float(rows.count) * Aligner.step * tempo)
+            let range: Range<Int> = (end - length * 3 / 2..<end + length / 2).clamped(to: line.frames.indices)
+            let reference: [Line.Frame] = line.sampled(every: Aligner.step * tempo, in: range)
+            guard reference.count > 1 else { continue }
+            warper.clear()
+            reference.map(\.packed).withUnsafeBufferPointer {
+                warper.add($0, isEnd: range.upperBound == line.frames.count)
+            }
+            warper.run(rows, keepingPaths: true)
+            let (total, last): (Float, Int) = warper.best(in: warper.spans[0])
+            guard total / weight < best?.cost ?? .infinity else { continue }
+            let path: [Int] = warper.path(to: last, in: warper.spans[0], rowCount: rows.count)
+            best = Alignment(query: query, reference: reference, path: path, cost: total / weight)
+        }
+        return best
+    }
+}

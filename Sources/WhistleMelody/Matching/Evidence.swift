@@ -1,0 +1,95 @@
+import Glibc
+
+/// What an alignment says for or against its being the right song. Warping can force many melodies to fit frame by
+/// frame, so this also asks whether the notes, the rhythm and the breaths agree.
+struct Evidence {
+    /// A stretch of the reference on one pitch, with what was sung there.
+    private struct Step {
+        /// How much longer it was sung than written, as a logarithm.
+        let stretch: Float
+        /// Sung minus written; nil when nothing sounded.
+        let offset: Float?
+    }
+
+    private let alignment: Alignment
+    private let rows: Range<Int>
+
+    /// Higher is likelier. The difference between two candidates' scores is the logarithm of their odds.
+    /// The weights were fitted to real singers; docs/matching.md says how.
+    static func score(_ alignment: Alignment, scanCost: Float) -> Float {
+        let evidence: Evidence = Evidence(alignment: alignment, rows: alignment.rows)
+        let steps: [Step] = evidence.steps()
+        let terms: [(weight: Float, value: Float)] = [
+            (-6.6, log(alignment.cost + 0.05)),
+            (-4.0, log(scanCost + 0.05)),
+            (-0.5, log(intervalError(steps) + 0.1)),
+            (-1.5, log(rhythmError(steps) + 0.05)),
+            (-4.6, evidence.unexplained(.note) ?? 1),
+            (-1.9, evidence.unexplained(.phrase) ?? 0),
+            (-2.6, evidence.unsteadiness),
+            (-1.2, log(1.02 - evidence.correlation)),
+            (1.35, evidence.startsASong ? 1 : 0),
+        ]
+        return terms.reduce(0) { $0 + $1.weight * $1.value }
+    }
+
+    /// How far each sung interval is from the written one, in semitones.
+    private static func intervalError(_ steps: [Step]) -> Float {
+        let offsets: [Float] = steps.compactMap(\.offset)
+        return zip(offsets, offsets.dropFirst()).map { min(2.5, abs($1 - $0)) }.mean ?? 2
+    }
+
+    /// How far each note's length is from the singer's own pace. The outer two may have been cut off.
+    private static func rhythmError(_ steps: [Step]) -> Float {
+        let stretches: [Float] = steps.dropFirst().dropLast().map(\.stretch)
+        let pace: Float = stretches.quantile(0.5) ?? 0
+        return stretches.map { min(1, abs($0 - pace)) }.mean ?? 0.5
+    }
+
+    /// From 0 to 1, how far the query's new notes, or phrases, are from any in the reference. Nil when it has none.
+    private func unexplained(_ kind: Line.Beginning) -> Float? {
+        let written: [Int] = rows.dropFirst().filter { row in
+            alignment.reference[alignment.path[row - 1] + 1..<alignment.path[row] + 1].contains { $0.beginning >= kind }
+        }
+        return rows.dropFirst().filter { alignment.query[$0].beginning >= kind }.map { row in
+            min(1, Float(written.lazy.map { abs($0 - row) }.min() ?? 4) / 4)
+        }.mean
+    }
+
+    /// From 0 to 1, how far the path wanders from a steady tempo.
+    private var unsteadiness: Float {
+        let points: [(x: Float, y: Float)] = rows.map { (Float($0), Float(alignment.path[$0])) }
+        let line: Regression = Regression(points)
+        return points.map { min(1, abs($0.y - line.intercept - line.slope * $0.x) / 6) }.mean ?? 1
+    }
+
+    /// Unlike the error, this is not flattered by a melody that hardly moves.
+    private var correlation: Float {
+        let sounding: [Int] = rows.filter { alignment.query[$0].isSounding }
+        return Regression(sounding.map { (alignment.query[$0].pitch, alignment.reference[alignment.path[$0]].pitch) })
+            .correlation
+    }
+
+    private var startsASong: Bool {
+        alignment.reference[(alignment.first - 3..<alignment.first + 4).clamped(to: alignment.reference.indices)]
+            .contains { $0.beginning == .song }
+    }
+
+    private func steps() -> [Step] {
+        guard let lastRow: Int = rows.last else { return [] }
+        let (reference, last): ([Line.Frame], Int) = (alignment.reference, alignment.path[lastRow] + 1)
+        var steps: [Step] = []
+        var (start, row): (Int, Int) = (alignment.first, 0)
+        for end in start + 1...last where end == last || abs(reference[end].pitch - reference[end - 1].pitch) > 0.5 {
+            let firstRow: Int = row
+            while row <= lastRow, alignment.path[row] < end { row += 1 }
+            let sung: Float? = alignment.query[firstRow..<row].filter(\.isSounding).map(\.pitch).quantile(0.5)
+            steps.append(
+                Step(
+                    stretch: log(Float(row - firstRow + 1) / Float(end - start + 1)),
+                    offset: sung.map { $0 - reference[(start + end) / 2].pitch }))
+            start = end
+        }
+        return steps
+    }
+}

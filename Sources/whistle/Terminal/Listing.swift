@@ -1,0 +1,46 @@
+import WhistleKit
+
+extension Option {
+    fileprivate static let limit: Option = Option(
+        "limit", letter: "n", value: "N", "Show this many. A terminal and --json get 50 otherwise.")
+    fileprivate static let all: Option = Option("all", "Show every one.")
+    fileprivate static let after: Option = Option(
+        "after", value: "CURSOR", "Carry on from where an earlier list stopped.")
+    fileprivate static let ids: Option = Option("ids", "Print only the IDs.")
+    static let paging: [Option] = [.limit, .all, .after, .ids]
+}
+
+extension Session {
+    /// Prints a list page by page, as the paging options ask.
+    func list<Asked: PagedRequest>(_ request: Asked, as table: Table, ifEmpty: Text, row: (Asked.Item) -> [Text])
+        async throws
+    where Asked.Item: Identifiable, Asked.Item.ID: CustomStringConvertible {
+        try input.forbid(.limit, with: .all)
+        try input.forbid(.ids, with: .json)
+        // A pipeline that edits or deletes must not silently get only the first page. JSON says when there is more.
+        let showsAll: Bool = input.has(.all) || (console.terminalWidth == nil && !console.printsJSON)
+        let wanted: Int = try input.count(.limit) ?? (showsAll ? .max : 50)
+        let library: Library = try await library()
+        var (request, table, shown): (Asked, Table, Int) = (request, table, 0)
+        request.after = input.text(.after)
+        repeat {
+            request.limit = min(wanted - shown, try settings().limits.pageSize)
+            let page: Page<Asked.Item> = try await library.perform(request)
+            shown += page.items.count
+            request.after = page.next
+            if console.printsJSON {
+                // Standard error is for errors alone here, so the last line carries the cursor.
+                let last: Asked.Item.ID? = shown == wanted && page.next != nil ? page.items.last?.id : nil
+                try console.print(json: page.items.map { Extended($0, $0.id == last ? ["next": page.next] : [:]) })
+            } else if input.has(.ids) {
+                try console.print(page.items.map { "\($0.id)" })
+            } else {
+                try table.print(page.items.map(row), on: console)
+            }
+        } while request.after != nil && shown < wanted && !console.isOutputClosed
+
+        guard console.terminalWidth != nil else { return }
+        if let next: String = request.after { console.note("\("There are more. Add --all, or --after \(next)", .dim)") }
+        if shown == 0 { console.note(ifEmpty) }
+    }
+}
