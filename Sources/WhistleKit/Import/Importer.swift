@@ -56,12 +56,20 @@ private final class Importer {
             }
             let results: [ImportedFile] = try save(batch, from: area)
             for result in results { summary.count(result) }
+            try identifyDuplicates(among: results)
             done += batch.count
             effortDone += Importer.effort(of: batch.map(\.found))
             try progress(
                 ImportProgress(files: results, filesDone: done, filesInAll: files.count, fraction: effortDone / effort))
         }
         return summary
+    }
+
+    /// So that a folder imported earlier can be identified by importing it again.
+    private func identifyDuplicates(among results: [ImportedFile]) throws {
+        let ids: [Whistle.ID] = results.filter { $0.outcome == .duplicate }.compactMap(\.id)
+        guard request.identifies, !request.isDryRun, !ids.isEmpty else { return }
+        try library.write { context in for id in ids { try context.schedule(.suggestSong, id.rawValue) } }
     }
 
     /// Bytes, plus an allowance for what every file costs however small it is.

@@ -19,12 +19,12 @@ extension Library {
     func finishJobs() throws {
         while case let jobs = try waitingJobs(), !jobs.isEmpty {
             try free(jobs.filter { $0.kind == .freeAsset }.compactMap { AssetID(rawValue: $0.subject) })
+            // A suggestion is a courtesy. One that fails is reported and dropped, so that it cannot block the jobs behind it.
             for job in jobs {
-                guard let whistle: Whistle.ID = Whistle.ID(rawValue: job.subject) else { continue }
-                // A suggestion is a courtesy. One that fails is reported and dropped, so that it cannot block the jobs behind it.
-                tidyUp {
-                    try retrackStaleRecordings(Cancellation())
-                    try job.kind == .spreadAnswer ? spreadAnswer(of: whistle) : suggestSong(for: whistle)
+                switch job.kind {
+                case .freeAsset: break
+                case .suggestSong: tidyUp { try Whistle.ID(rawValue: job.subject).map(suggestSong) }
+                case .spreadAnswer: tidyUp { try Whistle.ID(rawValue: job.subject).map(spreadAnswer) }
                 }
             }
             try database.write { transaction in

@@ -150,5 +150,11 @@ enum Schema {
         ALTER TABLE suggestion ADD COLUMN has_lost_grounds INTEGER NOT NULL DEFAULT 0;
         CREATE INDEX suggestion_from_tune ON suggestion (from_tune) WHERE from_tune IS NOT NULL;
         CREATE INDEX suggestion_from_answer ON suggestion (from_answer) WHERE from_answer IS NOT NULL;
+
+        CREATE TABLE rejected_song (
+            whistle INTEGER NOT NULL REFERENCES whistle ON DELETE CASCADE,
+            title_key TEXT NOT NULL,
+            PRIMARY KEY (whistle, title_key)
+        ) STRICT;
         """
 }

@@ -1,40 +1,65 @@
 /// Suggestions that the matcher makes unasked, and takes back when their grounds go.
 extension Library {
-    /// Suggests the song that an open whistle confidently matches, if there is one.
-    /// With a `source`, only that whistle's answer will do.
-    func suggestSong(for id: Whistle.ID, from source: Whistle.ID? = nil) throws {
-        let found: MelodySearch.Reference? = try read { context in
-            guard
-                let whistle: StoredWhistle = try context.whistles.all(where: "w.id = \(id) AND answer.id IS NULL")
-                    .first,
-                let query: Query = Query(try context.melodies.melody(of: whistle.asset))
-            else { return nil }
-            let references: SQL = "\(Access.wholeAudienceMayList(of: whistle)) AND \(WhistleTable.isSolved)"
-            return try MelodySearch(context: context, tunes: .all, recordings: references).matches(for: query)
-                .filter(\.isConfident).map(\.reference).first { reference in
-                    guard let source else { return true }
-                    if case .whistle(let other) = reference { return other.record.id == source } else { return false }
-                }
-        }
-        if let found { try write { try $0.addAutomaticSuggestion(on: id, from: found) } }
+    /// Suggests what an open whistle confidently matches: the best tune, and each different answer of solved whistles.
+    func suggestSong(for id: Whistle.ID) throws {
+        let found: [MelodySearch.Reference] = try confidentReferences(for: id, tunes: .all)
+        let bestTune: Int? = found.firstIndex { $0.whistle == nil }
+        try suggest(found.enumerated().filter { $0 == bestTune || $1.whistle != nil }.map(\.element), on: id)
     }
 
     /// Offers a solved whistle's answer to the open whistles that sound like it.
     func spreadAnswer(of id: Whistle.ID) throws {
-        let similar: [Whistle.ID] = try read { context in
-            guard
-                let source: StoredWhistle = try context.whistles.all(where: "w.id = \(id) AND answer.id IS NOT NULL")
-                    .first,
-                let query: Query = Query(try context.melodies.melody(of: source.asset))
-            else { return [] }
-            let targets: SQL = "\(Access.wholeAudienceMayList(source)) AND NOT \(WhistleTable.isSolved)"
-            // This search only finds whom to ask. Each is then judged as its own upload would have been.
-            return try MelodySearch(context: context, tunes: .none, recordings: targets).matches(for: query)
-                .enumerated().filter { $0 < 10 || $1.certainty > 0.1 }.compactMap { _, found in
-                    if case .whistle(let whistle) = found.reference { whistle.record.id } else { nil }
+        var (asked, misses): (Set<Whistle.ID>, Int) = ([], 0)
+        // The search from the answer only says whom to ask, best first. Each is judged by its own melody.
+        while misses < 5, case let similar = try openWhistles(like: id).filter({ !asked.contains($0) }),
+            !similar.isEmpty
+        {
+            for target in similar where misses < 5 {
+                asked.insert(target)
+                let found: [MelodySearch.Reference] = try confidentReferences(for: target, tunes: .none).filter {
+                    $0.whistle?.record.id == id
                 }
+                try suggest(found, on: target)
+                misses = found.isEmpty ? misses + 1 : 0
+            }
         }
-        for target in similar { try suggestSong(for: target, from: id) }
+    }
+
+    private func suggest(_ references: [MelodySearch.Reference], on id: Whistle.ID) throws {
+        if references.isEmpty { return }
+        try write { context in
+            for reference in references { try context.addAutomaticSuggestion(on: id, from: reference) }
+        }
+    }
+
+    private func confidentReferences(for id: Whistle.ID, tunes: MelodySearch.Tunes) throws -> [MelodySearch.Reference] {
+        try search(from: "w.id = \(id) AND answer.id IS NULL", tunes: tunes) {
+            "\(Access.wholeAudienceMayList(of: $0)) AND \(WhistleTable.isSolved)"
+        }.filter(\.isConfident).map(\.reference)
+    }
+
+    /// One shortlist of those that do not have the answer yet.
+    private func openWhistles(like id: Whistle.ID) throws -> [Whistle.ID] {
+        try search(from: "w.id = \(id) AND answer.id IS NOT NULL", tunes: .none) { source in
+            """
+            \(Access.wholeAudienceMayList(source)) AND NOT \(WhistleTable.isSolved) AND NOT EXISTS
+            (SELECT 1 FROM suggestion WHERE whistle = w.seq AND title_key = \(SongName.key(source.record.answer?.title ?? "")))
+            """
+        }.compactMap(\.reference.whistle?.record.id)
+    }
+
+    /// Searches with a whistle's melody, on nobody's behalf: `recordings` must take its condition from `Access`.
+    private func search(from condition: SQL, tunes: MelodySearch.Tunes, recordings: (StoredWhistle) -> SQL) throws
+        -> [MelodySearch.Found]
+    {
+        guard let asset: AssetID = try read({ try $0.whistles.all(where: condition).first?.asset }) else { return [] }
+        try retrackStaleRecordings(only: asset, Cancellation())
+        return try read { context in
+            guard let whistle: StoredWhistle = try context.whistles.all(where: condition).first,
+                let query: Query = Query(try context.melodies.melody(of: asset))
+            else { return [] }
+            return try MelodySearch(context: context, tunes: tunes, recordings: recordings(whistle)).matches(for: query)
+        }
     }
 }
 
@@ -85,6 +110,10 @@ extension Context {
             try suggestions.removeGrounds(of: suggestion)
             // Another solved whistle, or a tune, may say the same.
             try schedule(.suggestSong, target.record.id.rawValue)
+        }
+        // One that outlived its grounds because it was the answer goes once it is not.
+        for orphan in try suggestions.all(where: "s.whistle = \(changed.seq) AND s.has_lost_grounds = 1") {
+            try suggestions.removeGrounds(of: orphan)
         }
         if !isLeaving, changed.record.answer != nil { try schedule(.spreadAnswer, id.rawValue) }
     }

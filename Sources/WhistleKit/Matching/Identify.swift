@@ -43,6 +43,8 @@ public struct Match: Codable, Hashable, Sendable {
     public let title: String?
     /// A tune's composer, or the artist of a whistle's answer.
     public let artist: String?
+    /// Whether the title is a song's: true for a tune, and for a solved whistle.
+    public let namesSong: Bool
     /// Nil for a whistle.
     public let book: String?
     /// The file that it came from. A whistle's is for its owner alone.
@@ -88,7 +90,8 @@ extension Identify: ReadOperation {
             -> Match
         {
             Match(
-                kind: kind, id: id, title: title, artist: artist, book: book, source: source,
+                kind: kind, id: id, title: title, artist: artist,
+                namesSong: found.reference.whistle?.record.status != .open, book: book, source: source,
                 offsetSeconds: found.offsetSeconds,
                 certainty: (found.certainty * 1000).rounded(.down) / 1000, confident: found.isConfident)
         }

@@ -10,6 +10,8 @@ struct MelodySearch {
     enum Reference: Sendable {
         case tune(seq: Int, Tune)
         case whistle(StoredWhistle)
+
+        var whistle: StoredWhistle? { if case .whistle(let whistle) = self { whistle } else { nil } }
     }
 
     struct Found {

@@ -28,8 +28,10 @@ extension RejectSuggestion: WriteOperation {
     func run(in context: Context) throws -> Suggestion {
         let whistle: Whistle = try context.whistleToJudge(id).record
         try context.suggestions.setState(.rejected, of: id)
+        // Read first, since an automatic answer that has outlived its grounds goes when it is rejected.
+        let rejected: Suggestion = try context.suggestions.opened(id).record
         if whistle.answer?.suggestion == id { try context.reviewAutomaticSuggestions(around: whistle.id) }
-        return try context.suggestions.opened(id).record
+        return rejected
     }
 }
 

@@ -50,37 +50,51 @@ struct SuggestionTable {
     }
 
     func insert(title: String, artist: String?, on whistle: Int) throws -> StoredSuggestion {
+        try opened(insert(title: title, artist: artist, on: whistle, author: context.access.author()))
+    }
+
+    /// Adds the matcher's suggestion, from a tune or from another whistle's answer, whoever the caller is.
+    /// It does nothing if the song is there already, or the owner has rejected it before.
+    func insertAutomatic(title: String, artist: String?, on whistle: Int, tune: Int?, answer: Int?) throws {
+        let isSameSong: SQL = "whistle = \(whistle) AND title_key = \(SongName.key(title))"
+        if try transaction.exists(
+            "SELECT 1 FROM suggestion WHERE \(isSameSong) UNION SELECT 1 FROM rejected_song WHERE \(isSameSong)")
+        {
+            return
+        }
+        _ = try insert(title: title, artist: artist, on: whistle, author: nil, tune: tune, answer: answer)
+    }
+
+    private func insert(
+        title: String, artist: String?, on whistle: Int, author: Int?, tune: Int? = nil, answer: Int? = nil
+    ) throws -> Suggestion.ID {
         let id: Suggestion.ID = Suggestion.ID()
         try transaction.execute(
             .insert(
                 into: "suggestion",
                 [
-                    "id": id, "whistle": whistle, "author": context.access.author(), "title": title,
+                    "id": id, "whistle": whistle, "author": author, "is_automatic": author == nil, "title": title,
                     "title_key": SongName.key(title), "artist": artist, "state": Suggestion.State.proposed,
-                    "created_at": context.now,
+                    "created_at": context.now, "from_tune": tune, "from_answer": answer,
                 ]))
         try refresh(whistle)
-        return try opened(id)
-    }
-
-    /// Adds the matcher's suggestion, from a tune or from another whistle's answer, unless that song is there already.
-    func insertAutomatic(title: String, artist: String?, on whistle: Int, tune: Int?, answer: Int?) throws {
-        guard
-            try !transaction.exists(
-                "SELECT 1 FROM suggestion WHERE whistle = \(whistle) AND title_key = \(SongName.key(title))")
-        else { return }
-        try transaction.execute(
-            .update(
-                "suggestion",
-                set: ["author": SQLValue.null, "is_automatic": true, "from_tune": tune, "from_answer": answer],
-                where: "seq = \(insert(title: title, artist: artist, on: whistle).seq)"))
+        return id
     }
 
     /// Withdraws an automatic suggestion whose reference is no longer one, unless a person has backed or accepted it.
     func removeGrounds(of suggestion: StoredSuggestion) throws {
-        guard suggestion.record.votes > 0 || suggestion.record.state == .accepted else { return try delete(suggestion) }
+        if suggestion.record.votes > 0 || suggestion.record.state == .accepted {
+            try transaction.execute(
+                "UPDATE suggestion SET from_answer = NULL, has_lost_grounds = 1 WHERE seq = \(suggestion.seq)")
+            return
+        }
+        // The title may no longer be shown, but the owner's verdict on it should still hold.
         try transaction.execute(
-            "UPDATE suggestion SET from_answer = NULL, has_lost_grounds = 1 WHERE seq = \(suggestion.seq)")
+            """
+            INSERT INTO rejected_song (whistle, title_key) SELECT whistle, title_key FROM suggestion
+            WHERE seq = \(suggestion.seq) AND state = 'rejected' ON CONFLICT DO NOTHING
+            """)
+        try delete(suggestion)
     }
 
     /// Fills in an artist that the author left out. It goes again if the caller withdraws.

@@ -17,7 +17,7 @@ package enum ABCFile {
                 // A blank line ends a tune, but not one whose music has yet to begin.
                 if hasBody, tunes.last?.contains(where: { $0.field == nil }) == true { isInTune = false }
             } else if isInTune {
-                if !line.text.isEmpty { tunes[tunes.count - 1].append(line) }
+                if !line.text.isEmpty, !line.isProse { tunes[tunes.count - 1].append(line) }
             } else if tunes.isEmpty, let name: Character = line.field?.name, "LMQ".contains(name) {
                 defaults.append(line)
             } else if !tunes.isEmpty, line.isPlainlyMusic {
@@ -69,5 +69,10 @@ struct ABCLine {
         field = isField ? (start[0], text.dropFirst(2).trimmed) : nil
     }
 
-    var isPlainlyMusic: Bool { field == nil && text.count { $0 == "|" } >= 2 }
+    var isPlainlyMusic: Bool { field == nil && text.contains("|") }
+
+    /// A remark with no field in front of it, whose letters would otherwise be played.
+    var isProse: Bool {
+        field == nil && !text.contains(where: "|\"![+".contains) && text.count(where: "ilmnoprst".contains) >= 3
+    }
 }

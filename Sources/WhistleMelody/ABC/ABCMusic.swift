@@ -51,6 +51,8 @@ struct ABCMusic {
         switch field {
         case "V":
             let name: Substring = value.prefix { !$0.isWhitespace }
+            // A header may list the bass first.
+            if !hasKey, value.includes("clef=bass") { break }
             // Music before any V: line is the first voice, whatever the later ones are called.
             melodyVoice = melodyVoice ?? (last == nil ? name : "1")
             if hasKey { isInMelody = name == melodyVoice }

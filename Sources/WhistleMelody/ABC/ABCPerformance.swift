@@ -18,7 +18,7 @@ struct ABCPerformance {
         let named: [Character?: [ABCSymbol]] = Dictionary(parts) { $0 + $1 }
         let ordered: [[ABCSymbol]] = (partOrder ?? []).compactMap { named[$0] }
         var performance: ABCPerformance = ABCPerformance()
-        for part in ordered.isEmpty ? parts.map(\.symbols) : [parts[0].symbols] + ordered { try performance.play(part) }
+        for part in ordered.isEmpty ? [symbols] : [parts[0].symbols] + ordered { try performance.play(part) }
         return performance.notes
     }
 
@@ -46,7 +46,9 @@ struct ABCPerformance {
                     pass == 1 || ending?.contains(pass + 1) == true || (ending != nil && hasEnding(symbols[index...]))
                 if goesAgain { (index, pass) = (start, pass + 1) } else { (start, pass) = (index, 1) }
                 ending = nil
-            case .part: break
+            // With no order of parts a label is only a label, but after a double bar it shows where a section starts.
+            case .part:
+                if index >= 2, case .doubleBar = symbols[index - 2], ending == nil { (start, pass) = (index, 1) }
             }
         }
     }

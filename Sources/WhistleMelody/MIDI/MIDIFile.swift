@@ -43,7 +43,8 @@ struct MIDIFile {
             let body: ArraySlice<UInt8> = try file.take(min(size, file.rest.count))
             guard kind.elementsEqual("MTrk".utf8) else { continue }
             let name: String = try readTrack(ByteReader(body))
-            if isFirst { title = name.nonEmpty }
+            // A first track that plays, among others, is named for its instrument.
+            if isFirst, noteCount == 0 || file.rest.count < 8 { title = name.nonEmpty }
             isFirst = false
         }
     }

@@ -12,14 +12,12 @@ package enum MIDIMelody {
         guard let span: Float = voices.compactMap({ $0.notes.last?.end }).max(),
             let best: Voice = voices.map({ ($0, $0.likelihood(inPieceOf: span)) }).max(by: { $0.1 < $1.1 })?.0
         else { throw TuneFault("It has no notes apart from drums.") }
-        let isPartName: Bool =
-            file.parts.count > 1 && file.parts.first?.name == file.title && Set(file.parts.map(\.name)).count > 1
         return ParsedTune(
-            title: file.title.flatMap { isPartName || isPlaceholder($0) ? nil : $0 }, composer: nil,
+            title: file.title.flatMap { isPlaceholder($0) ? nil : $0 }, composer: nil,
             melody: try Melody(checking: best.notes))
     }
 
-    /// What sequencers call a track that nobody named.
+    /// What sequencers call a track that nobody named, or that is named for its instrument.
     private static func isPlaceholder(_ title: String) -> Bool {
         let filler: Set<Substring> = [
             "untitled", "track", "trk", "tempo", "conductor", "control", "master", "major", "sequence", "seq", "song",
@@ -27,7 +25,8 @@ package enum MIDIMelody {
             "staff", "piano", "melody", "voice", "acoustic", "grand", "instrument", "winjammer", "demo", "unnamed",
             "unbenannt",
             "spur", "piste", "sans", "titre", "title", "no", "name", "none", "default", "general", "channel", "score",
-            "soft", "karaoke",
+            "soft", "karaoke", "flute", "violin", "viola", "cello", "guitar", "organ", "trumpet", "clarinet", "oboe",
+            "sax", "harp", "strings", "bass", "vocal", "vocals", "lead", "solo", "right", "left", "hand", "rh", "lh",
         ]
         return title.folded.split { !$0.isLetter }.allSatisfy(filler.contains)
     }
@@ -57,6 +56,19 @@ private struct Voice {
             }
             notes.append(note)
         }
+        if notes.count < part.notes.count * 9 / 10 {
+            notes = notes.indices.filter { !isLeftHand(at: $0) }.map { notes[$0] }
+        }
+    }
+
+    /// Where both hands share a channel, the left one shows through the melody's rests, far below it.
+    private func isLeftHand(at index: Int) -> Bool {
+        let note: Note = notes[index]
+        let sides: [[Note]] = [notes[..<index].suffix(6), notes[(index + 1)...].prefix(6)].map {
+            $0.filter { abs($0.start - note.start) < 2 }
+        }
+        return sides.contains { !$0.isEmpty }
+            && sides.allSatisfy { $0.isEmpty || $0.contains { $0.pitch - note.pitch > 12 } }
     }
 
     /// How much it looks like what a person would sing: named so, one note at a time, high, moving by small steps,

@@ -58,7 +58,7 @@ package enum Matcher {
         }.compactMap { $0 }
     }
 
-    /// A match is sure when it stands clear of the next ten different songs, and the more so the more notes were sung.
+    /// A match is sure when it stands clear of the next ten different songs, and the more notes that lead rests on.
     /// The score alone says little, since a poor singer fits everything badly.
     private static func judge<Item>(_ candidates: [Candidate<Item>], for excerpt: Line) -> [Match<Item>] {
         let ranked: [Candidate<Item>] = candidates.sorted { $0.score > $1.score }
@@ -67,16 +67,19 @@ package enum Matcher {
         var certainty: Float = 1
         return ranked.enumerated().map { place, candidate in
             var rivals: [Float] = []
-            for (other, rival) in ranked.enumerated() where other != place && rivals.count < 10 {
+            for (other, rival) in ranked.enumerated() where other != place && rivals.count < 10 && certainty > 0.001 {
                 let isSameSong: Bool =
                     (rival.song != nil && rival.song == candidate.song)
                     || rival.alignment.meetsSameNotes(as: candidate.alignment)
                 if !isSameSong { rivals.append(rival.score) }
             }
-            let odds: Float = 0.97 * (candidate.score - (rivals.mean ?? candidate.score)) + 1.42 * log(notes) - 8.66
+            let notesMatched: Float =
+                notes * Float(candidate.alignment.rows.count) / Float(candidate.alignment.path.count)
+            let lead: Float = candidate.score - (rivals.mean ?? candidate.score)
+            let odds: Float = lead * max(0, 0.39 * log(max(1, notesMatched)) - 0.15) - 4.23
             // However far ahead of the field it is, it cannot be sure while one rival is close.
             let oddsAgainstBest: Float = candidate.score - (rivals.first ?? candidate.score) + 1.5
-            certainty = min(certainty, 1 / (1 + exp(-min(odds, oddsAgainstBest))))
+            certainty = rivals.isEmpty ? 0 : min(certainty, 1 / (1 + exp(-min(odds, oddsAgainstBest))))
             let origin: Int32 = candidate.alignment.reference[candidate.alignment.first].origin
             return Match(
                 item: candidate.item, offsetSeconds: Double(origin) / Double(Line.rate), certainty: Double(certainty))

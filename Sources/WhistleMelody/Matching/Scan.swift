@@ -22,19 +22,38 @@ package enum Scan {
         largestError: 2.5, stay: 0.6, skip: 0.6, keyMemory: 4,
         opening: 40, openingTrust: 5, restWeight: 0.4, overrun: 1,
         starts: [7, 3.5, 3, 0])
-    /// Seconds of the reference for each second of the query. Warping covers what lies between and beyond.
-    private static let tempos: [Float] = [0.5, 0.7, 1, 1.4, 2]
+    /// A tempo is the stretch of the query times the thinning of the references, so these are 0.5, 0.7, 1, 1.4 and 2.
+    /// Warping covers what lies between and beyond. Thinning costs a quarter of what stretching twice as far would.
+    private static let passes: [(thinning: Int, stretches: [Float])] = [(1, [0.5, 0.7, 1]), (2, [0.7, 1])]
+
+    /// The query at one tempo.
+    private struct Version {
+        let rows: [melody_row]
+        let stretch: Float
+        let weight: Float
+
+        init(_ query: Line, stretch: Float) {
+            rows = costs.rows(for: query.sampled(every: Float(Line.outlineStep) / stretch), stretch: stretch)
+            self.stretch = stretch
+            weight = rows.reduce(0) { $0 + Float($1.weight) / 64 }
+        }
+    }
 
     /// The `count` best places, one to a melody, on all cores.
     package static func shortlist(_ query: Line, among outlines: any Outlines, count: Int, kernel: Kernel = .fastest)
         -> [Hit]
     {
-        let versions: [[melody_row]] = tempos.map {
-            costs.rows(for: query.sampled(every: Float(Line.outlineStep) / $0), stretch: $0)
-        }
-        let share: Int = max(64, outlines.count / (8 * processorCount) + 1)
+        let versions: [[Version]] = passes.map { $0.stretches.map { Version(query, stretch: $0) } }
+        let share: Int = min(4096, max(16, outlines.count / (8 * processorCount) + 1))
         let hits: [[Hit]] = Array(stride(from: 0, to: outlines.count, by: share)).parallelMap { first in
-            best(count, of: scan(versions, outlines, first..<min(outlines.count, first + share), kernel))
+            var hits: [Hit] = (first..<min(outlines.count, first + share)).map {
+                Hit(index: $0, cost: .infinity, end: 0)
+            }
+            let warper: Warper = Warper(costs: costs, kernel: kernel)
+            for (pass, versions) in zip(passes, versions) {
+                improve(&hits, in: outlines, thinning: pass.thinning, versions, warper)
+            }
+            return best(count, of: hits.filter(\.cost.isFinite))
         }
         return best(count, of: hits.flatMap { $0 })
     }
@@ -43,40 +62,42 @@ package enum Scan {
         Array(hits.sorted { ($0.cost, $0.index) < ($1.cost, $1.index) }.prefix(count))
     }
 
-    private static func scan(
-        _ versions: [[melody_row]], _ outlines: any Outlines, _ indices: Range<Int>, _ kernel: Kernel
-    ) -> [Hit] {
-        let warper: Warper = Warper(costs: costs, kernel: kernel)
-        let weights: [Float] = versions.map { rows in rows.reduce(0) { $0 + Float($1.weight) / 64 } }
-        var hits: [Hit] = indices.map { Hit(index: $0, cost: .infinity, end: 0) }
-        var pieces: [(index: Int, offset: Int)] = []
+    /// Replaces each hit for which one of the versions finds a cheaper place.
+    private static func improve(
+        _ hits: inout [Hit], in outlines: any Outlines, thinning: Int, _ versions: [Version], _ warper: Warper
+    ) {
+        var pieces: [(place: Int, offset: Int)] = []
         func flush() {
-            for ((rows, weight), tempo) in zip(zip(versions, weights), tempos) {
-                warper.run(rows, stretch: tempo)
-                for (span, (index, offset)) in zip(warper.spans, pieces) {
+            for version in versions {
+                warper.run(version.rows, stretch: version.stretch)
+                for (span, (place, offset)) in zip(warper.spans, pieces) {
                     let (cost, end): (Float, Int) = warper.best(in: span)
-                    guard cost / weight < hits[index - indices.lowerBound].cost else { continue }
-                    hits[index - indices.lowerBound] = Hit(
-                        index: index, cost: cost / weight, end: (offset + end) * Line.outlineStep)
+                    guard cost / version.weight < hits[place].cost else { continue }
+                    hits[place] = Hit(
+                        index: hits[place].index, cost: cost / version.weight,
+                        end: (offset + end * thinning) * Line.outlineStep)
                 }
             }
             warper.clear()
             pieces.removeAll(keepingCapacity: true)
         }
         // A long melody goes in pieces, which overlap by more than any good path is long.
-        let (longest, overlap): (Int, Int) = (warper.room, (versions.map(\.count).max() ?? 0) * 5 / 4)
-        for index in indices {
-            let outline: UnsafeBufferPointer<Int16> = outlines[index]
+        let (longest, overlap): (Int, Int) = (
+            warper.room * thinning, (versions.map(\.rows.count).max() ?? 0) * thinning * 3 / 2
+        )
+        for place in hits.indices {
+            let outline: UnsafeBufferPointer<Int16> = outlines[hits[place].index]
             for offset in stride(
                 from: 0, to: max(min(1, outline.count), outline.count - overlap), by: longest - overlap)
             {
                 let end: Int = min(outline.count, offset + longest)
-                if warper.room < end - offset { flush() }
-                warper.add(UnsafeBufferPointer(rebasing: outline[offset..<end]), isEnd: end == outline.count)
-                pieces.append((index, offset))
+                if warper.room < (end - offset) / thinning { flush() }
+                warper.add(
+                    UnsafeBufferPointer(rebasing: outline[offset..<end]), thinning: thinning,
+                    isEnd: end == outline.count)
+                pieces.append((place, offset))
             }
         }
         flush()
-        return hits.filter(\.cost.isFinite)
     }
 }

@@ -55,6 +55,7 @@ final class Warper {
     private static let stride: Int = margin + capacity
 
     private let costs: WarpCosts
+    private let startCosts: SIMD4<Int16>
     private let kernel: Kernel
     private let storage: Column = .allocate(capacity: 7 * stride)
     private var steps: [Int16] = []
@@ -75,6 +76,7 @@ final class Warper {
 
     init(costs: WarpCosts, kernel: Kernel) {
         self.costs = costs
+        startCosts = SIMD4(costs.starts.map { Int16($0 * WarpCosts.unit) })
         self.kernel = kernel
         storage.initialize(repeating: 0, count: 7 * Warper.stride)
     }
@@ -89,22 +91,26 @@ final class Warper {
         used = 0
     }
 
-    /// Adds packed frames, for which there must be room. Only a reference's true end may be overrun.
-    func add(_ frames: UnsafeBufferPointer<Int16>, isEnd: Bool) {
-        let starts: SIMD4<Int16> = SIMD4(costs.starts.map { Int16($0 * WarpCosts.unit) })
-        let (end, pitch, start): (Int, Column, Column) = (used + frames.count, pitch + used, start + used)
-        for index in 0..<frames.count {
-            pitch[index] = frames[index]
-            start[index] = starts[Int(frames[index] & 3)]
+    /// Adds packed frames, or with a `thinning` of 2 every other one, for which there must be room.
+    /// Only a reference's true end may be overrun.
+    func add(_ frames: UnsafeBufferPointer<Int16>, thinning: Int = 1, isEnd: Bool) {
+        let count: Int = frames.count / thinning
+        let (end, pitch, start, starts): (Int, Column, Column, SIMD4<Int16>) = (
+            used + count, pitch + used, start + used, startCosts
+        )
+        for index in 0..<count {
+            let (first, last): (Int16, Int16) = (frames[index &* thinning], frames[index &* thinning &+ thinning &- 1])
+            pitch[index] = last
+            start[index] = starts[Int(max(first & 3, last & 3))]
         }
         let (ahead, opening): (Column, Int) = (ahead + used, costs.opening)
         var sum: Int32 = 0
-        for index in (0..<frames.count).reversed() {
-            sum += Int32(frames[index]) - (index + opening < frames.count ? Int32(frames[index + opening]) : 0)
-            ahead[index] = Int16(truncatingIfNeeded: sum / Int32(min(opening, frames.count - index)))
+        for index in (0..<count).reversed() {
+            sum &+= Int32(pitch[index]) &- (index &+ opening < count ? Int32(pitch[index &+ opening]) : 0)
+            ahead[index] = Int16(truncatingIfNeeded: sum / Int32(truncatingIfNeeded: min(opening, count &- index)))
         }
-        (least + used).update(repeating: 0, count: frames.count)
-        (most + used).update(repeating: .max, count: frames.count)
+        (least + used).update(repeating: 0, count: count)
+        (most + used).update(repeating: .max, count: count)
         (least + end).update(repeating: .max, count: Warper.gap)
         (self.start + end).update(repeating: .max, count: Warper.gap)
         if isEnd { (least[end], most[end]) = (Int16((costs.overrun - costs.stay) * WarpCosts.unit), 0) }

@@ -12,7 +12,8 @@ extension Command {
         name: "identify", summary: "Name a tune from its melody, or find a recording by whistling it.",
         details: """
             It searches the tunebooks and the recordings that you could list, in any key, at half to double speed, \
-            from anywhere in the song. Eight to twelve seconds work best. A file is not stored.
+            from anywhere in the song. Eight to twelve seconds work best, and only about the first thirty are used. \
+            A file is not stored.
             """,
         operands: [Operand("FILE|ID", .oneOrMore, completing: .files)], options: [.book, .clips, .limit],
         examples: ["identify hum.m4a", "identify 7k3m --book starter", "identify phrase.wav --clips"]
@@ -50,7 +51,10 @@ extension Command {
         guard best.kind == .whistle else {
             return "It sounds like \(best.name, .green). To hear it: whistle tunes show \(best.id) --play"
         }
-        return "It sounds like \(best.name, .green), at \(TimeSpan.clock(best.offsetSeconds)) in whistle \(best.id)."
+        let place: Text = "\(TimeSpan.clock(best.offsetSeconds)) in whistle \(best.id, .cyan)"
+        return best.namesSong
+            ? "It sounds like \(best.name, .green), as heard at \(place)."
+            : "The same melody is at \(place), which is unsolved."
     }
 
     private static func row(for match: Match) -> [Text] {
