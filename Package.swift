@@ -23,10 +23,13 @@ let package = Package(
         .target(name: "WhistleStorage", dependencies: ["WhistleSystem", "CSQLite"]),
         .target(name: "WhistleSystem", dependencies: ["CCrypto", "CLinux", "CUTF8Proc"]),
 
+        .executableTarget(name: "melody-benchmark", dependencies: ["WhistleMelody"], path: "Benchmarks/Melody"),
+
         .target(name: "TestSupport", dependencies: ["WhistleSystem"], path: "Tests/TestSupport"),
         .testTarget(name: "CommandLineTests", dependencies: ["whistle", "TestSupport"]),
         .testTarget(name: "WhistleKitTests", dependencies: ["WhistleKit", "TestSupport"]),
         .testTarget(name: "WhistleAudioTests", dependencies: ["WhistleAudio", "TestSupport"]),
+        .testTarget(name: "WhistleMelodyTests", dependencies: ["WhistleMelody", "TestSupport"]),
         .testTarget(name: "WhistleStorageTests", dependencies: ["WhistleStorage", "TestSupport"]),
         .testTarget(name: "WhistleSystemTests", dependencies: ["WhistleSystem", "TestSupport"]),
 

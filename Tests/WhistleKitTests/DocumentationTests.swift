@@ -9,7 +9,8 @@ struct DocumentationTests {
         #expect(try (projectRoot / "docs/swift.md").readText().includes("```swift\n\(example.readText())```"))
         let libraries = projectRoot / "Sources/Libraries"
         let modules =
-            try libraries.entries().map { libraries / $0 } + [LocalPath(CommandLine.arguments[0]).parent / "Modules"]
+            try libraries.entries().map { libraries / $0 }
+            + ["Modules", "CMelodyScan.build"].map { LocalPath(CommandLine.arguments[0]).parent / $0 }
         try runTool(
             "swiftc", ["-typecheck", "-swift-version", "6", "\(example)"] + modules.flatMap { ["-I", "\($0)"] })
     }

@@ -101,7 +101,7 @@ struct SafetyTests {
     @Test func aDamagedDatabaseIsReportedAndStopsGC() async throws {
         try await world.post()
         try runTool("sqlite3", ["\(world.scratch["library/whistle.sqlite"])", "DELETE FROM asset"])
-        #expect(try await world.ada.check().damage.count == 1)
+        #expect(try await world.ada.check().damage.contains { $0.message.includes("Rows of 'whistle'") })
         #expect(await problem { try await world.ada.collectGarbage() }?.code == .damaged)
         #expect(try world.storedFiles().count == 1)
     }

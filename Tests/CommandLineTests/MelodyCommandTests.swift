@@ -1,0 +1,67 @@
+import TestSupport
+import Testing
+import WhistleKit
+
+struct MelodyCommandTests {
+    var sandbox: Sandbox
+    let sample = (projectRoot / "Media/Samples/ode-to-joy.wav").description
+
+    init() throws { sandbox = try Sandbox() }
+
+    @Test func uploadingASamplePrintsItsSongAndInfoItsNotes() async throws {
+        let output = try await sandbox.run("upload", sample)
+        #expect(output.text.includes("It sounds like Ode to Joy"))
+        let info = try await sandbox.run("info", String(output.text.prefix(12))).text
+        #expect(
+            info.includes("E6 E6 F6 G6 G6 F6 E6 D6 C6")
+                && info.unicodeScalars.contains { (0x2801...0x28FF).contains($0.value) })
+    }
+
+    @Test func identifyNeedsNoLibraryAndGoesOnPastABadFile() async throws {
+        try sandbox.scratch.write("tone.wav", Clip.tone().wav)
+        let output = try await sandbox.run("identify", "missing.wav", sample, "tone.wav", "--json", "--limit", "2")
+        let responses = try output.records(Identify.Response.self)
+        #expect(try output.status == 1 && output.object()["query"] as? String == sample)
+        #expect(responses.map(\.matches.count) == [2, 0] && responses[0].matches[0].source == "classical-themes.abc")
+        #expect(try await sandbox.run("identify", "tone.wav").text.hasPrefix("No melody was heard"))
+        #expect(try sandbox.scratch.root.entries() == ["tone.wav"])
+    }
+
+    @Test func aFolderOfTunesLoadsAroundItsBadOnes() async throws {
+        try sandbox.scratch.write("book/reels.ABC", text: "X:1\nT:Good\nK:G\nGABc|\n\nX:2\nT:Bad\nK:Z\nGAB\n")
+        let events: [UInt8] = [0, 0x90, 60, 90, 96, 60, 0, 0, 62, 90, 96, 62, 0, 0, 64, 90, 96, 64, 0]
+        try sandbox.scratch.write(
+            "book/deep/My_Song.mid", "MThd\0\0\0\u{6}\0\0\0\u{1}\0`MTrk\0\0\0\u{13}".utf8 + events)
+        try sandbox.scratch.write("book/readme.txt", text: "Not a tune.")
+        for _ in 0..<2 {
+            let output = try await sandbox.run("tunes", "add", "book")
+            #expect(
+                output.status == 1 && output.errors.includes("book/reels.ABC, line 8: 'Bad'")
+                    && !output.errors.includes("readme"))
+        }
+        #expect(
+            try await sandbox.records(Tune.self, ["tunes", "list", "--book", "mine"]).map(\.title) == [
+                "Good", "My Song",
+            ])
+        #expect(
+            try await sandbox.shell("whistle tunes list --book mine | whistle tunes remove -").text
+                == "Removed 2 tunes.\n")
+    }
+
+    @Test mutating func whatTunesShowPlaysIsThatTune() async throws {
+        try await sandbox.post()
+        let id = try await sandbox.records(Tune.self, ["tunes", "list", "--search", "london bridge"])[0].id.rawValue
+        try sandbox.allowOnly("cp")
+        try await sandbox.run("config", "set", "player", "cp -t .")
+        #expect(try await sandbox.run("tunes", "show", String(id.prefix(8)), "--play", "--from", "0:02").status == 0)
+        let played = try #require(sandbox.scratch.root.entries().first { $0.name.count > 40 })
+        let best = try await sandbox.records(Identify.Response.self, ["identify", "\(played)"])[0].matches[0]
+        #expect(best.id == id && best.confident && abs(best.offsetSeconds - 2) < 0.5)
+    }
+
+    @Test func aCacheThatCannotBeWrittenOnlySlowsASearch() async throws {
+        try sandbox.scratch.write(".cache/whistle", text: "in the way")
+        let output = try await sandbox.run("upload", sample)
+        #expect(output.status == 0 && output.text.includes("Ode to Joy") && output.errors.includes("warning"))
+    }
+}

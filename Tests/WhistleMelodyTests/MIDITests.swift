@@ -1,0 +1,95 @@
+import TestSupport
+import Testing
+
+@testable import WhistleMelody
+
+struct MIDITests {
+    let tune: [UInt8] = [67, 69, 71, 72, 71, 69, 67, 66, 67, 71, 74, 72]
+
+    /// At 100 ticks a beat.
+    func file(format: UInt8 = 1, _ tracks: [UInt8]...) -> [UInt8] {
+        let chunks = tracks.map { track -> [UInt8] in
+            "MTrk".utf8 + littleEndian(track.count + 4, 4).reversed() + track + [0, 0xFF, 0x2F, 0]
+        }
+        return "MThd".utf8 + [0, 0, 0, 6, 0, format, 0, UInt8(tracks.count), 0, 100] + chunks.flatMap { $0 }
+    }
+
+    func named(_ name: String) -> [UInt8] { [0, 0xFF, 3, UInt8(name.utf8.count)] + name.utf8 }
+
+    /// A beat each, with running status, ending notes by a velocity of zero.
+    func playing(_ chords: [[UInt8]], channel: UInt8 = 0) -> [UInt8] {
+        var events: [UInt8] = []
+        for chord in chords {
+            events += chord.flatMap { [0, $0, 90] } + chord.enumerated().flatMap { [$0 == 0 ? 100 : 0, $1, 0] }
+        }
+        return [0, 0x90 | channel] + events.dropFirst()
+    }
+
+    func pitches(_ bytes: [UInt8]) throws -> [UInt8] { try MIDIMelody.read(bytes).melody.notes.map { UInt8($0.pitch) } }
+
+    @Test func tempoChangesInAnotherTrackSetTheTimes() throws {
+        let tempos: [UInt8] = [0, 0xFF, 0x51, 3, 0x0F, 0x42, 0x40, 0x81, 0x48, 0xFF, 0x51, 3, 0x03, 0xD0, 0x90]
+        let read = try MIDIMelody.read(file(named("Café") + tempos, playing(tune.prefix(4).map { [$0] })))
+        #expect(read.title == "Café" && read.melody.notes.map(\.start) == [0, 1, 2, 2.25])
+    }
+
+    @Test func theMelodyIsPickedFromAnArrangement() throws {
+        let drums = playing(tune.map { [$0 + 5] } + tune.map { [$0] }, channel: 9)
+        let bass = playing(tune.map { [$0 - 24] }, channel: 1)
+        let chords = playing(tune.map { _ in [72, 76, 79] }, channel: 2)
+        let arpeggio = playing((0..<12).map { [[72, 76, 79, 84][$0 % 4]] }, channel: 3)
+        #expect(try pitches(file(drums, bass, chords, playing(tune.map { [$0] }, channel: 4), arpeggio)) == tune)
+        #expect(
+            try pitches(
+                file(named("Flute") + playing(tune.map { [$0 + 7] }), named("Vocal") + playing(tune.map { [$0] })))
+                == tune)
+    }
+
+    @Test func aFormatZeroPianoGivesItsTopLine() throws {
+        #expect(
+            try pitches(file(format: 0, [0, 0xF0, 2, 1, 0xF7, 0, 0xC0, 5] + playing(tune.map { [48, $0, 55] }))) == tune
+        )
+    }
+
+    @Test func theLeftHandStaysOutOfTheMelodysRests() throws {
+        #expect(try pitches(file(playing(tune.flatMap { [[48, $0], [52]] }))) == tune)
+    }
+
+    @Test func anInstrumentsTrackDoesNotNameThePiece() throws {
+        let melody = playing(tune.map { [$0] })
+        #expect(try MIDIMelody.read(file(named("Kit") + playing([[36]], channel: 9), melody)).title == nil)
+        #expect(try MIDIMelody.read(file(format: 0, named("Greensleeves") + melody)).title == "Greensleeves")
+    }
+
+    @Test(arguments: ["untitled", "Track 1", "MAJOR_TRACK", "Piano RH", "Flute", "  "])
+    func aPlaceholderIsNoTitle(name: String) throws {
+        #expect(try MIDIMelody.read(file(named(name) + playing(tune.map { [$0] }))).title == nil)
+    }
+
+    @Test func filesWithNoUsableMelodyAreRefused() {
+        let endless: [UInt8] = [0xFF, 0xFF, 0xFF, 0x7F, 0x90, 60, 90, 1, 60, 0]
+        let melody = playing(tune.map { [$0] })
+        for bytes in [
+            file(playing(tune.map { [$0] }, channel: 9)), file(format: 2, melody), file(melody + endless),
+            Array(file(melody).prefix(30)),
+        ] {
+            #expect(throws: TuneFault.self) { try MIDIMelody.read(bytes) }
+        }
+    }
+
+    @Test func anyDamageIsReadOrRefused() {
+        var chance = Seeded(1)
+        let whole = file(named("Song") + [0, 0xFF, 0x51, 3, 7, 0xA1, 0x20], playing(tune.map { [$0] }))
+        var readable = 0
+        for _ in 0..<3000 {
+            var bytes = whole
+            for _ in 0..<2 {
+                bytes[Int.random(in: 4..<bytes.count, using: &chance)] = .random(in: 0...255, using: &chance)
+            }
+            guard let melody = try? MIDIMelody.read(bytes).melody else { continue }
+            readable += 1
+            #expect(throws: Never.self) { _ = try Melody(validating: melody.notes) }
+        }
+        #expect(readable > 100 && readable < 3000)
+    }
+}
