@@ -15,7 +15,7 @@ struct Evidence {
     private let rows: Range<Int>
 
     /// Higher is likelier. The difference between two candidates' scores is the logarithm of their odds.
-    /// The weights were fitted to real singers; docs/matching.md says how.
+    /// The weights were fitted to real singers; docs/accuracy.md says how.
     static func score(_ alignment: Alignment, scanCost: Float) -> Float {
         let evidence: Evidence = Evidence(alignment: alignment, rows: alignment.rows)
         let steps: [Step] = evidence.steps()
