@@ -1,4 +1,4 @@
-"""Times whole commands on synthetic input. Usage: commands.py PROGRAM [memory|peer|scale]..."""
+"""Times whole commands on synthetic input. Usage: commands.py PROGRAM [memory|memos|peer|scale]..."""
 
 import json
 import os
@@ -68,15 +68,18 @@ def write_book(path: Path, count: int) -> Path:
     return path
 
 
-def write_query(path: Path, number: int) -> Path:
-    """Eight seconds from the middle of a tune, hummed in another key."""
-    hertz = 140 * 2 ** (pitches(tune(number)[10:], RATE)[: 8 * RATE] / 12)
-    phase = 2 * np.pi * np.cumsum(hertz) / RATE
-    sound = np.sin(phase) + 0.4 * np.sin(2 * phase) + np.random.default_rng(number).normal(0, 0.03, len(phase))
+def write_sound(path: Path, notes: Tune, lowest_hertz: float) -> Path:
+    phase = 2 * np.pi * np.cumsum(lowest_hertz * 2 ** (pitches(notes, RATE) / 12)) / RATE
+    sound = np.sin(phase) + 0.4 * np.sin(2 * phase) + np.random.default_rng(1).normal(0, 0.03, len(phase))
     with wave.open(str(path), "wb") as file:
         file.setparams((1, 2, RATE, 0, "NONE", ""))
         file.writeframes((sound * 15000).astype("<i2").tobytes())
     return path
+
+
+def write_query(path: Path, number: int) -> Path:
+    """About eight seconds from the middle of a tune, hummed."""
+    return write_sound(path, tune(number)[10:28], 140)
 
 
 def identify(program: Program, count: int) -> tuple[list[Run], list[Path]]:
@@ -130,6 +133,27 @@ def scale(program: Program) -> None:
         identify(Program(program.path, home), count)
 
 
+def memos(program: Program) -> None:
+    folder = program.home / "memos"
+    folder.mkdir()
+    for number in range(1000, 5999):
+        write_sound(folder / f"{number}.wav", tune(number)[:22], 800)
+    hour = [note for number in range(178) for note in tune(number)]
+    write_sound(folder / "hour.wav", hour, 800)
+    imported = program.run("import", folder)
+    query, expected = (
+        write_query(program.home / "query.wav", 120),
+        BEAT * sum(beats for _, beats in hour[: 120 * 45 + 10]),
+    )
+    runs = [program.run("identify", query, "--clips", "--json") for _ in range(6)][1:]
+    best = json.loads(runs[0].output)["matches"][0]
+    print(
+        f"5000 memos: import {imported.seconds:.1f} s, {imported.megabytes:.0f} MB; identify "
+        f"{statistics.median(run.seconds for run in runs) * 1000:.0f} ms, {runs[0].megabytes:.0f} MB; a phrase at "
+        f"{expected:.1f} s of hour.wav was placed at {best['offsetSeconds']:.1f} s of {best['source']}"
+    )
+
+
 def memory(program: Program) -> None:
     hour, sample = program.home / "hour.wav", Path(__file__).parent.parent / "Media/Samples/ode-to-joy.wav"
     options = ["-t", "3600", "-ar", "44100", "-ac", "2"]
@@ -142,7 +166,7 @@ def memory(program: Program) -> None:
 
 
 if __name__ == "__main__":
-    parts: dict[str, Callable[[Program], None]] = {"memory": memory, "peer": peer, "scale": scale}
+    parts: dict[str, Callable[[Program], None]] = {"memory": memory, "memos": memos, "peer": peer, "scale": scale}
     for part in sys.argv[2:] or parts:
         with tempfile.TemporaryDirectory() as folder:
             parts[part](Program(Path(sys.argv[1]), Path(folder)))

@@ -60,7 +60,7 @@ struct MelodySearch {
         let rivals: [Pool] =
             needsRivals ? [pool(index.filter { $0.group == starter }, shortlist: 25, isShown: false)] : []
         // More of a larger collection passes the coarse scan by chance.
-        let shortlist: Int = max(100, most, Int(2 * Double(shown.count).squareRoot()))
+        let shortlist: Int = max(150, most, Int(2 * Double(shown.count).squareRoot()))
         return [pool(shown, shortlist: shortlist, isShown: true)] + rivals
     }
 

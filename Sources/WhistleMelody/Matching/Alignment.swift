@@ -1,5 +1,4 @@
 import CMelodyScan
-import Glibc
 
 /// A query laid frame by frame against the part of a reference that it fits best.
 struct Alignment {
@@ -27,7 +26,7 @@ struct Alignment {
     }
 }
 
-/// The second stage of matching: a finer look, at more tempos, around a place that the scan found.
+/// The second stage of matching: a finer look around the place and the tempo that the scan found.
 final class Aligner {
     /// Twenty frames a second.
     static let step: Float = 2
@@ -35,7 +34,8 @@ final class Aligner {
         largestError: 2.5, stay: 0.7, skip: 0.5, keyMemory: 7,
         opening: 80, openingTrust: 10, restWeight: 0.4, overrun: 1.2,
         starts: [10, 4, 3, 0])
-    private static let tempos: [Float] = (-4...4).map { pow(2, Float($0) * 0.31) }
+    /// Relative to the scan's.
+    private static let tempos: [Float] = [0.77, 0.92, 1.09, 1.3]
 
     private let query: [Line.Frame]
     private let rows: [melody_row]
@@ -49,11 +49,11 @@ final class Aligner {
     }
 
     /// Nil when the line is too short to hold anything.
-    func align(with line: Line, endingNear end: Int) -> Alignment? {
+    func align(with line: Line, near hit: Scan.Hit) -> Alignment? {
         var best: Alignment?
-        for tempo in Aligner.tempos {
+        for tempo in Aligner.tempos.map({ $0 * hit.tempo }) {
             let length: Int = Int(Float(rows.count) * Aligner.step * tempo)
-            let range: Range<Int> = (end - length * 3 / 2..<end + length / 2).clamped(to: line.frames.indices)
+            let range: Range<Int> = (hit.end - length * 3 / 2..<hit.end + length / 2).clamped(to: line.frames.indices)
             let reference: [Line.Frame] = line.sampled(every: Aligner.step * tempo, in: range)
             guard reference.count > 1 else { continue }
             warper.clear()

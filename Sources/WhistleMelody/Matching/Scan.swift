@@ -16,6 +16,8 @@ package enum Scan {
         let cost: Float
         /// The frame of the line at which the query ends.
         let end: Int
+        /// Seconds of the melody for each second of the query.
+        let tempo: Float
     }
 
     private static let costs: WarpCosts = WarpCosts(
@@ -47,7 +49,7 @@ package enum Scan {
         let share: Int = min(4096, max(16, outlines.count / (8 * processorCount) + 1))
         let hits: [[Hit]] = Array(stride(from: 0, to: outlines.count, by: share)).parallelMap { first in
             var hits: [Hit] = (first..<min(outlines.count, first + share)).map {
-                Hit(index: $0, cost: .infinity, end: 0)
+                Hit(index: $0, cost: .infinity, end: 0, tempo: 1)
             }
             let warper: Warper = Warper(costs: costs, kernel: kernel)
             for (pass, versions) in zip(passes, versions) {
@@ -75,7 +77,7 @@ package enum Scan {
                     guard cost / version.weight < hits[place].cost else { continue }
                     hits[place] = Hit(
                         index: hits[place].index, cost: cost / version.weight,
-                        end: (offset + end * thinning) * Line.outlineStep)
+                        end: (offset + end * thinning) * Line.outlineStep, tempo: version.stretch * Float(thinning))
                 }
             }
             warper.clear()
