@@ -25,12 +25,12 @@ func medianSeconds(runs: Int, _ work: () -> Void) -> Double {
     (0..<runs).map { _ in ContinuousClock().measure(work) / .seconds(1) }.sorted()[runs / 2]
 }
 
-let tunes: RandomTunes = RandomTunes(count: 2000)
+let tunes: RandomTunes = RandomTunes(count: 10_000)
 let index: MelodyIndex = try MelodyIndex.open(nil, source: tunes)
 let query: Line = Line(Melody(notes: Array(tunes.melody(of: tunes.items()[0]).notes.prefix(20))))
 var scalarSeconds: Double = 0
 for kernel in Kernel.supported {
-    let seconds: Double = medianSeconds(runs: 9) { _ = Scan.shortlist(query, among: index, count: 100, kernel: kernel) }
+    let seconds: Double = medianSeconds(runs: 5) { _ = Scan.shortlist(query, among: index, count: 100, kernel: kernel) }
     if kernel == .scalar { scalarSeconds = seconds }
     print(
         "scan, \(kernel): \((seconds * 1000).text(decimals: 1)) ms, \((scalarSeconds / seconds).text(decimals: 1)) times scalar"

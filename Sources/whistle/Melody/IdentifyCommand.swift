@@ -23,15 +23,16 @@ extension Command {
         let (book, clips, limit): (String?, Bool, Int) = (
             input.text(.book), input.has(.clips), try input.count(.limit) ?? 5
         )
-        let library: Library = try await session.library()
+        // The library opens while the first file is decoded.
+        let opening: Task<Library, any Error> = Task { try await session.library() }
         try await session.forEachOperand { operand in
             let request: Identify =
                 try await operand.namesAFile()
                 ? Identify(
                     notes: RecordingFile(operand.path).inspect().melody.notes, book: book, clipsOnly: clips,
                     limit: limit)
-                : Identify(library.whistleID(operand.text), book: book, clipsOnly: clips, limit: limit)
-            let response: Identify.Response = try await library.perform(request)
+                : Identify(opening.value.whistleID(operand.text), book: book, clipsOnly: clips, limit: limit)
+            let response: Identify.Response = try await opening.value.perform(request)
             if console.printsJSON { return try console.print(json: [Extended(response, ["query": operand.text])]) }
             try console.print(input.operands.count > 1 ? "\(operand.text): \(verdict(response))" : verdict(response))
             var table: Table = Table([
