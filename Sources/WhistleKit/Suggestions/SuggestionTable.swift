@@ -138,12 +138,12 @@ struct SuggestionTable {
             UPDATE suggestion SET author = (SELECT voter FROM vote WHERE suggestion = \(suggestion.seq) ORDER BY seq LIMIT 1)
             WHERE seq = \(suggestion.seq) AND author = \(voter)
             """)
-        try transaction.execute(
+        let cleared: Int = try transaction.execute(
             .update(
                 "suggestion", set: ["artist": SQLValue.null, "artist_added_by": SQLValue.null],
                 where: "seq = \(suggestion.seq) AND artist_added_by = \(voter) AND state = \(Suggestion.State.proposed)"
             ))
-        try refresh(suggestion.whistle)
+        if cleared > 0 { try refresh(suggestion.whistle) }
         return removed > 0
     }
 

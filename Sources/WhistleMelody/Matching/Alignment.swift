@@ -27,7 +27,7 @@ struct Alignment {
 }
 
 /// The second stage of matching: a finer look around the place and the tempo that the scan found.
-final class Aligner {
+struct Aligner: Sendable {
     /// Twenty frames a second.
     static let step: Float = 2
     private static let costs: WarpCosts = WarpCosts(
@@ -40,16 +40,16 @@ final class Aligner {
     private let query: [Line.Frame]
     private let rows: [melody_row]
     private let weight: Float
-    private let warper: Warper = Warper(costs: costs, kernel: .fastest)
 
     init(_ line: Line) {
         query = line.sampled(every: Aligner.step)
         rows = Aligner.costs.rows(for: query)
-        weight = rows.reduce(0) { $0 + Float($1.weight) / 64 }
+        weight = rows.weight
     }
 
     /// Nil when the line is too short to hold anything.
     func align(with line: Line, near hit: Scan.Hit) -> Alignment? {
+        let warper: Warper = Warper(costs: Aligner.costs, kernel: .fastest)
         var best: Alignment?
         for tempo in Aligner.tempos.map({ $0 * hit.tempo }) {
             let length: Int = Int(Float(rows.count) * Aligner.step * tempo)

@@ -49,8 +49,9 @@ package enum Matcher {
 
     private static func candidates<Item>(for excerpt: Line, in pool: Pool<Item>) throws -> [Candidate<Item>] {
         let hits: [Scan.Hit] = Scan.shortlist(excerpt, among: pool.outlines, count: pool.shortlist)
+        let aligner: Aligner = Aligner(excerpt)
         return try hits.map { ($0, try pool.load($0.index)) }.parallelMap { hit, reference in
-            Aligner(excerpt).align(with: Line(reference.melody), near: hit).map {
+            aligner.align(with: Line(reference.melody), near: hit).map {
                 Candidate(
                     item: reference.item, song: reference.song, alignment: $0,
                     score: Evidence.score($0, scanCost: hit.cost))

@@ -37,7 +37,7 @@ package enum Scan {
         init(_ query: Line, stretch: Float) {
             rows = costs.rows(for: query.sampled(every: Float(Line.outlineStep) / stretch), stretch: stretch)
             self.stretch = stretch
-            weight = rows.reduce(0) { $0 + Float($1.weight) / 64 }
+            weight = rows.weight
         }
     }
 

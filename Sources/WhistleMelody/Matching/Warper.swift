@@ -43,6 +43,11 @@ struct WarpCosts {
     }
 }
 
+extension [melody_row] {
+    /// How many frames at full weight they add up to, which turns a path's cost into a mean.
+    var weight: Float { reduce(0) { $0 + Float($1.weight) / 64 } }
+}
+
 /// Lays references end to end and warps a query against all of them at once.
 final class Warper {
     private typealias Column = UnsafeMutablePointer<Int16>
