@@ -19,9 +19,9 @@ let package = Package(
         .target(name: "WhistleMelody", dependencies: ["WhistleSystem", "CKissFFT", "CMelodyScan"]),
         .target(name: "CMelodyScan"),
         .plugin(name: "EmbedTunes", capability: .buildTool(), exclude: ["embed.sh"]),
-        .target(name: "WhistleAudio", dependencies: ["WhistleSystem", "CSndfile", "CSoxr"]),
+        .target(name: "WhistleAudio", dependencies: ["WhistleSystem", "CLoudness", "CSndfile", "CSoxr"]),
         .target(name: "WhistleStorage", dependencies: ["WhistleSystem", "CSQLite"]),
-        .target(name: "WhistleSystem", dependencies: ["CCrypto", "CLinux", "CUTF8Proc"]),
+        .target(name: "WhistleSystem", dependencies: ["CCrypto", "CLinux", "CSodium", "CUTF8Proc"]),
 
         .executableTarget(name: "melody-benchmark", dependencies: ["WhistleMelody"], path: "Benchmarks/Melody"),
 
@@ -36,6 +36,8 @@ let package = Package(
         systemLibrary("CCrypto", debianPackage: "libssl-dev"),
         systemLibrary("CKissFFT", debianPackage: "libkissfft-dev"),
         systemLibrary("CLinux"),
+        systemLibrary("CLoudness", debianPackage: "libebur128-dev"),
+        systemLibrary("CSodium", debianPackage: "libsodium-dev"),
         systemLibrary("CSndfile", debianPackage: "libsndfile1-dev"),
         systemLibrary("CSoxr", debianPackage: "libsoxr-dev"),
         systemLibrary("CSQLite", debianPackage: "libsqlite3-dev"),

@@ -36,6 +36,15 @@ package final class Cancellation: Sendable {
     package func check() throws {
         if isCancelled { throw Problem(.cancelled, "Stopped before the end.", hint: "Run it again to finish.") }
     }
+
+    /// Blocks for a while, or throws as soon as it is cancelled.
+    package func sleep(seconds: Double) throws {
+        let end: Double = uptime() + seconds
+        while case let left = end - uptime(), left > 0 {
+            try check()
+            usleep(UInt32(min(left, 0.05) * 1e6))
+        }
+    }
 }
 
 /// Runs blocking work off Swift's cooperative pool, passing on the task's cancellation.

@@ -32,6 +32,8 @@ package final class Digest {
         return try digest.finish()
     }
 
+    package static func of(_ text: String) throws -> String { try of(Array(text.utf8)) }
+
     package static func of(_ bytes: [UInt8]) throws -> String {
         let digest: Digest = try Digest()
         try bytes.withUnsafeBytes(digest.add)

@@ -9,6 +9,8 @@ public struct Problem: Error, Sendable, CustomStringConvertible {
     public let hint: String
     /// Records that travel with the error, such as the three sides of a conflict.
     package var attachment: (any Encodable & Sendable)?
+    /// How many seconds to wait before trying again, if that is known.
+    public package(set) var retryAfter: Int?
 
     package init(_ code: Code, _ message: String, hint: String) {
         self.code = code
@@ -31,6 +33,11 @@ extension Problem {
         public static let notFound: Code = Code(rawValue: "not_found")
         public static let ambiguous: Code = Code(rawValue: "ambiguous")
         public static let forbidden: Code = Code(rawValue: "forbidden")
+        public static let unauthenticated: Code = Code(rawValue: "unauthenticated")
+        public static let rateLimited: Code = Code(rawValue: "rate_limited")
+        public static let quotaExceeded: Code = Code(rawValue: "quota_exceeded")
+        public static let alreadyDone: Code = Code(rawValue: "already_done")
+        public static let unreachable: Code = Code(rawValue: "unreachable")
         public static let conflict: Code = Code(rawValue: "conflict")
         public static let alreadyRejected: Code = Code(rawValue: "already_rejected")
         public static let alreadyExists: Code = Code(rawValue: "already_exists")
@@ -71,8 +78,13 @@ extension Problem {
     }
 }
 
-extension Problem: Encodable {
+extension Problem: Codable {
     private enum CodingKeys: CodingKey { case code, message, hint }
+
+    public init(from decoder: any Decoder) throws {
+        let container: KeyedDecodingContainer<CodingKeys> = try decoder.container(keyedBy: CodingKeys.self)
+        try self.init(container.decode(Code.self, forKey: .code), container.decode(String.self, forKey: .message), hint: container.decode(String.self, forKey: .hint))
+    }
 
     public func encode(to encoder: any Encoder) throws {
         var container: KeyedEncodingContainer<CodingKeys> = encoder.container(keyedBy: CodingKeys.self)

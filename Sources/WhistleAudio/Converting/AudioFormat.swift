@@ -1,7 +1,7 @@
 import WhistleSystem
 
 /// A format that Whistle writes, named by its file extension.
-public struct AudioFormat: OpenSet {
+public struct AudioFormat: OpenSet, ListedSet {
     public let rawValue: String
     public init(rawValue: String) { self.rawValue = rawValue }
 

@@ -2,28 +2,41 @@ import WhistleSystem
 
 extension AudioDecoder {
     /// Writes the recording in another format, and returns what it measured of the source.
-    /// It decodes twice, since the gain and the mix depend on the whole recording.
+    /// It decodes twice, since the gain and the mix depend on the whole recording, and once more to level it.
     @discardableResult
-    package func convert(to format: AudioFormat, sampleRate: Int? = nil, channels: Int? = nil, into target: File) throws
+    package func convert(to format: AudioFormat, sampleRate: Int? = nil, channels: Int? = nil, levelled: Bool = false, into target: File) throws
         -> AudioMeasurement
     {
         let source: AudioMeasurement = try measure()
         let plan: EncodingPlan = try EncodingPlan(format, sampleRate: sampleRate, channels: channels, source: source)
-        var stages: (resampler: Resampler, encoder: AudioEncoder)?
-        _ = try decode { layout -> ChannelMixer in
+        var gain: Float = source.peak > 1 ? 0.99 / source.peak : 1
+        if levelled {
+            gain = try play(source, as: plan.layout, gain: 1) { try LoudnessMeter(layout: plan.layout) }?.gain ?? gain
+        }
+        var encoder: AudioEncoder?
+        try play(source, as: plan.layout, gain: gain) {
             // An abandoned attempt must write its last bytes before the file is emptied for the next.
-            try stages?.encoder.finish()
-            let encoder: AudioEncoder = try AudioEncoder(plan, into: target)
+            try encoder?.finish()
+            let next: AudioEncoder = try AudioEncoder(plan, into: target)
+            encoder = next
+            return next
+        }?.finish()
+        return source
+    }
+
+    /// Mixes and resamples the whole recording into a sink, and returns the one that got all of it.
+    private func play<Sink: AudioSink>(_ source: AudioMeasurement, as output: StreamLayout, gain: Float, into makeSink: () throws -> Sink) throws -> Sink? {
+        var stages: (resampler: Resampler, sink: Sink)?
+        _ = try decode { layout -> ChannelMixer in
+            let sink: Sink = try makeSink()
             let resampler: Resampler = try Resampler(
-                from: layout.sampleRate, to: plan.layout.sampleRate, channels: plan.layout.channels, next: encoder)
-            stages = (resampler, encoder)
+                from: layout.sampleRate, to: output.sampleRate, channels: output.channels, next: sink)
+            stages = (resampler, sink)
             return ChannelMixer(
-                from: layout.channels, to: plan.layout.channels, keeping: source.channelToKeep,
-                gain: source.peak > 1 ? 0.99 / source.peak : 1, next: resampler)
+                from: layout.channels, to: output.channels, keeping: source.channelToKeep, gain: gain, next: resampler)
         }
         try stages?.resampler.finish()
-        try stages?.encoder.finish()
-        return source
+        return stages?.sink
     }
 }
 

@@ -1,7 +1,7 @@
 import WhistleSystem
 
 /// The shape of decoded audio. A frame is one sample from each channel.
-package struct StreamLayout: Equatable, Sendable {
+package struct StreamLayout: Codable, Equatable, Sendable {
     package let sampleRate: Int
     package let channels: Int
 

@@ -1,5 +1,5 @@
 /// Everything that one pass over a recording finds.
-package struct AudioMeasurement: Sendable {
+package struct AudioMeasurement: Codable, Sendable {
     package let format: String
     package let layout: StreamLayout
     package let frames: Int

@@ -7,7 +7,7 @@ package final class StagedAsset: Sendable {
     package let size: Int
     package let path: LocalPath
     /// Keeps the folder locked for as long as the file is in it.
-    private let area: StagingArea
+    package let area: StagingArea
 
     fileprivate init(id: AssetID, size: Int, path: LocalPath, area: StagingArea) {
         self.id = id
@@ -17,6 +17,39 @@ package final class StagedAsset: Sendable {
     }
 
     deinit { unlink(path.cString) }
+}
+
+/// Bytes that are being written to a staging area, and hashed as they come. Unless finished, the file goes with it.
+package final class IncomingAsset {
+    package private(set) var size: Int = 0
+    private let area: StagingArea
+    private let path: LocalPath
+    private let file: File
+    private let digest: Digest
+    private var isFinished: Bool = false
+
+    package init(in area: StagingArea) throws {
+        self.area = area
+        digest = try Digest()
+        path = area.folder / [UInt8].random(count: 12).hex
+        file = try File(path, flags: O_WRONLY | O_CREAT | O_EXCL)
+    }
+
+    deinit { if !isFinished { unlink(path.cString) } }
+
+    package func append(_ block: UnsafeRawBufferPointer) throws {
+        size += block.count
+        try digest.add(block)
+        try file.write(block)
+    }
+
+    package func finish() throws -> StagedAsset {
+        try file.restrict(to: 0o400)
+        try file.sync()
+        let id: AssetID = try AssetID(finishing: digest)
+        isFinished = true
+        return StagedAsset(id: id, size: size, path: path, area: area)
+    }
 }
 
 /// A folder for one upload's or import's incoming bytes. Its lock shows others that its process is alive.
@@ -29,7 +62,7 @@ package final class StagingArea: Sendable {
     }
 
     package let name: String = [UInt8].random(count: 12).hex
-    private let folder: LocalPath
+    fileprivate let folder: LocalPath
     private let lock: File
 
     package init(in parent: LocalPath) throws {
@@ -50,24 +83,12 @@ package final class StagingArea: Sendable {
 
     /// Copies and hashes in one pass. `checkpoint` is told the size so far, and throws to stop.
     package func stage(_ source: File, checkpoint: (Int) throws -> Void) throws -> StagedAsset {
-        let path: LocalPath = folder / [UInt8].random(count: 12).hex
-        let copy: File = try File(path, flags: O_WRONLY | O_CREAT | O_EXCL)
-        do {
-            let digest: Digest = try Digest()
-            var size: Int = 0
-            try source.forEachBlock { block in
-                size += block.count
-                try checkpoint(size)
-                try digest.add(block)
-                try copy.write(block)
-            }
-            try copy.restrict(to: 0o400)
-            try copy.sync()
-            return StagedAsset(id: try AssetID(finishing: digest), size: size, path: path, area: self)
-        } catch {
-            unlink(path.cString)
-            throw error
+        let incoming: IncomingAsset = try IncomingAsset(in: self)
+        try source.forEachBlock { block in
+            try checkpoint(incoming.size + block.count)
+            try incoming.append(block)
         }
+        return try incoming.finish()
     }
 
     /// Finds the areas whose processes have died, and removes them if asked to.

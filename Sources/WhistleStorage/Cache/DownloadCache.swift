@@ -16,6 +16,8 @@ public struct DownloadCache: Sendable {
         /// Nil when the entry was not kept.
         package let path: LocalPath?
         package let wasCached: Bool
+        /// The SHA-256 of its contents.
+        package let hash: String
     }
 
     public static let defaultLimit: Int = 500_000_000
@@ -33,39 +35,44 @@ public struct DownloadCache: Sendable {
     /// When several processes ask at once, one builds and the rest wait.
     ///
     /// An entry larger than the limit is handed over but not kept. With `needsPath`, it stays until the next eviction.
-    package func entry(for key: CacheKey, needsPath: Bool = false, build: (File) throws -> Void) throws -> Entry {
+    /// When `resumes`, what a failed `build` wrote is kept, and the next one finds it in the file.
+    package func entry(for key: CacheKey, needsPath: Bool = false, resumes: Bool = false, build: (File) throws -> Void) throws -> Entry {
         if let found: Entry = try verifiedEntry(for: key) { return found }
-        let partialPath: LocalPath = shard(of: key.group) / key.partialName
+        let partialPath: LocalPath = shard(of: key.group) / key.partialName(resumable: resumes)
         let partial: File = try claim(partialPath)
-        var path: LocalPath?
+        var keepsFile: Bool = false
         defer {
-            if path == nil { unlink(partialPath.cString) }
+            if !keepsFile { unlink(partialPath.cString) }
             partial.unlock()
         }
         if let found: Entry = try verifiedEntry(for: key) { return found }
-        try partial.empty()
-        try build(partial)
-
-        if try partial.status().size <= limit {
-            path = try publish(partial, from: partialPath, as: key)
-            try trim()
-        } else if needsPath {
-            try trim()
-            path = try publish(partial, from: partialPath, as: key)
+        if !resumes { try partial.empty() }
+        do {
+            try build(partial)
+        } catch {
+            keepsFile = try resumes && partial.status().size > 0
+            throw error
         }
-        return Entry(file: partial, path: path, wasCached: false)
+        let (hash, fits): (String, Bool) = try (Digest.of(partial), partial.status().size <= limit)
+        guard fits || needsPath else { return Entry(file: partial, path: nil, wasCached: false, hash: hash) }
+        if !fits { try trim() }
+        let path: LocalPath? = try publish(partial, from: partialPath, as: key.fileName(contentHash: hash))
+        keepsFile = path != nil
+        if fits { try trim() }
+        return Entry(file: partial, path: path, wasCached: false, hash: hash)
     }
 
     /// Removes every version of a subject.
     package func remove(subject: String) throws {
         let group: String = try CacheKey.group(of: subject)
         for name in try shard(of: group).entries()
-        where name.name.hasPrefix(group) && name.fileExtension != CacheKey.partialExtension {
+        where name.name.hasPrefix(group) && !CacheKey.isPartial(name) {
             try (shard(of: group) / name).removeTree()
         }
     }
 
-    private func verifiedEntry(for key: CacheKey) throws -> Entry? {
+    /// The entry for `key`, if it is there and whole.
+    package func verifiedEntry(for key: CacheKey) throws -> Entry? {
         for name in try shard(of: key.group).entries() where key.names(name) {
             let path: LocalPath = shard(of: key.group) / name
             // No sync guards an entry, so a crash can tear one. Unreadable is as good as wrong: both are rebuilt.
@@ -73,7 +80,7 @@ public struct DownloadCache: Sendable {
                 key.fileName(contentHash: hash) == name.name
             {
                 try file.touch()
-                return Entry(file: file, path: path, wasCached: true)
+                return Entry(file: file, path: path, wasCached: true, hash: hash)
             }
             try path.removeTree()
         }
@@ -97,8 +104,8 @@ public struct DownloadCache: Sendable {
     }
 
     /// Nil when the cache was deleted while the entry was being built.
-    private func publish(_ partial: File, from partialPath: LocalPath, as key: CacheKey) throws -> LocalPath? {
-        let path: LocalPath = partialPath.parent / key.fileName(contentHash: try Digest.of(partial))
+    private func publish(_ partial: File, from partialPath: LocalPath, as name: String) throws -> LocalPath? {
+ let path: LocalPath = partialPath.parent / name
         try partial.touch()
         guard try partialPath.status()?.identity == partial.status().identity else { return nil }
         return try systemCall("write '\(path)'", allowing: [ENOENT]) { rename(partialPath.cString, path.cString) }

@@ -4,7 +4,7 @@ extension DownloadCache {
     private typealias Stored = (path: LocalPath, status: FileStatus)
 
     public func status() throws -> Status {
-        let entries: [Stored] = try contents().filter { !isPartial($0.path) }
+        let entries: [Stored] = try contents().filter { !CacheKey.isPartial($0.path) }
         return Status(bytes: entries.reduce(0) { $0 + $1.status.size }, limit: limit, entries: entries.count)
     }
 
@@ -27,15 +27,16 @@ extension DownloadCache {
         }
     }
 
-    /// The finished entries. Half-built ones whose builders have died are removed on the way.
+    /// The finished entries, and downloads that were broken off. What dead builders left is removed on the way.
     private func entriesAfterSweeping() throws -> [Stored] {
-        let all: [Stored] = try contents()
-        for partial in all where isPartial(partial.path) {
-            guard let file: File = try File.ifPresent(partial.path), try file.tryLock() else { continue }
+        try contents().filter { entry in
+            guard CacheKey.isPartial(entry.path) else { return true }
+            guard let file: File = try File.ifPresent(entry.path), try file.tryLock() else { return false }
             defer { file.unlock() }
-            if try partial.path.status()?.identity == file.status().identity { try partial.path.removeTree() }
+            if entry.path.fileExtension == CacheKey.resumableExtension { return true }
+            if try entry.path.status()?.identity == file.status().identity { try entry.path.removeTree() }
+            return false
         }
-        return all.filter { !isPartial($0.path) }
     }
 
     private func contents() throws -> [Stored] {
@@ -47,5 +48,5 @@ extension DownloadCache {
         }
     }
 
-    private func isPartial(_ path: LocalPath) -> Bool { path.fileExtension == CacheKey.partialExtension }
+    
 }

@@ -6,7 +6,7 @@ package final class SQLiteDatabase: Database {
     private let path: LocalPath?
     private let writer: Locked<SQLiteConnection>
     private let idleReaders: Locked<[SQLiteConnection]> = Locked([])
-    private static let mostIdleReaders: Int = 8
+    private static let mostIdleReaders: Int = 32
 
     /// Opens or creates the file, and brings its schema up to date.
     /// Two processes creating one file can fail despite the busy timeout, so the caller holds a lock.

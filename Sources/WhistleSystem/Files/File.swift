@@ -97,6 +97,8 @@ package final class File: Sendable {
 
     package func rewind() throws { try systemCall("read '\(name)'") { lseek(descriptor, 0, SEEK_SET) } }
 
+    package func seekToEnd() throws -> Int { try systemCall("write '\(name)'") { lseek(descriptor, 0, SEEK_END) } }
+
     /// Whether a read would return at once, waiting up to `seconds` for that.
     package func waitUntilReadable(seconds: Double) throws -> Bool {
         var request: pollfd = pollfd(fd: descriptor, events: Int16(POLLIN), revents: 0)

@@ -2,7 +2,7 @@ import FoundationEssentials
 import Glibc
 
 /// What `stat` says of a file.
-package struct FileStatus: Sendable {
+package struct FileStatus: Equatable, Sendable {
     package enum Kind: Sendable { case regular, folder, link, special }
 
     /// Equal for two paths that lead to one file.

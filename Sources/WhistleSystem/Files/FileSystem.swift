@@ -59,6 +59,13 @@ extension LocalPath {
         return names.sorted()
     }
 
+    /// The bytes that can still be written to this folder's disk.
+    package func freeSpace() throws -> Int {
+        var disk: statvfs = statvfs()
+        try systemCall("examine '\(self)'") { statvfs(cString, &disk) }
+        return Int(clamping: disk.f_bavail &* disk.f_frsize)
+    }
+
     /// Removes a file. One that is already gone is no failure.
     package func remove() throws {
         _ = try systemCall("remove '\(self)'", allowing: [ENOENT]) { unlink(cString) }

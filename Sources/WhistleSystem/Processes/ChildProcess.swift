@@ -5,9 +5,13 @@ package final class ChildProcess {
     private let identifier: pid_t
     private var status: Int32?
 
+    /// Set by a process that is itself supervised, so that killing its group takes its children too.
+    package static let keepsChildrenInGroup: Locked<Bool> = Locked(false)
+
     /// `files` says what the child finds on each descriptor; 0, 1 and 2 default to /dev/null.
-    /// A `detached` child does not receive the terminal's Ctrl-C.
-    package init(_ program: LocalPath, _ arguments: [String], files: [Int32: File], detached: Bool = false) throws {
+    /// A `detached` child does not receive the terminal's Ctrl-C. With no `environment`, it has this process's.
+    package init(_ program: LocalPath, _ arguments: [String], files: [Int32: File], detached: Bool = false, environment: [String: String]? = nil) throws {
+        let detached: Bool = detached && !ChildProcess.keepsChildrenInGroup.withLock { $0 }
         let nowhere: File = try File("/dev/null", flags: O_RDWR)
         // Copies with high numbers, so that placing one never overwrites another's source.
         let sources: [Int32: File] = try files.merging([0: nowhere, 1: nowhere, 2: nowhere]) { given, _ in given }
@@ -20,11 +24,13 @@ package final class ChildProcess {
         var attributes: posix_spawnattr_t = ChildProcess.attributes(detached: detached)
         defer { posix_spawnattr_destroy(&attributes) }
         let words: [UnsafeMutablePointer<CChar>?] = ([program.name] + arguments).map { strdup($0) }
-        defer { for word in words { free(word) } }
+        let variables: [UnsafeMutablePointer<CChar>?] = (environment ?? [:]).map { strdup("\($0)=\($1)") }
+        defer { for word in words + variables { free(word) } }
 
         var identifier: pid_t = 0
         let failure: Int32 = withExtendedLifetime(sources) {
-            posix_spawn(&identifier, program.cString, &actions, &attributes, words + [nil], environ)
+            environment == nil ? posix_spawn(&identifier, program.cString, &actions, &attributes, words + [nil], environ)
+ : posix_spawn(&identifier, program.cString, &actions, &attributes, words + [nil], variables + [nil])
         }
         guard failure == 0 else { throw Problem.system("start '\(program)'", failure) }
         self.identifier = identifier
@@ -66,6 +72,12 @@ package final class ChildProcess {
 
     package func send(_ signal: Int32) {
         if status == nil { kill(identifier, signal) }
+    }
+
+    /// Kills a detached program and whatever it started. Until it is reaped, its number cannot be another's.
+    package func killGroup() {
+        if status == nil { kill(-identifier, SIGKILL) }
+        wait()
     }
 
     private func reap(options: Int32) {

@@ -15,14 +15,35 @@ extension Date {
     /// "2026-03-01T09:30:00.000Z".
     package var isoText: String {
         let fraction: Int = (milliseconds % 1000 + 1000) % 1000
-        let (day, time, second) = parts(using: gmtime_r)
-        return "\(day)T\(time):\(second).\(fraction.padded(to: 3))Z"
+        let time: tm = parts(using: gmtime_r)
+        // Byte by byte, since a page of records holds a hundred of these.
+        return String(unsafeUninitializedCapacity: 24) { text in
+            var end: Int = 0
+            func put(_ number: Int32, digits: Int, then separator: Unicode.Scalar) {
+                var rest: Int32 = number
+                for place in (0..<digits).reversed() {
+                    text[end + place] = UInt8(ascii: "0") + UInt8(rest % 10)
+                    rest /= 10
+                }
+                text[end + digits] = UInt8(ascii: separator)
+                end += digits + 1
+            }
+            put(time.tm_year + 1900, digits: 4, then: "-")
+            put(time.tm_mon + 1, digits: 2, then: "-")
+            put(time.tm_mday, digits: 2, then: "T")
+            put(time.tm_hour, digits: 2, then: ":")
+            put(time.tm_min, digits: 2, then: ":")
+            put(time.tm_sec, digits: 2, then: ".")
+            put(Int32(fraction), digits: 3, then: "Z")
+            return end
+        }
     }
 
     /// "2026-03-01 09:30" on this machine's clock.
     package var localText: String {
-        let (day, time, _) = parts(using: localtime_r)
-        return "\(day) \(time)"
+        let time: tm = parts(using: localtime_r)
+        let two: (Int32) -> String = { Int($0).padded(to: 2) }
+        return "\(Int(time.tm_year + 1900).padded(to: 4))-\(two(time.tm_mon + 1))-\(two(time.tm_mday)) \(two(time.tm_hour)):\(two(time.tm_min))"
     }
 
     /// Reads a date that starts with its year, from "2019" to "2019-04-12T18:30:05.25+02:00".
@@ -35,15 +56,11 @@ extension Date {
 
     private func parts(
         using convert: (UnsafePointer<time_t>?, UnsafeMutablePointer<tm>?) -> UnsafeMutablePointer<tm>?
-    ) -> (day: String, time: String, second: String) {
+    ) -> tm {
         var seconds: time_t = time_t((Double(milliseconds) / 1000).rounded(.down))
         var parts: tm = tm()
         _ = convert(&seconds, &parts)
-        let two: (Int32) -> String = { Int($0).padded(to: 2) }
-        return (
-            "\(Int(parts.tm_year + 1900).padded(to: 4))-\(two(parts.tm_mon + 1))-\(two(parts.tm_mday))",
-            "\(two(parts.tm_hour)):\(two(parts.tm_min))", two(parts.tm_sec)
-        )
+        return parts
     }
 }
 

@@ -128,16 +128,9 @@ struct Extended: Encodable {
         self.extras = extras
     }
 
-    private struct Key: CodingKey {
-        let stringValue: String
-        var intValue: Int? { nil }
-        init(stringValue: String) { self.stringValue = stringValue }
-        init?(intValue: Int) { nil }
-    }
-
     func encode(to encoder: any Encoder) throws {
         try base?.encode(to: encoder)
-        var container: KeyedEncodingContainer<Key> = encoder.container(keyedBy: Key.self)
-        for (key, value) in extras { try container.encode(value, forKey: Key(stringValue: key)) }
+        var container: KeyedEncodingContainer<AnyKey> = encoder.container(keyedBy: AnyKey.self)
+        for (key, value) in extras { try container.encode(value, forKey: AnyKey(stringValue: key)) }
     }
 }

@@ -9,6 +9,13 @@ package enum JSON {
         return String(decoding: try encoder.encode(value), as: UTF8.self)
     }
 
+    /// The same values, faster, with a record's keys in the order that it declares them.
+    package static func bytes(_ value: some Encodable) throws -> [UInt8] {
+        let writer: JSONWriter = JSONWriter()
+        try writer.write(value)
+        return writer.bytes
+    }
+
     package static func decode<Value: Decodable>(_ type: Value.Type = Value.self, from text: String) throws -> Value {
         let decoder: JSONDecoder = JSONDecoder()
         decoder.dateDecodingStrategy = .custom { decoder in

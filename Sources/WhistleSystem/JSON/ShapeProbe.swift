@@ -1,0 +1,83 @@
+import FoundationEssentials
+
+/// A type whose decoding is its own, and so cannot be probed.
+package protocol Shaped {
+    static var shape: Shape { get throws }
+    /// Any valid value.
+    static var specimen: Self { get }
+}
+
+/// An open set that can say which values this version knows.
+package protocol ListedSet: OpenSet {
+    static var all: [Self] { get }
+}
+
+extension Shape {
+    package init<Value: Decodable>(of type: Value.Type) throws { self = try probe(type).shape }
+}
+
+/// Decodes a value from nothing, and notes what it asks for.
+private func probe<Value: Decodable>(_ type: Value.Type) throws -> (shape: Shape, specimen: Value) {
+    var known: (shape: Shape, specimen: Any)?
+    if let shaped = type as? any Shaped.Type {
+        known = (try shaped.shape, shaped.specimen)
+    } else if let set = type as? any OpenSet.Type {
+        let names: [String]? = (type as? any ListedSet.Type)?.all.map(\.description)
+        known = (names.map(Shape.choice) ?? .text, set.init(rawValue: ""))
+    }
+    if let known, let specimen: Value = known.specimen as? Value { return (known.shape, specimen) }
+    let recorder: Recorder = Recorder()
+    let specimen: Value = try Value(from: recorder)
+    // "WhistleKit.Page<WhistleKit.Whistle>" is PageWhistle.
+    let words: [Substring] = String(reflecting: type).split { "<>, ".contains($0) }.flatMap {
+        $0.split(separator: ".").dropFirst()
+    }
+    return (.record(name: words.joined(), recorder.fields), specimen)
+}
+
+private let unsupported: Problem = Problem(.system, "A type's shape cannot be probed.", hint: "Make it `Shaped`.")
+
+private final class Recorder: Decoder {
+    var fields: [Shape.Field] = []
+    /// Asking whether a key is null is how `decodeIfPresent` shows itself.
+    var optionalKeys: Set<String> = []
+
+    var codingPath: [any CodingKey] { [] }
+    var userInfo: [CodingUserInfoKey: Any] { [:] }
+
+    func container<Key: CodingKey>(keyedBy type: Key.Type) -> KeyedDecodingContainer<Key> {
+        KeyedDecodingContainer(Keys(recorder: self))
+    }
+
+    func unkeyedContainer() throws -> any UnkeyedDecodingContainer { throw unsupported }
+    func singleValueContainer() throws -> any SingleValueDecodingContainer { throw unsupported }
+}
+
+private struct Keys<Key: CodingKey>: KeyedDecodingContainerProtocol {
+    let recorder: Recorder
+
+    var codingPath: [any CodingKey] { [] }
+    var allKeys: [Key] { [] }
+
+    func contains(_ key: Key) -> Bool { true }
+
+    func decodeNil(forKey key: Key) -> Bool {
+        recorder.optionalKeys.insert(key.stringValue)
+        return false
+    }
+
+    func decode<Value: Decodable>(_ type: Value.Type, forKey key: Key) throws -> Value {
+        let (shape, specimen): (Shape, Value) = try probe(type)
+        let isOptional: Bool = recorder.optionalKeys.contains(key.stringValue)
+        recorder.fields.append(Shape.Field(key.stringValue, isOptional ? .optional(shape) : shape))
+        return specimen
+    }
+
+    func nestedContainer<Inner>(keyedBy type: Inner.Type, forKey key: Key) throws -> KeyedDecodingContainer<Inner> {
+        throw unsupported
+    }
+
+    func nestedUnkeyedContainer(forKey key: Key) throws -> any UnkeyedDecodingContainer { throw unsupported }
+    func superDecoder() throws -> any Decoder { throw unsupported }
+    func superDecoder(forKey key: Key) throws -> any Decoder { throw unsupported }
+}
