@@ -10,9 +10,14 @@ let package = Package(
     products: [
         .executable(name: "whistle", targets: ["whistle"]),
         .library(name: "WhistleKit", targets: ["WhistleKit"]),
+        .library(name: "WhistleClient", targets: ["WhistleClient"]),
     ],
     targets: [
-        .executableTarget(name: "whistle", dependencies: ["WhistleKit", "CLinux"]),
+        .executableTarget(name: "whistle", dependencies: ["WhistleServer", "WhistleClient", "WhistleKit", "CLinux"]),
+        .target(name: "WhistleServer", dependencies: ["WhistleKit", "WhistleHTTP"]),
+        .target(name: "WhistleClient", dependencies: ["WhistleKit", "WhistleHTTP"]),
+        .target(name: "WhistleHTTP", dependencies: ["WhistleSystem", "CHTTPLibraries"]),
+        .target(name: "CHTTPLibraries"),
         .target(
             name: "WhistleKit", dependencies: ["WhistleAudio", "WhistleMelody", "WhistleStorage", "WhistleSystem"],
             plugins: ["EmbedTunes"]),
@@ -25,8 +30,11 @@ let package = Package(
 
         .executableTarget(name: "melody-benchmark", dependencies: ["WhistleMelody"], path: "Benchmarks/Melody"),
 
-        .target(name: "TestSupport", dependencies: ["WhistleSystem"], path: "Tests/TestSupport"),
+        .target(name: "TestSupport", dependencies: ["WhistleClient", "WhistleServer"], path: "Tests/TestSupport"),
         .testTarget(name: "CommandLineTests", dependencies: ["whistle", "TestSupport"]),
+        .testTarget(name: "WhistleServerTests", dependencies: ["WhistleServer", "TestSupport"]),
+        .testTarget(name: "WhistleClientTests", dependencies: ["WhistleClient", "TestSupport"]),
+        .testTarget(name: "WhistleHTTPTests", dependencies: ["WhistleHTTP", "TestSupport"]),
         .testTarget(name: "WhistleKitTests", dependencies: ["WhistleKit", "TestSupport"]),
         .testTarget(name: "WhistleAudioTests", dependencies: ["WhistleAudio", "TestSupport"]),
         .testTarget(name: "WhistleMelodyTests", dependencies: ["WhistleMelody", "TestSupport"]),

@@ -60,9 +60,32 @@ package func offload<Value: Sendable>(_ work: @escaping @Sendable (Cancellation)
     }
 }
 
-/// Runs work that may block. A queue of its own gets a thread at once, where the global queue would wait for a core.
+/// Runs work that may block. Dispatch has only a few hundred threads, and a crowd of waiting calls could take them all.
 package func startThread(in group: DispatchGroup? = nil, _ work: @escaping @Sendable () -> Void) {
-    DispatchQueue(label: "whistle.blocking").async(group: group, execute: work)
+    group?.enter()
+    let task: Unmanaged<ThreadTask> = .passRetained(
+        ThreadTask {
+            work()
+            group?.leave()
+        })
+    var (thread, attributes): (pthread_t, pthread_attr_t) = (pthread_t(), pthread_attr_t())
+    pthread_attr_init(&attributes)
+    defer { pthread_attr_destroy(&attributes) }
+    pthread_attr_setdetachstate(&attributes, Int32(PTHREAD_CREATE_DETACHED))
+    let entry: @convention(c) (UnsafeMutableRawPointer?) -> UnsafeMutableRawPointer? = { task in
+        task.map { Unmanaged<ThreadTask>.fromOpaque($0).takeRetainedValue() }?.run()
+        return nil
+    }
+    // With no thread to be had, the work waits for one of Dispatch's.
+    if pthread_create(&thread, &attributes, entry, task.toOpaque()) != 0 {
+        DispatchQueue(label: "whistle.blocking").async(execute: task.takeRetainedValue().run)
+    }
+}
+
+private final class ThreadTask {
+    let run: @Sendable () -> Void
+
+    init(_ run: @escaping @Sendable () -> Void) { self.run = run }
 }
 
 package let processorCount: Int = max(1, sysconf(Int32(_SC_NPROCESSORS_ONLN)))

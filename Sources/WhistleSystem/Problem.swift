@@ -11,8 +11,11 @@ public struct Problem: Error, Sendable, CustomStringConvertible {
     package var attachment: (any Encodable & Sendable)?
     /// How many seconds to wait before trying again, if that is known.
     public package(set) var retryAfter: Int?
+    /// Whether it is about one of this machine's files, which a server keeps to itself.
+    package var isAboutLocalFile: Bool = false
 
-    package init(_ code: Code, _ message: String, hint: String) {
+    package init(_ code: Code, _ message: String, hint: String, isAboutLocalFile: Bool = false) {
+        self.isAboutLocalFile = isAboutLocalFile
         self.code = code
         self.message = message
         self.hint = hint
@@ -67,7 +70,7 @@ extension Problem {
         let message: String = "Cannot \(action): \(String(cString: strerror(number)).lowercased())."
         switch number {
         case ENOENT, ENOTDIR, ELOOP, ENAMETOOLONG:
-            return Problem(.notFound, message, hint: "Check the path.")
+            return Problem(.notFound, message, hint: "Check the path.", isAboutLocalFile: true)
         case ENOSPC, EDQUOT, EFBIG:
             return Problem(.diskFull, message, hint: "Free some space on that disk, then try again.")
         case EACCES, EPERM, EROFS:
@@ -83,7 +86,9 @@ extension Problem: Codable {
 
     public init(from decoder: any Decoder) throws {
         let container: KeyedDecodingContainer<CodingKeys> = try decoder.container(keyedBy: CodingKeys.self)
-        try self.init(container.decode(Code.self, forKey: .code), container.decode(String.self, forKey: .message), hint: container.decode(String.self, forKey: .hint))
+        try self.init(
+            container.decode(Code.self, forKey: .code), container.decode(String.self, forKey: .message),
+            hint: container.decode(String.self, forKey: .hint))
     }
 
     public func encode(to encoder: any Encoder) throws {

@@ -25,3 +25,12 @@ package func systemCall<Result: SignedInteger>(_ action: @autoclosure () -> Stri
 package func environmentVariable(_ name: String) -> String? {
     getenv(name).map { String(cString: $0) }.flatMap { $0.isEmpty ? nil : $0 }
 }
+
+package func wholeEnvironment() -> [String: String] {
+    var variables: [String: String] = [:]
+    for index in 0... {
+        guard let entry: String = environ[index].map({ String(cString: $0) }) else { break }
+        variables[String(entry.prefix { $0 != "=" })] = String(entry.drop { $0 != "=" }.dropFirst())
+    }
+    return variables
+}

@@ -6,12 +6,17 @@ package final class WorkPool: Sendable {
 
     private struct State {
         var waiting: [Work] = []
-        var running: Int = 0
+        var threads: Int = 0
+        /// Threads that are asleep, and that nobody has yet woken.
+        var idle: Int = 0
     }
+
+    private static let idleSeconds: Double = 5
 
     private let width: Int
     private let backlog: Int
     private let state: Locked<State> = Locked(State())
+    private let wakeUp: DispatchSemaphore = DispatchSemaphore(value: 0)
 
     package init(width: Int, backlog: Int) {
         self.width = width
@@ -20,22 +25,37 @@ package final class WorkPool: Sendable {
 
     /// Returns false, and drops the work, when too much is already waiting.
     package func submit(_ work: @escaping Work) -> Bool {
-        let (isAccepted, needsThread): (Bool, Bool) = state.withLock { state in
-            guard state.waiting.count < backlog else { return (false, false) }
+        state.withLock { state in
+            guard state.waiting.count < backlog else { return false }
             state.waiting.append(work)
-            guard state.running < width else { return (true, false) }
-            state.running += 1
-            return (true, true)
+            if state.idle > 0 {
+                state.idle -= 1
+                wakeUp.signal()
+            } else if state.threads < width {
+                state.threads += 1
+                startThread { [self] in while let work: Work = next() { work() } }
+            }
+            return true
         }
-        if needsThread { startThread { [self] in while let work: Work = next() { work() } } }
-        return isAccepted
     }
 
+    /// Nil when this thread has been idle long enough to end.
     private func next() -> Work? {
-        state.withLock { state in
-            guard state.waiting.isEmpty else { return state.waiting.removeFirst() }
-            state.running -= 1
-            return nil
+        while true {
+            let work: Work? = state.withLock { state in
+                guard state.waiting.isEmpty else { return state.waiting.removeFirst() }
+                state.idle += 1
+                return nil
+            }
+            if let work { return work }
+            guard wakeUp.wait(timeout: .now() + WorkPool.idleSeconds) == .timedOut else { continue }
+            let ends: Bool = state.withLock { state in
+                // Work may have come between the timeout and the lock.
+                guard wakeUp.wait(timeout: .now()) == .timedOut else { return false }
+                (state.idle, state.threads) = (state.idle - 1, state.threads - 1)
+                return true
+            }
+            if ends { return nil }
         }
     }
 }

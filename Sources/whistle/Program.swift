@@ -1,6 +1,7 @@
 import CLinux
 import Glibc
 import WhistleKit
+import WhistleServer
 
 @main
 enum Program {
@@ -25,6 +26,10 @@ enum Program {
 
     private static func run(_ arguments: [Argument], _ console: Console) async -> Int32 {
         do {
+            if arguments.map(\.text) == [DecodeWorker.argument] {
+                try DecodeWorker.main()
+                return 0
+            }
             switch try Parser.parse(arguments) {
             case .version: try console.print("whistle \(version)")
             case .help(let command): try console.print(Help.page(for: command, width: console.textWidth))

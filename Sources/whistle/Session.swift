@@ -1,10 +1,11 @@
-import WhistleKit
+import WhistleClient
 
 /// What a running command has to hand: its arguments, the terminal, the settings and the library.
 final class Session: Sendable {
     let input: Input
     let console: Console
     private let loadedSettings: Locked<Settings?> = Locked(nil)
+    let descriptions: Locked<[ServerURL: DescribeLibrary.Response?]> = Locked([:])
 
     init(input: Input, console: Console) {
         self.input = input
@@ -25,12 +26,33 @@ final class Session: Sendable {
     /// What to do about a library that is not there.
     enum IfMissing { case create, treatAsEmpty, failUnlessDefault }
 
-    func library(ifMissing: IfMissing = .failUnlessDefault) async throws -> Library {
-        let chosen: LocalPath? = try chosenLibrary()
+    /// With `readingOffline`, a whistle that this machine has seen can be read again with no connection.
+    func library(ifMissing: IfMissing = .failUnlessDefault, forHost: Bool = false, readingOffline: Bool = false)
+        async throws -> any WhistleService
+    {
+        switch try place(forHost: forHost) {
+        case .folder(let chosen): try await open(chosen, ifMissing: ifMissing)
+        case .server(let url): try remote(url, readingOffline: readingOffline)
+        }
+    }
+
+    /// For the commands that need the folder itself.
+    func hostsLibrary(ifMissing: IfMissing = .failUnlessDefault) async throws -> Library {
+        let place: Place = try place(forHost: true)
+        guard case .folder(let chosen) = place else {
+            throw Problem(
+                .invalidInput, "\(input.command.name) needs a library's folder, and \(place) is a server.",
+                hint: "Run it where the folder is, with --library FOLDER.")
+        }
+        return try await open(chosen, ifMissing: ifMissing)
+    }
+
+    private func open(_ chosen: LocalPath?, ifMissing: IfMissing) async throws -> Library {
         let folder: LocalPath = chosen ?? Library.defaultFolder
         var options: Library.Options = Library.Options()
         options.limits = try settings().limits
         options.cache = try cache()
+        options.hosting = try settings().server.hosting
         options.createsIfMissing = ifMissing == .create
         options.onWarning = { [console] in console.warn($0.description) }
         do {
@@ -42,7 +64,7 @@ final class Session: Sendable {
     }
 
     /// The library for the files named by the operands. A mistyped name should not leave a new one behind.
-    func libraryToFill() async throws -> Library {
+    func libraryToFill() async throws -> any WhistleService {
         let hasSource: Bool = input.operands.contains { $0.text == "-" || (try? $0.path.status()) != nil }
         return try await library(ifMissing: hasSource && !input.has(.dryRun) ? .create : .treatAsEmpty)
     }
@@ -58,12 +80,16 @@ final class Session: Sendable {
         return ids
     }
 
-    /// One operand that fails is reported and does not stop the rest.
     func forEachOperand(_ work: (Argument) async throws -> Void) async throws {
+        try await forEach(input.operands, work)
+    }
+
+    /// One that fails is reported and does not stop the rest.
+    func forEach<Item>(_ items: [Item], _ work: (Item) async throws -> Void) async throws {
         var hasFailed: Bool = false
-        for operand in input.operands {
+        for item in items {
             do {
-                try await work(operand)
+                try await work(item)
             } catch {
                 console.report(Problem(error))
                 hasFailed = true
@@ -72,22 +98,11 @@ final class Session: Sendable {
         if hasFailed { throw AlreadyReported() }
     }
 
-    private func chosenLibrary() throws -> LocalPath? {
-        let named: LocalPath? =
-            try input.path(.library)
-            ?? (environmentVariable("WHISTLE_LIBRARY") ?? settings().library).map(Settings.path)
-        guard let named else { return nil }
-        guard !named.bytes.isEmpty, !named.description.includes("://") else {
-            throw Problem(
-                .invalidInput, "The library '\(named)' is not a folder's path.", hint: "Name a folder on this machine.")
-        }
-        return named
-    }
 }
 
 extension WhistleService {
     func whistleID(_ typed: String) async throws -> Whistle.ID {
-        if let whole: Whistle.ID = Whistle.ID(rawValue: typed) { return whole }
+        if let whole: Whistle.ID = Whistle.ID(rawValue: typed) ?? SharedLink(typed)?.id { return whole }
         return try await perform(ResolveWhistleID(typed))
     }
 

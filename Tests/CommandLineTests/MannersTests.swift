@@ -47,7 +47,7 @@ struct MannersTests {
     }
 
     @Test(arguments: [
-        ("sugg", ["suggest", "suggestions"]), ("--as list list --so", ["--sort"]), ("list --sort t", ["title"]),
+        ("sugg", ["suggest", "suggestions"]), ("--as list list --sor", ["--sort"]), ("list --sort t", ["title"]),
         ("cache c", ["clear"]),
         ("config set cache", ["cache.limit"]),
     ])
@@ -69,7 +69,7 @@ struct MannersTests {
             text: """
                 zmodload zsh/zpty; zpty shell zsh -fi
                 zpty -w shell 'autoload compinit; compinit -uD; source ./_whistle; whistle() { print "<$*>" }'
-                zpty -w shell $'whistle lis\\t--so\\tt\\t'
+                zpty -w shell $'whistle lis\\t--sor\\tt\\t'
                 zpty -r shell line '*<list*>*'; print -r -- $line
                 """)
         #expect(

@@ -37,6 +37,7 @@ struct Sandbox {
     }
 
     /// Runs a shell script, in which `whistle` is the program and "$@" the arguments.
+    @discardableResult
     func shell(_ script: String, _ arguments: [String] = [], input: [UInt8] = []) async throws -> Output {
         try await offload { _ in
             let files = try (0...3).map { _ in try File.inMemory(name: "stream") }

@@ -3,6 +3,7 @@ import Testing
 
 @testable import WhistleKit
 
+@Suite(Contract())
 struct AccessTests {
     @Test(arguments: Visibility.all)
     func aStrangerGetsOnlyWhatTheVisibilityAllows(visibility: Visibility) async throws {
@@ -68,14 +69,14 @@ struct AccessTests {
 
     @Test func namesIgnoreCaseAndAccents() async throws {
         let world = try await World()
-        let whistle = try await world.post(.init(visibility: .private), by: world.ada.acting(as: "Zoë"))
-        #expect(try await world.ada.acting(as: "zoe").perform(GetWhistle(whistle.id)).owner == "Zoë")
+        let whistle = try await world.post(.init(visibility: .private), by: world.library.acting(as: "Zoë"))
+        #expect(try await world.library.acting(as: "zoe").perform(GetWhistle(whistle.id)).owner == "Zoë")
     }
 
     @Test func idsAreReadGenerouslyButNeverGuessed() async throws {
         let world = try await World()
         let (first, second) = (try await world.post(), try await world.post())
-        try world.ada.database.write {
+        try world.library.database.write {
             try $0.execute("UPDATE whistle SET id = '10a000000000' WHERE id = \(first.id)")
             try $0.execute("UPDATE whistle SET id = '10b000000000' WHERE id = \(second.id)")
         }

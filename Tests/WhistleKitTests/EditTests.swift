@@ -3,6 +3,7 @@ import Testing
 
 @testable import WhistleKit
 
+@Suite(Contract())
 struct EditTests {
     @Test func editsOfDifferentDetailsMerge() async throws {
         let world = try await World()

@@ -11,7 +11,8 @@ extension World {
         return try scratch.write("takes/\(song)-\(number).wav", whistler.perform(inventedSong(song, notes: 14)).wav)
     }
 
-    func postQuietly(_ file: LocalPath, _ visibility: Visibility = .public, by person: Library? = nil) async throws
+    func postQuietly(_ file: LocalPath, _ visibility: Visibility = .public, by person: (any WhistleService)? = nil)
+        async throws
         -> Whistle
     {
         var upload = Upload(file, details: .init(visibility: visibility))
@@ -20,6 +21,7 @@ extension World {
     }
 }
 
+@Suite(Contract())
 struct IdentifyTests {
     let world: World
     let sample = projectRoot / "Media/Samples/ode-to-joy.wav"
@@ -86,13 +88,13 @@ struct IdentifyTests {
             sample.read())
         _ = try SQLiteDatabase(old / "whistle.sqlite", migrations: [Schema.migrations[0]])
         let copy = """
-            ATTACH '\(world.scratch["library/whistle.sqlite"])' AS new; INSERT INTO person SELECT * FROM new.person;
+            ATTACH '\(world.scratch["library/whistle.sqlite"])' AS new; INSERT INTO person SELECT seq, name, name_key FROM new.person;
             INSERT INTO asset SELECT hash, bytes, format, frames, sample_rate, channels, waveform, 0 FROM new.asset;
             INSERT INTO whistle SELECT * FROM new.whistle
             """
         try runTool("sqlite3", ["\(old)/whistle.sqlite", copy])
 
-        let migrated = try await Library.open(old, as: "ada", options: world.ada.options)
+        let migrated = try await Library.open(old, as: "ada", options: world.library.options)
         #expect(
             try await migrated.perform(Identify(notes: heard.notes, clipsOnly: true)).matches.map(\.id) == [
                 stored.id.rawValue

@@ -5,13 +5,16 @@ import Testing
 
 @testable import WhistleKit
 
+@Suite(Contract())
 struct ImportTests {
     let world: World
     var folder: LocalPath { world.scratch["memos"] }
 
     init() async throws { world = try await World() }
 
-    func outcomes(_ request: Import, by person: Library? = nil) async throws -> [String: ImportedFile.Outcome] {
+    func outcomes(_ request: Import, by person: (any WhistleService)? = nil) async throws -> [String: ImportedFile
+        .Outcome]
+    {
         let files = try await (person ?? world.ada).imported(request)
         #expect(files.allSatisfy { $0.id != nil || $0.reason != nil || request.isDryRun })
         return Dictionary(
@@ -88,20 +91,14 @@ struct ImportTests {
     }
 
     @Test func aSecondImportDecodesOnlyWhatIsNew() async throws {
-        struct Counting: Inspector {
-            let names = Locked([String]())
-            func inspect(_ file: File, limits: Limits, cancellation: Cancellation) throws -> Analysis {
-                names.withLock { $0.append(LocalPath(file.name).name) }
-                return try InProcessInspector().inspect(file, limits: limits, cancellation: cancellation)
-            }
-        }
+        let names = Locked([String]())
         _ = try world.clip("memos/old.wav")
         _ = try await world.ada.imported(Import([folder]))
         _ = try world.clip("memos/new.wav")
-        var (library, counter) = (world.ada, Counting())
-        library.inspector = counter
+        var library = world.library
+        library.decoder = Watched { file in names.withLock { $0.append(LocalPath(file.name).name) } }
         #expect(try await outcomes(Import([folder]), by: library) == ["old.wav": .duplicate, "new.wav": .imported])
-        #expect(counter.names.withLock { $0 } == ["new.wav"])
+        #expect(names.withLock { $0 } == ["new.wav"])
         #expect(try await outcomes(Import([folder]), by: world.bo) == ["old.wav": .imported, "new.wav": .imported])
     }
 
@@ -139,7 +136,7 @@ struct ImportTests {
 
     @Test func theLibraryDoesNotImportItself() async throws {
         try await world.post(by: world.bo, file: world.clip("a.wav"))
-        let files = try await world.ada.imported(Import([world.scratch.root]))
+        let files = try await world.library.imported(Import([world.scratch.root]))
         #expect(files.map(\.outcome) == [.imported, .skipped])
     }
 
@@ -151,16 +148,27 @@ struct ImportTests {
     }
 
     @Test func aFileThatChangesWhileItIsReadIsNotStored() async throws {
-        struct Meddling: Inspector {
-            func inspect(_ file: File, limits: Limits, cancellation: Cancellation) throws -> Analysis {
-                defer { try? File(LocalPath(file.name), flags: O_WRONLY | O_APPEND).write([0, 0]) }
-                return try InProcessInspector().inspect(file, limits: limits, cancellation: cancellation)
-            }
-        }
         _ = try world.clip("memos/growing.wav")
-        var library = world.ada
-        library.inspector = Meddling()
+        var library = world.library
+        library.decoder = Watched { try File(LocalPath($0.name), flags: O_WRONLY | O_APPEND).write([0, 0]) }
         #expect(try await outcomes(Import([folder]), by: library) == ["growing.wav": .failed])
         #expect(try world.storedFiles().isEmpty)
+    }
+}
+
+/// Decodes for real, and then tells the test.
+private struct Watched: RecordingDecoder {
+    let afterwards: @Sendable (File) throws -> Void
+
+    func inspect(_ file: File, limits: Limits, cancellation: Cancellation) throws -> Analysis {
+        let analysis = try InProcessDecoder().inspect(file, limits: limits, cancellation: cancellation)
+        try afterwards(file)
+        return analysis
+    }
+
+    func convert(
+        _ file: File, seconds: Double, to conversion: Conversion, into target: File, cancellation: Cancellation
+    ) {
+        Issue.record("An import converts nothing.")
     }
 }

@@ -3,6 +3,7 @@ import Testing
 
 @testable import WhistleKit
 
+@Suite(Contract())
 struct LearningTests {
     let world: World
 
@@ -17,7 +18,7 @@ struct LearningTests {
     }
 
     func suggested(on whistle: Whistle) async throws -> [Suggestion] {
-        try await world.ada.acting(as: whistle.owner).all(ListSuggestions(for: whistle.id))
+        try await world.library.acting(as: whistle.owner).all(ListSuggestions(for: whistle.id))
     }
 
     @Test func solvingOneTellsThoseWaitingAndThoseWhoComeLater() async throws {

@@ -4,6 +4,7 @@ import Testing
 
 @testable import WhistleKit
 
+@Suite(Contract())
 struct ListTests {
     @Test func searchNeedsEveryWordAsAPrefix() async throws {
         let world = try await World()

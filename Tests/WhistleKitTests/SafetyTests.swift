@@ -15,13 +15,14 @@ struct SafetyTests {
         try isMissing ? world.storedFiles()[0].remove() : world.storedFiles()[0].flipLastBit()
         for format in [nil, AudioFormat.mp3] {
             #expect(
-                await problem { try await world.ada.download(Download(whistle.id, format: format)) }?.code == .damaged)
+                await problem { try await world.library.download(Download(whistle.id, format: format)) }?.code
+                    == .damaged)
         }
-        let damage = try await world.ada.check().damage
+        let damage = try await world.library.check().damage
         #expect(damage.map(\.whistles) == [[whistle.id]] && damage[0].repair.includes("tune.wav"))
 
-        if byImport { _ = try await world.ada.imported(Import([file])) } else { try await world.post(file: file) }
-        #expect(try await world.ada.check().damage.isEmpty)
+        if byImport { _ = try await world.library.imported(Import([file])) } else { try await world.post(file: file) }
+        #expect(try await world.library.check().damage.isEmpty)
         #expect(try world.count("whistle") == (byImport ? 1 : 2))
     }
 
@@ -30,10 +31,10 @@ struct SafetyTests {
         let kept = try world.storedFiles()
         try world.scratch.write("library/assets/00/" + String(repeating: "0", count: 64), text: "123")
         try world.scratch.write("library/staging/dead/half", text: "4567")
-        let report = try await world.ada.check()
+        let report = try await world.library.check()
         #expect(report.damage.isEmpty && report.spare == SpareFiles(files: 2, bytes: 7))
-        #expect(try await world.ada.collectGarbage(isDryRun: true) == report.spare)
-        #expect(try await world.ada.collectGarbage() == report.spare)
+        #expect(try await world.library.collectGarbage(isDryRun: true) == report.spare)
+        #expect(try await world.library.collectGarbage() == report.spare)
         #expect(try world.storedFiles() == kept)
     }
 
@@ -53,7 +54,7 @@ struct SafetyTests {
     }
 
     func post(_ file: LocalPath, meanwhile: @escaping @Sendable () throws -> Void) async throws -> Whistle {
-        var library = world.bo
+        var library = world.library.acting(as: "bo")
         library.assets = Interrupted(real: library.assets, meanwhile: meanwhile)
         return try await world.post(by: library, file: file)
     }
@@ -62,17 +63,19 @@ struct SafetyTests {
         let file = try world.clip()
         let old = try await world.post(file: file)
         let new = try await post(file) {
-            _ = try world.ada.write { try DeleteWhistles([old.id]).run(in: $0) }
-            _ = try world.ada.spareFiles(removing: true)
+            _ = try world.library.write { try DeleteWhistles([old.id]).run(in: $0) }
+            _ = try world.library.spareFiles(removing: true)
         }
-        #expect(try await world.bo.download(Download(new.id)).file.contents(limit: .max) == file.read())
+        #expect(
+            try await world.library.acting(as: "bo").download(Download(new.id)).file.contents(limit: .max)
+                == file.read())
     }
 
     @Test func anUploadThatOutlivesItsLeaseFailsRatherThanDangles() async throws {
         let failure = await problem {
             try await post(world.clip()) {
-                _ = try world.ada.database.write { try $0.execute("UPDATE asset_pin SET expires_at = 0") }
-                _ = try world.ada.spareFiles(removing: true)
+                _ = try world.library.database.write { try $0.execute("UPDATE asset_pin SET expires_at = 0") }
+                _ = try world.library.spareFiles(removing: true)
             }
         }
         #expect(failure?.code == .busy)
@@ -101,8 +104,8 @@ struct SafetyTests {
     @Test func aDamagedDatabaseIsReportedAndStopsGC() async throws {
         try await world.post()
         try runTool("sqlite3", ["\(world.scratch["library/whistle.sqlite"])", "DELETE FROM asset"])
-        #expect(try await world.ada.check().damage.contains { $0.message.includes("Rows of 'whistle'") })
-        #expect(await problem { try await world.ada.collectGarbage() }?.code == .damaged)
+        #expect(try await world.library.check().damage.contains { $0.message.includes("Rows of 'whistle'") })
+        #expect(await problem { try await world.library.collectGarbage() }?.code == .damaged)
         #expect(try world.storedFiles().count == 1)
     }
 }

@@ -3,6 +3,7 @@ import Testing
 
 @testable import WhistleKit
 
+@Suite(Contract())
 struct SuggestionTests {
     let world: World
     let whistle: Whistle

@@ -3,6 +3,7 @@ import Testing
 
 @testable import WhistleKit
 
+@Suite(Contract())
 struct TunebookTests {
     let world: World
 
@@ -31,11 +32,11 @@ struct TunebookTests {
 
     @Test func aNewEditionOfTheStarterBookKeepsItsIDs() async throws {
         let before = try await world.ada.all(ListTunes())
-        try world.ada.database.write {
+        try world.library.database.write {
             try $0.execute("UPDATE book SET edition = 'old'")
             try $0.execute("UPDATE tune SET digest = 'old' WHERE id = \(before[0].id)")
         }
-        let after = try await Library.open(world.ada.folder, options: world.ada.options).all(ListTunes())
+        let after = try await Library.open(world.library.folder, options: world.library.options).all(ListTunes())
         #expect(
             after.map(\.title) == before.map(\.title) && after[0].id != before[0].id
                 && after.dropFirst() == before.dropFirst())
@@ -69,8 +70,7 @@ struct TunebookTests {
 
     @Test func onlyAnAdministratorChangesBooks() async throws {
         let added = try await world.ada.perform(AddTunes([tune("Mine", song: 1)], to: "mine"))
-        var member = world.bo
-        member.isAdministrator = false
+        let member = world.library.acting(withToken: try await world.library.perform(IssueToken(for: "bo")).token)
         for request in [
             AddTunes([tune("x", song: 2)], to: "mine"), RemoveTunes([added[0].tune.id]), RemoveTunebook("mine"),
         ] as [any Request] {

@@ -4,6 +4,7 @@ import Testing
 
 @testable import WhistleKit
 
+@Suite(Contract())
 struct UploadTests {
     @Test func equalBytesAreStoredOnceReadOnlyAndComeBackExactly() async throws {
         let world = try await World()
@@ -29,8 +30,8 @@ struct UploadTests {
         }
         let cases: [(Clip, Problem.Code, String)] = [
             (.tone(peak: 0), .silent, "limits.silence"), (.tone(seconds: 0.2), .tooShort, "limits.min-length"),
-            (.tone(seconds: 3), .tooLong, "limits.max-length"),
-            (.tone(rate: 96000), .limitExceeded, "limits.file-size"),
+            (.tone(seconds: 3), .tooLong, "max-length"),
+            (.tone(rate: 96000), .limitExceeded, "file-size"),
             (.tone(500, rate: 3000), .limitExceeded, "limits.min-rate"),
             (
                 Clip(channels: Array(repeating: Clip.tone().channels[0], count: 3), rate: 8000), .limitExceeded,
@@ -78,7 +79,7 @@ struct UploadTests {
     @Test func aLibraryCanAddGenres() async throws {
         let world = try await World()
         #expect(try await world.ada.perform(AddGenre("Sea shanty")) == "Sea shanty")
-        #expect(try await world.bo.perform(AddGenre("hip hop")) == "Hip-Hop")
+        #expect(try await world.ada.perform(AddGenre("hip hop")) == "Hip-Hop")
         #expect(try await world.post(.init(genre: "SEA-SHANTY")).genre == "Sea shanty")
     }
 

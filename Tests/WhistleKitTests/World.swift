@@ -3,21 +3,45 @@ import Testing
 
 @testable import WhistleKit
 
-/// A library of a test's own, as three people see it.
+/// Runs each test of a suite twice: on a folder, and through a server. These suites are the contract of `WhistleService`.
+struct Contract: SuiteTrait, TestTrait, TestScoping {
+    @TaskLocal static var isRemote = false
+
+    var isRecursive: Bool { true }
+
+    func provideScope(for test: Test, testCase: Test.Case?, performing function: @Sendable () async throws -> Void)
+        async throws
+    {
+        for isRemote in [false, true] { try await Contract.$isRemote.withValue(isRemote, operation: function) }
+    }
+}
+
+/// A library of a test's own, as three people see it. Ada made it.
 struct World {
     let scratch: Scratch
-    let ada: Library
-    var bo: Library { ada.acting(as: "bo") }
-    var cy: Library { ada.acting(as: "cy") }
+    /// The folder, as ada, whichever way the people reach it.
+    let library: Library
+    let ada: any WhistleService
+    let bo: any WhistleService
+    let cy: any WhistleService
+    private let hosted: Hosted?
     private let clips = Locked(0)
 
     init(_ adjust: (inout Limits) -> Void = { _ in }) async throws {
-        scratch = try Scratch()
         var options = Library.Options()
+        adjust(&options.limits)
+        hosted = Contract.isRemote ? try await Hosted(limits: options.limits) : nil
+        if let hosted {
+            (scratch, library) = (hosted.scratch, hosted.library)
+            (ada, bo, cy) = try (hosted.client("ada"), hosted.client("bo"), hosted.client("cy"))
+            return
+        }
+        scratch = try Scratch()
         options.cache = DownloadCache(folder: scratch["cache"])
         options.onWarning = { Issue.record("\($0)") }
-        adjust(&options.limits)
-        ada = try await Library.open(scratch["library"], as: "ada", options: options)
+        library = try await Library.open(scratch["library"], as: "ada", options: options)
+        (ada, bo, cy) = (library, library.acting(as: "bo"), library.acting(as: "cy"))
+        for name in ["bo", "cy"] { try await library.perform(AddUser(name)) }
     }
 
     /// Writes a clip unlike any other in this world.
@@ -30,8 +54,8 @@ struct World {
     }
 
     @discardableResult
-    func post(_ details: WhistleChanges = .init(), by person: Library? = nil, file: LocalPath? = nil) async throws
-        -> Whistle
+    func post(_ details: WhistleChanges = .init(), by person: (any WhistleService)? = nil, file: LocalPath? = nil)
+        async throws -> Whistle
     {
         try await (person ?? ada).upload(Upload(file ?? clip(), details: details)).whistle
     }
@@ -41,10 +65,12 @@ struct World {
         try scratch["library"].files().filter { !$0.name.hasPrefix("whistle.sqlite") }
     }
 
-    func count(_ table: SQL) throws -> Int { try ada.database.read { try $0.count("SELECT count(*) FROM \(table)") } }
+    func count(_ table: SQL) throws -> Int {
+        try library.database.read { try $0.count("SELECT count(*) FROM \(table)") }
+    }
 }
 
-extension Library {
+extension WhistleService {
     func ids(_ request: ListWhistles = ListWhistles()) async throws -> [Whistle.ID] { try await all(request).map(\.id) }
 
     @discardableResult
@@ -61,7 +87,9 @@ extension Library {
 
     func imported(_ request: Import) async throws -> [ImportedFile] {
         let files = Locked([ImportedFile]())
-        try await importFiles(request) { progress in files.withLock { $0 += progress.files } }
+        _ = try await importFiles(request) { progress in files.withLock { $0 += progress.files } }
         return files.withLock { $0 }
     }
+
+    func messages() async throws -> [String] { try await all(ListNotices()).map(\.message) }
 }

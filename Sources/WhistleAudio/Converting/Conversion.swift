@@ -4,7 +4,9 @@ extension AudioDecoder {
     /// Writes the recording in another format, and returns what it measured of the source.
     /// It decodes twice, since the gain and the mix depend on the whole recording, and once more to level it.
     @discardableResult
-    package func convert(to format: AudioFormat, sampleRate: Int? = nil, channels: Int? = nil, levelled: Bool = false, into target: File) throws
+    package func convert(
+        to format: AudioFormat, sampleRate: Int? = nil, channels: Int? = nil, levelled: Bool = false, into target: File
+    ) throws
         -> AudioMeasurement
     {
         let source: AudioMeasurement = try measure()
@@ -25,7 +27,9 @@ extension AudioDecoder {
     }
 
     /// Mixes and resamples the whole recording into a sink, and returns the one that got all of it.
-    private func play<Sink: AudioSink>(_ source: AudioMeasurement, as output: StreamLayout, gain: Float, into makeSink: () throws -> Sink) throws -> Sink? {
+    private func play<Sink: AudioSink>(
+        _ source: AudioMeasurement, as output: StreamLayout, gain: Float, into makeSink: () throws -> Sink
+    ) throws -> Sink? {
         var stages: (resampler: Resampler, sink: Sink)?
         _ = try decode { layout -> ChannelMixer in
             let sink: Sink = try makeSink()

@@ -3,14 +3,26 @@
 struct Access {
     /// Nil for someone whom the library does not know yet.
     let person: Int?
-    /// Whoever can open a library's folder administers it.
-    let isAdministrator: Bool
+    var isAdministrator: Bool = false
+    /// Whether they opened the library's folder, and so can be anyone.
+    var isHost: Bool = false
+    /// The row of the token that they came with.
+    var token: Int?
 
     /// Whistles that appear in this person's lists and searches, and can be named by a prefix.
     var mayList: SQL { "(w.visibility = \(Visibility.public) OR \(owns))" }
 
     /// Whistles that this person may hear and answer, given the whole ID.
-    var mayOpen: SQL { "(w.visibility <> \(Visibility.private) OR \(owns))" }
+    var mayOpen: SQL { Access.mayOpen(as: caller) }
+
+    /// The same, for the person in a column.
+    static func mayOpen(as person: SQL) -> SQL { "(w.visibility <> \(Visibility.private) OR w.owner = \(person))" }
+
+    /// `mayList`, or with the ID `mayOpen`, as it stood on one side of a change `c`. A null visibility is no record.
+    func mayKnow(of visibility: SQL, givenID: Bool) -> SQL {
+        let isShared: SQL = givenID ? "\(visibility) <> \(Visibility.private)" : "\(visibility) = \(Visibility.public)"
+        return "(\(visibility) IS NOT NULL AND (\(isShared) OR c.owner = \(caller)))"
+    }
 
     var owns: SQL { "w.owner = \(caller)" }
 
@@ -19,7 +31,7 @@ struct Access {
 
     /// Whistles `w` that everyone who can hear `target` could list, and so may name its song without telling a secret.
     static func wholeAudienceMayList(of target: StoredWhistle) -> SQL {
-        Access(person: target.record.visibility == .private ? target.owner : nil, isAdministrator: false).mayList
+        Access(person: target.record.visibility == .private ? target.owner : nil).mayList
     }
 
     /// The same rule from the other side: whistles `w` whose whole audience could list `source`.
@@ -30,6 +42,7 @@ struct Access {
 
     /// `action` completes "Only an administrator can …".
     func requireAdministrator(to action: String) throws {
+        try requireAccount()
         guard isAdministrator else {
             throw Problem(.forbidden, "Only an administrator can \(action).", hint: "Ask whoever runs this library.")
         }
@@ -42,6 +55,7 @@ struct Access {
 
     /// `action` completes "can … it".
     func requireOwner(of whistle: StoredWhistle, to action: String) throws {
+        try requireAccount()
         guard isPerson(whistle.owner) else {
             throw Problem(
                 .forbidden, "Whistle \(whistle.record.id) belongs to \(whistle.record.owner).",
@@ -49,10 +63,23 @@ struct Access {
         }
     }
 
+    /// A way in as someone else would open their private whistles, so even an administrator cannot have one.
+    func requireMayBecome(_ other: Int) throws {
+        guard isHost || isPerson(other) else {
+            throw Problem(
+                .forbidden, "Only the host can let someone in as another person.",
+                hint: "Run it on the server's machine, with the library's folder.")
+        }
+    }
+
+    /// On a folder, a name is an account.
+    func requireAccount() throws { if !isHost { _ = try author() } }
+
     /// The person who signs a change.
     func author() throws -> Int {
         guard let person else {
-            throw Problem(.forbidden, "Changing a library needs a name.", hint: "Say who you are, then try again.")
+            throw Problem(
+                .unauthenticated, "This needs an account.", hint: "Use `whistle signup` or `whistle login` first.")
         }
         return person
     }

@@ -1,13 +1,71 @@
+import FoundationEssentials
+
 /// The people that a library knows. Names that differ only in case or accents are one person.
 struct People {
     let transaction: any Transaction
 
+    private static let longestName: Int = 40
+
+    /// A former name still finds its person, so a host who changes theirs is still themselves on the folder.
     func find(_ name: String) throws -> Int? {
-        try transaction.value("SELECT seq FROM person WHERE name_key = \(name.trimmed.folded)")
+        let key: String = name.trimmed.folded
+        return try transaction.value(
+            "SELECT seq FROM person WHERE name_key = \(key) UNION ALL SELECT person FROM former_name WHERE name_key = \(key)"
+        )
     }
 
+    func named(_ name: String) throws -> Int {
+        guard let person: Int = try find(name) else {
+            throw Problem(.notFound, "Nobody here is called '\(name)'.", hint: "Check the spelling.")
+        }
+        return person
+    }
+
+    func name(of person: Int) throws -> String {
+        try transaction.value("SELECT name FROM person WHERE seq = \(person)") ?? ""
+    }
+
+    /// For a folder, where a name is enough. The first is the library's creator, and administers it.
     func findOrAdd(_ name: String, limits: Limits) throws -> Int {
         let name: String = try limits.requiredTitle(name, called: "user's name")
-        return try find(name) ?? transaction.insertNumbered(into: "person", ["name": name, "name_key": name.folded])
+        return try find(name) ?? insert(name, role: transaction.exists("SELECT 1 FROM person") ? .member : .admin)
+    }
+
+    func add(_ name: String, role: Role) throws -> Int { try insert(available(name, to: nil), role: role) }
+
+    func rename(_ person: Int, to name: String) throws {
+        let name: String = try available(name, to: person)
+        try transaction.execute(
+            "INSERT INTO former_name (name_key, person) SELECT name_key, seq FROM person WHERE seq = \(person)")
+        try transaction.execute("DELETE FROM former_name WHERE name_key = \(name.folded)")
+        try transaction.execute(
+            .update("person", set: ["name": name, "name_key": name.folded], where: "seq = \(person)"))
+    }
+
+    /// The name, tidied, if it is fit to show and has never been anyone else's.
+    func available(_ typed: String, to person: Int?) throws -> String {
+        let name: String = typed.composed.split(whereSeparator: \.isWhitespace).joined(separator: " ")
+        // Joiners are part of some scripts and emoji. The other invisible characters could only disguise a name.
+        let isDisguised: Bool = name.unicodeScalars.contains {
+            [.control, .format].contains($0.properties.generalCategory) && !(0x200C...0x200D).contains($0.value)
+        }
+        guard name.unicodeScalars.count <= People.longestName, !isDisguised,
+            name.folded.contains(where: { $0.isLetter || $0.isNumber }), name.folded == name.folded.trimmed
+        else {
+            throw Problem(
+                .invalidInput, "'\(typed.prefix(60))' cannot be a name.",
+                hint: "Use up to \(People.longestName) visible characters, with at least one letter or digit.")
+        }
+        if let holder: Int = try find(name), holder != person {
+            throw Problem(
+                .alreadyExists, "The name '\(name)' is taken.",
+                hint: "Choose another. If it is yours, log in, or ask the host for a link (`whistle users link`).")
+        }
+        return name
+    }
+
+    private func insert(_ name: String, role: Role) throws -> Int {
+        try transaction.insertNumbered(
+            into: "person", ["name": name, "name_key": name.folded, "role": role, "joined_at": Date.timestamp])
     }
 }

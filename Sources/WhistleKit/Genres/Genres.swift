@@ -10,6 +10,7 @@ extension ListGenres: ReadOperation {
 }
 
 /// Adds a genre and returns its name. If the library has it under another spelling, that one stays.
+/// For administrators.
 public struct AddGenre: Request {
     public typealias Response = String
     public let name: String
@@ -19,6 +20,7 @@ public struct AddGenre: Request {
 
 extension AddGenre: WriteOperation {
     func run(in context: Context) throws -> String {
+        try context.access.requireAdministrator(to: "add genres")
         let name: String = try context.limits.requiredTitle(name, called: "genre")
         if let existing: String = GenreTable.find(name, among: try context.genres.all()) { return existing }
         try context.transaction.execute(.insert(into: "genre", ["name": name]))

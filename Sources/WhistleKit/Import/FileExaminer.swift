@@ -30,17 +30,7 @@ struct FileExaminer: Sendable {
             signature = try FileSignature(file)
             return try examine(found, file, signature)
         } catch let problem as Problem where ![.cancelled, .diskFull, .damaged, .busy].contains(problem.code) {
-            // What decoded and was then refused is audio, whatever its name.
-            let isAudio: Bool =
-                [.silent, .tooShort, .tooLong].contains(problem.code)
-                || (problem.code == .noSoundTrack
-                    ? FileSignature.isAudio(fileExtension: found.path.fileExtension)
-                    : signature.claimsMedia(fileExtension: found.path.fileExtension))
-            let verdict: ImportedFile =
-                isAudio
-                ? found.result(.failed, reason: problem.description)
-                : found.result(.skipped, reason: problem.code == .system ? problem.message : "It is not a recording.")
-            return ExaminedFile(found: found, finding: .settled(verdict))
+            return ExaminedFile(found: found, finding: .settled(found.refused(problem, signature)))
         }
     }
 
@@ -51,7 +41,7 @@ struct FileExaminer: Sendable {
         // A photo is turned away by its first bytes, so it is not read through for a hash.
         let early: Analysis? =
             signature.isSomethingElse
-            ? try library.inspector.inspect(file, limits: limits, cancellation: cancellation) : nil
+            ? try library.decoder.inspect(file, limits: limits, cancellation: cancellation) : nil
 
         let id: AssetID = try AssetID(of: file, cancellation: cancellation)
         let (own, wasDeleted, isMarkedDamaged): (Whistle.ID?, Bool, Bool) = try library.read { context in
@@ -65,16 +55,15 @@ struct FileExaminer: Sendable {
             let staged: StagedAsset? = isDamaged ? try stage(file, expecting: id) : nil
             var verdict: ImportedFile = found.result(.duplicate, id: own)
             if staged != nil {
-                verdict.warnings = ["The library's copy was damaged, and has been mended from this file."]
+                verdict.warnings = [FoundFile.mendedWarning]
             }
             return ExaminedFile(found: found, finding: .settled(verdict), staged: staged)
         }
         if wasDeleted, !again {
-            let reason: String = "You deleted it after an earlier import. Use --again to bring it back."
-            return ExaminedFile(found: found, finding: .settled(found.result(.skipped, reason: reason)))
+            return ExaminedFile(found: found, finding: .settled(found.deletedBefore))
         }
         let analysis: Analysis =
-            try early ?? library.inspector.inspect(file, limits: limits, cancellation: cancellation)
+            try early ?? library.decoder.inspect(file, limits: limits, cancellation: cancellation)
         return ExaminedFile(
             found: found, finding: .new(id, analysis, modified: status.modified),
             staged: try stage(file, expecting: id))

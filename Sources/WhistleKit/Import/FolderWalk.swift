@@ -1,28 +1,12 @@
-/// Something found in a folder that is being imported.
-struct FoundFile: Sendable {
-    /// As the caller would write it.
-    let path: LocalPath
-    /// The imported folder, from the root.
-    let folder: LocalPath
-    let relativePath: LocalPath
-    var size: Int = 0
-    /// Set when it is clear without opening it that it cannot be imported.
-    var verdict: ImportedFile?
-
-    func result(_ outcome: ImportedFile.Outcome, id: Whistle.ID? = nil, reason: String? = nil) -> ImportedFile {
-        ImportedFile(path: path.description, outcome: outcome, id: id, reason: reason)
-    }
-}
-
 /// Lists everything under some folders, in name order, without opening any file.
-struct FolderWalk {
+package struct FolderWalk {
     /// The library's own folders, which may lie inside the one being imported.
     private let excluded: Set<FileStatus.Identity>
     private let cancellation: Cancellation
     private var visited: Set<FileStatus.Identity> = []
     private var found: [FoundFile] = []
 
-    static func files(under roots: [LocalPath], excluding: [LocalPath], cancellation: Cancellation) throws
+    package static func files(under roots: [LocalPath], excluding: [LocalPath], cancellation: Cancellation) throws
         -> [FoundFile]
     {
         var walk: FolderWalk = FolderWalk(

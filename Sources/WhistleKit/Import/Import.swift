@@ -38,9 +38,9 @@ public struct ImportedFile: Codable, Hashable, Sendable {
     public let path: String
     public let outcome: Outcome
     /// The new whistle, or the one that it duplicates. A dry run has no ID for what it would add.
-    public internal(set) var id: Whistle.ID?
-    public internal(set) var reason: String?
-    public internal(set) var warnings: [String] = []
+    public package(set) var id: Whistle.ID?
+    public package(set) var reason: String?
+    public package(set) var warnings: [String] = []
 }
 
 public struct ImportProgress: Sendable {

@@ -15,7 +15,7 @@ private final class Importer {
     private let library: Library
     private let request: Import
     private let details: WhistleDetails
-    private let genres: [String]
+    private let occasion: String = Occasion.new()
     private var seenInDryRun: Set<AssetID> = []
 
     /// A batch shares its syncs among its files. The time limit bounds what a crash makes us do again.
@@ -25,9 +25,7 @@ private final class Importer {
     init(_ library: Library, _ request: Import) throws {
         self.library = library
         self.request = request
-        (details, genres) = try library.read { context in
-            try (WhistleDetails(visibility: .private).applying(request.details, in: context), context.genres.all())
-        }
+        details = try library.read { try WhistleDetails(visibility: .private).applying(request.details, in: $0) }
     }
 
     func run(_ cancellation: Cancellation, progress: (ImportProgress) throws -> Void) throws -> ImportSummary {
@@ -46,23 +44,18 @@ private final class Importer {
             work.stop()
         }
 
-        var summary: ImportSummary = ImportSummary()
-        var (done, effortDone): (Int, Double) = (0, 0)
-        let effort: Double = Importer.effort(of: files)
+        var tally: ImportTally = ImportTally(files)
         while !work.isFinished {
             try cancellation.check()
             let batch: [ExaminedFile] = try work.take(most: Importer.batchSize, within: Importer.batchSeconds).map {
                 try $0.get()
             }
             let results: [ImportedFile] = try save(batch, from: area)
-            for result in results { summary.count(result) }
+
             try identifyDuplicates(among: results)
-            done += batch.count
-            effortDone += Importer.effort(of: batch.map(\.found))
-            try progress(
-                ImportProgress(files: results, filesDone: done, filesInAll: files.count, fraction: effortDone / effort))
+            try progress(tally.count(results))
         }
-        return summary
+        return tally.summary
     }
 
     /// So that a folder imported earlier can be identified by importing it again.
@@ -71,9 +64,6 @@ private final class Importer {
         guard request.identifies, !request.isDryRun, !ids.isEmpty else { return }
         try library.write { context in for id in ids { try context.schedule(.suggestSong, id.rawValue) } }
     }
-
-    /// Bytes, plus an allowance for what every file costs however small it is.
-    private static func effort(of files: [FoundFile]) -> Double { files.reduce(0) { $0 + Double($1.size) + 200_000 } }
 
     private func save(_ batch: [ExaminedFile], from area: StagingArea?) throws -> [ImportedFile] {
         let staged: [StagedAsset] = batch.compactMap(\.staged)
@@ -86,36 +76,21 @@ private final class Importer {
         switch file.finding {
         case .settled(let result): return result
         case .new(let asset, let analysis, let modified):
-            let measurement: AudioMeasurement = analysis.audio
+
             var result: ImportedFile = file.found.result(.imported)
-            result.warnings = measurement.warnings
+            result.warnings = analysis.audio.warnings
             guard let context, let staged: StagedAsset = file.staged else {
                 return seenInDryRun.insert(asset).inserted
-                    ? result : file.found.result(.duplicate, reason: "It is the same as an earlier file.")
+                    ? result : file.found.repeated
             }
             // An earlier file of this run, or another process, may have brought the same bytes meanwhile.
             if let own: Whistle.ID = try context.whistles.ownWhistle(using: asset) {
                 return file.found.result(.duplicate, id: own)
             }
-            let origin: Origin = Origin(
-                fileName: file.found.path.name.composed, folder: file.found.folder.description.composed,
-                path: file.found.relativePath.description.composed, tags: measurement.tags)
-            let id: Whistle.ID = try context.whistles.insert(
-                details(for: measurement, modified: modified), staged, analysis, origin: origin)
-            if request.identifies { try context.schedule(.suggestSong, id.rawValue) }
-            result.id = id
-            try ImportMemory(context: context).forget(asset)
+            result.id = try file.found.submission(for: request, modified: modified, occasion: occasion).insert(
+                details, staged, analysis, in: context)
             return result
         }
-    }
-
-    private func details(for measurement: AudioMeasurement, modified: Date) -> WhistleDetails {
-        var details: WhistleDetails = details
-        if request.details.genre == nil, let tag: String = measurement.tags["genre"] {
-            details.genre = GenreTable.nearest(to: tag, among: genres)
-        }
-        details.recordedAt = details.recordedAt ?? measurement.taggedDate ?? modified
-        return details
     }
 }
 

@@ -16,15 +16,16 @@ struct Job {
 
 extension Library {
     /// Does every waiting job, those that dead processes left included.
-    func finishJobs() throws {
-        while case let jobs = try waitingJobs(), !jobs.isEmpty {
+    func finishJobs(numbered numbers: ClosedRange<Int> = 0...Int.max) throws {
+        let nobody: Library = acting(withToken: nil)
+        while case let jobs = try waitingJobs(numbered: numbers), !jobs.isEmpty {
             try free(jobs.filter { $0.kind == .freeAsset }.compactMap { AssetID(rawValue: $0.subject) })
             // A suggestion is a courtesy. One that fails is reported and dropped, so that it cannot block the jobs behind it.
             for job in jobs {
                 switch job.kind {
                 case .freeAsset: break
-                case .suggestSong: tidyUp { try Whistle.ID(rawValue: job.subject).map(suggestSong) }
-                case .spreadAnswer: tidyUp { try Whistle.ID(rawValue: job.subject).map(spreadAnswer) }
+                case .suggestSong: tidyUp { try Whistle.ID(rawValue: job.subject).map(nobody.suggestSong) }
+                case .spreadAnswer: tidyUp { try Whistle.ID(rawValue: job.subject).map(nobody.spreadAnswer) }
                 }
             }
             try database.write { transaction in
@@ -33,9 +34,11 @@ extension Library {
         }
     }
 
-    private func waitingJobs() throws -> [Job] {
+    private func waitingJobs(numbered numbers: ClosedRange<Int>) throws -> [Job] {
         try database.read { transaction in
-            try transaction.rows("SELECT seq, kind, subject FROM job ORDER BY seq LIMIT 500").map {
+            try transaction.rows(
+                "SELECT seq, kind, subject FROM job WHERE seq BETWEEN \(numbers.lowerBound) AND \(numbers.upperBound) ORDER BY seq LIMIT 500"
+            ).map {
                 try Job(number: $0["seq"], kind: $0["kind"], subject: $0["subject"])
             }
         }

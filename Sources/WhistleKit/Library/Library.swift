@@ -8,6 +8,7 @@ public struct Library: WhistleService {
         public var createsIfMissing: Bool = true
         /// Told when tidying up fails after a change was saved. The work is tried again by `collectGarbage`.
         public var onWarning: @Sendable (Problem) -> Void = { _ in }
+        package var hosting: Hosting = Hosting()
 
         public init() {}
     }
@@ -18,14 +19,12 @@ public struct Library: WhistleService {
     public let folder: LocalPath
     /// Whom requests act as. It is a convenience and no security: whoever can open the folder can be anyone.
     public private(set) var user: String
-    let options: Options
-    /// True for whoever opens the folder. A host turns it off for the people that it acts for.
-    var isAdministrator: Bool = true
+    package internal(set) var options: Options
+    var caller: Caller = .host
     let indexes: MelodyIndexes
     let database: any Database
     var assets: any AssetStore
-    /// Judges and measures a recording. It is a value so that a host can move decoding out of its own process.
-    var inspector: any Inspector = InProcessInspector()
+    var decoder: any RecordingDecoder = InProcessDecoder()
 
     /// Opens the library in `folder`, migrating it if an older version wrote it. With no user, it is the login name.
     public static func open(_ folder: LocalPath = defaultFolder, as user: String? = nil, options: Options = Options())
@@ -67,39 +66,39 @@ public struct Library: WhistleService {
 
     @discardableResult
     public func perform<Asked: Request>(_ request: Asked) async throws -> Asked.Response {
-        let operation: any Operation = try Operations.operation(for: request)
-        return try await offload { cancellation in
-            try operation.prepare(in: self, cancellation)
-            let response: Any =
-                try operation.writes ? write { try operation.run(in: $0) } : read { try operation.run(in: $0) }
-            guard let typed: Asked.Response = response as? Asked.Response else {
-                throw Operations.unknown(Operations.name(of: Asked.self))
-            }
-            return typed
-        }
+        try await offload { try run(request, $0) }
     }
 
     var stagingFolder: LocalPath { LibraryFolder(root: folder).staging }
 
     func read<Result>(_ body: (Context) throws -> Result) throws -> Result {
-        try database.read { transaction in
-            let access: Access = Access(
-                person: try People(transaction: transaction).find(user), isAdministrator: isAdministrator)
-            return try body(Context(transaction: transaction, access: access, limits: options.limits, indexes: indexes))
+        try database.read { try body(Context($0, access: access(in: $0, addingHost: false), library: self)) }
+    }
+
+    /// Commits `body` in the caller's name, then does the jobs that it scheduled.
+    func write<Result>(_ body: (Context) throws -> Result) throws -> Result {
+        try commit { context in
+            _ = try context.access.author()
+            return try body(context)
         }
     }
 
-    /// Commits `body`, then does the jobs that it scheduled.
-    func write<Result>(_ body: (Context) throws -> Result) throws -> Result {
-        let (result, hasJobs): (Result, Bool) = try database.write { transaction in
-            let access: Access = Access(
-                person: try People(transaction: transaction).findOrAdd(user, limits: options.limits),
-                isAdministrator: isAdministrator)
+    /// Commits `body` in nobody's name.
+    func writeUnsigned<Result>(_ body: (Context) throws -> Result) throws -> Result {
+        try acting(withToken: nil).commit(body)
+    }
+
+    private func commit<Result>(_ body: (Context) throws -> Result) throws -> Result {
+        let (result, jobs): (Result, ClosedRange<Int>?) = try database.write { transaction in
             let context: Context = Context(
-                transaction: transaction, access: access, limits: options.limits, indexes: indexes)
-            return (try body(context), context.hasScheduledJobs)
+                transaction, access: try access(in: transaction, addingHost: true), library: self)
+            let result: Result = try body(context)
+            try context.changes.save()
+            return (result, context.scheduledJobs)
         }
-        if hasJobs { tidyUp { try finishJobs() } }
+        guard let jobs else { return result }
+        // On a server the other jobs are other requests', which are doing them.
+        if case .host = caller { tidyUp { try finishJobs() } } else { tidyUp { try finishJobs(numbered: jobs) } }
         return result
     }
 

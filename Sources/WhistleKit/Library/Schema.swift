@@ -4,6 +4,7 @@ enum Schema {
     static let migrations: [Migration] = [
         Migration("whistles and suggestions", sqlite: whistlesAndSuggestions),
         Migration("melodies and tunebooks", sqlite: melodiesAndTunebooks),
+        Migration("accounts, changes and notices", sqlite: accountsAndNotices),
     ]
 
     private static let whistlesAndSuggestions: String = """

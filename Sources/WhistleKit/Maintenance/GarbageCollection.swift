@@ -15,7 +15,7 @@ extension Library {
                     hint: "Nothing was removed. Run `whistle check`.")
             }
             let spare: SpareFiles = try spareFiles(removing: !isDryRun)
-            if !isDryRun { try finishJobs() }
+            if !isDryRun { try keepHouse() }
             return spare
         }
     }

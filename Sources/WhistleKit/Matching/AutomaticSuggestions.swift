@@ -1,3 +1,20 @@
+/// Has the matcher listen again to the caller's own whistle, and suggest its song if it is sure.
+public struct SuggestSong: Request {
+    /// The whistle as it was before the matcher ran.
+    public typealias Response = Whistle
+    public let whistle: Whistle.ID
+
+    public init(for whistle: Whistle.ID) { self.whistle = whistle }
+}
+
+extension SuggestSong: WriteOperation {
+    func run(in context: Context) throws -> Whistle {
+        let own: Whistle = try context.whistles.owned([whistle], to: "ask the matcher for a suggestion")[0].record
+        try context.schedule(.suggestSong, whistle.rawValue)
+        return own
+    }
+}
+
 /// Suggestions that the matcher makes unasked, and takes back when their grounds go.
 extension Library {
     /// Suggests what an open whistle confidently matches: the best tune, and each different answer of solved whistles.
@@ -19,16 +36,25 @@ extension Library {
                 let found: [MelodySearch.Reference] = try confidentReferences(for: target, tunes: .none).filter {
                     $0.whistle?.record.id == id
                 }
-                try suggest(found, on: target)
+                try suggest(found, on: target, announcedAs: "answer of \(id)")
                 misses = found.isEmpty ? misses + 1 : 0
             }
         }
     }
 
-    private func suggest(_ references: [MelodySearch.Reference], on id: Whistle.ID) throws {
+    /// What is suggested for a new upload is shown with it, and needs no notice.
+    private func suggest(_ references: [MelodySearch.Reference], on id: Whistle.ID, announcedAs occasion: String? = nil)
+        throws
+    {
         if references.isEmpty { return }
-        try write { context in
-            for reference in references { try context.addAutomaticSuggestion(on: id, from: reference) }
+        try writeUnsigned { context in
+            for reference in references {
+                guard let added: StoredSuggestion = try context.addAutomaticSuggestion(on: id, from: reference),
+                    let occasion
+                else { continue }
+                context.occasion = occasion
+                try context.notifier.announce(suggestion: added.seq, on: added.whistle)
+            }
         }
     }
 
@@ -65,14 +91,16 @@ extension Library {
 
 extension Context {
     /// The search ran outside this transaction, so its grounds are checked again.
-    fileprivate func addAutomaticSuggestion(on id: Whistle.ID, from reference: MelodySearch.Reference) throws {
+    fileprivate func addAutomaticSuggestion(on id: Whistle.ID, from reference: MelodySearch.Reference) throws
+        -> StoredSuggestion?
+    {
         guard let target: StoredWhistle = try whistles.all(where: "w.id = \(id) AND answer.id IS NULL").first else {
-            return
+            return nil
         }
         switch reference {
         case .tune(let seq, let tune):
-            guard try transaction.exists("SELECT 1 FROM tune WHERE seq = \(seq)") else { return }
-            try suggestions.insertAutomatic(
+            guard try transaction.exists("SELECT 1 FROM tune WHERE seq = \(seq)") else { return nil }
+            return try suggestions.insertAutomatic(
                 title: tune.title, artist: tune.composer, on: target.seq, tune: seq, answer: nil)
         case .whistle(let source):
             guard let answer: Whistle.Answer = source.record.answer,
@@ -81,8 +109,8 @@ extension Context {
                     SELECT s.seq FROM \(SuggestionTable.tables)
                     WHERE s.id = \(answer.suggestion) AND s.state = 'accepted' AND \(Access.wholeAudienceMayList(of: target))
                     """)
-            else { return }
-            try suggestions.insertAutomatic(
+            else { return nil }
+            return try suggestions.insertAutomatic(
                 title: answer.title, artist: answer.artist, on: target.seq, tune: nil, answer: seq)
         }
     }

@@ -28,12 +28,13 @@ public struct Identify: Request {
 }
 
 public struct Match: Codable, Hashable, Sendable {
-    public struct Kind: OpenSet {
+    public struct Kind: OpenSet, ListedSet {
         public let rawValue: String
         public init(rawValue: String) { self.rawValue = rawValue }
 
         public static let tune: Kind = Kind(rawValue: "tune")
         public static let whistle: Kind = Kind(rawValue: "whistle")
+        package static let all: [Kind] = [.tune, .whistle]
     }
 
     public let kind: Kind

@@ -55,7 +55,7 @@ extension Library {
             let batch: [AssetID] = Array(stale[start...].prefix(50))
             let results: [Result<Analysis?, any Error>] = batch.parallelMap { asset in
                 Result {
-                    try assets.open(asset).map { try inspector.inspect($0, limits: .none, cancellation: cancellation) }
+                    try assets.open(asset).map { try decoder.inspect($0, limits: .none, cancellation: cancellation) }
                 }
             }
             try cancellation.check()
@@ -72,9 +72,9 @@ extension Library {
 
 extension Limits {
     /// For what is already stored, whatever the limits have since become.
-    fileprivate static var none: Limits {
+    package static var none: Limits {
         var limits: Limits = Limits()
-        (limits.minimumSeconds, limits.maximumSeconds, limits.silenceDecibels) = (0, .infinity, .min)
+        (limits.minimumSeconds, limits.maximumSeconds, limits.silenceDecibels) = (0, .greatestFiniteMagnitude, .min)
         (limits.maximumChannels, limits.minimumSampleRate, limits.maximumSampleRate) = (.max, 1, .max)
         return limits
     }

@@ -1,6 +1,8 @@
+import FoundationEssentials
+
 /// What one pass over a recording finds: its measurements, and the melody in it.
-struct Analysis: Sendable {
-    let audio: AudioMeasurement
+package struct Analysis: Sendable {
+    package let audio: AudioMeasurement
     let contour: Contour
     let melody: Melody
 
@@ -10,6 +12,24 @@ struct Analysis: Sendable {
         self.audio = audio
         contour = listener.tracker.finish()
         melody = contour.melody
+    }
+}
+
+extension Analysis: Codable {
+    private enum CodingKeys: CodingKey { case audio, contour, melody }
+
+    package init(from decoder: any Decoder) throws {
+        let values: KeyedDecodingContainer<CodingKeys> = try decoder.container(keyedBy: CodingKeys.self)
+        audio = try values.decode(AudioMeasurement.self, forKey: .audio)
+        contour = Contour(bytes: Array(try values.decode(Data.self, forKey: .contour)))
+        melody = Melody(bytes: Array(try values.decode(Data.self, forKey: .melody)))
+    }
+
+    package func encode(to encoder: any Encoder) throws {
+        var values: KeyedEncodingContainer<CodingKeys> = encoder.container(keyedBy: CodingKeys.self)
+        try values.encode(audio, forKey: .audio)
+        try values.encode(Data(contour.bytes), forKey: .contour)
+        try values.encode(Data(melody.bytes), forKey: .melody)
     }
 }
 

@@ -39,7 +39,7 @@ extension Library {
             for id in spare { try assets.remove(id) }
             return spare
         }
-        tidyUp { for id in freed { try options.cache.remove(subject: id.rawValue) } }
+        tidyUp { for id in freed { try Conversion.removeAll(of: id.rawValue, from: options.cache) } }
         return freed
     }
 

@@ -5,12 +5,23 @@ public struct Download: Sendable {
     public var format: AudioFormat?
     /// Keeps a conversion in the cache even if it is over the limit, so that it has a `path` to give to a player.
     public var needsPath: Bool
+    private var isLevelled: Bool = false
 
     public init(_ whistle: Whistle.ID, format: AudioFormat? = nil, needsPath: Bool = false) {
         self.whistle = whistle
         self.format = format
         self.needsPath = needsPath
     }
+
+    /// The version for listening: an MP3 with its loudness levelled.
+    public static func rendition(of whistle: Whistle.ID, needsPath: Bool = false) -> Download {
+        var download: Download = Download(whistle, format: Conversion.rendition.format, needsPath: needsPath)
+        download.isLevelled = true
+        return download
+    }
+
+    /// Nil for the original.
+    package var conversion: Conversion? { format.map { Conversion(format: $0, isLevelled: isLevelled) } }
 }
 
 /// Verified audio. It can be saved even after the whistle is deleted or the cache is cleared.
@@ -20,6 +31,16 @@ public struct DownloadedAudio: Sendable {
     /// Whether the cache supplied the bytes.
     public let wasCached: Bool
     package let file: File
+    /// The SHA-256 of the bytes.
+    package let hash: String
+
+    package init(_ entry: DownloadCache.Entry) {
+        (path, wasCached, file, hash) = (entry.path, entry.wasCached, entry.file, entry.hash)
+    }
+
+    fileprivate init(original file: File, _ asset: AssetID) {
+        (path, wasCached, self.file, hash) = (nil, false, file, asset.rawValue)
+    }
 
     /// Writes a copy, whole or not at all.
     public func save(to target: LocalPath, overwriting: Bool = false) async throws {
@@ -29,22 +50,36 @@ public struct DownloadedAudio: Sendable {
 
 extension Library {
     public func download(_ download: Download) async throws -> DownloadedAudio {
-        try await offload { cancellation in
-            let whistle: StoredWhistle = try read { context in
-                let whistle: StoredWhistle = try context.whistles.opened(download.whistle)
-                if download.format == nil { try context.access.requireOwner(of: whistle, to: "download the original") }
-                return whistle
-            }
-            guard let format: AudioFormat = download.format else {
-                return DownloadedAudio(path: nil, wasCached: false, file: try original(of: whistle, cancellation))
-            }
-            let key: CacheKey = try CacheKey(subject: whistle.asset.rawValue, fileExtension: format.rawValue)
-            let entry: DownloadCache.Entry = try options.cache.entry(for: key, needsPath: download.needsPath) {
-                target in
-                try AudioDecoder(original(of: whistle, cancellation)) { _, _ in try cancellation.check() }
-                    .convert(to: format, into: target)
-            }
-            return DownloadedAudio(path: entry.path, wasCached: entry.wasCached, file: entry.file)
+        try await offload { try fetch(download, $0) }
+    }
+
+    /// `download`, on this thread.
+    package func fetch(_ download: Download, _ cancellation: Cancellation) throws -> DownloadedAudio {
+        let whistle: StoredWhistle = try read { context in
+            let whistle: StoredWhistle = try context.whistles.opened(download.whistle)
+            if download.format == nil { try context.access.requireOwner(of: whistle, to: "download the original") }
+            return whistle
+        }
+        guard let conversion: Conversion = download.conversion else {
+            return DownloadedAudio(original: try original(of: whistle, cancellation), whistle.asset)
+        }
+        try conversion.format.require(among: AudioFormat.all, called: "format that Whistle writes")
+        let key: CacheKey = try conversion.cacheKey(subject: whistle.asset.rawValue)
+        return DownloadedAudio(
+            try options.cache.entry(for: key, needsPath: download.needsPath) { target in
+                try decoder.convert(
+                    original(of: whistle, cancellation), seconds: whistle.record.audio.seconds, to: conversion,
+                    into: target, cancellation: cancellation)
+            })
+    }
+
+    /// The bytes behind a whistle that the caller may hear. It is one lookup, for a server to make on every request.
+    package func asset(of id: Whistle.ID) throws -> AssetID {
+        try read { context in
+            let asset: AssetID? = try context.transaction.value(
+                "SELECT asset FROM whistle w WHERE w.id = \(id) AND \(context.access.mayOpen)")
+            guard let asset else { throw Problem.noWhistle(id.rawValue) }
+            return asset
         }
     }
 

@@ -18,62 +18,47 @@ public struct Waveform: Codable, Hashable, Sendable {
     public let levels: [UInt8]
 }
 
-/// Decodes a recording that is to be stored, and refuses it if it is outside the limits.
-protocol Inspector: Sendable {
-    func inspect(_ file: File, limits: Limits, cancellation: Cancellation) throws -> Analysis
-}
-
-struct InProcessInspector: Inspector {
-    func inspect(_ file: File, limits: Limits, cancellation: Cancellation) throws -> Analysis {
-        // Checked as it goes, since a tiny file can hold hours.
-        let decoder: AudioDecoder = try AudioDecoder(file) { layout, seconds in
-            try cancellation.check()
-            try limits.check(layout, secondsSoFar: seconds, of: file.name)
-        }
-        let analysis: Analysis = try Analysis(decoder)
-        try limits.checkWorthKeeping(analysis.audio, name: file.name)
-        return analysis
-    }
-}
-
 extension Limits {
-    func checkSize(_ bytes: Int, of name: String) throws {
+    package func checkSize(_ bytes: Int, of name: String) throws {
         guard bytes <= maximumBytes else {
-            throw Setting.maximumBytes.refusal(
-                .limitExceeded, "'\(name)' is larger than the limit of \(ByteCount.text(maximumBytes)).",
+            throw refusal(
+                .maximumBytes, .limitExceeded, "'\(name)' is larger than the limit of \(ByteCount.text(maximumBytes)).",
                 remedy: "Make it smaller with `whistle convert`")
         }
     }
 
-    fileprivate func check(_ layout: StreamLayout, secondsSoFar seconds: Double, of name: String) throws {
+    func check(_ layout: StreamLayout, secondsSoFar seconds: Double, of name: String) throws {
         guard seconds <= maximumSeconds else {
-            throw Setting.maximumSeconds.refusal(
-                .tooLong, "'\(name)' is longer than the limit of \(TimeSpan.text(maximumSeconds)).", remedy: "Trim it")
+            throw refusal(
+                .maximumSeconds, .tooLong, "'\(name)' is longer than the limit of \(TimeSpan.text(maximumSeconds)).",
+                remedy: "Trim it")
         }
         guard layout.channels <= maximumChannels else {
-            throw Setting.maximumChannels.refusal(
-                .limitExceeded, "'\(name)' has \(layout.channels) channels, and the limit is \(maximumChannels).",
+            throw refusal(
+                .maximumChannels, .limitExceeded,
+                "'\(name)' has \(layout.channels) channels, and the limit is \(maximumChannels).",
                 remedy: "Mix it down with `whistle convert --channels 2`")
         }
         let isTooSlow: Bool = layout.sampleRate < minimumSampleRate
         guard !isTooSlow, layout.sampleRate <= maximumSampleRate else {
-            throw (isTooSlow ? Setting.minimumSampleRate : .maximumSampleRate).refusal(
+            throw refusal(
+                isTooSlow ? .minimumSampleRate : .maximumSampleRate,
                 .limitExceeded,
                 "'\(name)' is sampled at \(layout.sampleRate) Hz, outside \(minimumSampleRate) to \(maximumSampleRate) Hz.",
                 remedy: "Resample it with `whistle convert --rate 44100`")
         }
     }
 
-    fileprivate func checkWorthKeeping(_ measurement: AudioMeasurement, name: String) throws {
+    func checkWorthKeeping(_ measurement: AudioMeasurement, name: String) throws {
         guard measurement.seconds >= minimumSeconds else {
-            throw Setting.minimumSeconds.refusal(
-                .tooShort,
+            throw refusal(
+                .minimumSeconds, .tooShort,
                 "'\(name)' lasts \(measurement.seconds.text(decimals: 3)) s, and the least is \(TimeSpan.text(minimumSeconds)).",
                 remedy: "Record a longer take")
         }
         guard measurement.decibels > Double(silenceDecibels) else {
-            throw Setting.silenceDecibels.refusal(
-                .silent, "'\(name)' is silent: it never rises above \(silenceDecibels) dB.",
+            throw refusal(
+                .silenceDecibels, .silent, "'\(name)' is silent: it never rises above \(silenceDecibels) dB.",
                 remedy: "Check that the microphone is on and record it again")
         }
     }
@@ -83,7 +68,7 @@ extension AudioMeasurement {
     var decibels: Double { 20 * log10(Double(amplitude)) }
 
     /// What someone would want to know of a recording that is good enough to keep.
-    var warnings: [String] {
+    package var warnings: [String] {
         let possible: [(applies: Bool, text: String)] = [
             (isIncomplete, "The file is cut short or damaged: only \(TimeSpan.text(seconds)) of it can be played."),
             (isClipped, "The recording is clipped and may sound distorted. Try further from the microphone."),

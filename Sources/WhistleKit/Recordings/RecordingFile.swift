@@ -56,7 +56,7 @@ public struct RecordingFile: Sendable {
 
 extension File {
     /// Opens a regular file. Opening a named pipe would wait for a writer, so it is looked at first.
-    static func recording(at path: LocalPath) throws -> File {
+    package static func recording(at path: LocalPath) throws -> File {
         if let kind: FileStatus.Kind = try path.status()?.kind, kind != .regular {
             throw Problem.notAFile(path.description, kind)
         }

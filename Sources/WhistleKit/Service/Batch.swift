@@ -15,18 +15,24 @@ extension Batch: Operation {
     var writes: Bool { requests.contains { ($0 as? any Operation)?.writes == true } }
 
     func prepare(in library: Library, _ cancellation: Cancellation) throws {
-        for request in requests { try Operations.operation(for: request).prepare(in: library, cancellation) }
+        try library.options.limits.checkPage(requests.count, of: "A batch")
+        for request in requests { try Batch.operation(for: request).prepare(in: library, cancellation) }
     }
 
     func run(in context: Context) throws -> Response {
-        try context.limits.checkPage(requests.count, of: "A batch")
-        return Response(
-            answers: try requests.map { request in
-                let name: String = Operations.name(of: type(of: request))
-                // Batches do not nest, which keeps their size within the limit.
-                _ = try Operations.type(named: name)
-                return (name, try Operations.operation(for: request).run(in: context))
-            })
+        Response(
+            answers: try requests.map { (Route.name(of: type(of: $0)), try Batch.operation(for: $0).run(in: context)) })
+    }
+
+    /// Batches do not nest, which keeps their size within the limit. On a server, matching and logins have their own.
+    private static func operation(for request: any Request) throws -> any Operation {
+        let route: Route = try Route.of(type(of: request))
+        guard let operation: any Operation = request as? any Operation, !(request is Batch),
+            [.read, .write].contains(route.cost)
+        else {
+            throw Problem(.invalidInput, "\(route.name) cannot be part of a batch.", hint: "Send it by itself.")
+        }
+        return operation
     }
 }
 
@@ -42,14 +48,14 @@ private func encodeItems(_ items: [(String, any Encodable)], to encoder: any Enc
     }
 }
 
-private func decodeItems<Item>(from decoder: any Decoder, _ read: (any Operation.Type, any Decoder) throws -> Item)
+private func decodeItems<Item>(from decoder: any Decoder, _ read: (any Request.Type, any Decoder) throws -> Item)
     throws -> [Item]
 {
     var list: any UnkeyedDecodingContainer = try decoder.unkeyedContainer()
     var items: [Item] = []
     while !list.isAtEnd {
         let item: KeyedDecodingContainer<ItemKey> = try list.nestedContainer(keyedBy: ItemKey.self)
-        let type: any Operation.Type = try Operations.type(named: item.decode(String.self, forKey: .request))
+        let type: any Request.Type = try Route.named(item.decode(String.self, forKey: .request)).request
         items.append(try read(type, item.superDecoder(forKey: .body)))
     }
     return items
@@ -61,14 +67,14 @@ extension Batch: Codable {
     }
 
     public func encode(to encoder: any Encoder) throws {
-        try encodeItems(requests.map { (Operations.name(of: type(of: $0)), $0) }, to: encoder)
+        try encodeItems(requests.map { (Route.name(of: type(of: $0)), $0) }, to: encoder)
     }
 }
 
 extension Batch.Response: Codable {
     public init(from decoder: any Decoder) throws {
         answers = try decodeItems(from: decoder) { type, body in
-            (Operations.name(of: type), try type.decodeResponse(from: body))
+            (Route.name(of: type), try type.decodeResponse(from: body))
         }
     }
 
@@ -81,4 +87,17 @@ extension Request {
     fileprivate static func decodeResponse(from decoder: any Decoder) throws -> any Codable & Sendable {
         try Response(from: decoder)
     }
+}
+
+extension Batch: Shaped {
+    package static var shape: Shape {
+        .list(.record(name: "BatchItem", [.init("request", .choice(Route.all.map(\.name))), .init("body", .anything)]))
+    }
+
+    package static var specimen: Batch { Batch([]) }
+}
+
+extension Batch.Response: Shaped {
+    package static var shape: Shape { Batch.shape }
+    package static var specimen: Batch.Response { Batch.Response(answers: []) }
 }

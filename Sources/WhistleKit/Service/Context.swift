@@ -5,17 +5,24 @@ final class Context {
     let transaction: any Transaction
     let access: Access
     let limits: Limits
+    let hosting: Hosting
     let indexes: MelodyIndexes
     let now: Date = .timestamp
-    private(set) var hasScheduledJobs: Bool = false
+    private(set) lazy var changes: ChangeLog = ChangeLog(transaction: transaction, now: now)
+    /// What happens on one occasion makes one notice. Several transactions can share one.
+    lazy var occasion: String = Occasion.new()
+    private(set) var scheduledJobs: ClosedRange<Int>?
 
-    init(transaction: any Transaction, access: Access, limits: Limits, indexes: MelodyIndexes) {
-        self.indexes = indexes
+    init(_ transaction: any Transaction, access: Access, library: Library) {
         self.transaction = transaction
         self.access = access
-        self.limits = limits
+        (limits, hosting, indexes) = (library.options.limits, library.options.hosting, library.indexes)
     }
 
+    var people: People { People(transaction: transaction) }
+    var credentials: Credentials { Credentials(transaction: transaction) }
+    var inbox: Inbox { Inbox(context: self) }
+    var notifier: Notifier { Notifier(context: self) }
     var whistles: WhistleTable { WhistleTable(context: self) }
     var suggestions: SuggestionTable { SuggestionTable(context: self) }
     var assets: AssetTable { AssetTable(transaction: transaction) }
@@ -26,7 +33,11 @@ final class Context {
 
     /// Records work to do after the commit. It survives a crash because it commits with its cause.
     func schedule(_ kind: Job.Kind, _ subject: String) throws {
-        try transaction.execute(.insert(into: "job", ["kind": kind, "subject": subject]))
-        hasScheduledJobs = true
+        let number: Int = try transaction.insertNumbered(into: "job", ["kind": kind, "subject": subject])
+        scheduledJobs = (scheduledJobs?.lowerBound ?? number)...number
     }
+}
+
+package enum Occasion {
+    package static func new() -> String { [UInt8].random(count: 12).hex }
 }

@@ -1,5 +1,5 @@
 /// What a library agrees to store.
-public struct Limits: Hashable, Sendable {
+public struct Limits: Codable, Hashable, Sendable {
     public var minimumSeconds: Double = 0.5
     public var maximumSeconds: Double = 4 * 3600
     public var maximumBytes: Int = 4_000_000_000
@@ -15,6 +15,8 @@ public struct Limits: Hashable, Sendable {
     public var fieldCount: Int = 100
     /// Items on a page, and requests in a batch.
     public var pageSize: Int = 500
+    /// Whether they are a server's, which only its host can change.
+    package var isServed: Bool = false
 
     public init() {}
 
@@ -32,10 +34,18 @@ public struct Limits: Hashable, Sendable {
         case fieldCount = "limits.fields"
         case pageSize = "limits.page"
 
-        /// A refusal that names this setting after its own remedy.
-        func refusal(_ code: Problem.Code, _ message: String, remedy: String) -> Problem {
-            Problem(code, message, hint: "\(remedy), or change the setting \(rawValue).")
+        /// A server has its own length and size, and shares the rest.
+        package var servedName: String {
+            [.maximumSeconds: "server.max-length", .maximumBytes: "server.file-size"][self] ?? rawValue
         }
+    }
+
+    /// A refusal that names the setting after its own remedy.
+    func refusal(_ setting: Setting, _ code: Problem.Code, _ message: String, remedy: String) -> Problem {
+        let change: String =
+            isServed
+            ? "ask the host to change the setting \(setting.servedName)" : "change the setting \(setting.rawValue)"
+        return Problem(code, message, hint: "\(remedy), or \(change).")
     }
 
     /// A title or a name, trimmed; nil when nothing is left.
@@ -66,8 +76,8 @@ public struct Limits: Hashable, Sendable {
 
     func checkPage(_ count: Int, of name: String) throws {
         guard count <= pageSize else {
-            throw Setting.pageSize.refusal(
-                .limitExceeded, "\(name) can hold \(pageSize) items, not \(count).", remedy: "Split it up")
+            throw refusal(
+                .pageSize, .limitExceeded, "\(name) can hold \(pageSize) items, not \(count).", remedy: "Split it up")
         }
     }
 
@@ -76,7 +86,8 @@ public struct Limits: Hashable, Sendable {
         // Scalars, since one character can pile up any number of accents.
         let length: Int = text.unicodeScalars.count
         guard length <= most else {
-            throw setting.refusal(
+            throw refusal(
+                setting,
                 .limitExceeded, "The \(name) has \(length) characters, and the limit is \(most).", remedy: "Shorten it")
         }
         guard !text.utf8.contains(0) else {

@@ -5,30 +5,53 @@ public struct RecordID<Record>: RawRepresentable, Hashable, Codable, Sendable, C
 
     /// Reads a whole ID in any case, taking `i` and `l` for 1 and `o` for 0.
     public init?(rawValue: String) {
-        guard let text: String = IDText.normalised(rawValue), text.count == IDText.length else { return nil }
+        guard let text: String = IDText.normalised(rawValue), text.utf8.count == IDText.length else { return nil }
         self.rawValue = text
     }
 
+    public init(from decoder: any Decoder) throws {
+        let text: String = try String(from: decoder)
+        guard let id: RecordID = RecordID(rawValue: text) else {
+            throw Problem(.notFound, "'\(text.prefix(40))' is not an ID.", hint: "Give all twelve characters of it.")
+        }
+        self = id
+    }
+
     /// A new ID.
-    init() { rawValue = String([UInt8].random(count: IDText.length).map { IDText.alphabet[Int($0) % 32] }) }
+    init() {
+        rawValue = String(
+            decoding: [UInt8].random(count: IDText.length).map { IDText.digits[Int($0) % 32] }, as: UTF8.self)
+    }
 
     public var description: String { rawValue }
 }
 
 extension RecordID: SQLConvertible {}
 
+extension RecordID: Shaped {
+    package static var shape: Shape { .identifier }
+    package static var specimen: RecordID { RecordID() }
+}
+
 private enum IDText {
     static let length: Int = 12
-    static let alphabet: [Character] = Array("0123456789abcdefghjkmnpqrstvwxyz")
+    static let digits: [UInt8] = Array("0123456789abcdefghjkmnpqrstvwxyz".utf8)
 
     static func normalised(_ typed: String) -> String? {
+        guard (1...length).contains(typed.utf8.count) else { return nil }
+        if typed.utf8.allSatisfy(digits.contains) { return typed }
         let lookalikes: [Character: Character] = ["i": "1", "l": "1", "o": "0"]
         let text: String = String(typed.lowercased().map { lookalikes[$0] ?? $0 })
-        return (1...length).contains(text.count) && text.allSatisfy(alphabet.contains) ? text : nil
+        return text.utf8.allSatisfy(digits.contains) ? text : nil
     }
 }
 
 extension RecordID {
+    package static func couldStart(with typed: String) -> Bool { IDText.normalised(typed) != nil }
+
+    /// Whether this ID starts with what someone typed.
+    package func starts(with typed: String) -> Bool { IDText.normalised(typed).map(rawValue.hasPrefix) ?? false }
+
     /// The one ID in `column` that starts with `typed`, among the rows of `source` (a FROM and a WHERE clause).
     /// Nil when there is none.
     static func resolve(_ typed: String, column: SQL, in source: SQL, transaction: any Transaction) throws -> RecordID?

@@ -28,35 +28,39 @@ extension WriteOperation {
     var writes: Bool { true }
 }
 
-/// Every request, under the name by which a saved batch refers to it.
-enum Operations {
-    private static let all: [any Operation.Type] = [
-        GetWhistle.self, GetWaveform.self, ListWhistles.self, ResolveWhistleID.self, EditWhistles.self,
-        PreviewDeletion.self, DeleteWhistles.self, ListGenres.self, AddGenre.self, AddSuggestion.self,
-        ListSuggestions.self, ResolveSuggestionID.self, Vote.self, Withdraw.self, AcceptSuggestion.self,
-        RejectSuggestion.self, ReopenWhistle.self, GetMelody.self, Identify.self, AddTunes.self, RemoveTunes.self,
-        RemoveTunebook.self, ListTunebooks.self, ListTunes.self, GetTune.self, ResolveTuneID.self,
-    ]
+/// The work behind a request that carries or returns a secret. It leaves no receipt, which would store the secret,
+/// and it cannot be in a batch, which would let one call try many passwords.
+protocol SecretOperation: Request {
+    func perform(in library: Library) throws -> Response
+}
 
-    static func name(of type: any Request.Type) -> String { String(describing: type) }
-
-    static func type(named name: String) throws -> any Operation.Type {
-        guard let type: any Operation.Type = all.first(where: { Operations.name(of: $0) == name }) else {
-            throw unknown(name)
+extension Library {
+    /// `perform`, on this thread. A write that has been done before under the same `key` gives its first response.
+    package func run<Asked: Request>(
+        _ request: Asked, key: String? = nil, _ cancellation: Cancellation = Cancellation()
+    )
+        throws -> Asked.Response
+    {
+        let response: Any? =
+            if let secret: any SecretOperation = request as? any SecretOperation {
+                try secret.perform(in: self)
+            } else if let operation: any Operation = request as? any Operation {
+                try run(operation: operation, key: key, cancellation)
+            } else {
+                nil
+            }
+        guard let typed: Asked.Response = response as? Asked.Response else {
+            throw Route.unknown(Route.name(of: Asked.self))
         }
-        return type
+        return typed
     }
 
-    static func operation(for request: any Request) throws -> any Operation {
-        guard let operation: any Operation = request as? any Operation else {
-            throw unknown(name(of: Swift.type(of: request)))
-        }
-        return operation
-    }
-
-    static func unknown(_ name: String) -> Problem {
-        Problem(
-            .invalidInput, "'\(name)' is not a request that Whistle can run here.", hint: "Use one of WhistleKit's own."
-        )
+    private func run<Asked: Operation>(operation: Asked, key: String?, _ cancellation: Cancellation) throws
+        -> Asked.Response
+    {
+        try operation.prepare(in: self, cancellation)
+        guard operation.writes else { return try read(operation.run) }
+        let receipt: Receipt? = try key.map { try Receipt(key: $0, for: operation) }
+        return try write { context in try context.once(receipt) { try operation.run(in: context) } }
     }
 }

@@ -15,6 +15,10 @@ public protocol WhistleService: Sendable {
     /// Cancelling the task stops the import, and running it again carries on.
     func importFiles(_ request: Import, progress: @escaping @Sendable (ImportProgress) throws -> Void) async throws
         -> ImportSummary
+
+    /// Reports each change after the request's token, and then each new one, until the task is cancelled or
+    /// `onChange` throws.
+    func watch(_ request: ListChanges, onChange: @escaping @Sendable (Change) throws -> Void) async throws
 }
 
 extension WhistleService {

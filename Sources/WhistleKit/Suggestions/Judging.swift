@@ -12,7 +12,9 @@ extension AcceptSuggestion: WriteOperation {
         if let earlier = whistle.record.answer { try context.suggestions.setState(.proposed, of: earlier.suggestion) }
         try context.suggestions.setState(.accepted, of: id)
         try context.reviewAutomaticSuggestions(around: whistle.record.id)
-        return try context.suggestions.opened(id).record
+        let answer: StoredSuggestion = try context.suggestions.opened(id)
+        try context.notifier.announce(answer: answer)
+        return answer.record
     }
 }
 

@@ -1,5 +1,5 @@
 /// An order for a whistle's suggestions.
-public struct SuggestionOrder: OpenSet {
+public struct SuggestionOrder: OpenSet, ListedSet {
     public let rawValue: String
     public init(rawValue: String) { self.rawValue = rawValue }
 

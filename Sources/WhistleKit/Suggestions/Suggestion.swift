@@ -2,13 +2,14 @@ import FoundationEssentials
 
 /// A guess at a whistle's song.
 public struct Suggestion: Codable, Hashable, Identifiable, Sendable {
-    public struct State: OpenSet {
+    public struct State: OpenSet, ListedSet {
         public let rawValue: String
         public init(rawValue: String) { self.rawValue = rawValue }
 
         public static let proposed: State = State(rawValue: "proposed")
         public static let accepted: State = State(rawValue: "accepted")
         public static let rejected: State = State(rawValue: "rejected")
+        package static let all: [State] = [.proposed, .accepted, .rejected]
     }
 
     /// Someone other than the author who voted for a suggestion, with what they added.

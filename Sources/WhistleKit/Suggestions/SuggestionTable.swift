@@ -50,19 +50,26 @@ struct SuggestionTable {
     }
 
     func insert(title: String, artist: String?, on whistle: Int) throws -> StoredSuggestion {
-        try opened(insert(title: title, artist: artist, on: whistle, author: context.access.author()))
+        let added: StoredSuggestion = try opened(
+            insert(title: title, artist: artist, on: whistle, author: context.access.author()))
+        try context.notifier.announce(suggestion: added.seq, on: whistle)
+        return added
     }
 
     /// Adds the matcher's suggestion, from a tune or from another whistle's answer, whoever the caller is.
     /// It does nothing if the song is there already, or the owner has rejected it before.
-    func insertAutomatic(title: String, artist: String?, on whistle: Int, tune: Int?, answer: Int?) throws {
+    func insertAutomatic(title: String, artist: String?, on whistle: Int, tune: Int?, answer: Int?) throws
+        -> StoredSuggestion?
+    {
         let isSameSong: SQL = "whistle = \(whistle) AND title_key = \(SongName.key(title))"
         if try transaction.exists(
             "SELECT 1 FROM suggestion WHERE \(isSameSong) UNION SELECT 1 FROM rejected_song WHERE \(isSameSong)")
         {
-            return
+            return nil
         }
-        _ = try insert(title: title, artist: artist, on: whistle, author: nil, tune: tune, answer: answer)
+        let id: Suggestion.ID = try insert(
+            title: title, artist: artist, on: whistle, author: nil, tune: tune, answer: answer)
+        return try all(where: "s.id = \(id)").first
     }
 
     private func insert(
@@ -77,6 +84,7 @@ struct SuggestionTable {
                     "title_key": SongName.key(title), "artist": artist, "state": Suggestion.State.proposed,
                     "created_at": context.now, "from_tune": tune, "from_answer": answer,
                 ]))
+        try context.changes.touch(suggestion: id, on: whistle, isNew: true)
         try refresh(whistle)
         return id
     }
@@ -107,6 +115,11 @@ struct SuggestionTable {
     }
 
     func setState(_ state: Suggestion.State, of id: Suggestion.ID) throws {
+        let before: StoredSuggestion = try opened(id)
+        if before.record.state == state { return }
+        try touch(before)
+        // The whistle shows its answer.
+        if [state, before.record.state].contains(.accepted) { try context.changes.touch(whistle: before.whistle) }
         try transaction.execute("UPDATE suggestion SET state = \(state) WHERE id = \(id)")
     }
 
@@ -125,6 +138,8 @@ struct SuggestionTable {
             \(insert) ON CONFLICT (suggestion, voter)
             DO UPDATE SET note = coalesce(excluded.note, vote.note), link = coalesce(excluded.link, vote.link)
             """)
+        try touch(suggestion)
+        try context.notifier.followByDefault(suggestion.whistle)
         return try opened(suggestion.record.id).record
     }
 
@@ -143,17 +158,23 @@ struct SuggestionTable {
                 "suggestion", set: ["artist": SQLValue.null, "artist_added_by": SQLValue.null],
                 where: "seq = \(suggestion.seq) AND artist_added_by = \(voter) AND state = \(Suggestion.State.proposed)"
             ))
+        if removed > 0 { try touch(suggestion) }
         if cleared > 0 { try refresh(suggestion.whistle) }
         return removed > 0
     }
 
     func delete(_ suggestion: StoredSuggestion) throws {
+        try touch(suggestion)
         try transaction.execute("DELETE FROM suggestion WHERE seq = \(suggestion.seq)")
         try refresh(suggestion.whistle)
     }
 
     func all(where condition: SQL) throws -> [StoredSuggestion] {
         try transaction.rows("SELECT \(Self.columns) FROM \(Self.tables) WHERE \(condition) ORDER BY s.seq").map(read)
+    }
+
+    private func touch(_ suggestion: StoredSuggestion) throws {
+        try context.changes.touch(suggestion: suggestion.record.id, on: suggestion.whistle)
     }
 
     /// A whistle is sorted by the number of its guesses and found by their words.
@@ -163,6 +184,7 @@ struct SuggestionTable {
             UPDATE whistle SET suggestion_count = (SELECT count(*) FROM suggestion WHERE whistle = \(whistle))
             WHERE seq = \(whistle)
             """)
+        try context.changes.touch(whistle: whistle)
         try context.search.update(whistle: whistle)
     }
 }

@@ -85,7 +85,7 @@ extension DownloadCache {
             ) {
                 try writeWAV(melody.synthesised, sampleRate: Melody.synthesisRate, into: $0)
             }
-            return DownloadedAudio(path: entry.path, wasCached: entry.wasCached, file: entry.file)
+            return DownloadedAudio(entry)
         }
     }
 }

@@ -3,7 +3,7 @@ public struct Deletion: Codable, Hashable, Sendable {
     public let whistle: Whistle
     public let suggestions: Int
     public let votes: Int
-    /// Zero when another whistle uses the same recording.
+    /// Zero when another whistle uses the same recording. A server counts only the caller's, so as to reveal no others.
     public let bytesFreed: Int
 }
 
@@ -32,6 +32,18 @@ extension DeleteWhistles: WriteOperation {
     }
 }
 
+/// `DeleteWhistles`, for one.
+public struct DeleteWhistle: Request {
+    public typealias Response = Deletion
+    public let id: Whistle.ID
+
+    public init(_ id: Whistle.ID) { self.id = id }
+}
+
+extension DeleteWhistle: WriteOperation {
+    func run(in context: Context) throws -> Deletion { try DeleteWhistles([id]).run(in: context)[0] }
+}
+
 extension PreviewDeletion: ReadOperation {
     func run(in context: Context) throws -> [Deletion] {
         try Deletion.of(context.whistles.owned(ids, to: "delete it"), in: context)
@@ -44,7 +56,8 @@ extension Deletion {
         return try whistles.map { whistle in
             doomed[whistle.asset, default: 0] += 1
             let users: Int = try context.transaction.count(
-                "SELECT count(*) FROM whistle WHERE asset = \(whistle.asset)")
+                "SELECT count(*) FROM whistle w WHERE asset = \(whistle.asset) AND \(context.access.isHost ? "1 = 1" : context.access.owns)"
+            )
             let votes: Int = try context.transaction.count(
                 "SELECT count(*) FROM vote v JOIN suggestion s ON s.seq = v.suggestion WHERE s.whistle = \(whistle.seq)"
             )

@@ -51,3 +51,21 @@ extension EditWhistles: WriteOperation {
         return problem
     }
 }
+
+/// `EditWhistles`, for one.
+public struct EditWhistle: Request {
+    public typealias Response = Whistle
+    public let id: Whistle.ID
+    public var changes: WhistleChanges
+    public var ifRevision: Int?
+
+    public init(_ id: Whistle.ID, changes: WhistleChanges, ifRevision: Int? = nil) {
+        (self.id, self.changes, self.ifRevision) = (id, changes, ifRevision)
+    }
+}
+
+extension EditWhistle: WriteOperation {
+    func run(in context: Context) throws -> Whistle {
+        try EditWhistles([id], changes: changes, ifRevision: ifRevision).run(in: context)[0]
+    }
+}

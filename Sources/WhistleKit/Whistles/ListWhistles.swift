@@ -6,6 +6,8 @@ public struct ListWhistles: PagedRequest {
     public var genre: String?
     /// The owner's name.
     public var user: String?
+    /// The name of the person whose suggestion was accepted.
+    public var solvedBy: String?
     public var status: Whistle.Status?
     public var visibility: Visibility?
     /// The caller's imports at or under this path: within the imported folder, from its name, or from the root.
@@ -46,7 +48,8 @@ extension ListWhistles: ReadOperation {
     private func filters(in context: Context) throws -> [SQL] {
         var filters: [SQL] = []
         if let genre { filters.append("w.genre = \(try context.genres.named(genre))") }
-        if let user { filters.append("w.owner = \(try People(transaction: context.transaction).find(user) ?? -1)") }
+        if let user { filters.append("w.owner = \(try context.people.find(user) ?? -1)") }
+        if let solvedBy { filters.append(WhistleTable.isSolved(by: try context.people.find(solvedBy))) }
         if let status {
             try status.require(among: Whistle.Status.all, called: "status")
             filters.append(status == .open ? "answer.id IS NULL" : "answer.id IS NOT NULL")

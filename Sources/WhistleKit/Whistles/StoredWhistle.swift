@@ -58,7 +58,10 @@ struct StoredJSON<Value: Codable>: SQLConvertible {
     }
 
     init?(sqlValue: SQLValue) {
-        guard let text: String = String(sqlValue: sqlValue), let value: Value = try? JSON.decode(from: text) else {
+        // Most whistles have no fields or tags, and a decoder is slow to start.
+        guard let text: String = String(sqlValue: sqlValue),
+            let value: Value = (text == "{}" ? [String: String]() as? Value : nil) ?? (try? JSON.decode(from: text))
+        else {
             return nil
         }
         self.value = value

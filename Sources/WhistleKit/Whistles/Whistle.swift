@@ -2,7 +2,7 @@ import FoundationEssentials
 
 /// A recording that someone wants named, or wants kept, as the person asking may see it.
 public struct Whistle: Codable, Hashable, Identifiable, Sendable {
-    public struct Status: OpenSet {
+    public struct Status: OpenSet, ListedSet {
         public let rawValue: String
         public init(rawValue: String) { self.rawValue = rawValue }
 
@@ -37,7 +37,7 @@ public struct Whistle: Codable, Hashable, Identifiable, Sendable {
     public let origin: Origin?
 }
 
-public struct Visibility: OpenSet {
+public struct Visibility: OpenSet, ListedSet {
     public let rawValue: String
     public init(rawValue: String) { self.rawValue = rawValue }
 

@@ -52,8 +52,9 @@ struct WhistleDetails: Codable, Equatable {
         }
         // A whistle that is over a lowered limit can still be edited, so long as it does not grow.
         guard details.fields.count <= max(context.limits.fieldCount, fields.count) else {
-            throw Limits.Setting.fieldCount.refusal(
-                .limitExceeded, "A whistle can have \(context.limits.fieldCount) fields, not \(details.fields.count).",
+            throw context.limits.refusal(
+                .fieldCount, .limitExceeded,
+                "A whistle can have \(context.limits.fieldCount) fields, not \(details.fields.count).",
                 remedy: "Remove some")
         }
         return details

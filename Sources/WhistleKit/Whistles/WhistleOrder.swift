@@ -1,5 +1,5 @@
 /// An order for a list of whistles.
-public struct WhistleOrder: OpenSet {
+public struct WhistleOrder: OpenSet, ListedSet {
     public let rawValue: String
     public init(rawValue: String) { self.rawValue = rawValue }
 

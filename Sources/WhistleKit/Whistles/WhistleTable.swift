@@ -21,6 +21,13 @@ struct WhistleTable {
 
     static let isSolved: SQL = "EXISTS (SELECT 1 FROM suggestion WHERE whistle = w.seq AND state = 'accepted')"
 
+    static func isSolved(by person: Int?) -> SQL {
+        """
+        w.seq IN (SELECT s.whistle FROM vote v JOIN suggestion s ON s.seq = v.suggestion
+        WHERE v.voter = \(person) AND s.author = v.voter AND s.state = 'accepted')
+        """
+    }
+
     /// The caller's own whistles, each once, in the order given. `action` completes "Only its owner can …".
     func owned(_ ids: [Whistle.ID], to action: String) throws -> [StoredWhistle] {
         var seen: Set<Whistle.ID> = []
@@ -42,6 +49,7 @@ struct WhistleTable {
         -> Whistle.ID
     {
         let id: Whistle.ID = Whistle.ID()
+        try charge(context.access.author(), staged.size, for: staged.id)
         try context.assets.add(staged, analysis.audio)
         try context.melodies.save(analysis, for: staged.id)
         let seq: Int = try transaction.insertNumbered(
@@ -56,6 +64,8 @@ struct WhistleTable {
                 "import_path": origin.path, "tags": StoredJSON(origin.tags),
             ])
         try context.search.update(whistle: seq)
+        try context.changes.touch(whistle: seq, isNew: true)
+        try context.notifier.announce(whistle: seq, owner: context.access.author(), details)
         return id
     }
 
@@ -63,6 +73,8 @@ struct WhistleTable {
     func update(_ whistle: StoredWhistle, to details: WhistleDetails) throws -> Whistle {
         let old: Whistle = whistle.record
         if details == old.details { return old }
+        try context.changes.touch(whistle: whistle.seq)
+        if details.visibility != old.visibility { try context.changes.touchSuggestions(on: whistle.seq) }
         try transaction.execute(
             .insert(
                 into: "revision", ["whistle": whistle.seq, "number": old.revision, "details": StoredJSON(old.details)]))
@@ -77,6 +89,9 @@ struct WhistleTable {
                 ], where: "seq = \(whistle.seq)"))
         try context.search.update(whistle: whistle.seq)
         if details.visibility != old.visibility { try context.reviewAutomaticSuggestions(around: old.id) }
+        if details.visibility != old.visibility || details.genre != old.genre {
+            try context.notifier.announce(whistle: whistle.seq, owner: whistle.owner, details)
+        }
         return try opened(old.id).record
     }
 
@@ -90,14 +105,26 @@ struct WhistleTable {
     func delete(_ whistle: StoredWhistle) throws {
         try ImportMemory(context: context).rememberDeletion(of: whistle)
         try context.reviewAutomaticSuggestions(around: whistle.record.id, isLeaving: true)
+        try context.changes.touchSuggestions(on: whistle.seq)
+        try context.changes.touch(whistle: whistle.seq)
         try transaction.execute("DELETE FROM whistle WHERE seq = \(whistle.seq)")
+        try charge(whistle.owner, -whistle.record.audio.bytes, for: whistle.asset)
         try context.search.update(whistle: whistle.seq)
         if try context.assets.removeIfUnused(whistle.asset) { try context.schedule(.freeAsset, whistle.asset.rawValue) }
+    }
+
+    /// Counts bytes towards an owner's total, unless another of their whistles already holds them.
+    private func charge(_ owner: Int, _ bytes: Int, for asset: AssetID) throws {
+        try transaction.execute(
+            """
+            UPDATE person SET stored_bytes = stored_bytes + \(bytes) WHERE seq = \(owner)
+            AND NOT EXISTS (SELECT 1 FROM whistle WHERE asset = \(asset) AND owner = \(owner))
+            """)
     }
 }
 
 extension Problem {
-    static func noWhistle(_ typed: String) -> Problem {
+    package static func noWhistle(_ typed: String) -> Problem {
         Problem(.notFound, "There is no whistle '\(typed)' that you can see.", hint: "`whistle list` shows the IDs.")
     }
 }

@@ -5,7 +5,9 @@ package struct AssetID: RawRepresentable, Hashable, Sendable, SQLConvertible {
     package let rawValue: String
 
     package init?(rawValue: String) {
-        guard rawValue.utf8.count == 64, rawValue.utf8.allSatisfy({ (0x30...0x39).contains($0) || (0x61...0x66).contains($0) }) else { return nil }
+        guard rawValue.utf8.count == 64,
+            rawValue.utf8.allSatisfy({ (0x30...0x39).contains($0) || (0x61...0x66).contains($0) })
+        else { return nil }
         self.rawValue = rawValue
     }
 

@@ -36,7 +36,9 @@ public struct DownloadCache: Sendable {
     ///
     /// An entry larger than the limit is handed over but not kept. With `needsPath`, it stays until the next eviction.
     /// When `resumes`, what a failed `build` wrote is kept, and the next one finds it in the file.
-    package func entry(for key: CacheKey, needsPath: Bool = false, resumes: Bool = false, build: (File) throws -> Void) throws -> Entry {
+    package func entry(for key: CacheKey, needsPath: Bool = false, resumes: Bool = false, build: (File) throws -> Void)
+        throws -> Entry
+    {
         if let found: Entry = try verifiedEntry(for: key) { return found }
         let partialPath: LocalPath = shard(of: key.group) / key.partialName(resumable: resumes)
         let partial: File = try claim(partialPath)
@@ -105,7 +107,7 @@ public struct DownloadCache: Sendable {
 
     /// Nil when the cache was deleted while the entry was being built.
     private func publish(_ partial: File, from partialPath: LocalPath, as name: String) throws -> LocalPath? {
- let path: LocalPath = partialPath.parent / name
+        let path: LocalPath = partialPath.parent / name
         try partial.touch()
         guard try partialPath.status()?.identity == partial.status().identity else { return nil }
         return try systemCall("write '\(path)'", allowing: [ENOENT]) { rename(partialPath.cString, path.cString) }

@@ -26,6 +26,10 @@ package struct SQL: ExpressibleByStringInterpolation, Sendable {
             sql.text += "?"
             sql.parameters.append(value.sqlValue)
         }
+
+        package mutating func appendInterpolation(_ value: (some SQLConvertible)?) {
+            appendInterpolation(value.sqlValue)
+        }
     }
 
     package static func insert(into table: SQL, _ columns: Columns) -> SQL {

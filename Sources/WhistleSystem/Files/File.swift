@@ -27,8 +27,10 @@ package final class File: Sendable {
         }.map { File(owning: $0, name: path.description) }
     }
 
-    package static func standardInput() throws -> File {
-        File(owning: try systemCall("read standard input") { fcntl(0, F_DUPFD_CLOEXEC, 3) }, name: "standard input")
+    package static func standardInput() throws -> File { try standardStream(0, name: "standard input") }
+
+    package static func standardStream(_ number: Int32, name: String) throws -> File {
+        File(owning: try systemCall("use \(name)") { fcntl(number, F_DUPFD_CLOEXEC, 3) }, name: name)
     }
 
     package static func inMemory(name: String) throws -> File {

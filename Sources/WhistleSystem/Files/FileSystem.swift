@@ -33,7 +33,8 @@ extension LocalPath {
         _ = try systemCall("create the folder '\(self)'", allowing: [EEXIST]) { mkdir(cString, 0o700) }
         guard try status()?.kind == .folder else {
             throw Problem(
-                .alreadyExists, "'\(self)' should be a folder but is a file.", hint: "Move it out of the way.")
+                .alreadyExists, "'\(self)' should be a folder but is a file.", hint: "Move it out of the way.",
+                isAboutLocalFile: true)
         }
         try File(parent).sync()
     }

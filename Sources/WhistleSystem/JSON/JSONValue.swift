@@ -8,7 +8,11 @@ package enum JSONValue: Hashable, Sendable {
     case list([JSONValue])
     case object([String: JSONValue])
 
-    package init(encoding value: some Encodable) throws { self = try JSON.decode(from: JSON.text(value)) }
+    package init(encoding value: some Encodable) throws {
+        do { self = try JSON.decode(from: JSON.text(value)) } catch is EncodingError {
+            throw Problem(.invalidInput, "A number is infinite, or is not a number.", hint: "Give an ordinary one.")
+        }
+    }
 
     package subscript(key: String) -> JSONValue? { members?[key] }
 

@@ -51,7 +51,8 @@ package indirect enum Shape: Equatable, Sendable {
         case (.record, .object(let members)): try check(members, under: path.isEmpty ? "" : path + ".")
         default:
             throw Problem(
-                .invalidInput, "\(path.isEmpty ? "The body" : "'\(path)'") is not \(noun).", hint: "Send it as \(noun).")
+                .invalidInput, "\(path.isEmpty ? "The body" : "'\(path)'") is not \(noun).", hint: "Send it as \(noun)."
+            )
         }
     }
 

@@ -10,7 +10,10 @@ package final class ChildProcess {
 
     /// `files` says what the child finds on each descriptor; 0, 1 and 2 default to /dev/null.
     /// A `detached` child does not receive the terminal's Ctrl-C. With no `environment`, it has this process's.
-    package init(_ program: LocalPath, _ arguments: [String], files: [Int32: File], detached: Bool = false, environment: [String: String]? = nil) throws {
+    package init(
+        _ program: LocalPath, _ arguments: [String], files: [Int32: File], detached: Bool = false,
+        environment: [String: String]? = nil
+    ) throws {
         let detached: Bool = detached && !ChildProcess.keepsChildrenInGroup.withLock { $0 }
         let nowhere: File = try File("/dev/null", flags: O_RDWR)
         // Copies with high numbers, so that placing one never overwrites another's source.
@@ -29,8 +32,9 @@ package final class ChildProcess {
 
         var identifier: pid_t = 0
         let failure: Int32 = withExtendedLifetime(sources) {
-            environment == nil ? posix_spawn(&identifier, program.cString, &actions, &attributes, words + [nil], environ)
- : posix_spawn(&identifier, program.cString, &actions, &attributes, words + [nil], variables + [nil])
+            environment == nil
+                ? posix_spawn(&identifier, program.cString, &actions, &attributes, words + [nil], environ)
+                : posix_spawn(&identifier, program.cString, &actions, &attributes, words + [nil], variables + [nil])
         }
         guard failure == 0 else { throw Problem.system("start '\(program)'", failure) }
         self.identifier = identifier

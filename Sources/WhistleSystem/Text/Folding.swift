@@ -48,6 +48,14 @@ extension Unicode.Scalar {
         }
     }
 
+    /// Control codes, line breaks, and the marks that reverse the text after them.
+    package var steersTerminal: Bool {
+        switch value {
+        case 0..<0x20, 0x7F...0x9F, 0x2028...0x202E, 0x2066...0x2069: true
+        default: false
+        }
+    }
+
     package var isPartOfWord: Bool {
         switch properties.generalCategory {
         case .lowercaseLetter, .uppercaseLetter, .titlecaseLetter, .modifierLetter, .otherLetter: true

@@ -43,7 +43,8 @@ extension Date {
     package var localText: String {
         let time: tm = parts(using: localtime_r)
         let two: (Int32) -> String = { Int($0).padded(to: 2) }
-        return "\(Int(time.tm_year + 1900).padded(to: 4))-\(two(time.tm_mon + 1))-\(two(time.tm_mday)) \(two(time.tm_hour)):\(two(time.tm_min))"
+        return
+            "\(Int(time.tm_year + 1900).padded(to: 4))-\(two(time.tm_mon + 1))-\(two(time.tm_mday)) \(two(time.tm_hour)):\(two(time.tm_min))"
     }
 
     /// Reads a date that starts with its year, from "2019" to "2019-04-12T18:30:05.25+02:00".

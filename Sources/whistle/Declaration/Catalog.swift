@@ -9,6 +9,15 @@ enum Catalog {
         ("Listen", [.list, .info, .play, .download, .convert]),
         ("Answer", [.guess, .suggest, .suggestions, .vote, .withdraw]),
         ("Look after your whistles", [.accept, .reject, .reopen, .edit, .delete]),
+        ("Stay told", [.follow, .unfollow, .inbox, .inboxRead, .watch]),
+        (
+            "Use a server",
+            [.signup, .login, .logout, .whoami, .password, .rename, .profile, .copy, .sync, .outbox, .outboxRemove]
+        ),
+        (
+            "Host a server",
+            [.serve, .users, .usersAdd, .usersList, .usersRemove, .usersToken, .usersLink, .usersInvite]
+        ),
         (
             "Look after the library",
             [

@@ -32,7 +32,7 @@ enum Completion: Sendable, Equatable {
 }
 
 struct Operand: Sendable {
-    enum Count: Sendable { case one, oneOrMore, any }
+    enum Count: Sendable { case one, optional, oneOrMore, any }
 
     let name: String
     let count: Count
@@ -47,6 +47,7 @@ struct Operand: Sendable {
     var usage: String {
         switch count {
         case .one: name
+        case .optional: "[\(name)]"
         case .oneOrMore: name + "..."
         case .any: "[\(name)...]"
         }
@@ -78,8 +79,10 @@ struct Option: Sendable {
 }
 
 extension Option {
-    static let library: Option = Option("library", value: "FOLDER", "Use this library.", completing: .folders)
-    static let actAs: Option = Option("as", value: "NAME", "Act as this person, instead of your login name.")
+    static let library: Option = Option(
+        "library", value: "FOLDER|URL", "Use this library, here or on a server.", completing: .folders)
+    static let actAs: Option = Option(
+        "as", value: "NAME", "On a folder, act as this person instead of your login name.")
     static let json: Option = Option("json", "Print one JSON object a line.")
     static let help: Option = Option("help", letter: "h", "Show help.")
     static let version: Option = Option("version", "Show the version.")

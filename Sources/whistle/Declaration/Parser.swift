@@ -8,7 +8,9 @@ struct Argument: Sendable {
     var path: LocalPath { LocalPath(bytes: bytes) }
 
     /// For an operand that may be a file or an ID.
-    func namesAFile() throws -> Bool { try text.contains(where: "./".contains) || path.exists() }
+    func namesAFile() throws -> Bool {
+        try SharedLink(text) == nil && (text.contains(where: "./".contains) || path.exists())
+    }
 
     /// A lone dash and a negative number are operands.
     var looksLikeOption: Bool { bytes.count > 1 && text.hasPrefix("-") && Double(text) == nil }
@@ -89,12 +91,12 @@ struct Parser {
     }
 
     private func checkOperands(of command: Command) throws {
-        let required: [Operand] = command.operands.filter { $0.count != .any }
+        let required: [Operand] = command.operands.filter { $0.count == .one || $0.count == .oneOrMore }
         if let missing: Operand = required.dropFirst(operands.count).first {
             throw Problem(.usage, "\(command.name) needs \(missing.name).", hint: "Usage: \(command.usage)")
         }
-        if command.operands.allSatisfy({ $0.count == .one }),
-            let extra: Argument = operands.dropFirst(required.count).first
+        if command.operands.allSatisfy({ $0.count == .one || $0.count == .optional }),
+            let extra: Argument = operands.dropFirst(command.operands.count).first
         {
             throw Problem(
                 .usage, "\(command.name) did not expect '\(extra.text)'.",

@@ -29,7 +29,7 @@ extension Command {
     ) { session in
         let (input, console): (Input, Console) = (session.input, session.console)
         let asked: AudioFormat? = try input.format()
-        let library: Library = try await session.library()
+        let library: any WhistleService = try await session.library(readingOffline: true)
         let whistle: Whistle = try await library.whistle(input.operands[0].text)
         let plan: DownloadPlan = try DownloadPlan(whistle, output: input.path(.output), format: asked)
         guard let target: LocalPath = plan.target else {

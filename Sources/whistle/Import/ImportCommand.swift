@@ -27,7 +27,7 @@ extension Command {
             input.operands.map(\.path), details: try input.details(), isDryRun: input.has(.dryRun),
             again: input.has(.again))
         request.identifies = input.has(.identify)
-        let library: Library = try await session.libraryToFill()
+        let library: any WhistleService = try await session.libraryToFill()
         let reporter: ImportReporter = ImportReporter(console: console, isDryRun: request.isDryRun)
         console.status("Looking for files…")
         do {
@@ -42,7 +42,7 @@ extension Command {
         if !console.printsJSON { try console.print(reporter.tally) }
         if reporter.summary.imported > 0, !request.isDryRun {
             let visibility: Visibility = request.details.visibility ?? .private
-            console.note("Saved in the library \(library.folder). Each is \(visibility): \(visibility.audience).")
+            console.note("Saved in the library \(try session.place()). Each is \(visibility): \(visibility.audience).")
         }
         if reporter.summary.failed > 0 { throw AlreadyReported() }
     }

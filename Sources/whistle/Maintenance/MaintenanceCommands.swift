@@ -6,7 +6,7 @@ extension Command {
         details: "It reads every stored byte. If it finds damage, it says how to repair it and exits with 1.",
         examples: ["check"]
     ) { session in
-        let report: CheckReport = try await session.library().check()
+        let report: CheckReport = try await session.hostsLibrary().check()
         var lines: [Text] = report.damage.flatMap { ["\("damaged:", .red) \($0.message)", "         \($0.repair)"] }
         let checked: String = "\(counted(report.assets, "recording")) (\(ByteCount.text(report.bytes)))"
         lines.append(
@@ -24,7 +24,7 @@ extension Command {
         options: [.dryRun], examples: ["gc", "gc --dry-run"]
     ) { session in
         let isDryRun: Bool = session.input.has(.dryRun)
-        let spare: SpareFiles = try await session.library().collectGarbage(isDryRun: isDryRun)
+        let spare: SpareFiles = try await session.hostsLibrary().collectGarbage(isDryRun: isDryRun)
         try session.console.show(
             spare,
             [spare.files == 0 ? "There are no spare files." : "\(isDryRun ? "Would remove" : "Removed") \(spare.text)."]
@@ -33,7 +33,8 @@ extension Command {
 
     static let cache: Command = Command(
         name: "cache", summary: "Show how full the download cache is.",
-        details: "It holds conversions. When it outgrows the setting cache.limit, the least recently used go first.",
+        details:
+            "It holds conversions, and audio from servers. When it outgrows the setting cache.limit, the least recently used go first.",
         examples: ["cache", "cache clear"]
     ) { session in
         try showCache(session)

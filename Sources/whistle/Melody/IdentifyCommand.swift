@@ -24,12 +24,13 @@ extension Command {
             input.text(.book), input.has(.clips), try input.count(.limit) ?? 5
         )
         // The library opens while the first file is decoded.
-        let opening: Task<Library, any Error> = Task { try await session.library() }
+        let opening: Task<any WhistleService, any Error> = Task { try await session.library() }
         try await session.forEachOperand { operand in
             let request: Identify =
                 try await operand.namesAFile()
                 ? Identify(
-                    notes: RecordingFile(operand.path).inspect().melody.notes, book: book, clipsOnly: clips,
+                    notes: Array(RecordingFile(operand.path).inspect().melody.notes.prefix(mostNotes)), book: book,
+                    clipsOnly: clips,
                     limit: limit)
                 : Identify(opening.value.whistleID(operand.text), book: book, clipsOnly: clips, limit: limit)
             let response: Identify.Response = try await opening.value.perform(request)
@@ -42,6 +43,9 @@ extension Command {
             try table.print(response.matches.map(row), on: console)
         }
     }
+
+    /// Far more than a search uses, and few enough to send to a server.
+    private static let mostNotes: Int = 2000
 
     private static func verdict(_ response: Identify.Response) -> Text {
         guard response.heardMelody else {

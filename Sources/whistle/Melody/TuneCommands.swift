@@ -28,14 +28,17 @@ extension Command {
         examples: ["tunes add reels.abc", "tunes add ~/midi --book pop"]
     ) { session in
         let (console, book): (Console, String) = (session.console, session.input.text(.intoBook) ?? "mine")
-        let library: Library = try await session.libraryToFill()
+        let library: any WhistleService = try await session.libraryToFill()
         var (added, known, failed): (Int, Int, Int) = (0, 0, 0)
         try await TuneFile.read(session.input.operands.map(\.path)) { files in
             for problem in files.flatMap(\.problems) {
                 console.report(problem)
                 failed += 1
             }
-            let results: [AddTunes.Added] = try await library.perform(AddTunes(files.flatMap(\.tunes), to: book))
+            var results: [AddTunes.Added] = []
+            for tunes in files.flatMap(\.tunes).inRequests(ofBytes: library is Library ? .max : 900_000) {
+                results += try await library.perform(AddTunes(tunes, to: book))
+            }
             added += results.count(where: \.isNew)
             known += results.count { !$0.isNew }
             if console.printsJSON { try console.print(json: results.map { Extended($0.tune, ["isNew": $0.isNew]) }) }
@@ -73,7 +76,7 @@ extension Command {
     ) { session in
         let console: Console = session.console
         let start: Double = try session.input.value(.from, expected: "a time, such as 0:42", TimeSpan.parse) ?? 0
-        let library: Library = try await session.library()
+        let library: any WhistleService = try await session.library()
         let found: GetTune.Response = try await library.perform(
             GetTune(library.perform(ResolveTuneID(session.input.operands[0].text))))
         let (tune, notes): (Tune, [Note]) = (found.tune, found.notes.filter { Double($0.start + $0.length) > start })
@@ -106,7 +109,7 @@ extension Command {
             throw Problem(
                 .usage, "tunes remove needs tunes or a book, and not both.", hint: "Give IDs, or --book NAME.")
         }
-        let library: Library = try await session.library()
+        let library: any WhistleService = try await session.library()
         let removed: Int =
             if let book {
                 try await library.perform(RemoveTunebook(book))
@@ -114,5 +117,19 @@ extension Command {
                 try await library.perform(RemoveTunes(session.ids { try await library.perform(ResolveTuneID($0)) }))
             }
         try session.console.show(["removed": removed], ["Removed \(counted(removed, "tune"))."])
+    }
+}
+
+extension [NewTune] {
+    /// In order, and at least one list. The size is a generous guess at their JSON's.
+    fileprivate func inRequests(ofBytes most: Int) -> [[NewTune]] {
+        var (lists, used): ([[NewTune]], Int) = ([[]], 0)
+        for tune in self {
+            let size: Int = 3000 + 64 * tune.notes.count
+            if used > 0, size > most - used { (lists, used) = (lists + [[]], 0) }
+            lists[lists.count - 1].append(tune)
+            used += size
+        }
+        return lists
     }
 }

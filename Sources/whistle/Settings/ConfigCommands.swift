@@ -50,7 +50,12 @@ extension Command {
     private static func change(_ setting: Setting, to value: String?, _ session: Session) throws {
         var trial: Settings = Settings()
         if let value { try setting.apply(value, to: &trial) }
+        if let library: String = trial.library { _ = try Place(Settings.path(library)) }
         try SettingsFile.set(setting, to: value)
+        if setting.key == Setting.library.key, let server = try Logins().current {
+            try Logins.change { $0.current = nil }
+            session.console.note("Commands no longer use \(server). To go back: whistle login \(server)")
+        }
         if setting.key == Setting.cacheLimit.key { try DownloadCache(limit: trial.cacheLimit).trim() }
         let current: SettingValue = SettingValue(setting, in: try SettingsFile())
         try session.console.show(current, ["\(setting.key) = \(current.value)"])

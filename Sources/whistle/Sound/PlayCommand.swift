@@ -9,7 +9,9 @@ extension Command {
             """,
         operands: [Operand("ID")], examples: ["play 7k3m"]
     ) { session in
-        let (console, library): (Console, Library) = (session.console, try await session.library())
+        let (console, library): (Console, any WhistleService) = (
+            session.console, try await session.library(readingOffline: true)
+        )
         let whistle: Whistle = try await library.whistle(session.input.operands[0].text)
         let suggestions: [Suggestion] = try await session.present(whistle, from: library)
         let file: LocalPath = try await library.playableFile(of: whistle.id)
@@ -21,7 +23,7 @@ extension Command {
 
 extension Session {
     /// Shows a whistle with its guesses, unless the output is JSON, and returns the guesses.
-    func present(_ whistle: Whistle, from service: some WhistleService, numbered: Bool = false) async throws
+    func present(_ whistle: Whistle, from service: any WhistleService, numbered: Bool = false) async throws
         -> [Suggestion]
     {
         let suggestions: [Suggestion] = try await service.all(ListSuggestions(for: whistle.id))

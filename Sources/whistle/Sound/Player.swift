@@ -1,5 +1,5 @@
 import Glibc
-import WhistleKit
+import WhistleClient
 
 /// Plays WAV files through whichever of the system's players works.
 struct Player: Sendable {
@@ -55,7 +55,10 @@ struct Player: Sendable {
 extension WhistleService {
     /// A WAV in the cache, which every player can read.
     func playableFile(of whistle: Whistle.ID) async throws -> LocalPath {
-        try await download(Download(whistle, format: .wav, needsPath: true)).playablePath()
+        if let remote: RemoteLibrary = self as? RemoteLibrary {
+            return try await remote.playable(whistle).playablePath()
+        }
+        return try await download(Download(whistle, format: .wav, needsPath: true)).playablePath()
     }
 }
 

@@ -1,6 +1,6 @@
 import FoundationEssentials
 import Glibc
-import WhistleKit
+import WhistleClient
 
 extension Option {
     fileprivate static let seconds: Option = Option(
@@ -17,7 +17,7 @@ extension Command {
         options: [.seconds] + Option.details + [.noIdentify],
         examples: ["record --genre folk", "record --seconds 10 --visibility private"]
     ) { session in
-        let booth: Booth = try Booth(session)
+        let booth: Booth = try await Booth(session)
         do {
             try await Interruption.cancelling(booth.run)
         } catch {
@@ -41,7 +41,7 @@ private struct Booth: Sendable {
     private let recorder: Recorder
     private var console: Console { session.console }
 
-    init(_ session: Session) throws {
+    init(_ session: Session) async throws {
         self.session = session
         details = try session.input.details()
         let seconds: Double? = try session.input.value(.seconds, expected: "a length, such as 10 or 2min") {
@@ -55,7 +55,8 @@ private struct Booth: Sendable {
         let stamp: String = Date().localText.split { !$0.isNumber }.joined(separator: "-")
         take = UserFolders.state / "takes" / "take-\(stamp)-\(getpid()).wav"
         // Stopping takes a moment, which must not carry the take over the limit.
-        let longest: Double = max(1, try session.settings().limits.maximumSeconds - 1)
+        let longest: Double = max(
+            1, try await session.limits(of: session.library(ifMissing: .treatAsEmpty)).maximumSeconds - 1)
         recorder = Recorder(
             mostSeconds: min(seconds ?? longest, longest), keyboard: isAttended ? keyboard : nil,
             console: session.console)
@@ -70,21 +71,22 @@ private struct Booth: Sendable {
     }
 
     @Sendable func run() async throws {
-        // A mistyped genre or library should show before anyone has whistled.
-        try await session.library(ifMissing: .treatAsEmpty).perform(
-            ListWhistles(genre: details.genre?.nonEmpty, limit: 1))
+        // A mistyped genre or library, or a missing login, should show before anyone has whistled.
+        let target: any WhistleService = try await session.library(ifMissing: .treatAsEmpty)
+        _ = try await session.unlessAway {
+            try await target.perform(ListWhistles(genre: details.genre?.nonEmpty, limit: 1))
+            if target is RemoteLibrary { try await target.perform(WhoAmI()) }
+        }
         try take.parent.createFolder()
         try await offload { try recorder.record(to: take, $0) }
         if let keyboard: Keyboard = recorder.keyboard, try await !review(with: keyboard) {
             try take.remove()
             return console.note("Nothing was posted.")
         }
-        let library: Library = try await session.library(ifMissing: .create)
+        let library: any WhistleService = try await session.library(ifMissing: .create)
         var upload: Upload = Upload(take, details: details)
         upload.identifies = !session.input.has(.noIdentify)
-        let result: UploadResult = try await library.upload(upload)
-        try take.remove()
-        try await session.announce(result, in: library, inFull: true)
+        try await session.post(upload, to: library, inFull: true, onceSafe: take.remove)
     }
 
     /// Returns whether to post.

@@ -1,4 +1,4 @@
-import WhistleKit
+import WhistleClient
 
 extension Command {
     static let guess: Command = Command(
@@ -57,8 +57,7 @@ private struct Game {
             playsFirst = ["/r", "r"].contains(reply)
             if playsFirst { continue }
             do {
-                let suggestion: Suggestion = try await answer(reply, to: whistle, among: suggestions)
-                try console.show(suggestion, [suggestion.confirmation])
+                try await answer(reply, to: whistle, among: suggestions)
                 return .answered
             } catch let problem as Problem
                 where [.alreadyRejected, .invalidInput, .limitExceeded, .notFound].contains(problem.code)
@@ -88,22 +87,22 @@ private struct Game {
         return reply
     }
 
-    private func answer(_ reply: String, to whistle: Whistle, among suggestions: [Suggestion]) async throws
-        -> Suggestion
-    {
+    private func answer(_ reply: String, to whistle: Whistle, among suggestions: [Suggestion]) async throws {
         if reply.hasPrefix("/") {
             guard let number: Int = Int(reply.dropFirst()), number >= 1, number <= suggestions.count else {
                 throw Problem(
                     .invalidInput, "'\(reply)' means nothing here.",
                     hint: "Type a title, the /number of a guess, /r or /q.")
             }
-            return try await service.perform(Vote(for: suggestions[number - 1].id))
+            let backed: Suggestion = try await service.perform(Vote(for: suggestions[number - 1].id))
+            return try console.show(backed, [backed.confirmation])
         }
         // A slash with spaces round it, so that AC/DC stays whole.
         let parts: [String] = reply.split(separator: " ").split(separator: "/", maxSplits: 1).map {
             $0.joined(separator: " ")
         }
-        return try await service.perform(
-            AddSuggestion(to: whistle.id, title: parts.first ?? reply, artist: parts.dropFirst().first))
+        try await session.suggest(
+            OutboxItem.Guess(on: whistle.id.rawValue, title: parts.first ?? reply, artist: parts.dropFirst().first),
+            in: service)
     }
 }

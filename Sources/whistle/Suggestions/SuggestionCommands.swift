@@ -1,4 +1,4 @@
-import WhistleKit
+import WhistleClient
 
 extension Option {
     fileprivate static let artist: Option = Option("artist", value: "NAME", "Who wrote or performs it.")
@@ -16,13 +16,12 @@ extension Command {
         operands: [Operand("ID"), Operand("TITLE")], options: [.artist, .link, .note],
         examples: ["suggest 7k3m 'Take Five' --artist 'Dave Brubeck' --note 'The saxophone line'"]
     ) { session in
-        let (input, library): (Input, Library) = (session.input, try await session.library())
-        let suggestion: Suggestion = try await library.perform(
-            AddSuggestion(
-                to: library.whistleID(input.operands[0].text), title: input.operands[1].text,
-                artist: input.text(.artist),
-                link: input.text(.link), note: input.text(.note)))
-        try session.console.show(suggestion, [suggestion.confirmation])
+        let input: Input = session.input
+        let guess: OutboxItem.Guess = OutboxItem.Guess(
+            on: SharedLink(input.operands[0].text)?.id.rawValue ?? input.operands[0].text,
+            title: input.operands[1].text, artist: input.text(.artist), link: input.text(.link), note: input.text(.note)
+        )
+        try await session.suggest(guess, in: session.library())
     }
 
     static let suggestions: Command = Command(
@@ -30,7 +29,7 @@ extension Command {
         options: [.order], examples: ["suggestions 7k3m", "suggestions 7k3m --sort votes"]
     ) { session in
         let (console, order): (Console, SuggestionOrder?) = (session.console, try session.input.choice(.order))
-        let library: Library = try await session.library()
+        let library: any WhistleService = try await session.library()
         let id: Whistle.ID = try await library.whistleID(session.input.operands[0].text)
         let found: [Suggestion] = try await library.all(ListSuggestions(for: id, sort: order))
         if console.printsJSON { return try console.print(json: found) }
@@ -76,7 +75,7 @@ extension Command {
         name: "reopen", summary: "Take back a whistle's answer, so that people guess again.", operands: [Operand("ID")],
         examples: ["reopen 7k3m"]
     ) { session in
-        let library: Library = try await session.library()
+        let library: any WhistleService = try await session.library()
         let whistle: Whistle = try await library.perform(
             ReopenWhistle(library.whistleID(session.input.operands[0].text)))
         try session.console.show(whistle, ["\(whistle.id, .cyan)  \(whistle.displayName, .bold) is open."])
@@ -85,12 +84,27 @@ extension Command {
     /// A command whose one operand is a suggestion.
     private static func onSuggestion(
         _ name: String, _ summary: String, options: [Option] = [], example: String,
-        run: @escaping @Sendable (Suggestion.ID, Library, Session) async throws -> Void
+        run: @escaping @Sendable (Suggestion.ID, any WhistleService, Session) async throws -> Void
     ) -> Command {
         Command(name: name, summary: summary, operands: [Operand("SUGGESTION")], options: options, examples: [example])
         { session in
-            let library: Library = try await session.library()
+            let library: any WhistleService = try await session.library()
             try await run(library.suggestionID(session.input.operands[0].text), library, session)
         }
+    }
+}
+
+extension Session {
+    /// Makes a guess, or keeps it in the outbox, and says which.
+    func suggest(_ guess: OutboxItem.Guess, in library: any WhistleService) async throws {
+        let suggestion: Suggestion
+        if let remote: RemoteLibrary = library as? RemoteLibrary {
+            let delivery: Delivery = try await Outbox().suggest(guess, to: remote, account: accountName(on: remote.url))
+            guard let sent: Suggestion = delivery.suggestion else { return try showQueued(delivery.item) }
+            suggestion = sent
+        } else {
+            suggestion = try await library.perform(guess.request(on: library.whistleID(guess.whistle)))
+        }
+        try console.show(suggestion, [suggestion.confirmation])
     }
 }

@@ -48,6 +48,13 @@ final class Console: Sendable {
         tell("       \(problem.hint)")
     }
 
+    /// Whole lines of a server's log. Under `--json` they are results, since standard error is for errors alone.
+    @Sendable func log(_ lines: String) {
+        guard printsJSON else { return tell(raw: lines) }
+        // A log that cannot be written must not stop the server, and there is nowhere left to say so.
+        try? print(json: lines.split(separator: "\n").map { ["log": String($0)] })
+    }
+
     /// Leaves the cursor after the question.
     func prompt(_ question: Text) { tell(raw: question.rendered(inColour: errors.hasColour) + " ") }
 

@@ -9,8 +9,9 @@ enum Interruption {
     /// Runs `work` in a task that a signal cancels.
     static func cancelling<Value: Sendable>(_ work: @escaping @Sendable () async throws -> Value) async throws -> Value
     {
-        let task: Task<Value, any Error> = Task(operation: work)
-        let sources: [any DispatchSourceSignal] = [SIGINT, SIGTERM, SIGHUP].compactMap { number in
+        let running: Locked<Task<Value, any Error>?> = Locked(nil)
+        let sources: [(number: Int32, source: any DispatchSourceSignal)] = [SIGINT, SIGTERM, SIGHUP].compactMap {
+            number in
             // One that is already ignored, as under `nohup`, stays so.
             guard unsafeBitCast(signal(number, SIG_IGN), to: Int.self) != unsafeBitCast(SIG_IGN, to: Int.self) else {
                 return nil
@@ -19,14 +20,26 @@ enum Interruption {
             source.setEventHandler {
                 endIfInterrupted()
                 received.withLock { $0 = number }
-                task.cancel()
+                running.withLock { $0?.cancel() }
             }
             source.activate()
-            return source
+            return (number, source)
         }
-        defer { withExtendedLifetime(sources) {} }
+        defer {
+            for (number, source) in sources {
+                source.cancel()
+                signal(number, SIG_DFL)
+            }
+        }
+        // Only now, so that nothing the work prints can be answered with a signal that is not yet caught.
+        let task: Task<Value, any Error> = Task(operation: work)
+        running.withLock { $0 = task }
+        if received.withLock({ $0 != nil }) { task.cancel() }
         return try await task.value
     }
+
+    /// For a command that a signal ends well.
+    static func forget() { received.withLock { $0 = nil } }
 
     /// Dies of the signal, as a shell expects, so that a loop around the command stops too.
     static func endIfInterrupted() {

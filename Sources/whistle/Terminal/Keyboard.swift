@@ -26,8 +26,27 @@ struct Keyboard: Sendable {
         return reply
     }
 
+    /// The reply exactly as it was typed, with a terminal's echo off.
+    func askUnseen(_ question: Text, on console: Console) async throws -> String? {
+        var usual: termios = termios()
+        let hides: Bool = tcgetattr(file.descriptor, &usual) == 0
+        if hides {
+            var quiet: termios = usual
+            quiet.c_lflag &= ~tcflag_t(ECHO)
+            try systemCall("hide what is typed") { tcsetattr(file.descriptor, TCSAFLUSH, &quiet) }
+            console.prompt(question)
+        }
+        defer {
+            if hides { tcsetattr(file.descriptor, TCSANOW, &usual) }
+            if hides { console.note("") }
+        }
+        return try await offload(readRawLine)?.lines.first.map(String.init)
+    }
+
+    func readLine(_ cancellation: Cancellation) throws -> String? { try readRawLine(cancellation)?.trimmed }
+
     /// Reads a byte at a time, so that nothing meant for a later question is taken early.
-    func readLine(_ cancellation: Cancellation) throws -> String? {
+    private func readRawLine(_ cancellation: Cancellation) throws -> String? {
         var line: [UInt8] = []
         var byte: UInt8 = 0
         while byte != UInt8(ascii: "\n") {
@@ -35,6 +54,6 @@ struct Keyboard: Sendable {
             if try withUnsafeMutableBytes(of: &byte, file.read) == 0 { break }
             line.append(byte)
         }
-        return line.isEmpty ? nil : String(textFile: line).trimmed
+        return line.isEmpty ? nil : String(textFile: line)
     }
 }

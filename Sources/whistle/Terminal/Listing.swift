@@ -20,11 +20,12 @@ extension Session {
         // A pipeline that edits or deletes must not silently get only the first page. JSON says when there is more.
         let showsAll: Bool = input.has(.all) || (console.terminalWidth == nil && !console.printsJSON)
         let wanted: Int = try input.count(.limit) ?? (showsAll ? .max : 50)
-        let library: Library = try await library()
+        let library: any WhistleService = try await library()
+        let pageSize: Int = try await limits(of: library).pageSize
         var (request, table, shown): (Asked, Table, Int) = (request, table, 0)
         request.after = input.text(.after)
         repeat {
-            request.limit = min(wanted - shown, try settings().limits.pageSize)
+            request.limit = min(wanted - shown, pageSize)
             let page: Page<Asked.Item> = try await library.perform(request)
             shown += page.items.count
             request.after = page.next

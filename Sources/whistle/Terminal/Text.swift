@@ -66,16 +66,6 @@ struct Text: ExpressibleByStringInterpolation, Sendable {
     }
 }
 
-extension Unicode.Scalar {
-    /// Control codes, line breaks, and the marks that reverse the text after them.
-    var steersTerminal: Bool {
-        switch value {
-        case 0..<0x20, 0x7F...0x9F, 0x2028...0x202E, 0x2066...0x2069: true
-        default: false
-        }
-    }
-}
-
 extension StringProtocol {
     var columns: Int { reduce(0) { $0 + $1.columns } }
 }

@@ -15,7 +15,7 @@ extension Command {
         operands: [Operand("ID", .oneOrMore)], options: [.yes],
         examples: ["delete 7k3m", "list --search 'mic test' --all | whistle delete - --yes"]
     ) { session in
-        let library: Library = try await session.library()
+        let library: any WhistleService = try await session.library()
         let ids: [Whistle.ID] = try await session.ids(library.whistleID)
         if !session.input.has(.yes), !ids.isEmpty {
             try await confirm(library.perform(PreviewDeletion(of: ids)), on: session.console)

@@ -25,7 +25,7 @@ extension Command {
             throw Problem(
                 .usage, "There is nothing to change.", hint: "Name a detail, such as --title or --visibility.")
         }
-        let library: Library = try await session.library()
+        let library: any WhistleService = try await session.library()
         let edited: [Whistle]
         do {
             edited = try await library.perform(

@@ -15,12 +15,13 @@ extension Command {
             for warning in details.warnings { console.warn(warning) }
             return
         }
-        let library: Library = try await session.library()
+        let library: any WhistleService = try await session.library(readingOffline: true)
         let whistle: Whistle = try await library.whistle(operand.text)
         let waveform: Waveform = try await library.perform(GetWaveform(of: whistle.id))
         let melody: HeardMelody = try await library.perform(GetMelody(of: whistle.id))
+        let link: String? = try await session.link(to: whistle.id, in: library)
         try console.show(
-            Extended(whistle, ["waveform": waveform, "melody": melody]),
-            whistle.card(waveform, width: console.textWidth) + melody.lines(width: console.textWidth))
+            Extended(whistle, ["waveform": waveform, "melody": melody, "link": link]),
+            whistle.card(waveform, link: link, width: console.textWidth) + melody.lines(width: console.textWidth))
     }
 }

@@ -5,6 +5,7 @@ extension Option {
         "search", letter: "s", value: "TEXT",
         "Words that must each start a word of the title, comment, fields or guesses.")
     fileprivate static let user: Option = Option("user", value: "NAME", "Only this person's.")
+    fileprivate static let solvedBy: Option = Option("solved-by", value: "NAME", "Only those that this person named.")
     fileprivate static let inGenre: Option = Option("genre", value: "GENRE", "Only this genre.")
     fileprivate static let status: Option = Option(
         "status", value: "STATUS", "Only this status.", completing: .oneOf(Whistle.Status.all))
@@ -25,7 +26,7 @@ extension Command {
             looks at file names, paths and tags. Sorting by date goes by when each was recorded.
             """,
         options: [
-            .search, .inGenre, .user, .status, .withVisibility, .path, .order, .reverse,
+            .search, .inGenre, .user, .solvedBy, .status, .withVisibility, .path, .order, .reverse,
         ] + Option.paging,
         examples: [
             "list --status open --genre jazz", "list --search 'cafe advert' --sort date",
@@ -50,7 +51,7 @@ extension Command {
         {
             request.path = try path.absolute().description
         }
-        request.reversed = input.has(.reverse)
+        (request.reversed, request.solvedBy) = (input.has(.reverse), input.text(.solvedBy))
         return request
     }
 

@@ -1,5 +1,5 @@
 import Glibc
-import WhistleKit
+import WhistleClient
 
 extension Command {
     static let upload: Command = Command(
@@ -19,38 +19,57 @@ extension Command {
                 .usage, "Standard input is a terminal, not a recording.",
                 hint: "Pipe a file in, or use `whistle record`.")
         }
-        let library: Library = try await session.libraryToFill()
+        let library: any WhistleService = try await session.libraryToFill()
+        let occasion: String = Occasion.new()
         try await session.forEachOperand { file in
             var upload: Upload =
                 file.text == "-" ? Upload(standardInputWith: details) : Upload(file.path, details: details)
-            upload.identifies = !session.input.has(.noIdentify)
-            try await session.announce(library.upload(upload), in: library, inFull: files.count == 1)
+            (upload.identifies, upload.occasion) = (!session.input.has(.noIdentify), occasion)
+            try await session.post(upload, to: library, inFull: files.count == 1)
         }
     }
 }
 
 extension Session {
-    /// Shows a new whistle, where it went and who can hear it.
-    func announce(_ result: UploadResult, in library: Library, inFull: Bool) async throws {
-        let whistle: Whistle = result.whistle
+    /// Uploads, or keeps it in the outbox, and says which. `onceSafe` is called as soon as either is durable.
+    func post(_ upload: Upload, to library: any WhistleService, inFull: Bool, onceSafe: () throws -> Void = {})
+        async throws
+    {
+        guard let remote: RemoteLibrary = library as? RemoteLibrary else {
+            let result: UploadResult = try await library.upload(upload)
+            try onceSafe()
+            return try await announce(result, in: library, inFull: inFull)
+        }
+        let delivery: Delivery = try await Outbox().upload(upload, to: remote, account: accountName(on: remote.url))
+        try onceSafe()
+        guard let result: UploadResult = delivery.upload else { return try showQueued(delivery.item) }
+        try await announce(result, in: library, inFull: inFull)
+    }
+
+    /// Shows a new whistle, where it went and who can hear it. It is saved, so losing the server now is no failure.
+    private func announce(_ result: UploadResult, in library: any WhistleService, inFull: Bool) async throws {
+        let (whistle, place): (Whistle, Place) = (result.whistle, try place())
+        let link: String? = try await link(to: whistle.id, in: library)
         if console.printsJSON {
             return try console.print(json: [
                 Extended(
                     whistle,
                     [
                         "warnings": result.warnings, "suggestions": result.suggestions,
-                        "library": library.folder.description,
+                        "library": place.description, "link": link,
                     ])
             ])
         }
         let whereabouts: Text =
-            "in the library \(library.folder). It is \(whistle.visibility): \(whistle.visibility.audience)."
-        if inFull {
-            let waveform: Waveform = try await library.perform(GetWaveform(of: whistle.id))
+            "in the library \(place). It is \(whistle.visibility): \(whistle.visibility.audience)."
+        if inFull,
+            let waveform: Waveform = try await unlessAway({ try await library.perform(GetWaveform(of: whistle.id)) })
+        {
             try console.print(whistle.card(waveform, width: console.textWidth) + ["", "Saved \(whereabouts)"])
         } else {
             try console.print("\(whistle.id, .cyan)  \(whistle.displayName, .bold) saved \(whereabouts)")
         }
+        if let link, whistle.visibility != .private { try console.print("Share it: \(link, .bold)") }
         for suggestion in result.suggestions {
             try console.print("It sounds like \(suggestion.song, .green). If so: whistle accept \(suggestion.id)")
         }

@@ -5,7 +5,7 @@ extension Whistle {
     var displayName: String { title ?? origin?.fileName ?? "Untitled" }
 
     /// Everything known of it, under a picture of its sound.
-    func card(_ waveform: Waveform, width: Int) -> [Text] {
+    func card(_ waveform: Waveform, link: String? = nil, width: Int) -> [Text] {
         var entries: [(String, String?)] = [
             (
                 "Status",
@@ -15,7 +15,7 @@ extension Whistle {
             ("Comment", comment), ("Genre", genre), ("Owner", owner), ("Visibility", visibility.rawValue),
             ("Recorded", recordedAt?.localText),
             ("Added", createdAt.localText + (revision > 1 ? " (now at revision \(revision))" : "")),
-            ("Audio", audio.summary),
+            ("Audio", audio.summary), ("Link", link),
         ]
         entries += entry("Fields", listing: fields)
         if let origin {

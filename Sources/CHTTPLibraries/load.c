@@ -1,0 +1,40 @@
+#define CURL_DISABLE_TYPECHECK
+#include "http_libraries.h"
+
+#include <dlfcn.h>
+
+#undef curl_easy_setopt
+
+static struct whistle_curl curl;
+static struct whistle_mhd mhd;
+
+#define FIND(name)                                                     \
+    if (!(table->name = (__typeof__(name) *)dlsym(library, #name))) return NULL;
+
+const struct whistle_curl *whistle_load_curl(void) {
+    struct whistle_curl *table = &curl;
+    void *library = dlopen("libcurl.so.4", RTLD_NOW);
+    if (!library) return NULL;
+    WHISTLE_CURL(FIND)
+    return table->curl_global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK ? table : NULL;
+}
+
+const struct whistle_mhd *whistle_load_mhd(void) {
+    struct whistle_mhd *table = &mhd;
+    void *library = dlopen("libmicrohttpd.so.12", RTLD_NOW);
+    if (!library) return NULL;
+    WHISTLE_MHD(FIND)
+    return table;
+}
+
+CURLcode whistle_curl_set_number(CURL *handle, CURLoption option, long value) {
+    return curl.curl_easy_setopt(handle, option, value);
+}
+
+CURLcode whistle_curl_set_pointer(CURL *handle, CURLoption option, const void *value) {
+    return curl.curl_easy_setopt(handle, option, value);
+}
+
+const union MHD_ConnectionInfo *whistle_mhd_info(struct MHD_Connection *connection, enum MHD_ConnectionInfoType type) {
+    return mhd.MHD_get_connection_info(connection, type);
+}

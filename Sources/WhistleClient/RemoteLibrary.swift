@@ -1,0 +1,135 @@
+@_exported import WhistleHTTP
+@_exported import WhistleKit
+
+/// A library on a server, as the holder of a token sees it, or as a passer-by does.
+public struct RemoteLibrary: WhistleService {
+    public struct Options: Sendable {
+        public var cache: DownloadCache = DownloadCache()
+        /// The most that one call waits, in all, when the server asks it to with `Retry-After`.
+        public var patienceSeconds: Double = 120
+        /// Whether a whistle that has been read before can be read again, as it was then, with no connection.
+        public var readsOffline: Bool = false
+        /// Told of waiting, of a lost connection, and of an answer from before.
+        public var onWarning: @Sendable (Problem) -> Void = { _ in }
+        public var onProgress: @Sendable (TransferProgress) -> Void = { _ in }
+
+        public init() {}
+    }
+
+    public var url: ServerURL { client.server }
+    let options: Options
+    let token: String?
+    let client: HTTPClient
+
+    /// It sends nothing until it is used. The token goes to this server alone.
+    public init(_ url: ServerURL, token: String? = nil, options: Options = Options()) throws {
+        client = try HTTPClient(url)
+        (self.token, self.options) = (token, options)
+    }
+
+    @discardableResult
+    public func perform<Asked: Request>(_ request: Asked) async throws -> Asked.Response {
+        try await offload { cancellation in
+            guard options.readsOffline else { return try run(request, cancellation) }
+            return try Keepsakes(of: self).answer(request) { try run(request, cancellation) }
+        }
+    }
+
+    /// `perform`, on this thread. A write that is sent again with the same key is done once.
+    func run<Asked: Request>(_ request: Asked, key: String = Occasion.new(), _ cancellation: Cancellation) throws
+        -> Asked.Response
+    {
+        let route: Route = try Route.of(Asked.self)
+        var call: HTTPCall = try HTTPCall(request, on: route)
+        if route.takesKey { call.headers["Idempotency-Key"] = key }
+        // A bulk edit or a first search can be long in answering.
+        if route.method != .get { call.patienceSeconds = 180 }
+        return try decode(send(call, cancellation))
+    }
+
+    /// Sends a call, and again for as long as the server says to wait. Anything but success is thrown.
+    func send(_ call: HTTPCall, accepting accepted: Set<Int> = [], _ cancellation: Cancellation) throws -> HTTPReply {
+        var (call, patience): (HTTPCall, Double) = (call, options.patienceSeconds)
+        call.headers["Authorization"] = token.map { "Bearer \($0)" }
+        while true {
+            let reply: HTTPReply = try client.send(call, cancellation)
+            if (200..<300).contains(reply.status) || accepted.contains(reply.status) { return reply }
+            let problem: Problem = problem(in: reply)
+            guard [429, 503].contains(reply.status), let asked: Int = reply.retryAfter,
+                case let wait = Double(max(1, asked)),
+                wait <= patience
+            else { throw problem }
+            options.onWarning(Problem(problem.code, problem.message, hint: "Waiting \(TimeSpan.text(wait))."))
+            try cancellation.sleep(seconds: wait)
+            patience -= wait
+        }
+    }
+
+    func decode<Value: Decodable>(_ reply: HTTPReply) throws -> Value {
+        guard let value: Value = try? JSON.decode(from: reply.text) else { throw stranger(status: reply.status) }
+        return value
+    }
+
+    private struct Failure<Body: Decodable>: Decodable { let error: Body }
+
+    private func problem(in reply: HTTPReply) -> Problem {
+        var problem: Problem =
+            (try? JSON.decode(Failure<Problem>.self, from: reply.text))?.error
+            ?? stranger(status: reply.status, location: reply.headers["location"])
+        if problem.code == .conflict {
+            problem.attachment = try? JSON.decode(Failure<Conflict>.self, from: reply.text).error
+        }
+        problem.retryAfter = reply.retryAfter
+        return problem
+    }
+
+    /// A proxy with nothing behind it, or a hotel's login page, is as good as no connection.
+    func stranger(status: Int, location: String? = nil) -> Problem {
+        guard status != 413 else {
+            return Problem(
+                .limitExceeded, "A proxy in front of \(url) refused the request as too large.",
+                hint: "Ask the host to raise the proxy's limit.")
+        }
+        return Problem(
+            .unreachable, "What answered at \(url) is not a Whistle server (HTTP \(status)).",
+            hint: location.map { "It points to \($0). If that is the server, use its address." }
+                ?? "Check the address, and that the server is running.")
+    }
+}
+
+/// How far an upload or a download has come.
+public struct TransferProgress: Sendable {
+    public let isUpload: Bool
+    public let bytesDone: Int
+    public let bytesInAll: Int
+}
+
+extension HTTPCall {
+    /// A request's fields go in the path where it names them, and otherwise in the query or the body.
+    package init(_ request: some Request, on route: Route) throws {
+        var value: JSONValue = try JSONValue(encoding: request).withoutNulls
+        var members: [String: JSONValue] = value.members ?? [:]
+        let segments: [String] = try route.path.split(separator: "/").map { segment in
+            guard segment.hasPrefix("{") else { return String(segment) }
+            let name: String = String(segment.dropFirst().dropLast())
+            guard let text: String = try members.removeValue(forKey: name)?.plainText().nonEmpty else {
+                throw Problem(.invalidInput, "The \(name) is empty.", hint: "Give it at least one character.")
+            }
+            return text.percentEncoded
+        }
+        self.init(route.method.rawValue, Route.prefix + "/" + segments.joined(separator: "/"))
+        guard route.method.hasBody else {
+            target += try Parameters(members).queryText
+            return
+        }
+        if value.members != nil { value = .object(members) }
+        headers["Content-Type"] = "application/json"
+        body = [.bytes(try JSON.bytes(value))]
+    }
+}
+
+extension Parameters {
+    init(_ members: [String: JSONValue]) throws {
+        self.init(try members.sorted { $0.key < $1.key }.map { ($0.key, try $0.value.plainText()) })
+    }
+}

@@ -1,0 +1,107 @@
+extension RemoteLibrary {
+    @discardableResult
+    public func importFiles(_ request: Import, progress: @escaping @Sendable (ImportProgress) throws -> Void = { _ in })
+        async throws -> ImportSummary
+    {
+        try await offload { try RemoteImporter(self, request, $0).run(progress: progress) }
+    }
+}
+
+/// Hashes files, asks which the caller has, and sends the rest. Each is decoded here first, so that a photo or a
+/// document in the folder never leaves this machine.
+private final class RemoteImporter {
+    private let remote: RemoteLibrary
+    private let request: Import
+    private let cancellation: Cancellation
+    private let limits: Limits
+    private let batchSize: Int
+    private let occasion: String = Occasion.new()
+    /// This run's files by hash, with their whistles unless it is a dry run.
+    private var sent: [String: Whistle.ID?] = [:]
+
+    init(_ remote: RemoteLibrary, _ request: Import, _ cancellation: Cancellation) throws {
+        (self.remote, self.request, self.cancellation) = (remote, request, cancellation)
+        let server: DescribeLibrary.Response = try remote.run(DescribeLibrary(), cancellation)
+        (limits, batchSize) = (server.limits, max(1, min(100, server.limits.pageSize)))
+        // A mistyped genre is one error, and not one for each file.
+        _ = try remote.run(ListWhistles(genre: request.details.genre?.trimmed.nonEmpty, limit: 1), cancellation)
+    }
+
+    func run(progress: (ImportProgress) throws -> Void) throws -> ImportSummary {
+        let files: [FoundFile] = try FolderWalk.files(
+            under: request.paths, excluding: [remote.options.cache.folder], cancellation: cancellation)
+        var tally: ImportTally = ImportTally(files)
+        for start in stride(from: 0, to: files.count, by: batchSize) {
+            let batch: [FoundFile] = Array(files[start...].prefix(batchSize))
+            // One that cannot be read has no hash. Opening it again, below, gives the reason.
+            let hashes: [String?] = batch.parallelMap { [cancellation, limits] file in
+                guard file.verdict == nil, file.size <= limits.maximumBytes else { return nil }
+                return try? Digest.of(File.recording(at: file.path), cancellation: cancellation)
+            }
+            let asked: [String] = hashes.compactMap { $0 }
+            let known: [String: FindRecordings.Found] = Dictionary(
+                zip(asked, try remote.run(FindRecordings(hashes: asked), cancellation))
+            ) { first, _ in first }
+            for (file, hash) in zip(batch, hashes) {
+                try cancellation.check()
+                try progress(tally.count([file.verdict ?? settle(file, hash: hash, known: hash.flatMap { known[$0] })]))
+            }
+        }
+        return tally.summary
+    }
+
+    private func settle(_ found: FoundFile, hash: String?, known: FindRecordings.Found?) throws -> ImportedFile {
+        if let hash, let earlier: Whistle.ID? = sent[hash] {
+            return earlier.map { found.result(.duplicate, id: $0) } ?? found.repeated
+        }
+        if let own: Whistle.ID = known?.whistle, known?.isDamaged == false || request.isDryRun {
+            if request.identifies, !request.isDryRun { _ = try remote.run(SuggestSong(for: own), cancellation) }
+            return found.result(.duplicate, id: own)
+        }
+        if known?.whistle == nil, known?.wasDeleted == true, !request.again { return found.deletedBefore }
+        var signature: FileSignature = .unknown
+        do {
+            let file: File = try File.recording(at: found.path)
+            signature = try FileSignature(file)
+            let result: ImportedFile = try send(found, file, signature, isMending: known?.isDamaged == true)
+            if let hash, result.outcome != .failed { sent.updateValue(result.id, forKey: hash) }
+            return result
+        } catch let problem as Problem where !RemoteImporter.fatalCodes.contains(problem.code) {
+            return found.refused(problem, signature)
+        }
+    }
+
+    /// What would go wrong with every later file too.
+    private static let fatalCodes: Set<Problem.Code> = [
+        .cancelled, .diskFull, .damaged, .busy, .unreachable, .unauthenticated, .forbidden, .rateLimited,
+        .quotaExceeded,
+    ]
+
+    private func send(_ found: FoundFile, _ file: File, _ signature: FileSignature, isMending: Bool) throws
+        -> ImportedFile
+    {
+        let status: FileStatus = try file.status()
+        try limits.checkSize(status.size, of: file.name)
+        var result: ImportedFile = found.result(.imported)
+        do {
+            result.warnings = try InProcessDecoder().inspect(file, limits: limits, cancellation: cancellation).audio
+                .warnings
+        } catch let problem as Problem
+            where problem.code == .missingProgram && signature.claimsMedia(fileExtension: found.path.fileExtension)
+        {
+            // The server may have the ffmpeg that this machine lacks.
+        }
+        if request.isDryRun { return result }
+        let stored: UploadResult
+        do {
+            stored = try remote.post(
+                file, as: found.submission(for: request, modified: status.modified, occasion: occasion),
+                key: Occasion.new(), cancellation)
+        } catch let problem as Problem where !RemoteImporter.fatalCodes.contains(problem.code) {
+            return found.result(.failed, reason: problem.description)
+        }
+        result = found.result(stored.isDuplicate ? .duplicate : .imported, id: stored.whistle.id)
+        result.warnings = isMending ? [FoundFile.mendedWarning] : stored.warnings
+        return result
+    }
+}

@@ -1,0 +1,64 @@
+import Glibc
+import WhistleSystem
+
+/// The open connections, and how long each may keep the server waiting. libmicrohttpd's own timeout is for silence
+/// only, which a byte every few seconds would outlast for ever.
+final class Connections: Sendable {
+    private struct Entry {
+        let peer: IPAddress
+        /// Nil while the server, not the client, is the one to act.
+        var deadline: Double?
+    }
+
+    private struct State {
+        var bySocket: [Int32: Entry] = [:]
+        var countByPeer: [IPAddress: Int] = [:]
+    }
+
+    /// A body that averages less than this is given up on.
+    private static let leastBytesPerSecond: Double = 500
+
+    private let options: HTTPServer.Options
+    private let state: Locked<State> = Locked(State())
+
+    init(_ options: HTTPServer.Options) { self.options = options }
+
+    func opened(_ socket: Int32, from peer: IPAddress) {
+        let count: Int = state.withLock { state in
+            state.bySocket[socket] = Entry(peer: peer.household, deadline: uptime() + options.patienceSeconds)
+            state.countByPeer[peer.household, default: 0] += 1
+            return state.countByPeer[peer.household, default: 0]
+        }
+        if count > options.mostConnections(peer) { shutdown(socket, Int32(SHUT_RDWR)) }
+    }
+
+    /// Called before the socket's number is free for another file.
+    func closed(_ socket: Int32) {
+        state.withLock { state in
+            guard let peer: IPAddress = state.bySocket.removeValue(forKey: socket)?.peer else { return }
+            let left: Int = state.countByPeer[peer, default: 1] - 1
+            state.countByPeer[peer] = left > 0 ? left : nil
+        }
+    }
+
+    func setWaiting(_ isWaiting: Bool, on socket: Int32) {
+        state.withLock { $0.bySocket[socket]?.deadline = isWaiting ? uptime() + options.patienceSeconds : nil }
+    }
+
+    func received(bytes: Int, on socket: Int32) {
+        state.withLock { state in
+            guard let deadline: Double = state.bySocket[socket]?.deadline else { return }
+            state.bySocket[socket]?.deadline = min(
+                deadline + Double(bytes) / Connections.leastBytesPerSecond, uptime() + options.patienceSeconds)
+        }
+    }
+
+    func dropOverdue() {
+        let now: Double = uptime()
+        state.withLock { state in
+            for (socket, entry) in state.bySocket where entry.deadline ?? .infinity < now {
+                shutdown(socket, Int32(SHUT_RDWR))
+            }
+        }
+    }
+}

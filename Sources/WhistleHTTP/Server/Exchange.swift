@@ -1,0 +1,164 @@
+import CHTTPLibraries
+import WhistleSystem
+
+/// One request, from its headers to its last byte. libmicrohttpd calls it from one thread at a time.
+/// Methods that return false close the connection.
+final class Exchange: @unchecked Sendable {
+    private let server: HTTPServer
+    private let connection: OpaquePointer
+    private let socket: Int32
+    private let request: HTTPRequest
+    private let responder: any HTTPResponder
+    private var reaction: Reaction?
+    private var form: FormReader?
+    private var discarded: Int = 0
+    private var stream: ResponseStream?
+    private let outcome: Locked<Result<HTTPResponse, any Error>?> = Locked(nil)
+
+    private var mhd: MHD { server.mhd }
+
+    init?(_ server: HTTPServer, _ connection: OpaquePointer, method: UnsafePointer<CChar>, path: UnsafePointer<CChar>) {
+        guard let (socket, peer) = ends(of: connection) else { return nil }
+        (self.server, self.connection, self.socket) = (server, connection, socket)
+        let headers: [(String, String)] = Exchange.values(MHD_HEADER_KIND, of: connection, server.mhd)
+        request = HTTPRequest(
+            method: String(cString: method),
+            path: String(cString: path).utf8.split(separator: UInt8(ascii: "/")).map { Substring($0).percentDecoded },
+            query: Parameters(
+                Exchange.values(MHD_GET_ARGUMENT_KIND, of: connection, server.mhd).filter { !$0.0.isEmpty }
+                    .map { ($0.percentDecoded, $1.percentDecoded) }),
+            headers: Dictionary(headers.map { ($0.lowercased(), $1) }) { "\($0), \($1)" }, peer: peer)
+        responder = server.makeResponder(request)
+    }
+
+    /// A reply now closes the connection unread, and one in mid-body is impossible. So only a large body is refused now.
+    func begin() -> Bool {
+        let isStopping: Bool = server.load.withLock { load in
+            load.active += 1
+            return load.isStopping
+        }
+        server.connections.setWaiting(true, on: socket)
+        react {
+            guard !isStopping else {
+                var problem: Problem = Problem(.busy, "The server is stopping.", hint: "Try again in a moment.")
+                problem.retryAfter = 2
+                throw problem
+            }
+            return try responder.react()
+        }
+        if case .readParts(let take, _) = reaction {
+            do { form = try FormReader(mhd, connection, take: take) } catch { fail(error) }
+        }
+        let isWorthDraining: Bool = request.contentLength ?? .max <= 65536 && request.headers["expect"] == nil
+        guard case .reply(let response) = reaction, !isWorthDraining || isStopping else { return true }
+        return send(response)
+    }
+
+    func receive(_ bytes: UnsafeRawBufferPointer) -> Bool {
+        server.connections.received(bytes: bytes.count, on: socket)
+        do {
+            switch reaction {
+            case .read(let take, _): try take(bytes)
+            case .readParts: try form?.take(bytes)
+            default: discarded += bytes.count
+            }
+        } catch {
+            fail(error)
+        }
+        return discarded <= server.options.mostDiscardedBytes
+    }
+
+    /// Called when the body has ended, and again when a parked connection wakes.
+    func proceed() -> Bool {
+        server.connections.setWaiting(false, on: socket)
+        if let result = outcome.withLock({ $0 }) { react { .reply(try result.get()) } }
+        switch reaction {
+        case .reply(let response): return send(response)
+        case .read(_, let finish), .readParts(_, let finish):
+            react {
+                try form?.finish()
+                return try finish()
+            }
+            form = nil
+            return proceed()
+        case .later(let work):
+            reaction = nil
+            let wake: @Sendable () -> Void = park()
+            work { [outcome] result in
+                outcome.withLock { $0 = result }
+                wake()
+            }
+            return true
+        case nil: return true
+        }
+    }
+
+    func end() {
+        stream?.finish()
+        (reaction, form) = (nil, nil)
+        server.connections.setWaiting(true, on: socket)
+        server.load.withLock { $0.active -= 1 }
+    }
+
+    private func react(_ decide: () throws -> Reaction) {
+        do { reaction = try decide() } catch { fail(error) }
+    }
+
+    private func fail(_ error: any Error) { (reaction, form) = (.reply(responder.response(to: error)), nil) }
+
+    private func park() -> @Sendable () -> Void {
+        mhd.pointee.MHD_suspend_connection(connection)
+        return { [self] in mhd.pointee.MHD_resume_connection(connection) }
+    }
+
+    private func send(_ response: HTTPResponse) -> Bool {
+        var response: HTTPResponse = response
+        responder.willSend(&response)
+        reaction = nil
+        outcome.withLock { $0 = nil }
+        guard let made: OpaquePointer = make(response.body) else { return false }
+        defer { mhd.pointee.MHD_destroy_response(made) }
+        // It refuses a value with a line break in it, so no text can add a header.
+        for (name, value) in response.headers where mhd.pointee.MHD_add_response_header(made, name, value) != MHD_YES {
+            return false
+        }
+        return mhd.pointee.MHD_queue_response(connection, UInt32(response.status), made) == MHD_YES
+    }
+
+    private func make(_ body: HTTPResponse.Body) -> OpaquePointer? {
+        switch body {
+        case .bytes(let bytes):
+            return bytes.withUnsafeBytes {
+                mhd.pointee.MHD_create_response_from_buffer(
+                    $0.count, UnsafeMutableRawPointer(mutating: $0.baseAddress), MHD_RESPMEM_MUST_COPY)
+            }
+        case .file(let file, let part):
+            // With no descriptor to spare, closing the connection is all that helps.
+            guard let descriptor: Int32 = try? file.duplicateDescriptor() else { return nil }
+            return mhd.pointee.MHD_create_response_from_fd_at_offset64(
+                UInt64(part.count), descriptor, UInt64(part.lowerBound))
+        case .stream(let stream):
+            self.stream = stream
+            return mhd.pointee.MHD_create_response_from_callback(
+                .max, 256,
+                { exchange, _, buffer, room in
+                    guard let exchange: Exchange = object(Exchange.self, at: exchange) else { return -2 }
+                    return exchange.stream?.read(into: .init(start: buffer, count: room), park: exchange.park) ?? -2
+                }, context(for: self), nil)
+        }
+    }
+
+    private static func values(_ kind: MHD_ValueKind, of connection: OpaquePointer, _ mhd: MHD) -> [(String, String)] {
+        var pairs: [(String, String)] = []
+        withUnsafeMutablePointer(to: &pairs) { list in
+            _ = mhd.pointee.MHD_get_connection_values(
+                connection, kind,
+                { list, _, name, value in
+                    list?.assumingMemoryBound(to: [(String, String)].self).pointee.append(
+                        (name.map(String.init(cString:)) ?? "", value.map(String.init(cString:)) ?? ""))
+                    return MHD_YES
+                }, list)
+        }
+        return pairs
+    }
+}

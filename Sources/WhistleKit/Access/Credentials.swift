@@ -1,0 +1,59 @@
+import FoundationEssentials
+
+/// Tokens, login links and invitations. Only their SHA-256 is kept; with 160 random bits, no slower hash is needed.
+struct Credentials {
+    enum Kind: String, SQLConvertible {
+        case token, link, invitation
+
+        fileprivate var days: Double? { [.link: 3, .invitation: 14][self] }
+    }
+
+    let transaction: any Transaction
+
+    /// `person` is whom it lets in, or for an invitation, who made it.
+    func issue(_ kind: Kind, for person: Int) throws -> (secret: String, expiresAt: Date?) {
+        let (secret, now): (String, Date) = ("w\(kind.rawValue.prefix(1))_" + [UInt8].random(count: 20).hex, .timestamp)
+        let expiry: Date? = kind.days.map { now + $0 * 86400 }
+        try transaction.execute(
+            .insert(
+                into: "credential",
+                ["digest": Digest.of(secret), "kind": kind, "person": person, "created_at": now, "expires_at": expiry]))
+        return (secret, expiry)
+    }
+
+    func access(for token: String) throws -> Access {
+        let rows: [Row] = try transaction.rows(
+            """
+            SELECT c.seq, c.person, p.role FROM credential c JOIN person p ON p.seq = c.person
+            WHERE c.digest = \(Digest.of(token)) AND c.kind = \(Kind.token)
+            """)
+        guard let row: Row = rows.first else {
+            throw Problem(
+                .unauthenticated, "This login is not valid here. It may have been revoked.",
+                hint: "Log in again with `whistle login`, or ask the host for a link.")
+        }
+        return try Access(person: row["person"], isAdministrator: row["role"] == Role.admin, token: row["seq"])
+    }
+
+    /// Uses up a link or an invitation, and returns its person.
+    func redeem(_ secret: String, as kind: Kind) throws -> Int {
+        let person: Int? = try transaction.value(
+            """
+            DELETE FROM credential WHERE digest = \(Digest.of(secret.trimmed)) AND kind = \(kind)
+            AND expires_at > \(Date()) RETURNING person
+            """)
+        guard let person else {
+            throw Problem(
+                .unauthenticated, "This \(kind.rawValue) has been used, has expired, or is not for this server.",
+                hint: "Ask the host for a new one.")
+        }
+        return person
+    }
+
+    /// Revokes a person's tokens and unused links, and returns how many.
+    @discardableResult
+    func revokeAll(of person: Int, except kept: Int? = nil) throws -> Int {
+        try transaction.execute(
+            "DELETE FROM credential WHERE person = \(person) AND kind <> \(Kind.invitation) AND seq <> \(kept ?? -1)")
+    }
+}

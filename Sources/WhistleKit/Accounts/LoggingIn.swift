@@ -1,0 +1,91 @@
+/// Makes an account. A name is enough, and `SetPassword` can add a password later.
+public struct SignUp: Request {
+    public typealias Response = Login
+    public var name: String
+    public var password: String?
+    /// An invitation's code, where sign-up needs one.
+    public var invitation: String?
+
+    public init(_ name: String, password: String? = nil, invitation: String? = nil) {
+        (self.name, self.password, self.invitation) = (name, password, invitation)
+    }
+}
+
+extension SignUp: SecretOperation {
+    func perform(in library: Library) throws -> Login {
+        let policy: SignUpPolicy = library.options.hosting.signUp
+        guard policy == .open || (policy == .invite && invitation != nil) else {
+            throw policy == .invite
+                ? Problem(.forbidden, "Signing up here needs an invitation.", hint: "Ask the host for one.")
+                : Problem(.forbidden, "Sign-up is closed here.", hint: "Ask the host for an account.")
+        }
+        let hash: String? = try password.map(SetPassword.hash)
+        return try library.writeUnsigned { context in
+            // First, so that someone with no invitation learns no names.
+            if policy == .invite { _ = try context.credentials.redeem(invitation ?? "", as: .invitation) }
+            let person: Int = try context.people.add(name, role: .member)
+            try context.transaction.execute("UPDATE person SET password_hash = \(hash) WHERE seq = \(person)")
+            return try context.logIn(person)
+        }
+    }
+}
+
+public struct LogIn: Request {
+    public typealias Response = Login
+    public var name: String
+    public var password: String
+
+    public init(_ name: String, password: String) { (self.name, self.password) = (name, password) }
+}
+
+extension LogIn: SecretOperation {
+    func perform(in library: Library) throws -> Login {
+        func stored(in context: Context) throws -> String? {
+            try context.transaction.value("SELECT password_hash FROM person WHERE seq = \(context.people.find(name))")
+        }
+        let refusal: Problem = Problem(
+            .unauthenticated, "The name or the password is wrong, or that account has no password.",
+            hint: "Try again, or ask the host for a login link (`whistle users link`).")
+        guard let hash: String = try library.acting(withToken: nil).read(stored),
+            PasswordHash.matches(password, hash: hash)
+        else { throw refusal }
+        return try library.writeUnsigned { context in
+            // It may have been changed while the old one was being checked.
+            guard try stored(in: context) == hash else { throw refusal }
+            return try context.logIn(context.people.named(name))
+        }
+    }
+}
+
+/// Logs in with the code from `IssueLoginLink`, which then stops working.
+public struct UseLoginLink: Request {
+    public typealias Response = Login
+    public let code: String
+
+    public init(code: String) { self.code = code }
+}
+
+extension UseLoginLink: SecretOperation {
+    func perform(in library: Library) throws -> Login {
+        try library.writeUnsigned { try $0.logIn($0.credentials.redeem(code, as: .link)) }
+    }
+}
+
+/// Revokes the token that it is sent with, or all of the caller's.
+public struct LogOut: Request {
+    public typealias Response = Revocation
+    public var everywhere: Bool?
+
+    public init(everywhere: Bool = false) { self.everywhere = everywhere }
+}
+
+extension LogOut: SecretOperation {
+    func perform(in library: Library) throws -> Revocation {
+        try library.write { context in
+            Revocation(
+                revoked: try everywhere == true
+                    ? context.credentials.revokeAll(of: context.access.author())
+                    : context.transaction.execute("DELETE FROM credential WHERE seq = \(context.access.token)"))
+        }
+    }
+}

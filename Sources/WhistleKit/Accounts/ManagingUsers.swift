@@ -1,0 +1,139 @@
+/// Makes an account for someone, whatever the sign-up policy. For administrators.
+public struct AddUser: Request {
+    public typealias Response = Login
+    public var name: String
+    /// A member when nil.
+    public var role: Role?
+
+    public init(_ name: String, role: Role? = nil) { (self.name, self.role) = (name, role) }
+}
+
+extension AddUser: SecretOperation {
+    func perform(in library: Library) throws -> Login {
+        try library.write { context in
+            try context.access.requireAdministrator(to: "add people")
+            try role?.require(among: Role.all, called: "role")
+            return try context.logIn(context.people.add(name, role: role ?? .member))
+        }
+    }
+}
+
+/// Everyone whom the library knows, by name. For administrators.
+public struct ListUsers: PagedRequest {
+    public typealias Item = Account
+    public typealias Response = Page<Account>
+    public var limit: Int?
+    public var after: String?
+
+    public init(limit: Int? = nil) { self.limit = limit }
+}
+
+extension ListUsers: ReadOperation {
+    func run(in context: Context) throws -> Page<Account> {
+        try context.access.requireAdministrator(to: "list people")
+        return try Keyset(name: "name", key: "p.name_key", tiebreak: "p.seq", isDescending: false).page(
+            for: self, columns: Account.columns, from: "person p", where: ["1 = 1"], in: context
+        ) { rows in try rows.map { try Account($0, hosting: context.hosting) } }
+    }
+}
+
+/// Closes an account: its logins, password, follows and inbox go. Its whistles, guesses and name stay, and a new
+/// token or link from the host opens it again. For administrators.
+public struct RemoveUser: Request {
+    public typealias Response = Account
+    public let name: String
+
+    public init(_ name: String) { self.name = name }
+}
+
+extension RemoveUser: WriteOperation {
+    func run(in context: Context) throws -> Account {
+        try context.access.requireAdministrator(to: "remove people")
+        let person: Int = try context.people.named(name)
+        guard !context.access.isPerson(person) else {
+            throw Problem(.invalidInput, "You cannot remove yourself.", hint: "Ask another administrator.")
+        }
+        let statements: [SQL] = [
+            "DELETE FROM credential WHERE person = \(person)", "DELETE FROM follow WHERE follower = \(person)",
+            "DELETE FROM notice WHERE person = \(person)",
+            "UPDATE person SET is_removed = 1, password_hash = NULL WHERE seq = \(person)",
+        ]
+        for statement in statements { try context.transaction.execute(statement) }
+        return try context.account(of: person)
+    }
+}
+
+/// Makes another token. The host can for anyone, and others only for themselves.
+public struct IssueToken: Request {
+    public typealias Response = Login
+    public let name: String
+
+    public init(for name: String) { self.name = name }
+}
+
+extension IssueToken: SecretOperation {
+    func perform(in library: Library) throws -> Login { try library.write { try $0.logIn($0.personToAdmit(name)) } }
+}
+
+/// Makes a link that logs in once, within three days. The host can for anyone, and others only for themselves.
+public struct IssueLoginLink: Request {
+    public typealias Response = OneTimeCode
+    public let name: String
+
+    public init(for name: String) { self.name = name }
+}
+
+extension IssueLoginLink: SecretOperation {
+    func perform(in library: Library) throws -> OneTimeCode {
+        try library.write { context in
+            let (code, expiry) = try context.credentials.issue(.link, for: context.personToAdmit(name))
+            return OneTimeCode(code: code, path: "/login?code=\(code)", expiresAt: expiry)
+        }
+    }
+}
+
+/// Logs a person out everywhere. For themselves and administrators.
+public struct RevokeTokens: Request {
+    public typealias Response = Revocation
+    public let name: String
+
+    public init(of name: String) { self.name = name }
+}
+
+extension RevokeTokens: SecretOperation {
+    func perform(in library: Library) throws -> Revocation {
+        try library.write { context in
+            let person: Int = try context.people.named(name)
+            if !context.access.isPerson(person) {
+                try context.access.requireAdministrator(to: "revoke someone else's logins")
+            }
+            return Revocation(revoked: try context.credentials.revokeAll(of: person))
+        }
+    }
+}
+
+/// Makes an invitation that one person can sign up with, within two weeks. For administrators.
+public struct Invite: Request {
+    public typealias Response = OneTimeCode
+
+    public init() {}
+}
+
+extension Invite: SecretOperation {
+    func perform(in library: Library) throws -> OneTimeCode {
+        try library.write { context in
+            try context.access.requireAdministrator(to: "invite people")
+            let (code, expiry) = try context.credentials.issue(.invitation, for: context.access.author())
+            return OneTimeCode(code: code, path: "/signup?invitation=\(code)", expiresAt: expiry)
+        }
+    }
+}
+
+extension Context {
+    fileprivate func personToAdmit(_ name: String) throws -> Int {
+        let person: Int = try people.named(name)
+        try access.requireMayBecome(person)
+        try transaction.execute("UPDATE person SET is_removed = 0 WHERE seq = \(person)")
+        return person
+    }
+}

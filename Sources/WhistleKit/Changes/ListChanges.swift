@@ -1,0 +1,102 @@
+/// Replays changes in the order that they were committed: those to whistles that the caller could list, to their
+/// suggestions, and to the caller's notices.
+public struct ListChanges: Request, Hashable {
+    public struct Response: Codable, Hashable, Sendable {
+        public let items: [Change]
+        /// The `after` to carry on from, now or at any later time.
+        public let next: String
+        /// False once it has caught up.
+        public let more: Bool
+    }
+
+    /// An `after` that skips all that has happened so far.
+    public static let now: String = "now"
+
+    /// A change's token. Nil is the library's beginning.
+    public var after: String?
+    /// Only this whistle, which may be unlisted, and its suggestions.
+    public var whistle: Whistle.ID?
+    public var kind: Change.Kind?
+    /// The most changes on a page; 100 when nil.
+    public var limit: Int?
+
+    public init(after: String? = nil, whistle: Whistle.ID? = nil, kind: Change.Kind? = nil, limit: Int? = nil) {
+        (self.after, self.whistle, self.kind, self.limit) = (after, whistle, kind, limit)
+    }
+}
+
+extension ListChanges: ReadOperation {
+    /// Bounds the work of one page when nearly everything is other people's.
+    private static let mostScanned: Int = 20_000
+
+    func run(in context: Context) throws -> Response {
+        let (size, head): (Int, Int) = try (
+            context.limits.pageSize(asked: limit, usually: 100), ListChanges.head(in: context.transaction)
+        )
+        guard let start: Int = after == ListChanges.now ? head : Int(after ?? "0"), (0...head).contains(start) else {
+            throw Problem(
+                .invalidInput, "'\(after ?? "")' is not a place in this library's changes.",
+                hint: "Use a change's token. If the library was restored from a copy, start again from 0.")
+        }
+        try kind?.require(among: Change.Kind.all, called: "kind of change")
+        let end: Int = min(head, start + ListChanges.mostScanned)
+        let (saw, sees): (SQL, SQL) = (
+            context.access.mayKnow(of: "c.visibility_before", givenID: whistle != nil),
+            context.access.mayKnow(of: "c.visibility_after", givenID: whistle != nil)
+        )
+        let filters: [SQL?] = [
+            "c.seq > \(start) AND c.seq <= \(end) AND (\(saw) OR \(sees))", whistle.map { "c.whistle = \($0)" },
+            kind.map { "c.kind = \($0)" },
+        ]
+        let rows: [Row] = try context.transaction.rows(
+            """
+            SELECT c.*, CASE WHEN NOT \(saw) THEN 'created' WHEN \(sees) THEN 'updated' ELSE 'deleted' END AS action
+            FROM change c WHERE \(filters.compactMap { $0 }.joined(" AND ")) ORDER BY c.seq LIMIT \(size)
+            """)
+        let reached: Int = rows.count == size ? try rows[size - 1]["seq"] : end
+        return Response(
+            items: try rows.compactMap { try change(from: $0, in: context) }, next: String(reached),
+            more: reached < head)
+    }
+
+    static func head(in transaction: any Transaction) throws -> Int {
+        try transaction.count("SELECT max(seq) FROM change")
+    }
+
+    /// Nil for a notice that no longer says anything.
+    private func change(from row: Row, in context: Context) throws -> Change? {
+        let (kind, id): (Change.Kind, String) = try (row["kind"], row["record"])
+        var change: Change = try Change(
+            token: String(row["seq"] as Int), action: Change.Action(rawValue: row["action"]), kind: kind, id: id,
+            parent: kind == .suggestion ? row["whistle"] : nil, madeAt: row["made_at"])
+        if change.action == .deleted { return change }
+        let isVisible: SQL = whistle == nil ? context.access.mayList : context.access.mayOpen
+        switch kind {
+        case .whistle: change.whistle = try context.whistles.all(where: "w.id = \(id) AND \(isVisible)").first?.record
+        case .suggestion:
+            change.suggestion = try context.suggestions.all(where: "s.id = \(id) AND \(isVisible)").first?.record
+        default:
+            change.notice = try context.inbox.notice(id)
+            if change.notice == nil { return nil }
+        }
+        return change
+    }
+}
+
+extension Library {
+    public func watch(_ request: ListChanges, onChange: @escaping @Sendable (Change) throws -> Void) async throws {
+        try await offload { cancellation in
+            var request: ListChanges = request
+            while true {
+                let page: ListChanges.Response = try run(request, cancellation)
+                for change in page.items { try onChange(change) }
+                request.after = page.next
+                // Other processes write too, and SQLite has no way to be told.
+                try page.more ? cancellation.check() : cancellation.sleep(seconds: 0.2)
+            }
+        }
+    }
+
+    /// The token of the latest change, whoever may know of it.
+    package func latestChange() throws -> String { String(try database.read(ListChanges.head)) }
+}

@@ -1,0 +1,68 @@
+import FoundationEssentials
+
+/// Something found in a folder that is being imported, and the outcomes that it can have.
+package struct FoundFile: Sendable {
+    /// As the caller would write it.
+    package let path: LocalPath
+    /// The imported folder, from the root.
+    let folder: LocalPath
+    let relativePath: LocalPath
+    package var size: Int = 0
+    /// Set when it is clear without opening it that it cannot be imported.
+    package var verdict: ImportedFile?
+
+    package static let mendedWarning: String = "The library's copy was damaged, and has been mended from this file."
+
+    package func result(_ outcome: ImportedFile.Outcome, id: Whistle.ID? = nil, reason: String? = nil) -> ImportedFile {
+        ImportedFile(path: path.description, outcome: outcome, id: id, reason: reason)
+    }
+
+    package var deletedBefore: ImportedFile {
+        result(.skipped, reason: "You deleted it after an earlier import. Use --again to bring it back.")
+    }
+
+    /// For a dry run, in which the earlier file has no ID.
+    package var repeated: ImportedFile { result(.duplicate, reason: "It is the same as an earlier file.") }
+
+    /// A recording that is refused has failed, and anything else is skipped.
+    package func refused(_ problem: Problem, _ signature: FileSignature) -> ImportedFile {
+        // What decoded and was then refused is audio, whatever its name.
+        let isAudio: Bool =
+            [.silent, .tooShort, .tooLong].contains(problem.code)
+            || (problem.code == .noSoundTrack
+                ? FileSignature.isAudio(fileExtension: path.fileExtension)
+                : signature.claimsMedia(fileExtension: path.fileExtension))
+        return isAudio
+            ? result(.failed, reason: problem.description)
+            : result(.skipped, reason: problem.code == .system ? problem.message : "It is not a recording.")
+    }
+
+    package func submission(for request: Import, modified: Date, occasion: String) -> Submission {
+        var submission: Submission = Submission(request.details)
+        (submission.fileName, submission.modifiedAt) = (path.name, modified)
+        (submission.importFolder, submission.importPath) = (folder.description, relativePath.description)
+        (submission.identify, submission.skipDuplicate, submission.occasion) = (request.identifies, true, occasion)
+        return submission
+    }
+}
+
+/// How far an import has come.
+package struct ImportTally {
+    package private(set) var summary: ImportSummary = ImportSummary()
+    /// The effort up to the end of each file: its bytes, plus what every file costs however small it is.
+    private var efforts: [Double] = [0]
+    private var done: Int = 0
+
+    package init(_ files: [FoundFile]) {
+        for file in files { efforts.append(efforts[efforts.count - 1] + Double(file.size) + 200_000) }
+    }
+
+    /// Takes the outcomes of the next files, in order.
+    package mutating func count(_ results: [ImportedFile]) -> ImportProgress {
+        for result in results { summary.count(result) }
+        done += results.count
+        return ImportProgress(
+            files: results, filesDone: done, filesInAll: efforts.count - 1,
+            fraction: efforts[done] / max(1, efforts[efforts.count - 1]))
+    }
+}

@@ -1,0 +1,73 @@
+/// Who may make an account.
+public struct SignUpPolicy: OpenSet, ListedSet {
+    public let rawValue: String
+    public init(rawValue: String) { self.rawValue = rawValue }
+
+    public static let open: SignUpPolicy = SignUpPolicy(rawValue: "open")
+    /// Whoever has an invitation.
+    public static let invite: SignUpPolicy = SignUpPolicy(rawValue: "invite")
+    public static let closed: SignUpPolicy = SignUpPolicy(rawValue: "closed")
+    public static let all: [SignUpPolicy] = [.open, .invite, .closed]
+}
+
+/// The rules of a library for people who reach it through a server.
+package struct Hosting: Sendable {
+    /// Where people reach it, with no slash at the end.
+    package var url: String?
+    package var signUp: SignUpPolicy = .open
+    /// The bytes of recordings that a member may keep; 0 for any amount.
+    package var quota: Int = 1_000_000_000
+
+    package init() {}
+}
+
+/// What a client should know of a library before it sends anything.
+public struct DescribeLibrary: Request {
+    public struct Response: Codable, Hashable, Sendable {
+        /// The public address that its host has set.
+        public let url: String?
+        public let signUp: SignUpPolicy
+        public let limits: Limits
+    }
+
+    public init() {}
+}
+
+extension DescribeLibrary: ReadOperation {
+    func run(in context: Context) throws -> Response {
+        Response(url: context.hosting.url, signUp: context.hosting.signUp, limits: context.limits)
+    }
+}
+
+extension Library {
+    /// This library as a server offers it to a passer-by. The host is made known first, so that nobody else can
+    /// sign up under the name by which the host's own commands act.
+    package func served(limits: Limits, hosting: Hosting, decoder: any RecordingDecoder) throws -> Library {
+        try write { _ in }
+        var served: Library = acting(withToken: nil)
+        (served.options.limits, served.options.hosting) = (limits, hosting)
+        served.options.limits.isServed = true
+        served.decoder = decoder
+        return served
+    }
+
+    /// The same library, as whoever holds the token, or as a passer-by.
+    package func acting(withToken token: String?) -> Library {
+        var other: Library = self
+        other.caller = token.map(Caller.token) ?? .visitor
+        return other
+    }
+
+    /// The caller's name and number; nil for a passer-by. It throws for a token that is not valid.
+    package func identifyCaller() throws -> (number: Int, name: String)? {
+        try read { context in try context.access.person.map { ($0, try context.people.name(of: $0)) } }
+    }
+
+    /// How many whistles there are of each visibility, whoever owns them.
+    package func census() throws -> [Visibility: Int] {
+        try database.read { transaction in
+            try transaction.rows("SELECT visibility, count(*) AS total FROM whistle GROUP BY visibility")
+                .reduce(into: [:]) { $0[try $1["visibility"]] = try $1["total"] }
+        }
+    }
+}

@@ -1,0 +1,87 @@
+/// Something to be told about. Exactly one of the three is set.
+public struct Subscription: Codable, Hashable, Sendable {
+    public let genre: String?
+    /// A person's name.
+    public let user: String?
+    public let whistle: Whistle.ID?
+}
+
+/// Asks to hear of new public whistles in a genre or by a person, or of the guesses and answer on one whistle.
+/// Askers and guessers follow their whistles unasked.
+public struct Follow: Request {
+    public typealias Response = Subscription
+    public let genre: String?
+    public let user: String?
+    public let whistle: Whistle.ID?
+
+    public init(genre: String? = nil, user: String? = nil, whistle: Whistle.ID? = nil) {
+        (self.genre, self.user, self.whistle) = (genre, user, whistle)
+    }
+}
+
+/// Stops the notices. A whistle stays unfollowed even if the caller guesses on it again.
+public struct Unfollow: Request {
+    public typealias Response = Subscription
+    public let genre: String?
+    public let user: String?
+    public let whistle: Whistle.ID?
+
+    public init(genre: String? = nil, user: String? = nil, whistle: Whistle.ID? = nil) {
+        (self.genre, self.user, self.whistle) = (genre, user, whistle)
+    }
+}
+
+extension Follow: WriteOperation {
+    func run(in context: Context) throws -> Subscription { try save(isMuted: false, in: context) }
+
+    fileprivate func save(isMuted: Bool, in context: Context) throws -> Subscription {
+        guard [genre != nil, user != nil, whistle != nil].count(where: { $0 }) == 1 else {
+            throw Problem(.invalidInput, "That is not one thing to follow.", hint: "Give a genre, a user or a whistle.")
+        }
+        let follower: Int = try context.access.author()
+        let genre: String? = try genre.map(context.genres.named)
+        let person: Int? = try user.map(context.people.named)
+        let target: Int? = try whistle.map { try context.whistles.opened($0).seq }
+        try context.transaction.execute(
+            "DELETE FROM follow WHERE follower = \(follower) AND (genre = \(genre) OR person = \(person) OR whistle = \(target))"
+        )
+        if !isMuted || target != nil {
+            try context.transaction.execute(
+                .insert(
+                    into: "follow",
+                    ["follower": follower, "genre": genre, "person": person, "whistle": target, "is_muted": isMuted]))
+        }
+        return Subscription(genre: genre, user: try person.map(context.people.name), whistle: whistle)
+    }
+}
+
+extension Unfollow: WriteOperation {
+    func run(in context: Context) throws -> Subscription {
+        try Follow(genre: genre, user: user, whistle: whistle).save(isMuted: true, in: context)
+    }
+}
+
+/// What the caller follows: genres, then people, then whistles. Their own whistles go without saying.
+public struct ListFollows: PagedRequest {
+    public typealias Item = Subscription
+    public typealias Response = Page<Subscription>
+    public var limit: Int?
+    public var after: String?
+
+    public init(limit: Int? = nil) { self.limit = limit }
+}
+
+extension ListFollows: ReadOperation {
+    func run(in context: Context) throws -> Page<Subscription> {
+        try context.access.requireAccount()
+        let rank: SQL = "CASE WHEN f.genre IS NOT NULL THEN 0 WHEN f.person IS NOT NULL THEN 1 ELSE 2 END"
+        return try Keyset(name: "kind", key: rank, tiebreak: "f.seq", isDescending: false).page(
+            for: self, columns: "f.genre, p.name, w.id",
+            from: "follow f LEFT JOIN person p ON p.seq = f.person LEFT JOIN whistle w ON w.seq = f.whistle",
+            where: [
+                "f.follower = \(context.access.caller) AND f.is_muted = 0",
+                "(w.seq IS NULL OR (\(context.access.mayOpen) AND NOT \(context.access.owns)))",
+            ], in: context
+        ) { rows in try rows.map { try Subscription(genre: $0["genre"], user: $0["name"], whistle: $0["id"]) } }
+    }
+}

@@ -1,0 +1,79 @@
+import FoundationEssentials
+
+/// Something in a person's inbox. It is worded when it is read, from what they can still see.
+public struct Notice: Codable, Hashable, Identifiable, Sendable {
+    public struct Kind: OpenSet, ListedSet {
+        public let rawValue: String
+        public init(rawValue: String) { self.rawValue = rawValue }
+
+        /// In a followed genre, or by a followed person.
+        public static let newWhistle: Kind = Kind(rawValue: "new_whistle")
+        public static let suggested: Kind = Kind(rawValue: "suggested")
+        /// A suggestion that the reader made or backed is the answer.
+        public static let accepted: Kind = Kind(rawValue: "accepted")
+        /// A followed whistle has someone else's answer.
+        public static let solved: Kind = Kind(rawValue: "solved")
+        package static let all: [Kind] = [.newWhistle, .suggested, .accepted, .solved]
+    }
+
+    public let id: RecordID<Notice>
+    public let kind: Kind
+    public let message: String
+    /// The newest of the whistles that it is about.
+    public let whistle: Whistle.ID
+    /// How many those are. An import or a bulk edit makes one notice.
+    public let count: Int
+    /// Who did it; nil for the matcher.
+    public let actor: String?
+    public let unread: Bool
+    public let createdAt: Date
+}
+
+extension Notice.Kind: SQLConvertible {}
+
+/// The caller's notices, newest first.
+public struct ListNotices: PagedRequest {
+    public typealias Item = Notice
+    public typealias Response = Page<Notice>
+    public var unreadOnly: Bool?
+    public var limit: Int?
+    public var after: String?
+
+    public init(unreadOnly: Bool? = nil, limit: Int? = nil) { (self.unreadOnly, self.limit) = (unreadOnly, limit) }
+}
+
+extension ListNotices: ReadOperation {
+    func run(in context: Context) throws -> Page<Notice> {
+        try context.access.requireAccount()
+        return try Keyset(name: "newest", key: "n.seq", tiebreak: "n.seq", isDescending: true).page(
+            for: self, columns: Inbox.columns, from: Inbox.tables,
+            where: [context.inbox.isShown] + (unreadOnly == true ? ["n.is_read = 0"] : []), in: context
+        ) { try $0.compactMap(context.inbox.read) }
+    }
+}
+
+/// Marks notices as read, and returns how many had not been.
+public struct MarkRead: Request {
+    public struct Response: Codable, Hashable, Sendable {
+        public let marked: Int
+    }
+
+    /// All of the caller's when nil.
+    public let ids: [Notice.ID]?
+
+    public init(_ ids: [Notice.ID]? = nil) { self.ids = ids }
+}
+
+extension MarkRead: WriteOperation {
+    func run(in context: Context) throws -> Response {
+        let (person, wanted): (Int, Set<Notice.ID>?) = (try context.access.author(), ids.map(Set.init))
+        let unread: [Notice.ID] = try context.transaction.values(
+            "SELECT n.id FROM notice n WHERE \(context.inbox.isShown) AND n.is_read = 0 ORDER BY n.seq"
+        ).filter { wanted?.contains($0) ?? true }
+        for id in unread {
+            try context.transaction.execute("UPDATE notice SET is_read = 1 WHERE id = \(id)")
+            context.changes.touch(notice: id, of: person)
+        }
+        return Response(marked: unread.count)
+    }
+}

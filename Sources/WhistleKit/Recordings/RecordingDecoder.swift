@@ -1,0 +1,56 @@
+/// All the decoding that a library does. A server puts its own in, to move that work out of its process.
+package protocol RecordingDecoder: Sendable {
+    /// Measures a recording that is to be stored, and refuses it if it is outside the limits.
+    func inspect(_ file: File, limits: Limits, cancellation: Cancellation) throws -> Analysis
+    /// `seconds` is the recording's length.
+    func convert(
+        _ file: File, seconds: Double, to conversion: Conversion, into target: File, cancellation: Cancellation)
+        throws
+}
+
+/// A version of a recording that is made from the original, and has no tags.
+package struct Conversion: Codable, Hashable, Sendable {
+    package let format: AudioFormat
+    package let isLevelled: Bool
+
+    /// What every browser plays, as loud as every other whistle.
+    package static let rendition: Conversion = Conversion(format: .mp3, isLevelled: true)
+
+    package init(format: AudioFormat, isLevelled: Bool = false) {
+        (self.format, self.isLevelled) = (format, isLevelled)
+    }
+
+    package func cacheKey(subject: String) throws -> CacheKey {
+        try CacheKey(subject: isLevelled ? Conversion.levelled(subject) : subject, fileExtension: format.rawValue)
+    }
+
+    /// Removes every version of a subject from the cache.
+    package static func removeAll(of subject: String, from cache: DownloadCache) throws {
+        try cache.remove(subject: subject)
+        try cache.remove(subject: levelled(subject))
+    }
+
+    private static func levelled(_ subject: String) -> String { subject + " levelled" }
+}
+
+package struct InProcessDecoder: RecordingDecoder {
+    package init() {}
+
+    package func inspect(_ file: File, limits: Limits, cancellation: Cancellation) throws -> Analysis {
+        // Checked as it goes, since a tiny file can hold hours.
+        let decoder: AudioDecoder = try AudioDecoder(file) { layout, seconds in
+            try cancellation.check()
+            try limits.check(layout, secondsSoFar: seconds, of: file.name)
+        }
+        let analysis: Analysis = try Analysis(decoder)
+        try limits.checkWorthKeeping(analysis.audio, name: file.name)
+        return analysis
+    }
+
+    package func convert(
+        _ file: File, seconds: Double, to conversion: Conversion, into target: File, cancellation: Cancellation
+    ) throws {
+        try AudioDecoder(file) { _, _ in try cancellation.check() }
+            .convert(to: conversion.format, levelled: conversion.isLevelled, into: target)
+    }
+}

@@ -1,0 +1,60 @@
+import FoundationEssentials
+
+/// Makes a write safe to send twice. Its key is saved with its response, in the same transaction.
+struct Receipt {
+    let key: String
+    /// Tells a repeat from another request under the same key.
+    let fingerprint: String
+
+    /// A response holds copies of records, so it goes after this long. The key stays, and still stops a repeat.
+    static let responseSeconds: Double = 7 * 86400
+
+    init(key: String, for request: some Encodable, bytes: AssetID? = nil) throws {
+        guard (1...200).contains(key.utf8.count), key.utf8.allSatisfy({ $0 >= 0x20 && $0 < 0x7F }) else {
+            throw Problem(
+                .invalidInput, "The idempotency key is not 1 to 200 ASCII characters.", hint: "Use a random UUID.")
+        }
+        self.key = key
+        // Without nulls, so that a later version's new options do not change it.
+        let body: String = try JSON.text(JSONValue(encoding: request).withoutNulls)
+        fingerprint = try Digest.of("\(type(of: request)) \(body) \(bytes?.rawValue ?? "")")
+    }
+}
+
+extension Context {
+    /// Does the work and saves its response, unless there is one from before.
+    func once<Response: Codable>(_ receipt: Receipt?, _ work: () throws -> Response) throws -> Response {
+        guard let receipt else { return try work() }
+        if let earlier: Response = try response(to: receipt) { return earlier }
+        let response: Response = try work()
+        try transaction.execute(
+            .insert(
+                into: "receipt",
+                [
+                    "person": access.author(), "request_key": receipt.key, "fingerprint": receipt.fingerprint,
+                    "response": StoredJSON(response), "created_at": now,
+                ]))
+        return response
+    }
+
+    /// Nil when the key is new.
+    func response<Response: Codable>(to receipt: Receipt) throws -> Response? {
+        guard let row: Row = try receiptRow(key: receipt.key) else { return nil }
+        guard try row["fingerprint"] == receipt.fingerprint else {
+            throw Problem(
+                .invalidInput, "The idempotency key has been used for another request.",
+                hint: "Use a new key for each request, and the same one only to repeat it.")
+        }
+        // One that an earlier version saved may lack a field, and is then as good as gone.
+        guard let saved: StoredJSON<Response> = StoredJSON(sqlValue: try row["response"]) else {
+            throw Problem(
+                .alreadyDone, "This was already done, on \((try row["created_at"] as Date).isoText.prefix(10)).",
+                hint: "It was not done again.")
+        }
+        return saved.value
+    }
+
+    func receiptRow(key: String) throws -> Row? {
+        try transaction.rows("SELECT * FROM receipt WHERE person = \(access.caller) AND request_key = \(key)").first
+    }
+}

@@ -1,0 +1,77 @@
+extension Route {
+    /// Every request. A path or a name that has been released stays for good.
+    package static let all: [Route] = whistles + suggestions + tunes + people + notices + library
+
+    private static let whistles: [Route] = [
+        Route(.get, "/whistles", ListWhistles.self, "List and search public whistles and your own."),
+        Route(.get, "/whistles/{id}", GetWhistle.self, "Get a whistle."),
+        Route(.patch, "/whistles/{id}", EditWhistle.self, "Change your whistle's details."),
+        Route(.delete, "/whistles/{id}", DeleteWhistle.self, "Delete your whistle, with its suggestions."),
+        Route(.get, "/whistles/{whistle}/waveform", GetWaveform.self, "Get the shape of a whistle's loudness."),
+        Route(.get, "/whistles/{whistle}/melody", GetMelody.self, "Get the notes and pitches heard in a whistle."),
+        Route(.post, "/whistles/{id}/reopen", ReopenWhistle.self, "Take back your whistle's answer."),
+        Route(.post, "/bulk/edit", EditWhistles.self, "Change several of your whistles, all or none."),
+        Route(.post, "/bulk/delete", DeleteWhistles.self, "Delete several of your whistles, all or none."),
+        Route(.post, "/bulk/preview-delete", PreviewDeletion.self, "Say what a delete would remove.", cost: .read),
+        Route(.post, "/bulk/find-recordings", FindRecordings.self, "Say which files you already have.", cost: .read),
+        Route(.get, "/ids/whistle", ResolveWhistleID.self, "Complete the start of a whistle's ID."),
+    ]
+
+    private static let suggestions: [Route] = [
+        Route(.get, "/whistles/{whistle}/suggestions", ListSuggestions.self, "List a whistle's suggestions."),
+        Route(.post, "/whistles/{whistle}/suggestions", AddSuggestion.self, "Guess a whistle's song."),
+        Route(.put, "/suggestions/{suggestion}/vote", Vote.self, "Back a suggestion."),
+        Route(.delete, "/suggestions/{suggestion}/vote", Withdraw.self, "Take back your guess or vote."),
+        Route(.post, "/suggestions/{id}/accept", AcceptSuggestion.self, "Mark a suggestion as your whistle's answer."),
+        Route(.post, "/suggestions/{id}/reject", RejectSuggestion.self, "Rule out a suggestion on your whistle."),
+        Route(.get, "/ids/suggestion", ResolveSuggestionID.self, "Complete the start of a suggestion's ID."),
+    ]
+
+    private static let tunes: [Route] = [
+        Route(.post, "/identify", Identify.self, "Name a melody, given as notes or a whistle.", cost: .matching),
+        Route(
+            .post, "/whistles/{whistle}/identify", SuggestSong.self, "Have the matcher suggest your whistle's song.",
+            cost: .matching),
+        Route(.get, "/tunebooks", ListTunebooks.self, "List the tunebooks."),
+        Route(.delete, "/tunebooks/{name}", RemoveTunebook.self, "Remove a tunebook. For administrators."),
+        Route(.get, "/tunes", ListTunes.self, "List and search tunes."),
+        Route(.post, "/tunes", AddTunes.self, "Add tunes to a book. For administrators."),
+        Route(.get, "/tunes/{id}", GetTune.self, "Get a tune with its notes."),
+        Route(.post, "/bulk/remove-tunes", RemoveTunes.self, "Remove tunes. For administrators."),
+        Route(.get, "/ids/tune", ResolveTuneID.self, "Complete the start of a tune's ID."),
+    ]
+
+    private static let people: [Route] = [
+        Route(.post, "/signup", SignUp.self, "Make an account, and get a token.", cost: .login),
+        Route(.post, "/login", LogIn.self, "Exchange a name and password for a token.", cost: .login),
+        Route(.post, "/login/link", UseLoginLink.self, "Exchange a one-time link's code for a token.", cost: .login),
+        Route(.post, "/logout", LogOut.self, "Revoke this token, or all of yours."),
+        Route(.get, "/me", WhoAmI.self, "Get your account."),
+        Route(.put, "/me/password", SetPassword.self, "Set your password.", cost: .login),
+        Route(.put, "/me/name", Rename.self, "Change your name.", cost: .login),
+        Route(.get, "/users", ListUsers.self, "List the accounts. For administrators."),
+        Route(.post, "/users", AddUser.self, "Make an account for someone. For administrators."),
+        Route(.get, "/users/{name}", GetProfile.self, "Get a person's profile."),
+        Route(.delete, "/users/{name}", RemoveUser.self, "Close an account. For administrators."),
+        Route(.post, "/users/{name}/tokens", IssueToken.self, "Make another token for yourself."),
+        Route(.delete, "/users/{name}/tokens", RevokeTokens.self, "Revoke all of a person's tokens and links."),
+        Route(.post, "/users/{name}/links", IssueLoginLink.self, "Make a one-time login link for yourself."),
+        Route(.post, "/invitations", Invite.self, "Make an invitation to sign up. For administrators."),
+    ]
+
+    private static let notices: [Route] = [
+        Route(.get, "/follows", ListFollows.self, "List what you follow."),
+        Route(.post, "/follows", Follow.self, "Follow a genre, a person or a whistle."),
+        Route(.delete, "/follows", Unfollow.self, "Stop following a genre, a person or a whistle."),
+        Route(.get, "/inbox", ListNotices.self, "List your notices, newest first."),
+        Route(.post, "/inbox/read", MarkRead.self, "Mark notices as read."),
+        Route(.get, "/changes", ListChanges.self, "Replay what was created, updated and deleted, in order."),
+    ]
+
+    private static let library: [Route] = [
+        Route(.get, "/library", DescribeLibrary.self, "Get the library's address, sign-up policy and limits."),
+        Route(.get, "/genres", ListGenres.self, "List the genres."),
+        Route(.post, "/genres", AddGenre.self, "Add a genre. For administrators."),
+        Route(.post, "/batch", Batch.self, "Run several requests, saving all or none."),
+    ]
+}

@@ -1,0 +1,159 @@
+import WhistleKit
+
+/// What the API's description says of one endpoint.
+struct OperationDescription: Sendable {
+    enum Body {
+        case json(Shape)
+        /// With the shape of the details that come with it.
+        case recording(Shape)
+    }
+
+    enum Result {
+        case json(Int, Shape)
+        case file
+        case events
+    }
+
+    let name: String
+    let summary: String
+    /// In the path if it names them, and otherwise in the query.
+    let parameters: [Shape.Field]
+    var body: Body?
+    let result: Result
+    var takesKey: Bool = false
+}
+
+extension OperationDescription {
+    init(_ route: Route) throws {
+        let shape: Shape = try route.requestShape
+        let inBody: [Shape.Field] =
+            route.method.hasBody ? shape.fields.filter { !route.pathFields.contains($0.name) } : []
+        let isList: Bool = if case .list = shape { true } else { false }
+        self.init(
+            name: route.name, summary: route.summary, parameters: shape.fields.filter { !inBody.contains($0) },
+            body: isList ? .json(shape) : inBody.isEmpty ? nil : .json(.record(name: route.name, inBody)),
+            result: .json(200, try route.responseShape), takesKey: route.takesKey)
+    }
+}
+
+/// Writes the OpenAPI 3.1 document from the endpoints themselves.
+struct OpenAPI {
+    private var components: [String: JSONValue] = [:]
+
+    static func document(for endpoints: [Endpoint]) throws -> JSONValue {
+        var (writer, paths): (OpenAPI, [String: [String: JSONValue]]) = (OpenAPI(), [:])
+        for endpoint in endpoints {
+            paths[endpoint.path, default: [:]][endpoint.method.lowercased()] = try endpoint.description.map {
+                try writer.operation($0, at: endpoint.path)
+            }
+        }
+        let about: String = """
+            Anyone may read public and unlisted whistles. Writing needs a token. What you may not see is 404. \
+            Responses may gain keys, and named values may be added, in later versions.
+            """
+        return [
+            "openapi": "3.1.0", "info": ["title": "Whistle", "version": "1", "description": .text(about)],
+            "security": [["token": []], [:]], "paths": .object(paths.mapValues(JSONValue.object)),
+            "components": [
+                "schemas": .object(writer.components),
+                "securitySchemes": ["token": ["type": "http", "scheme": "bearer"]],
+            ],
+        ]
+    }
+
+    private mutating func operation(_ described: OperationDescription, at path: String) throws -> JSONValue {
+        var parameters: [JSONValue] = described.parameters.map { field in
+            let place: String = path.includes("{\(field.name)}") ? "path" : "query"
+            let schema: JSONValue = schema(field.shape.required, isInput: true)
+            let isJSON: Bool = if case .map = field.shape.required { true } else { false }
+            return [
+                "name": .text(field.name), "in": .text(place), "required": .flag(!field.shape.isOptional),
+                isJSON ? "content" : "schema": isJSON ? ["application/json": ["schema": schema]] : schema,
+            ]
+        }
+        if described.takesKey {
+            parameters.append([
+                "name": "Idempotency-Key", "in": "header",
+                "schema": ["type": "string", "minLength": .integer(1), "maxLength": .integer(200)],
+                "description": "Sent again with the same key, the request is not done twice.",
+            ])
+        }
+        var operation: [String: JSONValue] = [
+            "operationId": .text(described.name), "summary": .text(described.summary), "parameters": .list(parameters),
+            "responses": .object(try responses(described.result)),
+        ]
+        operation["requestBody"] = described.body.map { ["required": true, "content": content(of: $0)] }
+        return .object(operation)
+    }
+
+    private mutating func content(of body: OperationDescription.Body) -> JSONValue {
+        switch body {
+        case .json(let shape): return ["application/json": ["schema": schema(shape, isInput: true)]]
+        case .recording(let details):
+            var parts: [String: JSONValue] = ["file": ["type": "string", "format": "binary"]]
+            for field in details.fields { parts[field.name] = schema(field.shape.required, isInput: true) }
+            return [
+                "multipart/form-data": [
+                    "schema": ["type": "object", "required": ["file"], "properties": .object(parts)]
+                ],
+                "application/octet-stream": ["schema": ["type": "string", "format": "binary"]],
+            ]
+        }
+    }
+
+    private mutating func responses(_ result: OperationDescription.Result) throws -> [String: JSONValue] {
+        let sides: [Shape.Field] = try Shape(of: Conflict.self).fields.map {
+            .init($0.name, .optional($0.shape.required))
+        }
+        let problem: Shape = .record(name: "Problem", try Shape(of: Problem.self).fields + sides)
+        let failure: JSONValue = json("The cause and the remedy.", .record(name: "Failure", [.init("error", problem)]))
+        switch result {
+        case .json(let status, let shape): return [String(status): json("Done.", shape), "default": failure]
+        case .events:
+            let stream: JSONValue = [
+                "description": "Each event's data is a Change.", "content": ["text/event-stream": [:]],
+            ]
+            return ["200": stream, "default": failure]
+        case .file:
+            let bytes: JSONValue = ["audio/*": [:], "application/octet-stream": [:]]
+            return [
+                "200": ["description": "The bytes. The ETag is their SHA-256.", "content": bytes],
+                "206": ["description": "The range that was asked for.", "content": bytes],
+                "304": ["description": "You have these bytes."], "416": ["description": "The range is past the end."],
+                "default": failure,
+            ]
+        }
+    }
+
+    private mutating func json(_ description: String, _ shape: Shape) -> JSONValue {
+        ["description": .text(description), "content": ["application/json": ["schema": schema(shape, isInput: false)]]]
+    }
+
+    /// Input is closed, since the server refuses what it does not know. Output is open, since it may grow.
+    private mutating func schema(_ shape: Shape, isInput: Bool) -> JSONValue {
+        switch shape {
+        case .text: return ["type": "string"]
+        case .choice(let names):
+            return ["type": "string", isInput ? "enum" : "examples": .list(names.map(JSONValue.text))]
+        case .identifier: return ["type": "string", "pattern": "^[0-9a-tv-zA-TV-Z]{12}$"]
+        case .date: return ["type": "string", "format": "date-time"]
+        case .integer: return ["type": "integer", "format": "int64"]
+        case .number: return ["type": "number"]
+        case .flag: return ["type": "boolean"]
+        case .anything: return [:]
+        case .optional(let inner): return ["anyOf": [schema(inner, isInput: isInput), ["type": "null"]]]
+        case .list(let item): return ["type": "array", "items": schema(item, isInput: isInput)]
+        case .map(let value): return ["type": "object", "additionalProperties": schema(value, isInput: isInput)]
+        case .record(let name, let fields):
+            var properties: [String: JSONValue] = [:]
+            for field in fields { properties[field.name] = schema(field.shape, isInput: isInput) }
+            let record: JSONValue = [
+                "type": "object", "properties": .object(properties), "additionalProperties": .flag(!isInput),
+                "required": .list(fields.filter { !$0.shape.isOptional }.map { .text($0.name) }),
+            ]
+            if isInput { return record }
+            components[name] = record
+            return ["$ref": "#/components/schemas/\(name)"]
+        }
+    }
+}

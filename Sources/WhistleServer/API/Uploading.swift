@@ -1,0 +1,111 @@
+import WhistleHTTP
+import WhistleKit
+
+extension Endpoint {
+    static func upload() throws -> Endpoint {
+        let shape: Shape = try Shape(of: Submission.self)
+        let description: OperationDescription = OperationDescription(
+            name: "Upload",
+            summary:
+                "Post a recording: as the part 'file' of a form, or as the whole body with its details in the query.",
+            parameters: shape.fields, body: .recording(shape), result: .json(201, try Shape(of: UploadResult.self)),
+            takesKey: true)
+        return Endpoint("POST", Route.prefix + "/whistles", description: description) { visit in
+            try visit.receivingRecording { arrival in
+                var members: [String: JSONValue] = try Parameters(visit.request.query.pairs + arrival.fields.pairs)
+                    .members(for: shape)
+                members["fileName"] = members["fileName"] ?? arrival.fileName.map(JSONValue.text)
+                try shape.check(.object(members))
+                let submission: Submission = try Submission(checked: .object(members))
+                let result: UploadResult = try visit.library.accept(
+                    arrival.staged, as: submission, name: submission.fileName ?? "the upload",
+                    key: visit.idempotencyKey,
+                    Cancellation())
+                var response: HTTPResponse = try HTTPResponse(201, json: result)
+                response.headers.append(("Location", "\(Route.prefix)/whistles/\(result.whistle.id)"))
+                return response
+            }
+        }
+    }
+}
+
+/// A recording that has been received, and the form that it came in.
+struct Arrival {
+    let staged: StagedAsset
+    let fileName: String?
+    let fields: Parameters
+}
+
+extension Visit {
+    /// Streams a recording to disk, and then has a worker respond to it.
+    func receivingRecording(then respond: @escaping @Sendable (Arrival) throws -> HTTPResponse) throws -> Reaction {
+        try spendWrites()
+        let isForm: Bool = request.contentType == "multipart/form-data"
+        let receiver: RecordingReceiver = try RecordingReceiver(self, isForm: isForm)
+        let finish: () -> Reaction = { [site] in site.workers.uploading.answer { try respond(receiver.finish()) } }
+        return isForm ? .readParts(take: receiver.take, finish: finish) : .read(take: receiver.append, finish: finish)
+    }
+}
+
+/// The network's thread fills it, and then one worker finishes it.
+private final class RecordingReceiver: @unchecked Sendable {
+    private let visit: Visit
+    private let incoming: IncomingAsset
+    private var fileName: String?
+    private var hasFile: Bool
+    private var fields: [(name: String, bytes: [UInt8])] = []
+    private var fieldBytes: Int = 0
+
+    init(_ visit: Visit, isForm: Bool) throws {
+        (self.visit, hasFile) = (visit, !isForm)
+        // A form's length is the file's and its details'. Only what must be too large is refused unread.
+        let least: Int? = visit.request.contentLength.map {
+            max(0, $0 - (isForm ? visit.site.options.maximumJSONBytes : 0))
+        }
+        incoming = try RecordingReceiver.refusingAsTooLarge {
+            try visit.library.prepareToReceive(bytes: least, key: visit.idempotencyKey)
+        }
+    }
+
+    func append(_ bytes: UnsafeRawBufferPointer) throws {
+        try RecordingReceiver.refusingAsTooLarge {
+            try visit.library.options.limits.checkSize(incoming.size + bytes.count, of: fileName ?? "the upload")
+        }
+        try incoming.append(bytes)
+    }
+
+    func take(_ part: FormPart) throws {
+        if part.name == "file" {
+            guard !part.isStart || incoming.size == 0 else { throw Problem.givenTwice("file") }
+            if part.isStart {
+                let stated: String? = fields.first { $0.name == "fileName" }.map {
+                    String(guessingEncodingOf: $0.bytes)
+                }
+                (hasFile, fileName) = (true, stated ?? part.fileName?.nonEmpty)
+            }
+            return try append(part.bytes)
+        }
+        // A part can begin with a call that brings no bytes.
+        let continues: Bool = fields.last.map { $0.name == part.name && (!part.isStart || $0.bytes.isEmpty) } ?? false
+        fieldBytes += part.bytes.count + (continues ? 0 : part.name.utf8.count + 50)
+        try visit.checkTextSize(fieldBytes)
+        if !continues { fields.append((part.name, [])) }
+        fields[fields.count - 1].bytes += part.bytes
+    }
+
+    func finish() throws -> Arrival {
+        guard hasFile else {
+            throw Problem(
+                .invalidInput, "The form has no part called 'file'.", hint: "With curl, add -F file=@tune.wav.")
+        }
+        return Arrival(
+            staged: try incoming.finish(), fileName: fileName,
+            fields: Parameters(fields.map { ($0.name, String(guessingEncodingOf: $0.bytes)) }))
+    }
+
+    private static func refusingAsTooLarge<Value>(_ work: () throws -> Value) throws -> Value {
+        do { return try work() } catch let problem as Problem where problem.code == .limitExceeded {
+            throw Refusal(status: 413, problem)
+        }
+    }
+}

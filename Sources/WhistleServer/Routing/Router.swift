@@ -1,0 +1,67 @@
+import WhistleHTTP
+import WhistleKit
+
+/// One method on one path.
+struct Endpoint: Sendable {
+    let method: String
+    /// A segment in braces matches anything, and is passed on under that name.
+    let path: String
+    /// Nil for what is not part of the API.
+    let description: OperationDescription?
+    let react: @Sendable (Visit) throws -> Reaction
+
+    init(
+        _ method: String, _ path: String, description: OperationDescription? = nil,
+        react: @escaping @Sendable (Visit) throws -> Reaction
+    ) {
+        (self.method, self.path, self.description, self.react) = (method, path, description, react)
+    }
+}
+
+struct Router: Sendable {
+    private enum Segment {
+        case literal(String)
+        case parameter(String)
+    }
+
+    struct Match {
+        let endpoint: Endpoint
+        let parameters: [String: String]
+    }
+
+    /// The path is known, but not with that method.
+    struct WrongMethod: Error { let allowed: [String] }
+
+    /// By their number of segments.
+    private let patterns: [Int: [(segments: [Segment], endpoint: Endpoint)]]
+
+    init(_ endpoints: [Endpoint]) {
+        let parsed: [(segments: [Segment], endpoint: Endpoint)] = endpoints.map { endpoint in
+            let segments: [Segment] = endpoint.path.split(separator: "/").map {
+                $0.hasPrefix("{") ? .parameter(String($0.dropFirst().dropLast())) : .literal(String($0))
+            }
+            return (segments, endpoint)
+        }
+        patterns = Dictionary(grouping: parsed, by: \.segments.count)
+    }
+
+    func match(_ request: HTTPRequest) throws -> Match {
+        var allowed: [String] = []
+        for (segments, endpoint) in patterns[request.path.count] ?? [] {
+            let fits: Bool = segments.indices.reversed().allSatisfy { index in
+                if case .literal(let text) = segments[index] { text == request.path[index] } else { true }
+            }
+            guard fits else { continue }
+            guard endpoint.method == (request.method == "HEAD" ? "GET" : request.method) else {
+                allowed.append(endpoint.method)
+                continue
+            }
+            var parameters: [String: String] = [:]
+            for case (.parameter(let name), let value) in zip(segments, request.path) { parameters[name] = value }
+            return Match(endpoint: endpoint, parameters: parameters)
+        }
+        guard allowed.isEmpty else { throw WrongMethod(allowed: allowed) }
+        throw Problem(
+            .notFound, "There is nothing at this address.", hint: "\(Route.prefix)/openapi.json describes the API.")
+    }
+}

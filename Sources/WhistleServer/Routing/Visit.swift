@@ -1,0 +1,91 @@
+import WhistleHTTP
+import WhistleKit
+
+/// One request to the site: who sent it, and what it is for. These are settled before any other thread sees it.
+final class Visit: HTTPResponder, @unchecked Sendable {
+    let request: HTTPRequest
+    let site: Site
+    /// The client's, from behind any proxy that is trusted.
+    let address: IPAddress
+    /// As the sender sees it.
+    private(set) var library: Library
+    private(set) var token: String?
+    private(set) var account: (number: Int, name: String)?
+    private(set) var parameters: [String: String] = [:]
+    private var endpoint: Endpoint?
+    private let start: Double = uptime()
+
+    init(_ request: HTTPRequest, to site: Site) {
+        (self.request, self.site, library) = (request, site, site.library)
+        // Each proxy appends the address that it saw. What is to the left of the first stranger is hearsay.
+        var (client, hops): (IPAddress, [Substring]) = (
+            request.peer, request.headers["x-forwarded-for"]?.split(separator: ",") ?? []
+        )
+        while site.options.isProxy(client), let hop: IPAddress = hops.popLast().flatMap({ IPAddress($0.trimmed) }) {
+            client = hop
+        }
+        address = client
+    }
+
+    /// Whether it comes straight from a program on this machine, and not through a proxy.
+    var isLocal: Bool { request.peer.isLoopback && request.headers["x-forwarded-for"] == nil }
+
+    func react() throws -> Reaction {
+        try checkHost()
+        if !isLocal { try site.allowances.requests.spend(for: address.household) }
+        let match: Router.Match = try site.router.match(request)
+        (endpoint, parameters) = (match.endpoint, match.parameters)
+        try authenticate()
+        return try match.endpoint.react(self)
+    }
+
+    func response(to error: any Error) -> HTTPResponse {
+        let refusal: Refusal = Refusal(error)
+        if let hidden: Problem = refusal.hidden { site.log.report(hidden) }
+        return refusal.json
+    }
+
+    func willSend(_ response: inout HTTPResponse) {
+        response.headers.append(("X-Content-Type-Options", "nosniff"))
+        site.log.record(
+            address: address, account: account?.name, method: endpoint == nil ? "-" : request.method,
+            route: endpoint?.path ?? "-", response: response, seconds: uptime() - start)
+    }
+
+    /// Counts costly work against the account, or against a passer-by's address.
+    func spendWrites(_ count: Int = 1) throws {
+        guard let account else { return try site.allowances.strangersWrites.spend(count, for: address.household) }
+        try site.allowances.writes.spend(count, for: account.number)
+    }
+
+    func whistleID() throws -> Whistle.ID {
+        let typed: String = parameters["id"] ?? ""
+        guard let id: Whistle.ID = Whistle.ID(rawValue: typed) else { throw Problem.noWhistle(typed) }
+        return id
+    }
+
+    private func authenticate() throws {
+        guard let header: String = request.headers["authorization"] else { return }
+        guard let (scheme, token) = header.splitOnce(at: " "), scheme.lowercased() == "bearer" else {
+            throw Problem(
+                .unauthenticated, "The Authorization header does not hold a token.",
+                hint: "Send it as 'Authorization: Bearer TOKEN', or leave it out.")
+        }
+        let signedIn: Library = library.acting(withToken: token)
+        (account, library, self.token) = (try signedIn.identifyCaller(), signedIn, token)
+    }
+
+    /// A web page can point its own name at 127.0.0.1, and so reach a server that is meant for this machine alone.
+    private func checkHost() throws {
+        guard site.isLoopbackOnly, let header: String = request.headers["host"], !header.hasPrefix("127.0.0.1:"),
+            let name: String = ServerURL.hostAndPort(header)?.host ?? header.nonEmpty,
+            name != "localhost", !name.hasSuffix(".localhost"), IPAddress(name) == nil,
+            try name != site.options.hosting.url.map(ServerURL.init)?.host
+        else { return }
+        throw Refusal(
+            status: 421,
+            Problem(
+                .forbidden, "This server does not know itself as '\(name)'.",
+                hint: "Its host can name its public address in the setting server.url."))
+    }
+}

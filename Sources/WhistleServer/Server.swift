@@ -1,0 +1,91 @@
+import WhistleHTTP
+import WhistleKit
+
+/// A library, served over HTTP until `stop` is called.
+package final class Server: Sendable {
+    private let site: Site
+    private let http: HTTPServer
+    private let housekeeping: Ticker
+
+    /// `log` takes whole lines, some at a time.
+    package init(
+        _ library: Library, on socket: ListeningSocket, options: ServerOptions, decoder: any RecordingDecoder,
+        log: @escaping @Sendable (String) -> Void
+    ) throws {
+        var limits: Limits = library.options.limits
+        (limits.maximumSeconds, limits.maximumBytes) = (options.maximumSeconds, options.maximumBytes)
+        let site: Site = try Site(
+            library: library.served(limits: limits, hosting: options.hosting, decoder: decoder), options: options,
+            isLoopbackOnly: socket.address.isLoopback, log: AccessLog(write: log))
+        var transport: HTTPServer.Options = HTTPServer.Options()
+        transport.patienceSeconds = options.patienceSeconds
+        transport.mostConnections = { peer in
+            peer.isLoopback || options.isProxy(peer) || options.connectionsPerAddress == 0
+                ? .max : options.connectionsPerAddress
+        }
+        self.site = site
+        http = try HTTPServer(on: socket, options: transport) { Visit($0, to: site) }
+        housekeeping = Ticker(every: 600) {
+            do { try site.library.keepHouse() } catch { site.log.report(Problem(error)) }
+        }
+    }
+
+    /// Takes no new requests, ends the event streams and lets the rest finish. Returns how many did not in time.
+    @discardableResult
+    package func stop(within seconds: Double = 30) -> Int {
+        defer { site.log.close() }
+        let unfinished: Int = http.stop(within: seconds, endStreams: site.events.close)
+        housekeeping.stop()
+        return unfinished
+    }
+}
+
+/// What all of a server's requests share.
+final class Site: Sendable {
+    /// As a passer-by sees it.
+    let library: Library
+    let options: ServerOptions
+    let isLoopbackOnly: Bool
+    let log: AccessLog
+    let router: Router
+    let workers: Workers = Workers()
+    let allowances: Allowances
+    let events: EventHub
+    let audio: AudioShelf = AudioShelf()
+
+    init(library: Library, options: ServerOptions, isLoopbackOnly: Bool, log: AccessLog) throws {
+        (self.library, self.options, self.isLoopbackOnly, self.log) = (library, options, isLoopbackOnly, log)
+        router = Router(try API.endpoints() + [.health, .sharedLink])
+        allowances = Allowances(options)
+        events = EventHub(library, options: options, log: log)
+    }
+}
+
+/// Each kind of work has threads of its own, so that a queue of slow uploads never stands before a reader.
+struct Workers {
+    let reading: WorkPool = WorkPool(width: max(4, 2 * processorCount), backlog: 2000)
+    let writing: WorkPool = WorkPool(width: 4, backlog: 1000)
+    let matching: WorkPool = WorkPool(width: processorCount, backlog: 100)
+    let uploading: WorkPool = WorkPool(width: max(4, processorCount), backlog: 100)
+    let converting: WorkPool = WorkPool(width: max(4, processorCount), backlog: 200)
+    /// A password takes 64 MB to hash.
+    let loggingIn: WorkPool = WorkPool(width: 2, backlog: 100)
+
+    subscript(cost: Route.Cost) -> WorkPool {
+        switch cost {
+        case .read: reading
+        case .write: writing
+        case .matching: matching
+        case .login: loggingIn
+        }
+    }
+}
+
+extension WorkPool {
+    /// Answers with what the work returns, or with "busy" if too much is waiting.
+    func answer(_ work: @escaping @Sendable () throws -> HTTPResponse) -> Reaction {
+        .later { [self] reply in
+            if !submit({ reply(Result(catching: work)) }) { reply(.failure(Problem.overloaded)) }
+        }
+    }
+}

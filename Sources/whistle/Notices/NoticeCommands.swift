@@ -1,0 +1,108 @@
+import WhistleKit
+
+extension Option {
+    fileprivate static let followedGenre: Option = Option("genre", value: "GENRE", "New public whistles in this genre.")
+    fileprivate static let followedUser: Option = Option("user", value: "NAME", "This person's new public whistles.")
+    fileprivate static let unread: Option = Option("unread", "Only what you have not marked as read.")
+}
+
+extension Command {
+    static let follow: Command = Command(
+        name: "follow", summary: "Be told about a genre, a person or a whistle.",
+        details:
+            "You already follow the whistles that you post or guess on. With nothing named, it lists what you follow.",
+        operands: [Operand("ID", .optional)], options: [.followedGenre, .followedUser],
+        examples: ["follow --genre jazz", "follow --user bo", "follow 7k3m"]
+    ) { session in
+        let isListing: Bool = session.input.operands.isEmpty && !follow.options.contains(where: session.input.has)
+        let service: any WhistleService = try await session.library(ifMissing: isListing ? .failUnlessDefault : .create)
+        guard isListing else {
+            return try await session.changeFollows(in: service, "You follow") { try await service.perform($0) }
+        }
+        let all: [Subscription] = try await service.all(ListFollows())
+        for subscription in all { try session.console.show(subscription, [subscription.text]) }
+        if all.isEmpty { session.console.note("You follow only your own whistles. Try `whistle follow --genre jazz`.") }
+    }
+
+    static let unfollow: Command = Command(
+        name: "unfollow", summary: "Stop being told about a genre, a person or a whistle.",
+        operands: [Operand("ID", .optional)], options: [.followedGenre, .followedUser],
+        examples: ["unfollow --genre jazz", "unfollow 7k3m"]
+    ) { session in
+        let service: any WhistleService = try await session.library()
+        try await session.changeFollows(in: service, "You no longer follow") {
+            try await service.perform(Unfollow(genre: $0.genre, user: $0.user, whistle: $0.whistle))
+        }
+    }
+
+    static let inbox: Command = Command(
+        name: "inbox", summary: "List your notices, newest first.",
+        details: "Unread ones are marked, and stay so until `whistle inbox read`.", options: [.unread] + Option.paging,
+        examples: ["inbox", "inbox --unread", "inbox read"]
+    ) { session in
+        let table: Table = Table([
+            .init(title: "NOTICE", dropOrder: 2), .init(title: "NEW"), .init(title: "WHISTLE"),
+            .init(title: "MESSAGE", leastWidth: 48), .init(title: "WHEN", dropOrder: 1),
+        ])
+        try await session.list(
+            ListNotices(unreadOnly: session.input.has(.unread)), as: table,
+            ifEmpty: "Nothing new. To hear of more, try `whistle follow --genre jazz`."
+        ) {
+            [
+                "\($0.id, .dim)", "\($0.unread ? "new" : "", .green)", "\($0.whistle, .cyan)",
+                "\($0.message, $0.unread ? .bold : .plain)", "\($0.createdAt.localText, .dim)",
+            ]
+        }
+    }
+
+    static let inboxRead: Command = Command(
+        name: "inbox read", summary: "Mark notices as read: all, or those named by their own ID or their whistle's.",
+        operands: [Operand("ID", .any)], examples: ["inbox read", "inbox read 7k3m"]
+    ) { session in
+        let service: any WhistleService = try await session.library()
+        var ids: [Notice.ID]?
+        if !session.input.operands.isEmpty {
+            let notices: [Notice] = try await service.all(ListNotices())
+            ids = try await session.ids { typed in
+                let found: [Notice] = notices.filter { $0.id.starts(with: typed) || $0.whistle.starts(with: typed) }
+                guard !found.isEmpty else {
+                    throw Problem(.notFound, "You have no notice '\(typed)'.", hint: "`whistle inbox` lists them.")
+                }
+                return found.map(\.id)
+            }.flatMap { $0 }
+        }
+        let result: MarkRead.Response = try await service.perform(MarkRead(ids))
+        try session.console.show(result, ["Marked \(counted(result.marked, "notice")) as read."])
+    }
+}
+
+extension Session {
+    fileprivate func changeFollows(
+        in service: any WhistleService, _ verb: String, _ change: (Follow) async throws -> Subscription
+    )
+        async throws
+    {
+        let wanted: [Follow] =
+            input.texts(.followedGenre).map { Follow(genre: $0) } + input.texts(.followedUser).map { Follow(user: $0) }
+            + (try await ids(service.whistleID)).map { Follow(whistle: $0) }
+        guard !wanted.isEmpty else {
+            throw Problem(.usage, "Nothing was named.", hint: "Give a whistle's ID, --genre GENRE or --user NAME.")
+        }
+        try await forEach(wanted) { request in
+            let subscription: Subscription = try await change(request)
+            try console.show(subscription, ["\(verb) \(subscription.text)."])
+        }
+    }
+}
+
+extension Subscription {
+    fileprivate var text: Text {
+        if let genre {
+            "the genre \(genre, .bold)"
+        } else if let user {
+            "\(user, .bold)"
+        } else {
+            "whistle \(whistle?.rawValue ?? "", .cyan)"
+        }
+    }
+}

@@ -1,0 +1,110 @@
+import WhistleClient
+
+extension Option {
+    fileprivate static let role: Option = Option(
+        "role", value: "ROLE", "What they may do.", completing: .oneOf(Role.all))
+    fileprivate static let revoke: Option = Option("revoke", "End all of their logins instead.")
+}
+
+extension Command {
+    static let users: Command = Command(
+        name: "users", summary: "Look after the accounts on a library that you serve.",
+        details: "These use your own library's folder, even while you are logged in to a server.",
+        examples: ["users", "users add bo"], run: listUsers)
+
+    static let usersList: Command = Command(
+        name: "users list", summary: "List everyone whom the library knows.", examples: ["users list"], run: listUsers)
+
+    static let usersAdd: Command = Command(
+        name: "users add", summary: "Make an account, and print its token.", operands: [Operand("NAME")],
+        options: [.role], examples: ["users add bo", "users add cy --role admin"]
+    ) { session in
+        let request: AddUser = AddUser(session.input.operands[0].text, role: try session.input.choice(.role))
+        let login: Login = try await session.library(ifMissing: .create, forHost: true).perform(request)
+        session.console.note("Added \(login.name, .bold).")
+        try session.show(login)
+    }
+
+    static let usersRemove: Command = Command(
+        name: "users remove", summary: "Close an account. Its whistles, guesses and name stay.",
+        details: "Its logins, password, follows and inbox go. `users link` or `users token` opens it again.",
+        operands: [Operand("NAME")], examples: ["users remove bo"]
+    ) { session in
+        let account: Account = try await session.library(forHost: true).perform(
+            RemoveUser(session.input.operands[0].text))
+        try session.console.show(
+            account, ["\(account.name, .bold) can no longer log in. Their whistles and guesses stay."])
+        if account.storedBytes > 0, try session.place(forHost: true).server == nil {
+            let options: String =
+                "--library \(try session.place(forHost: true).description.quotedForShell) --as=\(account.name.quotedForShell)"
+            session.console.note(
+                "To delete their whistles too: whistle list \(options) --user=\(account.name.quotedForShell) | whistle delete - \(options)"
+            )
+        }
+    }
+
+    static let usersToken: Command = Command(
+        name: "users token", summary: "Make another token for someone, or revoke all of theirs.",
+        operands: [Operand("NAME")], options: [.revoke], examples: ["users token bo", "users token bo --revoke"]
+    ) { session in
+        let (service, name): (any WhistleService, String) = (
+            try await session.library(forHost: true), session.input.operands[0].text
+        )
+        guard session.input.has(.revoke) else { return try session.show(await service.perform(IssueToken(for: name))) }
+        let result: Revocation = try await service.perform(RevokeTokens(of: name))
+        try session.console.show(result, ["Revoked \(counted(result.revoked, "login")) of \(name, .bold)."])
+    }
+
+    static let usersLink: Command = Command(
+        name: "users link", summary: "Make a link that logs someone in as themselves, once.",
+        details: "It is for you as the host, or for someone who has lost their login. It lasts three days.",
+        operands: [Operand("NAME")], examples: ["users link bo"]
+    ) { session in
+        let service: any WhistleService = try await session.library(forHost: true)
+        try await session.show(
+            service.perform(IssueLoginLink(for: session.input.operands[0].text)), from: service, use: "login LINK")
+    }
+
+    static let usersInvite: Command = Command(
+        name: "users invite", summary: "Make a link that one person can sign up with.",
+        details: "It is needed when the setting server.signup is invite. It lasts two weeks.",
+        examples: ["users invite"]
+    ) { session in
+        let service: any WhistleService = try await session.library(ifMissing: .create, forHost: true)
+        try await session.show(service.perform(Invite()), from: service, use: "signup LINK NAME")
+    }
+
+    @Sendable private static func listUsers(_ session: Session) async throws {
+        let accounts: [Account] = try await session.library(forHost: true).all(ListUsers())
+        if session.console.printsJSON { return try session.console.print(json: accounts) }
+        var table: Table = Table([
+            .init(title: "NAME", leastWidth: 16), .init(title: "ROLE"), .init(title: "LOGINS", alignsRight: true),
+            .init(title: "PASSWORD", dropOrder: 2), .init(title: "STORED", alignsRight: true, dropOrder: 1),
+        ])
+        try table.print(
+            accounts.map {
+                [
+                    "\($0.name, .bold)", "\($0.isRemoved ? "removed" : $0.role.rawValue)", "\($0.logins)",
+                    "\($0.hasPassword ? "yes" : "no")", "\(ByteCount.text($0.storedBytes))",
+                ]
+            }, on: session.console)
+    }
+}
+
+extension Session {
+    fileprivate func show(_ login: Login) throws {
+        try console.show(login, ["\(login.token)"])
+        console.note("This token is shown only now. It is for `whistle login URL --token`, or WHISTLE_TOKEN.")
+    }
+
+    fileprivate func show(_ code: OneTimeCode, from service: any WhistleService, use: String) async throws {
+        let known: ServerURL? = try await publicURL(of: service)
+        let link: String = try (known ?? settings().listen.url).description + code.path
+        try console.show(Extended(code, ["link": link]), ["\(link)"])
+        console.note(
+            "It works once, until \(code.expiresAt?.localText ?? "used"): in a browser, or as `whistle \(use)`.")
+        if known == nil {
+            console.note("If people reach the server at another address, put that in the setting server.url.")
+        }
+    }
+}

@@ -1,0 +1,39 @@
+import WhistleClient
+
+/// The saved tokens, each under the server that issued it, in a file that only its owner can read.
+struct Logins: Codable {
+    struct Saved: Codable {
+        var name: String
+        let token: String
+    }
+
+    static var path: LocalPath { UserFolders.settings / "logins.json" }
+
+    /// The server that commands use.
+    var current: ServerURL?
+    private var servers: [String: Saved] = [:]
+
+    init() throws {
+        guard let bytes: [UInt8] = try File.ifPresent(Logins.path)?.contents(limit: 1_000_000) else { return }
+        guard let saved: Logins = try? JSON.decode(from: String(textFile: bytes)) else {
+            throw Problem(
+                .damaged, "The saved logins in '\(Logins.path)' cannot be read.",
+                hint: "Correct the file, or move it away and log in again.")
+        }
+        self = saved
+    }
+
+    subscript(server: ServerURL) -> Saved? {
+        get { servers[server.description] }
+        set { servers[server.description] = newValue }
+    }
+
+    static func change(_ change: (inout Logins) -> Void) throws {
+        try path.parent.createFolder()
+        try File(path.parent).whileLocked {
+            var logins: Logins = try Logins()
+            change(&logins)
+            try OutputFile(path, overwriting: true).write(mode: 0o600) { try $0.write(Array(JSON.text(logins).utf8)) }
+        }
+    }
+}

@@ -1,0 +1,80 @@
+import WhistleHTTP
+import WhistleKit
+import WhistleServer
+
+extension Option {
+    fileprivate static let listen: Option = Option(
+        "listen", value: "HOST:PORT", "Where to listen, instead of the setting server.listen. Port 0 picks a free one.")
+}
+
+extension Command {
+    static let serve: Command = Command(
+        name: "serve", summary: "Share a library over HTTP.",
+        details: """
+            Only this machine can reach it unless you say otherwise. Every command still works on the folder meanwhile. \
+            It logs a line for each request to standard error. Ctrl-C or SIGTERM lets requests finish, then stops it.
+            """, options: [.listen], examples: ["serve", "serve --listen 0.0.0.0:8737"]
+    ) { session in
+        let (settings, console): (Settings, Console) = (try session.settings(), session.console)
+        let address: ListenAddress =
+            try session.input.value(.listen, expected: ListenAddress.form, ListenAddress.init) ?? settings.listen
+        let socket: ListeningSocket = try ListeningSocket(host: address.host, port: address.port)
+        let library: Library = try await session.hostsLibrary(ifMissing: .create)
+        let unfinished: Int = try await Interruption.cancelling {
+            try await offload { cancellation in
+                let server: Server = try Server(
+                    library, on: socket, options: settings.server,
+                    decoder: WorkerDecoder(program: "/proc/self/exe", options: settings.server), log: console.log)
+                try Announcement(library: library, socket: socket, options: settings.server).show(on: console)
+                while !cancellation.isCancelled { try? cancellation.sleep(seconds: 3600) }
+                return server.stop()
+            }
+        }
+        // Being asked to stop is how a server ends well.
+        Interruption.forget()
+        if unfinished > 0 { console.warn("Stopped with \(counted(unfinished, "request")) unfinished.") }
+    }
+}
+
+/// What a host should know before anyone connects.
+private struct Announcement {
+    let library: Library
+    let socket: ListeningSocket
+    let options: ServerOptions
+
+    func show(on console: Console) throws {
+        let census: [Visibility: Int] = try library.census()
+        let hosts: [String] =
+            socket.address.isWildcard ? IPAddress.ofThisMachine.map(\.host) + ["127.0.0.1"] : [socket.address.host]
+        let urls: [String] = hosts.map { "http://\($0):\(socket.port)" }
+        let counts: [String] = Visibility.all.dropFirst().map { "\(census[$0] ?? 0) \($0)" }
+        let signUp: [SignUpPolicy: String] = [
+            .open: "Any of them can sign up and post", .invite: "Signing up needs an invitation",
+            .closed: "Sign-up is closed",
+        ]
+        var lines: [Text] = [
+            "Serving \(library.folder) at \(urls[0], .bold)",
+            "\(counted(census[.public] ?? 0, "whistle is", "whistles are"), .bold) \("public", .bold) (\(counts.joined(separator: ", "))), and can be heard by \(audience).",
+            "\(signUp[options.hosting.signUp] ?? "") (setting server.signup).",
+        ]
+        if urls.count > 1 { lines.append("It is also at \(urls.dropFirst().joined(separator: " and "))") }
+        try console.show(
+            Extended(
+                nil,
+                [
+                    "url": urls[0], "publicURL": options.hosting.url, "library": library.folder.description,
+                    "publicWhistles": census[.public] ?? 0, "audience": audience, "signUp": options.hosting.signUp,
+                ]), lines)
+        if options.hosting.url?.hasPrefix("https:") == true, options.proxies.isEmpty {
+            console.warn("server.proxy is not set, so everyone behind the proxy shares one address's rate limits.")
+        }
+    }
+
+    private var audience: String {
+        let direct: String =
+            socket.address.isLoopback
+            ? "people on this machine" : "anyone who can reach this machine's port \(socket.port)"
+        return options.hosting.url.map { "\(direct), and anyone who can reach \($0)" } ?? direct
+            + (socket.address.isLoopback ? " only" : "")
+    }
+}

@@ -1,0 +1,79 @@
+import WhistleHTTP
+import WhistleKit
+import WhistleServer
+
+struct ListenAddress: Sendable, CustomStringConvertible {
+    static let form: String = "an address and a port, such as 127.0.0.1:8737 or 0.0.0.0:8737"
+    private static let usualPort: Int = 8737
+
+    var host: String = "127.0.0.1"
+    var port: Int = ListenAddress.usualPort
+
+    init() {}
+
+    /// A port alone stays on this machine.
+    init?(_ text: String) {
+        let whole: String = UInt16(text) != nil ? "\(host):\(text)" : text.hasPrefix(":") ? host + text : text
+        guard let (host, port) = ServerURL.hostAndPort(whole), host == "localhost" || IPAddress(host) != nil else {
+            return nil
+        }
+        (self.host, self.port) = (host, port ?? ListenAddress.usualPort)
+    }
+
+    var description: String { "\(host):\(port)" }
+
+    /// The best guess at where others will find it.
+    var url: ServerURL {
+        get throws {
+            let reachable: String =
+                IPAddress(host)?.isWildcard == true ? IPAddress.ofThisMachine.first?.host ?? "127.0.0.1" : host
+            return try ServerURL("http://\(reachable):\(port)")
+        }
+    }
+}
+
+extension Setting {
+    static let serving: [Setting] = [
+        make(
+            "server.listen", \.listen, "Where `serve` listens.", expected: ListenAddress.form, show: \.description,
+            read: ListenAddress.init),
+        make(
+            "server.url", \.server.hosting.url, "The address at which people reach the server, for links.",
+            expected: "an address with no path, such as https://whistle.example.org", show: { $0 ?? "" },
+            read: { $0.isEmpty ? .some(nil) : (try? ServerURL($0)).map { .some($0.description) } }),
+        make(
+            "server.signup", \.server.hosting.signUp, "Who may make an account: open, invite or closed.",
+            expected: Spelling.list(SignUpPolicy.all.map(\.rawValue)), show: \.rawValue,
+            read: { text in SignUpPolicy.all.first { $0.rawValue == text.lowercased() } }),
+        make(
+            "server.proxy", \.server.proxies, "The proxies whose X-Forwarded-For is believed.",
+            expected: "addresses or blocks, such as 127.0.0.1 or '::1, 10.0.0.0/8'", show: { _ in "" },
+            read: { text in
+                let ranges: [IPRange?] = text.split { $0 == "," || $0.isWhitespace }.map { IPRange($0) }
+                return ranges.contains(nil) ? nil : ranges.compactMap { $0 }
+            }),
+        size("server.quota", \.server.hosting.quota, "The most that a member may store; 0 for no limit."),
+        time(
+            Limits.Setting.maximumSeconds.servedName, \.server.maximumSeconds,
+            "The longest recording that a server takes."),
+        size(Limits.Setting.maximumBytes.servedName, \.server.maximumBytes, "The largest file that a server takes."),
+        size("server.json-size", \.server.maximumJSONBytes, "The largest request, apart from a recording."),
+        number("server.requests", \.server.requestsPerMinute, 0...1_000_000_000, "Requests a minute from one address."),
+        number(
+            "server.writes", \.server.writesPerMinute, 0...1_000_000_000,
+            "Changes and searches by melody a minute, by one account."),
+        number(
+            "server.logins", \.server.loginsPerHour, 0...1_000_000_000, "Sign-ups and logins an hour, from one address."
+        ),
+        number(
+            "server.connections", \.server.connectionsPerAddress, 0...1_000_000,
+            "Connections open at once from one address."),
+        time(
+            "server.timeout", \.server.patienceSeconds, "How long a client may keep the server waiting.",
+            within: 1...86400),
+        time(
+            "server.decode-time", \.server.decodeSeconds, "How long a decoder may take over one recording.",
+            within: 1...86400),
+        size("server.decode-memory", \.server.decodeBytes, "How much memory a decoder may use."),
+    ]
+}

@@ -1,0 +1,99 @@
+import WhistleClient
+import WhistleServer
+
+/// A library of a test's own, served on loopback. Ada made it; bo and cy are members.
+package final class Hosted: Sendable {
+    package let scratch: Scratch
+    /// The folder, as ada.
+    package let library: Library
+    package let url: ServerURL
+    package let port: Int
+    package let server: Server
+    package let tokens: [String: String]
+    private let lines: Locked<String>
+
+    package init(
+        limits: Limits = Limits(), decoder: any RecordingDecoder = InProcessDecoder(),
+        _ adjust: (inout ServerOptions) -> Void = { _ in }
+    ) async throws {
+        scratch = try Scratch()
+        var options = Library.Options()
+        (options.cache, options.limits) = (DownloadCache(folder: scratch["cache"]), limits)
+        library = try await Library.open(scratch["library"], as: "ada", options: options)
+        var tokens = ["ada": try await library.perform(IssueToken(for: "ada")).token]
+        for name in ["bo", "cy"] { tokens[name] = try await library.perform(AddUser(name)).token }
+        self.tokens = tokens
+
+        var serving = ServerOptions()
+        (serving.maximumBytes, serving.maximumSeconds) = (limits.maximumBytes, limits.maximumSeconds)
+        (serving.writesPerMinute, serving.loginsPerHour) = (0, 0)
+        adjust(&serving)
+        let (socket, lines) = (try ListeningSocket(host: "127.0.0.1", port: 0), Locked(""))
+        (port, url, self.lines) = (socket.port, try ServerURL("http://127.0.0.1:\(socket.port)"), lines)
+        server = try Server(library, on: socket, options: serving, decoder: decoder) { more in
+            lines.withLock { $0 += more }
+        }
+    }
+
+    deinit { server.stop(within: 2) }
+
+    package var log: String { lines.withLock { $0 } }
+
+    /// A name that has no token is a passer-by.
+    package func client(
+        _ name: String, via url: ServerURL? = nil, _ adjust: (inout RemoteLibrary.Options) -> Void = { _ in }
+    )
+        throws -> RemoteLibrary
+    {
+        var options = RemoteLibrary.Options()
+        options.cache = DownloadCache(folder: scratch["\(name)-cache"])
+        adjust(&options)
+        return try RemoteLibrary(url ?? self.url, token: tokens[name], options: options)
+    }
+
+    package func client(token: String?) throws -> RemoteLibrary {
+        var options = RemoteLibrary.Options()
+        options.cache = DownloadCache(folder: scratch["other-cache"])
+        return try RemoteLibrary(url, token: token, options: options)
+    }
+
+    /// One request, with nothing added and nothing retried. A target that has no first slash is under the API.
+    package func call(
+        _ method: String, _ target: String, as name: String = "", headers: [String: String] = [:], body: [UInt8]? = nil
+    ) async throws -> HTTPReply {
+        try await offload { [url, tokens] _ in
+            var call = HTTPCall(method, target.hasPrefix("/") ? target : "/api/v1/" + target)
+            (call.headers, call.body) = (headers, body.map { [.bytes($0)] })
+            call.headers["Authorization"] = tokens[name].map { "Bearer \($0)" } ?? headers["Authorization"]
+            return try HTTPClient(url).send(call)
+        }
+    }
+
+    package func clip(_ number: Int = 0, seconds: Double = 0.6) throws -> LocalPath {
+        try scratch.write("clip\(number).wav", Clip.numbered(number, seconds: seconds).wav)
+    }
+
+    /// Posts through the folder.
+    @discardableResult
+    package func post(
+        _ number: Int = 0, _ details: WhistleChanges = .init(), by name: String = "ada", seconds: Double = 0.6
+    )
+        async throws -> Whistle
+    {
+        try await library.acting(as: name).upload(Upload(clip(number, seconds: seconds), details: details)).whistle
+    }
+}
+
+extension HTTPReply {
+    package var json: JSONValue { (try? JSON.decode(from: text)) ?? .null }
+}
+
+/// Waits until something that another thread or process does has happened. The limit only turns a hang into a failure.
+package func eventually(_ holds: () async throws -> Bool) async throws -> Bool {
+    let deadline = uptime() + 60
+    while uptime() < deadline {
+        if try await holds() { return true }
+        try await Task.sleep(for: .milliseconds(20))
+    }
+    return false
+}

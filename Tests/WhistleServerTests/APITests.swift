@@ -1,0 +1,143 @@
+import TestSupport
+import Testing
+import WhistleClient
+
+struct APITests {
+    @Test func plainCurlIsEnough() async throws {
+        let hosted = try await Hosted()
+        func curl(_ path: String, _ more: String...) async throws -> JSONValue {
+            let words = [
+                "-s", "--noproxy", "*", "-H", "Authorization: Bearer \(hosted.tokens["bo"] ?? "")",
+                "\(hosted.url)/api/v1/\(path)",
+            ]
+            return try await offload { _ in
+                try JSON.decode(from: String(decoding: runTool("curl", words + more), as: UTF8.self))
+            }
+        }
+        let file = try hosted.scratch.write("Café.wav", Clip.tone().wav)
+        let form = try await curl(
+            "whistles", "-F", "file=@\(file)", "-F", "title=Été", "-F", #"fields={"mood":"calm"}"#, "-F", "comment=")
+        #expect(form["whistle"]?["title"] == "Été" && form["whistle"]?["origin"]?["fileName"] == "Café.wav")
+        #expect(form["whistle"]?["fields"] == ["mood": "calm"])
+        let raw = try await curl("whistles?genre=r%26b&title=two+words", "--data-binary", "@\(file)")
+        #expect(raw["whistle"]?["genre"] == "RnB" && raw["whistle"]?["title"] == "two words")
+
+        let id = try #require(raw["whistle"]?["id"]).plainText()
+        #expect(try await curl("whistles/\(id)/suggestions", "-d", #"{"title": "a&b=c"}"#)["title"] == "a&b=c")
+        let edit = #"{"changes": {"title": "New"}, "ifRevision": 1}"#
+        #expect(try await curl("whistles/\(id)", "-X", "PATCH", "-d", edit)["revision"] == .integer(2))
+        let stale = try await hosted.call("PATCH", "whistles/\(id)", as: "bo", body: Array(edit.utf8))
+        #expect(stale.status == 409)
+        #expect(
+            ["ancestor", "current", "attempted"].map { stale.json["error"]?[$0]?["title"] } == [
+                "two words", "New", "New",
+            ])
+    }
+
+    @Test func aMistakeIsRefusedByName() async throws {
+        let hosted = try await Hosted()
+        let id = try await hosted.post().id
+        let cases: [(String, String, [UInt8]?, Int, String)] = [
+            ("POST", "whistles?visiblity=private", Clip.tone().wav, 400, "Did you mean 'visibility'?"),
+            ("POST", "whistles", Array("no audio".utf8), 422, "not audio"), ("POST", "whistles", [], 422, "empty"),
+            ("PATCH", "whistles/\(id)", Array(#"{"changes": {"titel": "x"}}"#.utf8), 400, "'changes.titel'"),
+            ("PATCH", "whistles/\(id)", Array(#"{"changes": {"recordedAt": "May"}}"#.utf8), 400, "not a date"),
+            ("POST", "batch", Array(#"[{"request": "GetWhistle", "body": {}}]"#.utf8), 400, "'[0].body.id' is missing"),
+            (
+                "POST", "batch", Array(#"[{"request": "LogIn", "body": {"name": "a", "password": "b"}}]"#.utf8), 400,
+                "part of a batch"
+            ),
+            ("POST", "follows", Array("{".utf8), 400, "not JSON"),
+            ("POST", "follows", Array(String(repeating: "[", count: 100_000).utf8), 400, "not JSON"),
+            ("POST", "follows", Array(#"{"\ud800": 1e999}"#.utf8), 400, "not JSON"),
+            ("GET", "whistles?limit=many", nil, 400, "whole number"),
+            ("GET", "whistles?limit=1&limit=2", nil, 400, "twice"),
+            ("GET", "whistles?limit=501", nil, 400, "limits.page"), ("GET", "whistles/nope", nil, 404, "not an ID"),
+            ("GET", "whistles/\(id)/audio?format=exe", nil, 400, "Choose wav"),
+            ("PUT", "whistles", nil, 405, "GET, POST"),
+            ("GET", "nowhere", nil, 404, "openapi.json"),
+        ]
+        for (method, target, body, status, words) in cases {
+            let reply = try await hosted.call(method, target, as: "ada", body: body)
+            #expect(reply.status == status && reply.text.includes(words), "\(target): \(reply.text)")
+        }
+        #expect(try await hosted.library.all(ListWhistles()).map(\.revision) == [1])
+    }
+
+    @Test func aKeyMakesAWriteSafeToRepeatForItsOwnSenderOnly() async throws {
+        let hosted = try await Hosted()
+        @Sendable func upload(as name: String, _ clip: Int = 0) async throws -> HTTPReply {
+            try await hosted.call(
+                "POST", "whistles", as: name, headers: ["Idempotency-Key": "one"], body: Clip.numbered(clip).wav)
+        }
+        let ids = try await withThrowingTaskGroup { group in
+            for _ in 0..<4 { group.addTask { try await upload(as: "bo").json["whistle"]?["id"] } }
+            return try await group.reduce(into: Set<JSONValue?>()) { $0.insert($1) }
+        }
+        #expect(ids.count == 1 && !ids.contains(nil))
+        #expect(try await upload(as: "bo", 1).status == 400)
+        #expect(try await !ids.contains(upload(as: "cy").json["whistle"]?["id"]))
+
+        try runTool(
+            "sqlite3",
+            [
+                "-cmd", ".timeout 9000", "\(hosted.scratch["library/whistle.sqlite"])",
+                "UPDATE receipt SET created_at = 0",
+            ])
+        try await hosted.library.collectGarbage()
+        #expect(try await upload(as: "bo").json["error"]?["code"] == "already_done")
+        #expect(try await hosted.library.all(ListWhistles()).count == 2)
+    }
+
+    @Test func audioHasRangesAndAnETagThatIsItsHash() async throws {
+        let hosted = try await Hosted()
+        let target = "whistles/\(try await hosted.post().id)/audio"
+        let whole = try await hosted.call("GET", target)
+        let (bytes, etag) = (whole.body, "\"\(try Digest.of(whole.body))\"")
+        #expect(whole.headers["etag"] == etag && whole.headers["content-type"] == "audio/mpeg")
+        let cases: [([String: String], Int, [UInt8])] = [
+            (["Range": "bytes=2-5"], 206, Array(bytes[2...5])), (["Range": "bytes=-3"], 206, bytes.suffix(3)),
+            (["Range": "bytes=\(bytes.count)-"], 416, []), (["If-None-Match": "\"x\", W/" + etag], 304, []),
+            (["Range": "bytes=2-5", "If-Range": "\"old\""], 200, bytes),
+        ]
+        for (headers, status, body) in cases {
+            let reply = try await hosted.call("GET", target, headers: headers)
+            #expect(reply.status == status && reply.body == body, "\(headers)")
+        }
+        #expect(try await hosted.call("HEAD", target).headers["content-length"] == String(bytes.count))
+
+        // What the server remembers having verified must not outlive the file.
+        for file in try hosted.scratch["cache/audio"].files() { try file.flipLastBit() }
+        #expect(try await hosted.call("GET", target).body == bytes)
+    }
+
+    @Test func renditionsAreEquallyLoudAndHaveNoTags() async throws {
+        let hosted = try await Hosted()
+        var peaks: [Float] = []
+        for peak in [0.005, 0.9] {
+            let file = try hosted.scratch.write(
+                "x.flac", Clip.tone(seconds: 2, rate: 16000, peak: peak).encoded("-metadata title=Greenwich -f flac"))
+            let reply = try await hosted.call("GET", "whistles/\(hosted.library.upload(Upload(file)).whistle.id)/audio")
+            #expect(reply.body.offset(of: "Greenwich") == nil && !reply.body.has("ID3", at: 0))
+            peaks.append(
+                try Clip.decoded(hosted.scratch.write("x.mp3", reply.body), rate: 16000).channels[0][8000..<24000].max()
+                    ?? 0)
+        }
+        // A 1 kHz tone on two speakers is at -18 LUFS when it peaks at -18 dBFS.
+        #expect(peaks.allSatisfy { abs($0 - 0.126) < 0.012 }, "\(peaks)")
+    }
+
+    @Test func eventsResumeFromTheLastOneSeen() async throws {
+        let hosted = try await Hosted()
+        let (first, second) = (try await hosted.post(0), try await hosted.post(1))
+        let token = try await hosted.library.perform(ListChanges()).items[0].token
+        let wire = try Wire(port: hosted.port)
+        wire.send("GET /api/v1/events?after=0 HTTP/1.0\r\nLast-Event-ID: \(token)\r\n\r\n".utf8)
+        let replayed = try await wire.read(until: second.id.rawValue)
+        #expect(
+            replayed.includes("text/event-stream") && replayed.includes(second.id.rawValue)
+                && !replayed.includes(first.id.rawValue))
+        try await hosted.library.perform(EditWhistle(first.id, changes: .init(title: "Line\nid: 99")))
+        #expect(try await wire.read(until: "99").includes(#"Line\u000aid: 99"#))
+    }
+}
