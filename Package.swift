@@ -16,7 +16,7 @@ let package = Package(
         .executableTarget(name: "whistle", dependencies: ["WhistleServer", "WhistleClient", "WhistleKit", "CLinux"]),
         .target(name: "WhistleServer", dependencies: ["WhistleKit", "WhistleHTTP"]),
         .target(name: "WhistleClient", dependencies: ["WhistleKit", "WhistleHTTP"]),
-        .target(name: "WhistleHTTP", dependencies: ["WhistleSystem", "CHTTPLibraries"]),
+        .target(name: "WhistleHTTP", dependencies: ["WhistleSystem", "CHTTPLibraries", "CLinux"]),
         .target(name: "CHTTPLibraries"),
         .target(
             name: "WhistleKit", dependencies: ["WhistleAudio", "WhistleMelody", "WhistleStorage", "WhistleSystem"],

@@ -67,17 +67,15 @@ package final class Relay: Sendable {
     package init(to port: Int) throws {
         socket = try ListeningSocket(host: "127.0.0.1", port: 0)
         url = try ServerURL("http://127.0.0.1:\(socket.port)")
-        startThread { [weak self, listener = socket.file] in
-            while self != nil {
-                guard (try? listener.waitUntilReadable(seconds: 0.1)) == true else { continue }
-                guard case let descriptor = accept(listener.descriptor, nil, nil), descriptor >= 0 else { continue }
-                _ = fcntl(descriptor, F_SETFD, FD_CLOEXEC)
+        startThread { [weak self, socket] in
+            socket.acceptAll { descriptor, _, _ in
                 let client = Wire(accepted: descriptor)
-                guard let server = try? Wire(port: port) else { continue }
-                self?.join(client, server)
+                if let server = try? Wire(port: port) { self?.join(client, server) }
             }
         }
     }
+
+    deinit { socket.close() }
 
     package func set(_ fault: Fault?) { state.withLock { $0.fault = fault } }
 

@@ -111,6 +111,21 @@ struct APITests {
         #expect(try await hosted.call("GET", target).body == bytes)
     }
 
+    @Test func audioFollowsAnotherProcessesWriteAtOnce() async throws {
+        let hosted = try await Hosted()
+        let target = "whistles/\(try await hosted.post().id)/audio"
+        for (round, visibility) in ["public", "private", "unlisted", "private", "public", "private"].enumerated() {
+            // A checkpoint starts the log again, which must not make an old version come back.
+            let script =
+                "UPDATE whistle SET visibility = '\(visibility)'; "
+                + (round > 1 ? "PRAGMA wal_checkpoint(TRUNCATE)" : "")
+            try runTool("sqlite3", ["-cmd", ".timeout 9000", "\(hosted.scratch["library/whistle.sqlite"])", script])
+            for _ in 0..<2 {
+                #expect(try await hosted.call("GET", target).status == (visibility == "private" ? 404 : 200))
+            }
+        }
+    }
+
     @Test func renditionsAreEquallyLoudAndHaveNoTags() async throws {
         let hosted = try await Hosted()
         var peaks: [Float] = []

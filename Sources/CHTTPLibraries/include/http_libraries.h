@@ -14,7 +14,7 @@
     each(curl_easy_setopt) each(curl_easy_strerror) each(curl_slist_append) each(curl_slist_free_all) each(curl_getdate)
 
 #define WHISTLE_MHD(each)                                                                                          \
-    each(MHD_start_daemon_va) each(MHD_quiesce_daemon) each(MHD_stop_daemon) each(MHD_get_connection_info)          \
+    each(MHD_start_daemon_va) each(MHD_add_connection) each(MHD_stop_daemon) each(MHD_get_connection_info)          \
     each(MHD_get_connection_values) each(MHD_suspend_connection) each(MHD_resume_connection)                        \
     each(MHD_create_response_from_buffer) each(MHD_create_response_from_fd_at_offset64)                             \
     each(MHD_create_response_from_callback) each(MHD_add_response_header) each(MHD_queue_response)                  \

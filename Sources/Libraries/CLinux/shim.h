@@ -1,7 +1,9 @@
 // The GNU extensions that Swift's Glibc module leaves out.
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/socket.h>
 
+int accept4(int socket, struct sockaddr *address, socklen_t *length, int flags);
 int memfd_create(const char *name, unsigned int flags);
 int pipe2(int ends[2], int flags);
 int renameat2(int oldFolder, const char *oldPath, int newFolder, const char *newPath, unsigned int flags);

@@ -1,4 +1,5 @@
 import CHTTPLibraries
+import Glibc
 import WhistleSystem
 
 /// One request, from its headers to its last byte. libmicrohttpd calls it from one thread at a time.
@@ -12,6 +13,7 @@ final class Exchange: @unchecked Sendable {
     private var reaction: Reaction?
     private var form: FormReader?
     private var discarded: Int = 0
+    private var isCorked: Bool = false
     private var stream: ResponseStream?
     private let outcome: Locked<Result<HTTPResponse, any Error>?> = Locked(nil)
 
@@ -95,6 +97,7 @@ final class Exchange: @unchecked Sendable {
 
     func end() {
         stream?.finish()
+        if isCorked { setCorked(false) }
         (reaction, form) = (nil, nil)
         server.connections.setWaiting(true, on: socket)
         server.load.withLock { $0.active -= 1 }
@@ -105,6 +108,12 @@ final class Exchange: @unchecked Sendable {
     }
 
     private func fail(_ error: any Error) { (reaction, form) = (.reply(responder.response(to: error)), nil) }
+
+    /// libmicrohttpd sends a file's headers in a packet of their own, which costs a fifth of serving a short clip.
+    private func setCorked(_ isOn: Bool) {
+        var value: Int32 = isOn ? 1 : 0
+        isCorked = setsockopt(socket, Int32(IPPROTO_TCP), TCP_CORK, &value, 4) == 0 && isOn
+    }
 
     private func park() -> @Sendable () -> Void {
         mhd.pointee.MHD_suspend_connection(connection)
@@ -133,6 +142,7 @@ final class Exchange: @unchecked Sendable {
                     $0.count, UnsafeMutableRawPointer(mutating: $0.baseAddress), MHD_RESPMEM_MUST_COPY)
             }
         case .file(let file, let part):
+            setCorked(true)
             // With no descriptor to spare, closing the connection is all that helps.
             guard let descriptor: Int32 = try? file.duplicateDescriptor() else { return nil }
             return mhd.pointee.MHD_create_response_from_fd_at_offset64(

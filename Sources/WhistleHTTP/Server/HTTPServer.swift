@@ -1,4 +1,5 @@
 import CHTTPLibraries
+import Dispatch
 import Glibc
 import WhistleSystem
 
@@ -24,6 +25,7 @@ package final class HTTPServer: @unchecked Sendable {
     private let socket: ListeningSocket
     private var daemon: OpaquePointer?
     private var watchdog: Ticker?
+    private let accepting: DispatchGroup = DispatchGroup()
 
     package init(
         on socket: ListeningSocket, options: Options = Options(),
@@ -38,6 +40,10 @@ package final class HTTPServer: @unchecked Sendable {
         }
         // The daemon's threads use this object until it is stopped.
         _ = Unmanaged.passRetained(self)
+        // Left to accept for themselves, one of its threads tends to take every connection of a burst.
+        startThread(in: accepting) { [self] in
+            socket.acceptAll { _ = mhd.pointee.MHD_add_connection(daemon, $0, $1, $2) }
+        }
         watchdog = Ticker(every: min(1, options.patienceSeconds / 4)) { [connections] in connections.dropOverdue() }
     }
 
@@ -45,11 +51,13 @@ package final class HTTPServer: @unchecked Sendable {
     /// Returns how many had not finished in time.
     @discardableResult
     package func stop(within seconds: Double, endStreams: () -> Void = {}) -> Int {
-        guard let daemon else { return 0 }
-        self.daemon = nil
-        load.withLock { $0.isStopping = true }
-        _ = mhd.pointee.MHD_quiesce_daemon(daemon)
-        shutdown(socket.file.descriptor, Int32(SHUT_RDWR))
+        let wasStopping: Bool = load.withLock { load in
+            defer { load.isStopping = true }
+            return load.isStopping
+        }
+        if wasStopping { return 0 }
+        socket.close()
+        accepting.wait()
         endStreams()
         let deadline: Double = uptime() + seconds
         while load.withLock({ $0.active > 0 }), uptime() < deadline { usleep(5000) }
@@ -66,7 +74,7 @@ package final class HTTPServer: @unchecked Sendable {
         func callback(_ function: some Any) -> Int { unsafeBitCast(function, to: Int.self) }
         let this: UnsafeMutableRawPointer = context(for: self)
         let items: [(MHD_OPTION, Int, UnsafeMutableRawPointer?)] = [
-            (MHD_OPTION_LISTEN_SOCKET, Int(socket.file.descriptor), nil),
+
             (MHD_OPTION_THREAD_POOL_SIZE, max(2, processorCount), nil),
             (MHD_OPTION_CONNECTION_LIMIT, HTTPServer.connectionLimit(), nil),
             (MHD_OPTION_CONNECTION_TIMEOUT, Int(options.patienceSeconds.rounded(.up)), nil),
@@ -74,7 +82,9 @@ package final class HTTPServer: @unchecked Sendable {
             (MHD_OPTION_NOTIFY_COMPLETED, callback(onCompleted), this),
             (MHD_OPTION_UNESCAPE_CALLBACK, callback(leaveEscaped), nil), (MHD_OPTION_END, 0, nil),
         ]
-        let flags: UInt32 = MHD_USE_EPOLL_INTERNAL_THREAD.rawValue | MHD_ALLOW_SUSPEND_RESUME.rawValue
+        let flags: UInt32 =
+            MHD_USE_EPOLL_INTERNAL_THREAD.rawValue | MHD_ALLOW_SUSPEND_RESUME.rawValue
+            | MHD_USE_NO_LISTEN_SOCKET.rawValue
         return items.map { MHD_OptionItem(option: $0, value: $1, ptr_value: $2) }.withUnsafeBufferPointer { list in
             withVaList([MHD_OPTION_ARRAY.rawValue, Int(bitPattern: list.baseAddress), MHD_OPTION_END.rawValue]) {
                 mhd.pointee.MHD_start_daemon_va(flags, 0, nil, nil, onRequest, this, $0)

@@ -1,3 +1,4 @@
+import CLinux
 import Glibc
 import WhistleSystem
 
@@ -5,7 +6,7 @@ import WhistleSystem
 package struct ListeningSocket: Sendable {
     package let address: IPAddress
     package let port: Int
-    package let file: File
+    private let file: File
 
     /// Port 0 picks a free one.
     package init(host: String, port: Int) throws {
@@ -24,7 +25,7 @@ package struct ListeningSocket: Sendable {
             throw Problem(.invalidInput, "Cannot listen on \(place).", hint: "Choose another address.")
         }
         defer { freeaddrinfo(found) }
-        let kind: Int32 = Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue | SOCK_NONBLOCK.rawValue)
+        let kind: Int32 = Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue)
         let file: File = File(
             owning: try systemCall("listen on \(place)") { socket(found.pointee.ai_family, kind, 0) }, name: place)
         var isOn: Int32 = 1
@@ -48,4 +49,24 @@ package struct ListeningSocket: Sendable {
         self.port = Int(
             UnsafeRawPointer(found.pointee.ai_addr).loadUnaligned(fromByteOffset: 2, as: UInt16.self).bigEndian)
     }
+
+    /// Hands over each new connection, with its peer's address, until `close` is called.
+    package func acceptAll(_ take: (Int32, UnsafePointer<sockaddr>, socklen_t) -> Void) {
+        withUnsafeTemporaryAllocation(of: sockaddr.self, capacity: 8) { room in
+            while let peer: UnsafeMutablePointer<sockaddr> = room.baseAddress {
+                var length: socklen_t = socklen_t(MemoryLayout<sockaddr_storage>.size)
+                let connection: Int32 = accept4(file.descriptor, peer, &length, Int32(SOCK_CLOEXEC.rawValue))
+                if connection >= 0 {
+                    take(connection, peer, length)
+                } else if errno == EINVAL {
+                    return
+                } else {
+                    // Out of descriptors, or the client has left. Either passes.
+                    usleep(10_000)
+                }
+            }
+        }
+    }
+
+    package func close() { shutdown(file.descriptor, Int32(SHUT_RDWR)) }
 }

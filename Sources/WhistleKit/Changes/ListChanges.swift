@@ -99,4 +99,7 @@ extension Library {
 
     /// The token of the latest change, whoever may know of it.
     package func latestChange() throws -> String { String(try database.read(ListChanges.head)) }
+
+    /// While it stays the same, nothing in the library has changed.
+    package var version: DatabaseVersion? { database.version }
 }

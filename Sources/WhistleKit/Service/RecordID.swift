@@ -37,12 +37,16 @@ private enum IDText {
     static let length: Int = 12
     static let digits: [UInt8] = Array("0123456789abcdefghjkmnpqrstvwxyz".utf8)
 
+    private static let digitBits: UInt128 = digits.reduce(0) { $0 | 1 << $1 }
+
+    private static func isDigit(_ byte: UInt8) -> Bool { digitBits >> byte & 1 == 1 }
+
     static func normalised(_ typed: String) -> String? {
         guard (1...length).contains(typed.utf8.count) else { return nil }
-        if typed.utf8.allSatisfy(digits.contains) { return typed }
+        if typed.utf8.allSatisfy(isDigit) { return typed }
         let lookalikes: [Character: Character] = ["i": "1", "l": "1", "o": "0"]
         let text: String = String(typed.lowercased().map { lookalikes[$0] ?? $0 })
-        return text.utf8.allSatisfy(digits.contains) ? text : nil
+        return text.utf8.allSatisfy(isDigit) ? text : nil
     }
 }
 

@@ -6,7 +6,9 @@ struct StoredWhistle: Sendable {
     let record: Whistle
 
     static let columns: SQL = """
-        w.*, p.name AS owner_name, a.bytes, a.format, a.frames, a.sample_rate, a.channels,
+        w.seq, w.id, w.owner, w.asset, w.title, w.comment, w.genre, w.visibility, w.fields, w.revision, w.created_at,
+        w.recorded_at, w.suggestion_count, w.file_name, w.import_folder, w.import_path, w.tags,
+        p.name AS owner_name, a.bytes, a.format, a.frames, a.sample_rate, a.channels,
         answer.id AS answer_id, answer.title AS answer_title, answer.artist AS answer_artist
         """
 
@@ -29,7 +31,7 @@ struct StoredWhistle: Sendable {
         }
         record = try Whistle(
             id: row["id"], owner: row["owner_name"], title: row["title"], comment: row["comment"], genre: row["genre"],
-            visibility: row["visibility"], fields: (row["fields"] as StoredJSON).value, recordedAt: row["recorded_at"],
+            visibility: row["visibility"], fields: row.texts(in: "fields"), recordedAt: row["recorded_at"],
             revision: row["revision"], createdAt: row["created_at"], status: answer == nil ? .open : .solved,
             answer: answer, suggestionCount: row["suggestion_count"],
             audio: Audio(
@@ -43,7 +45,14 @@ extension Origin {
     init(_ row: Row) throws {
         try self.init(
             fileName: row["file_name"], folder: row["import_folder"], path: row["import_path"],
-            tags: (row["tags"] as StoredJSON).value)
+            tags: row.texts(in: "tags"))
+    }
+}
+
+extension Row {
+    /// Most whistles have no fields or tags, and a JSON decoder is slow to start.
+    fileprivate func texts(in column: StaticString) throws -> [String: String] {
+        try self[column] == "{}" ? [:] : (self[column] as StoredJSON).value
     }
 }
 
@@ -58,10 +67,7 @@ struct StoredJSON<Value: Codable>: SQLConvertible {
     }
 
     init?(sqlValue: SQLValue) {
-        // Most whistles have no fields or tags, and a decoder is slow to start.
-        guard let text: String = String(sqlValue: sqlValue),
-            let value: Value = (text == "{}" ? [String: String]() as? Value : nil) ?? (try? JSON.decode(from: text))
-        else {
+        guard let text: String = String(sqlValue: sqlValue), let value: Value = try? JSON.decode(from: text) else {
             return nil
         }
         self.value = value

@@ -1,4 +1,3 @@
-import FoundationEssentials
 import WhistleHTTP
 import WhistleKit
 
@@ -17,29 +16,31 @@ final class AudioShelf: Sendable {
     }
 
     private struct Verified {
-        let path: LocalPath
+        let audio: Audio
         let status: FileStatus
-        let hash: String
     }
 
     private typealias Waiter = @Sendable (Result<Audio, any Error>) -> Void
 
-    private static let mostRemembered: Int = 20_000
-    /// Eviction goes by when an entry was last verified, so one in use is verified again this often.
-    private static let trustedSeconds: Double = 600
+    /// Each holds a file open.
+    private static let mostRemembered: Int = 128
+    /// Eviction goes by when an entry was last verified, and an open file keeps its disk space.
+    private static let trustedSeconds: Double = 60
 
     private let verified: Locked<[Key: Verified]> = Locked([:])
     private let waiters: Locked<[Key: [Waiter]]> = Locked([:])
+    /// Whistles that a passer-by was allowed to hear, at one version of the library.
+    private let open: Locked<(version: DatabaseVersion?, assets: [Whistle.ID: AssetID])> = Locked((nil, [:]))
+    private let forgetting: Ticker
+
+    init() { forgetting = Ticker(every: AudioShelf.trustedSeconds) { [verified] in verified.withLock { $0 = [:] } } }
 
     func serve(_ download: Download, to visit: Visit, as respond: @escaping @Sendable (Audio) -> HTTPResponse) throws
         -> Reaction
     {
-        let key: Key = Key(asset: try visit.library.asset(of: download.whistle), conversion: download.conversion)
-        if let known: Verified = verified.withLock({ $0[key] }),
-            Date().timeIntervalSince(known.status.modified) < AudioShelf.trustedSeconds,
-            let file: File = try File.ifPresent(known.path), try file.status() == known.status
-        {
-            return .reply(respond(Audio(file: file, size: known.status.size, hash: known.hash)))
+        let key: Key = Key(asset: try asset(of: download.whistle, for: visit), conversion: download.conversion)
+        if let known: Verified = verified.withLock({ $0[key] }), try known.audio.file.status() == known.status {
+            return .reply(respond(known.audio))
         }
         return .later { [self] reply in
             let isFirst: Bool = waiters.withLock { waiters in
@@ -48,6 +49,20 @@ final class AudioShelf: Sendable {
             }
             if isFirst { find(key, download, for: visit) }
         }
+    }
+
+    private func asset(of id: Whistle.ID, for visit: Visit) throws -> AssetID {
+        // Read before the lookup, so that a write in between can only make the answer look older than it is.
+        guard visit.token == nil, let version: DatabaseVersion = visit.library.version else {
+            return try visit.library.asset(of: id)
+        }
+        if let known: AssetID = open.withLock({ $0.version == version ? $0.assets[id] : nil }) { return known }
+        let asset: AssetID = try visit.library.asset(of: id)
+        open.withLock { open in
+            if open.version != version || open.assets.count >= 10_000 { open = (version, [:]) }
+            open.assets[id] = asset
+        }
+        return asset
     }
 
     /// Looks on a reader's thread, so that what is cached never waits behind what is being converted.
@@ -78,11 +93,14 @@ final class AudioShelf: Sendable {
 
     private func remember(_ audio: DownloadedAudio, as key: Key) throws -> Audio {
         let status: FileStatus = try audio.file.status()
+        let found: Audio = Audio(file: audio.file, size: status.size, hash: audio.hash)
         verified.withLock { verified in
-            if verified.count >= AudioShelf.mostRemembered { verified = [:] }
-            verified[key] = audio.path.map { Verified(path: $0, status: status, hash: audio.hash) }
+            if verified.count >= AudioShelf.mostRemembered, let any: Key = verified.keys.randomElement() {
+                verified[any] = nil
+            }
+            verified[key] = Verified(audio: found, status: status)
         }
-        return Audio(file: audio.file, size: status.size, hash: audio.hash)
+        return found
     }
 
     private func finish(_ key: Key, _ result: Result<Audio, any Error>) {

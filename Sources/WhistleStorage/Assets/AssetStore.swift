@@ -5,9 +5,10 @@ package struct AssetID: RawRepresentable, Hashable, Sendable, SQLConvertible {
     package let rawValue: String
 
     package init?(rawValue: String) {
-        guard rawValue.utf8.count == 64,
-            rawValue.utf8.allSatisfy({ (0x30...0x39).contains($0) || (0x61...0x66).contains($0) })
-        else { return nil }
+        var text: String = rawValue
+        guard text.withUTF8({ $0.count == 64 && $0.count { $0 &- 0x30 < 10 || $0 &- 0x61 < 6 } == 64 }) else {
+            return nil
+        }
         self.rawValue = rawValue
     }
 

@@ -9,6 +9,13 @@ package protocol Database: Sendable {
     func write<Result>(_ body: (any Transaction) throws -> Result) throws -> Result
     /// What is wrong with the database's own structure, a sentence each.
     func findDamage() throws -> [String]
+
+    /// Changes with every commit, from any process, and costs next to nothing to read. Nil where there is no such thing.
+    var version: DatabaseVersion? { get }
+}
+
+package struct DatabaseVersion: Equatable, Sendable {
+    let words: SIMD4<UInt64>
 }
 
 package protocol Transaction: AnyObject {
@@ -26,12 +33,12 @@ extension Transaction {
     /// The first column of the first row.
     package func value<Value: SQLConvertible>(_ sql: SQL) throws -> Value? {
         guard let row: Row = try rows(sql).first else { return nil }
-        return try row.value(at: 0) as Value?
+        return try row.first() as Value?
     }
 
     /// The first column of every row.
     package func values<Value: SQLConvertible>(_ sql: SQL) throws -> [Value] {
-        try rows(sql).map { try $0.value(at: 0) }
+        try rows(sql).map { try $0.first() }
     }
 
     package func count(_ sql: SQL) throws -> Int { try value(sql) ?? 0 }

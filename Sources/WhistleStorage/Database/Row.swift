@@ -1,6 +1,7 @@
 import FoundationEssentials
 import WhistleSystem
 
+@usableFromInline
 package enum SQLValue: Hashable, Sendable {
     case null
     case integer(Int)
@@ -9,79 +10,108 @@ package enum SQLValue: Hashable, Sendable {
 }
 
 /// A type that a column can hold.
+@usableFromInline
 package protocol SQLConvertible {
     var sqlValue: SQLValue { get }
     init?(sqlValue: SQLValue)
 }
 
+/// The names of a result's columns.
+struct ColumnNames: Sendable {
+    let names: [String]
+    /// A page looks up a thousand columns, and Swift's own hashing was a tenth of its time.
+    private let hashes: [UInt64]
+
+    init(_ names: [String]) { (self.names, hashes) = (names, names.map { ColumnNames.hash($0.utf8) }) }
+
+    func index(of name: StaticString) -> Int? { hashes.firstIndex(of: name.withUTF8Buffer(ColumnNames.hash)) }
+
+    /// FNV-1a. The names are the program's own, so nobody can choose two that collide.
+    private static func hash(_ bytes: some Sequence<UInt8>) -> UInt64 {
+        bytes.reduce(0xCBF2_9CE4_8422_2325) { ($0 ^ UInt64($1)) &* 0x100_0000_01B3 }
+    }
+}
+
 /// One row of a result.
+@usableFromInline
 package struct Row: Sendable {
-    let columns: [String: Int]
+    let columns: ColumnNames
     let values: [SQLValue]
 
-    package subscript<Value: SQLConvertible>(column: String) -> Value {
-        get throws { try value(at: columns[column] ?? -1) }
+    @inlinable
+    package subscript<Value: SQLConvertible>(column: StaticString) -> Value {
+        get throws {
+            guard let stored: SQLValue = stored(in: column), let value: Value = Value(sqlValue: stored) else {
+                throw unexpected(in: column.description)
+            }
+            return value
+        }
     }
 
-    func value<Value: SQLConvertible>(at index: Int) throws -> Value {
-        guard values.indices.contains(index), let value: Value = Value(sqlValue: values[index]) else {
-            let column: String = columns.first { $0.value == index }?.key ?? "a missing column"
-            throw Problem(
-                .damaged, "The library's database holds an unexpected value in '\(column)'.",
-                hint: "Run `whistle check`, and restore the library from a copy if it finds damage.")
-        }
+    func first<Value: SQLConvertible>() throws -> Value {
+        guard let value: Value = Value(sqlValue: values[0]) else { throw unexpected(in: columns.names[0]) }
         return value
+    }
+
+    @usableFromInline
+    func stored(in column: StaticString) -> SQLValue? { columns.index(of: column).map { values[$0] } }
+
+    @usableFromInline
+    func unexpected(in column: String) -> Problem {
+        Problem(
+            .damaged, "The library's database holds an unexpected value in '\(column)'.",
+            hint: "Run `whistle check`, and restore the library from a copy if it finds damage.")
     }
 }
 
 extension SQLValue: SQLConvertible {
-    package var sqlValue: SQLValue { self }
-    package init(sqlValue: SQLValue) { self = sqlValue }
+    @inlinable package var sqlValue: SQLValue { self }
+    @inlinable package init(sqlValue: SQLValue) { self = sqlValue }
 }
 
 extension Int: SQLConvertible {
-    package var sqlValue: SQLValue { .integer(self) }
-    package init?(sqlValue: SQLValue) {
+    @inlinable package var sqlValue: SQLValue { .integer(self) }
+    @inlinable package init?(sqlValue: SQLValue) {
         guard case .integer(let value) = sqlValue else { return nil }
         self = value
     }
 }
 
 extension String: SQLConvertible {
-    package var sqlValue: SQLValue { .text(self) }
-    package init?(sqlValue: SQLValue) {
+    @inlinable package var sqlValue: SQLValue { .text(self) }
+    @inlinable package init?(sqlValue: SQLValue) {
         guard case .text(let value) = sqlValue else { return nil }
         self = value
     }
 }
 
 extension [UInt8]: SQLConvertible {
-    package var sqlValue: SQLValue { .bytes(self) }
-    package init?(sqlValue: SQLValue) {
+    @inlinable package var sqlValue: SQLValue { .bytes(self) }
+    @inlinable package init?(sqlValue: SQLValue) {
         guard case .bytes(let value) = sqlValue else { return nil }
         self = value
     }
 }
 
 extension Bool: SQLConvertible {
-    package var sqlValue: SQLValue { .integer(self ? 1 : 0) }
-    package init?(sqlValue: SQLValue) {
+    @inlinable package var sqlValue: SQLValue { .integer(self ? 1 : 0) }
+    @inlinable package init?(sqlValue: SQLValue) {
         guard let value: Int = Int(sqlValue: sqlValue) else { return nil }
         self = value != 0
     }
 }
 
 extension Date: SQLConvertible {
-    package var sqlValue: SQLValue { .integer(milliseconds) }
-    package init?(sqlValue: SQLValue) {
+    @usableFromInline package var sqlValue: SQLValue { .integer(milliseconds) }
+    @usableFromInline package init?(sqlValue: SQLValue) {
         guard let value: Int = Int(sqlValue: sqlValue) else { return nil }
         self.init(milliseconds: value)
     }
 }
 
 extension Optional: SQLConvertible where Wrapped: SQLConvertible {
-    package var sqlValue: SQLValue { self?.sqlValue ?? .null }
-    package init?(sqlValue: SQLValue) {
+    @inlinable package var sqlValue: SQLValue { self?.sqlValue ?? .null }
+    @inlinable package init?(sqlValue: SQLValue) {
         if sqlValue == .null {
             self = .none
         } else {
@@ -92,8 +122,8 @@ extension Optional: SQLConvertible where Wrapped: SQLConvertible {
 }
 
 extension SQLConvertible where Self: RawRepresentable, RawValue == String {
-    package var sqlValue: SQLValue { .text(rawValue) }
-    package init?(sqlValue: SQLValue) {
+    @inlinable package var sqlValue: SQLValue { .text(rawValue) }
+    @inlinable package init?(sqlValue: SQLValue) {
         guard let text: String = String(sqlValue: sqlValue) else { return nil }
         self.init(rawValue: text)
     }

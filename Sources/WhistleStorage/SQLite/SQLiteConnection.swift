@@ -5,7 +5,7 @@ import WhistleSystem
 final class SQLiteConnection: Transaction {
     private struct Statement {
         let handle: OpaquePointer
-        let columns: [String: Int]
+        let columns: ColumnNames
     }
 
     private let handle: OpaquePointer?
@@ -30,6 +30,13 @@ final class SQLiteConnection: Transaction {
     deinit {
         forgetStatements()
         sqlite3_close_v2(handle)
+    }
+
+    /// The address of the WAL index's header, which stays mapped while this connection is open.
+    func walIndex() throws -> UInt? {
+        _ = try rows("SELECT 1 FROM sqlite_schema LIMIT 1")
+        guard try value("PRAGMA journal_mode") == "wal" else { return nil }
+        return whistle_sqlite_wal_index(handle).map(UInt.init(bitPattern:))
     }
 
     func run(script: String) throws { try check(sqlite3_exec(handle, script, nil, nil, nil)) }
@@ -89,10 +96,8 @@ final class SQLiteConnection: Transaction {
         var made: OpaquePointer?
         try check(sqlite3_prepare_v2(handle, text, -1, &made, nil))
         guard let made else { throw Problem(.system, "An empty statement was run.", hint: "Please report this.") }
-        let names: [(String, Int)] = (0..<sqlite3_column_count(made)).map {
-            (String(cString: sqlite3_column_name(made, $0)), Int($0))
-        }
-        let statement: Statement = Statement(handle: made, columns: Dictionary(names) { first, _ in first })
+        let names: [String] = (0..<sqlite3_column_count(made)).map { String(cString: sqlite3_column_name(made, $0)) }
+        let statement: Statement = Statement(handle: made, columns: ColumnNames(names))
         statements[text] = statement
         return statement
     }
@@ -114,11 +119,13 @@ final class SQLiteConnection: Transaction {
     }
 
     private func column(_ index: Int32, of statement: OpaquePointer) -> SQLValue {
-        let type: Int32 = sqlite3_column_type(statement, index)
+        // One call on the statement, and the rest on the value, which is safe while no other thread has the connection.
+        let value: OpaquePointer? = sqlite3_column_value(statement, index)
+        let type: Int32 = sqlite3_value_type(value)
         if type == SQLITE_NULL { return .null }
-        if type == SQLITE_INTEGER { return .integer(Int(sqlite3_column_int64(statement, index))) }
-        let start: UnsafeRawPointer? = sqlite3_column_blob(statement, index)
-        let bytes: UnsafeRawBufferPointer = .init(start: start, count: Int(sqlite3_column_bytes(statement, index)))
+        if type == SQLITE_INTEGER { return .integer(Int(sqlite3_value_int64(value))) }
+        let start: UnsafeRawPointer? = sqlite3_value_blob(value)
+        let bytes: UnsafeRawBufferPointer = .init(start: start, count: Int(sqlite3_value_bytes(value)))
         return type == SQLITE_BLOB ? .bytes(Array(bytes)) : .text(String(decoding: bytes, as: UTF8.self))
     }
 

@@ -1,3 +1,4 @@
+import CSQLite
 import WhistleSystem
 
 /// A SQLite file in WAL mode: one writer beside any number of readers, in any number of processes.
@@ -5,6 +6,7 @@ package final class SQLiteDatabase: Database {
     /// Nil for a database in memory.
     private let path: LocalPath?
     private let writer: Locked<SQLiteConnection>
+    private let walIndex: UInt?
     private let idleReaders: Locked<[SQLiteConnection]> = Locked([])
     private static let mostIdleReaders: Int = 32
 
@@ -15,6 +17,20 @@ package final class SQLiteDatabase: Database {
         self.path = try path?.absolute()
         let connection: SQLiteConnection = try SQLiteConnection(self.path ?? ":memory:", creating: true)
         writer = Locked(connection)
+        try SQLiteDatabase.migrate(connection, through: migrations)
+        walIndex = try connection.walIndex()
+    }
+
+    /// SQLite's "WAL-mode File Format" gives the header: bytes 8 to 39 hold a count of commits, the log's length, its
+    /// last checksum and its salts. A commit rewrites them before it returns. `PRAGMA data_version` would say the
+    /// same, but takes the locks that this is here to save.
+    package var version: DatabaseVersion? {
+        walIndex.flatMap(UnsafeRawPointer.init(bitPattern:)).map {
+            DatabaseVersion(words: $0.loadUnaligned(fromByteOffset: 8, as: SIMD4<UInt64>.self))
+        }
+    }
+
+    private static func migrate(_ connection: SQLiteConnection, through migrations: [Migration]) throws {
         guard try !SQLiteDatabase.pending(migrations, in: connection).isEmpty else { return }
         try connection.run(script: "PRAGMA journal_mode = WAL")
         try connection.transaction("BEGIN IMMEDIATE") { _ in
@@ -25,6 +41,10 @@ package final class SQLiteDatabase: Database {
             }
         }
     }
+
+    /// Stops SQLite from counting its memory, under one lock that every thread then queues for.
+    /// It is for a whole process, so a program calls it, and only before any database is open.
+    package static func prepareForManyThreads() { whistle_sqlite_stop_counting_memory() }
 
     package func read<Result>(_ body: (any Transaction) throws -> Result) throws -> Result {
         guard let path else { return try writer.withLock { try $0.transaction("BEGIN", body) } }

@@ -15,7 +15,10 @@ public struct LocalPath: Hashable, Comparable, Sendable, ExpressibleByStringLite
 
     /// The path as text, for showing.
     public var description: String {
-        bytes.split(separator: Self.slash, omittingEmptySubsequences: false).map { String(guessingEncodingOf: $0) }
+        String(validating: bytes, as: UTF8.self)
+            ?? bytes.split(separator: Self.slash, omittingEmptySubsequences: false).map {
+                String(guessingEncodingOf: $0)
+            }
             .joined(separator: "/")
     }
 

@@ -3,16 +3,18 @@ import FoundationEssentials
 /// Writes JSON as a value encodes itself, with keys in that order. Foundation's encoder first builds a tree,
 /// which took most of the time of serving a page.
 final class JSONWriter {
-    private(set) var bytes: [UInt8] = []
+    // Checking for overlapping access took a tenth of the time, and none of these methods calls out while it has one.
+    @exclusivity(unchecked) private(set) var bytes: [UInt8] = []
     /// The closing bracket of each container that is still open.
-    private var closers: [UInt8] = []
+    @exclusivity(unchecked) private var closers: [UInt8] = []
 
     var depth: Int { closers.count }
 
     init() { bytes.reserveCapacity(4096) }
 
     func write<Value: Encodable>(_ value: Value) throws {
-        if Value.self == Date.self, let date: Date = value as? Date { return write(text: date.isoText) }
+        if Value.self == Date.self { return write(text: unsafeBitCast(value, to: Date.self).isoText) }
+        if Value.self == [String: String].self { return write(texts: unsafeBitCast(value, to: [String: String].self)) }
         let (depth, start): (Int, Int) = (depth, bytes.count)
         try value.encode(to: JSONSlot(writer: self, depth: depth))
         close(to: depth)
@@ -48,7 +50,10 @@ final class JSONWriter {
         var text: String = text
         bytes.append(UInt8(ascii: "\""))
         text.withUTF8 { utf8 in
-            guard utf8.contains(where: JSONWriter.needsEscape) else { return bytes.append(contentsOf: utf8) }
+            // With no early exit, the test vectorises.
+            guard utf8.reduce(0, { $0 | (JSONWriter.needsEscape($1) ? 1 : 0) }) as UInt8 != 0 else {
+                return bytes.append(contentsOf: utf8)
+            }
             for byte in utf8 {
                 if !JSONWriter.needsEscape(byte) {
                     bytes.append(byte)
@@ -60,6 +65,17 @@ final class JSONWriter {
             }
         }
         bytes.append(UInt8(ascii: "\""))
+    }
+
+    private func write(texts: [String: String]) {
+        if texts.isEmpty { return write(raw: "{}") }
+        let depth: Int = depth
+        open("{", at: depth)
+        for (key, text) in texts.sorted(by: { $0.key < $1.key }) {
+            beginItem(in: depth, key: key)
+            write(text: text)
+        }
+        close(to: depth)
     }
 
     private static func needsEscape(_ byte: UInt8) -> Bool {

@@ -19,6 +19,7 @@ extension Command {
         let address: ListenAddress =
             try session.input.value(.listen, expected: ListenAddress.form, ListenAddress.init) ?? settings.listen
         let socket: ListeningSocket = try ListeningSocket(host: address.host, port: address.port)
+        SQLiteDatabase.prepareForManyThreads()
         let library: Library = try await session.hostsLibrary(ifMissing: .create)
         let unfinished: Int = try await Interruption.cancelling {
             try await offload { cancellation in
