@@ -44,7 +44,12 @@ public struct RemoteLibrary: WhistleService {
         if route.takesKey { call.headers["Idempotency-Key"] = key }
         // A bulk edit or a first search can be long in answering.
         if route.method != .get { call.patienceSeconds = 180 }
-        return try decode(send(call, cancellation))
+        let reply: HTTPReply = try send(call, cancellation)
+        let deleted: [Whistle.ID] = ((request as? Batch)?.requests ?? [request]).flatMap {
+            ($0 as? DeleteWhistles)?.ids ?? ($0 as? DeleteWhistle).map { [$0.id] } ?? []
+        }
+        if !deleted.isEmpty { try Keepsakes(of: self).forget(deleted) }
+        return try decode(reply)
     }
 
     /// Sends a call, and again for as long as the server says to wait. Anything but success is thrown.

@@ -40,6 +40,7 @@ extension Problem {
         public static let rateLimited: Code = Code(rawValue: "rate_limited")
         public static let quotaExceeded: Code = Code(rawValue: "quota_exceeded")
         public static let alreadyDone: Code = Code(rawValue: "already_done")
+        public static let keyReused: Code = Code(rawValue: "key_reused")
         public static let unreachable: Code = Code(rawValue: "unreachable")
         public static let conflict: Code = Code(rawValue: "conflict")
         public static let alreadyRejected: Code = Code(rawValue: "already_rejected")

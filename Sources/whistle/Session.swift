@@ -87,7 +87,7 @@ final class Session: Sendable {
     /// One that fails is reported and does not stop the rest.
     func forEach<Item>(_ items: [Item], _ work: (Item) async throws -> Void) async throws {
         var hasFailed: Bool = false
-        for item in items {
+        for item in items where !Task.isCancelled {
             do {
                 try await work(item)
             } catch {

@@ -74,7 +74,7 @@ struct RemoteCommandTests {
     @Test func withTheServerAwayACachedClipPlaysAndTheRestWaitsForSync() async throws {
         let (bo, id) = (try await served.member("bo"), try await host.post())
         try await bo.run("config", "set", "player", "/bin/true")
-        try await bo.run("play", id)
+        try await bo.run("download", id, "--format", "mp3")
         try await served.stop()
 
         let played = try await bo.run("play", String(id.prefix(4)), "--json")
@@ -95,6 +95,30 @@ struct RemoteCommandTests {
         #expect(try await bo.run("sync").status == 0)
         #expect(try await host.whistles().map(\.suggestionCount) == [0, 1])
         try await again.stop()
+    }
+
+    @Test func aSignUpWhoseReplyWasLostCanBeRunAgain() async throws {
+        let (bo, relay) = (try Sandbox(), try Relay(to: Int(served.port) ?? 0))
+        relay.set(.losingReplies)
+        #expect(try await bo.run("signup", "\(relay.url)", "bo").status == 1)
+        #expect(try await Sandbox().run("signup", served.url, "bo").errors.includes("taken"))
+        relay.set(nil)
+        #expect(try await bo.run("signup", "\(relay.url)", "bo").text.includes("as bo"))
+    }
+
+    @Test func anUploadThatIsInterruptedWhileItWaitsIsFinishedOnce() async throws {
+        var bo = try await served.member("bo")
+        let relay = try Relay(to: Int(served.port) ?? 0)
+        bo.variables["WHISTLE_LIBRARY"] = "\(relay.url)"
+        try bo.scratch.write("tune.wav", Clip.tone().wav)
+        served.process.send(SIGSTOP)
+        let upload = try bo.start(["\(Sandbox.program)", "upload", "tune.wav"], files: [:])
+        #expect(try await eventually { relay.sent.count > Clip.tone().wav.count })
+        upload.send(SIGINT)
+        #expect(try await eventually { !upload.isRunning })
+        served.process.send(SIGCONT)
+        #expect(try await bo.run("sync").text.hasPrefix("sent"))
+        #expect(try await host.whistles().count == 1)
     }
 
     @Test func copyingKeepsDetailsAndTheAnswerAndMakesNoTwins() async throws {

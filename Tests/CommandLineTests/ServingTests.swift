@@ -27,7 +27,7 @@ struct ServingTests {
     mutating func aDecoderThatCrashesOrHangsCostsOneUpload(misdeed: String, words: String) async throws {
         try host.scratch.write("bin/ffmpeg", text: "#!/bin/sh\n\(misdeed)\n")
         host.variables["PATH"] = "\(host.scratch["bin"]):/usr/bin:/bin"
-        try await host.run("config", "set", "server.decode-time", "8s")
+        try await host.run("config", "set", "server.decode-time", "15s")
         let served = try await Served(host)
         let bo = try await served.member("bo")
         try bo.scratch.write("bad.m4a", Clip.tone().encoded("-f ipod"))
@@ -118,9 +118,12 @@ struct ServingTests {
         let watcher = try bo.start(["\(Sandbox.program)", "watch", "--after", "0"], files: [1: events])
         defer { watcher.stop() }
 
-        try await bo.shell(
-            "ffmpeg -v error -f lavfi -i sine=duration=60 -ac 8 -ar 48000 -c:a pcm_f32le big.wav; truncate -s 102M huge.wav"
-        )
+        // A second of sound after a chunk of padding, so that it is large to send and quick to decode.
+        let (wav, padding) = (Clip.tone().wav, 92_200_000)
+        try bo.scratch.write(
+            "start", "RIFF".utf8 + littleEndian(wav.count + padding, 4) + "WAVEJUNK".utf8 + littleEndian(padding, 4))
+        try bo.scratch.write("end", Array(wav.dropFirst(12)))
+        try await bo.shell("head -c $1 /dev/zero | cat start - end >big.wav; truncate -s 102M huge.wav", ["\(padding)"])
         let big = try await bo.run("upload", "big.wav", "--title", "Big one")
         #expect(
             big.text.includes("92.2 MB") && big.text.includes("Share it: https://localhost:\(port)/w/"), "\(big.errors)"

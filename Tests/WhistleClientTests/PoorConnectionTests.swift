@@ -70,8 +70,9 @@ struct PoorConnectionTests {
                 .unauthenticated
             ])
         #expect(try await outbox.sync(to: hosted.client("bo")).isEmpty)
+        try await hosted.client("bo").perform(Rename(to: "Bob"))
         let again = try RemoteLibrary(relay.url, token: await hosted.library.perform(IssueToken(for: "bo")).token)
-        #expect(try await outbox.sync(to: again).map(\.upload?.whistle.owner) == ["bo"])
+        #expect(try await outbox.sync(to: again).map(\.upload?.whistle.owner) == ["Bob"])
     }
 
     @Test func aBrokenDownloadCarriesOnFromWhereItStopped() async throws {

@@ -66,6 +66,17 @@ struct NoticeTests {
         #expect(live.count { $0.action == .created } == 2)
     }
 
+    @Test func aNoticeThatGrowsIsUnreadAgain() async throws {
+        try await world.bo.perform(Follow(user: "ada"))
+        for _ in 0..<2 {
+            var upload = Upload(try world.clip())
+            upload.occasion = "trip"
+            _ = try await world.ada.upload(upload)
+            #expect(try await world.bo.perform(MarkRead()).marked == 1)
+        }
+        #expect(try await world.bo.all(ListNotices()).map(\.count) == [2])
+    }
+
     @Test func unfollowingSticksEvenForAskersAndGuessers() async throws {
         let whistle = try await world.post()
         try await world.bo.suggest("One", on: whistle)

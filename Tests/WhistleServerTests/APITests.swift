@@ -75,7 +75,7 @@ struct APITests {
             return try await group.reduce(into: Set<JSONValue?>()) { $0.insert($1) }
         }
         #expect(ids.count == 1 && !ids.contains(nil))
-        #expect(try await upload(as: "bo", 1).status == 400)
+        #expect(try await upload(as: "bo", 1).json["error"]?["code"] == "key_reused")
         #expect(try await !ids.contains(upload(as: "cy").json["whistle"]?["id"]))
 
         try runTool(
@@ -87,6 +87,31 @@ struct APITests {
         try await hosted.library.collectGarbage()
         #expect(try await upload(as: "bo").json["error"]?["code"] == "already_done")
         #expect(try await hosted.library.all(ListWhistles()).count == 2)
+    }
+
+    @Test func aDeleteLeavesNoCopyInTheReceipts() async throws {
+        let hosted = try await Hosted()
+        let bo = try hosted.client("bo")
+        let id = try await bo.upload(Upload(hosted.scratch.write("Elm Street.wav", Clip.tone().wav))).whistle.id
+        try await bo.perform(DeleteWhistle(id))
+        #expect(
+            try runTool("sqlite3", ["\(hosted.scratch["library/whistle.sqlite"])", ".dump receipt"]).offset(of: "Elm")
+                == nil)
+    }
+
+    @Test func hugeRecordsMakeShortPagesAndCannotSwellABatch() async throws {
+        let hosted = try await Hosted()
+        let fields = Dictionary(
+            uniqueKeysWithValues: (0..<100).map { ("f\($0)", String(repeating: "-", count: 10_000)) })
+        var ids: [Whistle.ID] = []
+        for _ in 0..<6 { ids.append(try await hosted.post(0, .init(fields: fields)).id) }
+        let visitor = try hosted.client(token: nil)
+        #expect(try await visitor.perform(ListWhistles()).items.count < 6)
+        #expect(try await visitor.perform(ListChanges()).more)
+        #expect(try await visitor.all(ListWhistles()).map(\.id) == ids.reversed())
+        #expect(
+            await problem { try await visitor.perform(Batch(Array(repeating: GetWhistle(ids[0]), count: 50))) }?.code
+                == .limitExceeded)
     }
 
     @Test func audioHasRangesAndAnETagThatIsItsHash() async throws {

@@ -51,12 +51,12 @@ struct AccountTests {
         let memo = try await hosted.post(0, .init(visibility: .private), by: "Grandpa")
         let (visitor, bo) = (try hosted.client(token: nil), try hosted.client("bo"))
         try await hosted.client("ada").perform(Rename(to: "Countess"))
-        for name in ["grandpa", "GRÄNDPA", "ada", "Countess", "ａｄａ", "a\u{200D}da"] {
+        for name in ["grandpa", "GRÄNDPA", "ada", "Countess", "the Matcher!", "ａｄａ", "a\u{200D}da"] {
             #expect(await problem { try await visitor.perform(SignUp(name)) }?.code == .alreadyExists, "\(name)")
             #expect(await problem { try await bo.perform(Rename(to: name)) }?.code == .alreadyExists, "\(name)")
             #expect(await problem { try await hosted.library.perform(AddUser(name)) }?.code == .alreadyExists)
         }
-        for name in ["", "..", "a\u{1B}[2J", "\u{202E}ada", String(repeating: "x", count: 41)] {
+        for name in ["", "..", "\u{430}da", "a\u{1B}[2J", "\u{202E}ada", String(repeating: "x", count: 41)] {
             #expect(await problem { try await visitor.perform(SignUp(name)) }?.code == .invalidInput, "\(name)")
         }
         // On the folder, the old name still means her.

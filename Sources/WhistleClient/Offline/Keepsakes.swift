@@ -35,20 +35,25 @@ struct Keepsakes {
             }
             return kept
         } catch let problem as Problem where problem.code == .notFound {
-            if let id {
-                tolerating {
-                    try (folder / id.rawValue).removeTree()
-                    try remote.forgetAudio(of: id)
-                }
-            }
+            if let id { forget([id]) }
             throw problem
         }
     }
 
-    private func complete(_ prefix: String) throws -> Whistle.ID? {
-        let found: [Whistle.ID] = try folder.entries().compactMap { Whistle.ID(rawValue: $0.name) }.filter {
-            $0.starts(with: prefix)
+    /// Removes their audio too.
+    func forget(_ ids: [Whistle.ID]) {
+        tolerating {
+            for id in ids {
+                try (folder / id.rawValue).removeTree()
+                try remote.forgetAudio(of: id)
+            }
         }
+    }
+
+    func whistles() throws -> [Whistle.ID] { try folder.entries().compactMap { Whistle.ID(rawValue: $0.name) } }
+
+    private func complete(_ prefix: String) throws -> Whistle.ID? {
+        let found: [Whistle.ID] = try whistles().filter { $0.starts(with: prefix) }
         return found.count == 1 ? found[0] : nil
     }
 
@@ -73,5 +78,13 @@ struct Keepsakes {
     /// A full or read-only cache must not spoil an answer that the server gave.
     private func tolerating(_ work: () throws -> Void) {
         do { try work() } catch { remote.options.onWarning(Problem(error)) }
+    }
+}
+
+extension RemoteLibrary {
+    /// For logging out: removes from the cache what this login could read offline.
+    package func forgetWhatWasHeard() throws {
+        let keepsakes: Keepsakes = try Keepsakes(of: self)
+        keepsakes.forget(try keepsakes.whistles())
     }
 }

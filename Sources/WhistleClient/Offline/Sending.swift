@@ -2,7 +2,7 @@ import FoundationEssentials
 
 /// Each first try already carries the item's key, so it does not matter whether the request or its reply was lost.
 extension Outbox {
-    /// Uploads now, or keeps a copy if the server cannot take it now. Any other failure is thrown.
+    /// Uploads now, or keeps a copy if the server cannot take it now or the task is cancelled. Any other failure is thrown.
     /// With the `account`'s name, the item can also be sent under a later login of theirs.
     public func upload(_ upload: Upload, to remote: RemoteLibrary, account: String? = nil) async throws -> Delivery {
         try await offload { cancellation in
@@ -55,10 +55,14 @@ extension Outbox {
     {
         do {
             return try remote.deliver(item, bytes: bytes, cancellation)
-        } catch let problem as Problem where problem.isPassing {
-            try Outbox.checkWorthKeeping(item, bytes: bytes, cancellation)
+        } catch let problem as Problem where problem.isPassing || problem.code == .cancelled {
+            try Outbox.checkWorthKeeping(item, bytes: bytes, Cancellation())
             var kept: OutboxItem = item
-            kept.failed(with: problem)
+            // Only the item's key can now tell whether it arrived.
+            let unsure: Problem = Problem(
+                .unreachable, "It was stopped before the server answered, and may have arrived.",
+                hint: "`whistle sync` finishes it without a twin, and `whistle outbox remove` gives it up.")
+            kept.failed(with: problem.isPassing ? problem : unsure)
             try add(kept, bytes: bytes)
             return Delivery(item: kept)
         }
@@ -72,7 +76,7 @@ extension Outbox {
         }
         // Keys belong to accounts, so as someone else it could be done twice, and would be theirs.
         guard let token: String = remote.token,
-            try Digest.of(token) == item.tokenDigest || item.account == remote.run(WhoAmI(), cancellation).name
+            try Digest.of(token) == item.tokenDigest || remote.isSignedIn(as: item.account, cancellation)
         else {
             throw Problem(
                 .unauthenticated, "It was made under another login\(item.account.map { ", as \($0)" } ?? "").",
@@ -92,6 +96,7 @@ extension Outbox {
     private static func checkWorthKeeping(_ item: OutboxItem, bytes: File?, _ cancellation: Cancellation) throws {
         if let guess: OutboxItem.Guess = item.guess {
             guard Whistle.ID.couldStart(with: guess.whistle) else { throw Problem.noWhistle(guess.whistle) }
+            try AddSuggestion.check(title: guess.title, link: guess.link)
         }
         guard let bytes else { return }
         do {
@@ -116,6 +121,11 @@ extension OutboxItem {
 }
 
 extension RemoteLibrary {
+    /// Through a profile, which a former name still finds.
+    fileprivate func isSignedIn(as name: String?, _ cancellation: Cancellation) throws -> Bool {
+        try name.map { try run(GetProfile(of: $0), cancellation).name == run(WhoAmI(), cancellation).name } ?? false
+    }
+
     fileprivate func deliver(_ item: OutboxItem, bytes: File?, _ cancellation: Cancellation) throws -> Delivery {
         var delivery: Delivery = Delivery(item: item, isSent: true)
         if let submission: Submission = item.submission, let bytes {

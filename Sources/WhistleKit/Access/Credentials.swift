@@ -11,8 +11,9 @@ struct Credentials {
     let transaction: any Transaction
 
     /// `person` is whom it lets in, or for an invitation, who made it.
-    func issue(_ kind: Kind, for person: Int) throws -> (secret: String, expiresAt: Date?) {
-        let (secret, now): (String, Date) = ("w\(kind.rawValue.prefix(1))_" + [UInt8].random(count: 20).hex, .timestamp)
+    func issue(_ kind: Kind, for person: Int, secret: String? = nil) throws -> (secret: String, expiresAt: Date?) {
+        let secret: String = secret ?? "w\(kind.rawValue.prefix(1))_" + [UInt8].random(count: 20).hex
+        let now: Date = .timestamp
         let expiry: Date? = kind.days.map { now + $0 * 86400 }
         try transaction.execute(
             .insert(
@@ -22,17 +23,21 @@ struct Credentials {
     }
 
     func access(for token: String) throws -> Access {
-        let rows: [Row] = try transaction.rows(
+        guard let access: Access = try holder(of: token) else {
+            throw Problem(
+                .unauthenticated, "This login is not valid here. It may have been revoked.",
+                hint: "Log in again with `whistle login`, or carry on without one after `whistle logout`.")
+        }
+        return access
+    }
+
+    func holder(of token: String) throws -> Access? {
+        try transaction.rows(
             """
             SELECT c.seq, c.person, p.role FROM credential c JOIN person p ON p.seq = c.person
             WHERE c.digest = \(Digest.of(token)) AND c.kind = \(Kind.token)
-            """)
-        guard let row: Row = rows.first else {
-            throw Problem(
-                .unauthenticated, "This login is not valid here. It may have been revoked.",
-                hint: "Log in again with `whistle login`, or ask the host for a link.")
-        }
-        return try Access(person: row["person"], isAdministrator: row["role"] == Role.admin, token: row["seq"])
+            """
+        ).first.map { try Access(person: $0["person"], isAdministrator: $0["role"] == Role.admin, token: $0["seq"]) }
     }
 
     /// Uses up a link or an invitation, and returns its person.

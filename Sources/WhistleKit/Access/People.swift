@@ -56,12 +56,22 @@ struct People {
                 .invalidInput, "'\(typed.prefix(60))' cannot be a name.",
                 hint: "Use up to \(People.longestName) visible characters, with at least one letter or digit.")
         }
-        if let holder: Int = try find(name), holder != person {
+        guard !name.folded.split(whereSeparator: { !$0.isLetter }).contains(where: People.mixesAlphabets) else {
+            throw Problem(
+                .invalidInput,
+                "'\(name)' has a word that mixes Latin letters with Greek or Cyrillic ones, which look alike.",
+                hint: "Keep each word to one alphabet.")
+        }
+        if try name.comparisonKey == Notice.matcher.comparisonKey || find(name).map({ $0 != person }) == true {
             throw Problem(
                 .alreadyExists, "The name '\(name)' is taken.",
                 hint: "Choose another. If it is yours, log in, or ask the host for a link (`whistle users link`).")
         }
         return name
+    }
+
+    private static func mixesAlphabets(_ word: Substring) -> Bool {
+        word.contains(where: \.isASCII) && word.unicodeScalars.contains { (0x370...0x52F).contains($0.value) }
     }
 
     private func insert(_ name: String, role: Role) throws -> Int {

@@ -5,6 +5,8 @@ public struct SignUp: Request {
     public var password: String?
     /// An invitation's code, where sign-up needs one.
     public var invitation: String?
+    /// A random secret of 32 characters or more. If the reply is lost, sending it again gives the same login.
+    public var attempt: String?
 
     public init(_ name: String, password: String? = nil, invitation: String? = nil) {
         (self.name, self.password, self.invitation) = (name, password, invitation)
@@ -21,11 +23,13 @@ extension SignUp: SecretOperation {
         }
         let hash: String? = try password.map(SetPassword.hash)
         return try library.writeUnsigned { context in
-            // First, so that someone with no invitation learns no names.
-            if policy == .invite { _ = try context.credentials.redeem(invitation ?? "", as: .invitation) }
-            let person: Int = try context.people.add(name, role: .member)
-            try context.transaction.execute("UPDATE person SET password_hash = \(hash) WHERE seq = \(person)")
-            return try context.logIn(person)
+            try context.logIn(attempt: attempt, at: name.trimmed.folded) {
+                // First, so that someone with no invitation learns no names.
+                if policy == .invite { _ = try context.credentials.redeem(invitation ?? "", as: .invitation) }
+                let person: Int = try context.people.add(name, role: .member)
+                try context.transaction.execute("UPDATE person SET password_hash = \(hash) WHERE seq = \(person)")
+                return person
+            }
         }
     }
 }
@@ -61,13 +65,17 @@ extension LogIn: SecretOperation {
 public struct UseLoginLink: Request {
     public typealias Response = Login
     public let code: String
+    /// As in `SignUp`.
+    public var attempt: String?
 
     public init(code: String) { self.code = code }
 }
 
 extension UseLoginLink: SecretOperation {
     func perform(in library: Library) throws -> Login {
-        try library.writeUnsigned { try $0.logIn($0.credentials.redeem(code, as: .link)) }
+        try library.writeUnsigned { context in
+            try context.logIn(attempt: attempt, at: code) { try context.credentials.redeem(code, as: .link) }
+        }
     }
 }
 

@@ -133,7 +133,7 @@ extension Context {
     fileprivate func personToAdmit(_ name: String) throws -> Int {
         let person: Int = try people.named(name)
         try access.requireMayBecome(person)
-        try transaction.execute("UPDATE person SET is_removed = 0 WHERE seq = \(person)")
+
         return person
     }
 }

@@ -53,10 +53,15 @@ extension ListChanges: ReadOperation {
             SELECT c.*, CASE WHEN NOT \(saw) THEN 'created' WHEN \(sees) THEN 'updated' ELSE 'deleted' END AS action
             FROM change c WHERE \(filters.compactMap { $0 }.joined(" AND ")) ORDER BY c.seq LIMIT \(size)
             """)
-        let reached: Int = rows.count == size ? try rows[size - 1]["seq"] : end
-        return Response(
-            items: try rows.compactMap { try change(from: $0, in: context) }, next: String(reached),
-            more: reached < head)
+        var (items, room, reached): ([Change], Int, Int) = ([], Limits.pageBytes, end)
+        for (index, row) in rows.enumerated() {
+            if let change: Change = try change(from: row, in: context) { items.append(change) }
+            room -= items.last?.whistle?.fields.reduce(0) { $0 + $1.value.utf8.count } ?? 0
+            guard room < 0 || index == size - 1 else { continue }
+            reached = try row["seq"]
+            break
+        }
+        return Response(items: items, next: String(reached), more: reached < head)
     }
 
     static func head(in transaction: any Transaction) throws -> Int {

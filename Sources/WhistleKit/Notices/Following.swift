@@ -41,6 +41,9 @@ extension Follow: WriteOperation {
         let follower: Int = try context.access.author()
         let genre: String? = try genre.map(context.genres.named)
         let person: Int? = try user.map(context.people.named)
+        guard person != follower else {
+            throw Problem(.invalidInput, "That is you.", hint: "Nobody is told of their own actions.")
+        }
         let target: Int? = try whistle.map { try context.whistles.opened($0).seq }
         try context.transaction.execute(
             "DELETE FROM follow WHERE follower = \(follower) AND (genre = \(genre) OR person = \(person) OR whistle = \(target))"

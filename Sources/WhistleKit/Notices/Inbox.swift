@@ -53,7 +53,7 @@ struct Inbox {
 
     private static func message(_ kind: Notice.Kind, actor: String?, count: Int, genre: String?, song: String) -> String
     {
-        let who: String = actor ?? "The matcher"
+        let who: String = actor ?? Notice.matcher
         switch (kind, count, genre) {
         case (.newWhistle, 1, let genre?): return "There's a new whistle in the \(genre) genre"
         case (.newWhistle, _, let genre?): return "There are \(count) new whistles in the \(genre) genre"

@@ -27,6 +27,9 @@ public struct Notice: Codable, Hashable, Identifiable, Sendable {
     public let actor: String?
     public let unread: Bool
     public let createdAt: Date
+
+    /// What messages call the matcher. Nobody may take it as a name.
+    static let matcher: String = "The matcher"
 }
 
 extension Notice.Kind: SQLConvertible {}

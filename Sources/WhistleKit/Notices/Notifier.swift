@@ -58,9 +58,9 @@ struct Notifier {
                 "id": id, "person": person, "kind": kind, "occasion": occasion, "actor": context.access.person,
                 "is_for_genre": isForGenre, "created_at": context.now,
             ])
-        // The update changes nothing, but makes the row come back when the occasion already has a notice.
+
         for row in try transaction.rows(
-            "\(insert) ON CONFLICT (person, kind, occasion) DO UPDATE SET kind = excluded.kind RETURNING seq, id")
+            "\(insert) ON CONFLICT (person, kind, occasion) DO UPDATE SET is_read = 0 RETURNING seq, id")
         {
             let subject: SQL = .insert(
                 into: "notice_subject", ["notice": try row["seq"] as Int, "whistle": whistle, "suggestion": suggestion])

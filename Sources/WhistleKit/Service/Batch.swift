@@ -20,8 +20,19 @@ extension Batch: Operation {
     }
 
     func run(in context: Context) throws -> Response {
-        Response(
-            answers: try requests.map { (Route.name(of: type(of: $0)), try Batch.operation(for: $0).run(in: context)) })
+        var room: Int = 4 * Limits.pageBytes
+        return Response(
+            answers: try requests.map { request in
+                let response: any Codable & Sendable = try Batch.operation(for: request).run(in: context)
+                if context.limits.isServed { room -= try JSON.bytes(response).count }
+                guard room >= 0 else {
+                    throw Problem(
+                        .limitExceeded,
+                        "The batch's reply would be larger than \(ByteCount.text(4 * Limits.pageBytes)).",
+                        hint: "Nothing was saved. Split it up.")
+                }
+                return (Route.name(of: type(of: request)), response)
+            })
     }
 
     /// Batches do not nest, which keeps their size within the limit. On a server, matching and logins have their own.

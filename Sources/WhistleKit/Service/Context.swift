@@ -12,6 +12,7 @@ final class Context {
     /// What happens on one occasion makes one notice. Several transactions can share one.
     lazy var occasion: String = Occasion.new()
     private(set) var scheduledJobs: ClosedRange<Int>?
+    var hasForgottenResponses: Bool = false
 
     init(_ transaction: any Transaction, access: Access, library: Library) {
         self.transaction = transaction

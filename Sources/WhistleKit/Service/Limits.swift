@@ -20,6 +20,9 @@ public struct Limits: Codable, Hashable, Sendable {
 
     public init() {}
 
+    /// One whistle can hold a megabyte of fields, so a page also ends when it has about this much.
+    static let pageBytes: Int = 4_000_000
+
     /// The names under which people change the limits.
     package enum Setting: String, Sendable {
         case minimumSeconds = "limits.min-length"

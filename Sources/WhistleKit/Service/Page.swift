@@ -8,7 +8,7 @@ public struct Page<Item: Codable & Sendable>: Codable, Sendable {
 /// A request for a list that comes a page at a time.
 public protocol PagedRequest: Request where Response == Page<Item> {
     associatedtype Item: Codable & Sendable
-    /// The most items on a page; 50 when nil.
+    /// The most items on a page; 50 when nil. A page of very large records has fewer.
     var limit: Int? { get set }
     /// The `next` of the page before.
     var after: String? { get set }
@@ -32,13 +32,16 @@ struct Keyset {
         let size: Int = try context.limits.pageSize(asked: request.limit, usually: 50)
         let direction: SQL = isDescending ? "DESC" : "ASC"
         let conditions: [SQL] = try conditions + (request.after.map { [try beyond(cursor: $0)] } ?? [])
-        let rows: [Row] = try context.transaction.rows(
+        let (rows, isCut): ([Row], Bool) = try context.transaction.rows(
             """
             SELECT \(columns), \(key) AS sort_key, \(tiebreak) AS sort_tiebreak FROM \(source)
             WHERE \(conditions.joined(" AND ")) ORDER BY sort_key \(direction), sort_tiebreak \(direction) LIMIT \(size + 1)
-            """)
+            """, mostBytes: Limits.pageBytes)
+        // The last row is only there to show that there are more.
+        let count: Int = isCut ? rows.count - 1 : min(size, rows.count)
         return Page(
-            items: try items(Array(rows.prefix(size))), next: rows.count > size ? try cursor(at: rows[size - 1]) : nil)
+            items: try items(Array(rows.prefix(count))),
+            next: rows.count > count ? try cursor(at: rows[count - 1]) : nil)
     }
 
     private var label: String { name + (isDescending ? "-down" : "-up") }

@@ -32,9 +32,18 @@ extension Context {
                 into: "receipt",
                 [
                     "person": access.author(), "request_key": receipt.key, "fingerprint": receipt.fingerprint,
-                    "response": StoredJSON(response), "created_at": now,
+                    "response": hasForgottenResponses ? nil as StoredJSON<Response>? : StoredJSON(response),
+                    "created_at": now,
                 ]))
         return response
+    }
+
+    /// For a delete: the caller's saved responses hold copies of their whistles, with file names and tags.
+    func forgetResponses() throws {
+        if hasForgottenResponses { return }
+        hasForgottenResponses = true
+        try transaction.execute(
+            "UPDATE receipt SET response = NULL WHERE person = \(access.caller) AND response IS NOT NULL")
     }
 
     /// Nil when the key is new.
@@ -42,7 +51,7 @@ extension Context {
         guard let row: Row = try receiptRow(key: receipt.key) else { return nil }
         guard try row["fingerprint"] == receipt.fingerprint else {
             throw Problem(
-                .invalidInput, "The idempotency key has been used for another request.",
+                .keyReused, "The idempotency key has been used for another request.",
                 hint: "Use a new key for each request, and the same one only to repeat it.")
         }
         // One that an earlier version saved may lack a field, and is then as good as gone.

@@ -34,6 +34,14 @@ extension AddSuggestion: WriteOperation {
     }
 }
 
+extension AddSuggestion {
+    /// Refuses what every library would, whatever its limits.
+    package static func check(title: String, link: String?) throws {
+        _ = try Limits().requiredTitle(String(title.trimmed.prefix(1)), called: "title")
+        _ = try link?.trimmed.nonEmpty.map(Vote.webAddress)
+    }
+}
+
 /// Backs a suggestion. Voting twice counts once.
 public struct Vote: Request {
     public typealias Response = Suggestion
@@ -56,7 +64,7 @@ extension Vote: WriteOperation {
             link: context.limits.text(link, called: "link").map(Vote.webAddress))
     }
 
-    private static func webAddress(_ link: String) throws -> String {
+    fileprivate static func webAddress(_ link: String) throws -> String {
         let scheme: String? = ["https://", "http://"].first(where: link.lowercased().hasPrefix)
         let isOneWord: Bool = !link.unicodeScalars.contains {
             $0.properties.isWhitespace || $0.properties.generalCategory == .control

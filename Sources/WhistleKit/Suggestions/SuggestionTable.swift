@@ -193,6 +193,6 @@ extension Problem {
     static func noSuggestion(_ typed: String) -> Problem {
         Problem(
             .notFound, "There is no suggestion '\(typed)' that you can see.",
-            hint: "`whistle suggestions ID` shows a whistle's suggestions and their IDs.")
+            hint: "`whistle suggestions ID` shows a whistle's suggestions. On an unlisted one, give the whole ID.")
     }
 }

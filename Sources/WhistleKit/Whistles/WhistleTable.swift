@@ -103,6 +103,7 @@ struct WhistleTable {
 
     /// The one way a whistle is deleted. The database cascades to its children, but frees no bytes.
     func delete(_ whistle: StoredWhistle) throws {
+        try context.forgetResponses()
         try ImportMemory(context: context).rememberDeletion(of: whistle)
         try context.reviewAutomaticSuggestions(around: whistle.record.id, isLeaving: true)
         try context.changes.touchSuggestions(on: whistle.seq)

@@ -14,6 +14,10 @@ extension Endpoint {
             result: .file)
     ) { visit in
         let id: Whistle.ID = try visit.whistleID()
+        if !visit.request.query.pairs.isEmpty {
+            let shape: Shape = .record(name: "GetAudio", [.init("format", .text)])
+            try shape.check(.object(visit.request.query.members(for: shape)))
+        }
         let format: AudioFormat? = try visit.request.query["format"].map { try AudioFormat(named: $0) }
         let download: Download = format.map { Download(id, format: $0) } ?? .rendition(of: id)
         return try visit.site.audio.serve(download, to: visit) { audio in

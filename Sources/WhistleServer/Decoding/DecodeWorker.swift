@@ -57,6 +57,6 @@ package enum DecodeWorker {
         }
         alarm(UInt32(seconds))
         // Readers come first when the cores are full. Failing to be nicer is harmless.
-        _ = nice(10)
+        _ = nice(5)
     }
 }

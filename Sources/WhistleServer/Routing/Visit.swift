@@ -27,8 +27,11 @@ final class Visit: HTTPResponder, @unchecked Sendable {
         address = client
     }
 
-    /// Whether it comes straight from a program on this machine, and not through a proxy.
-    var isLocal: Bool { request.peer.isLoopback && request.headers["x-forwarded-for"] == nil }
+    /// Whether it comes straight from a program on this machine, and not through a proxy. Some proxies do not say
+    /// that they are one, so a server with a public address trusts nobody to be local.
+    var isLocal: Bool {
+        request.peer.isLoopback && request.headers["x-forwarded-for"] == nil && site.options.hosting.url == nil
+    }
 
     func react() throws -> Reaction {
         try checkHost()

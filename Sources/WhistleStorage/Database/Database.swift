@@ -19,7 +19,8 @@ package struct DatabaseVersion: Equatable, Sendable {
 }
 
 package protocol Transaction: AnyObject {
-    func rows(_ sql: SQL) throws -> [Row]
+    /// Stops early, though never before the second row, once the rows hold more than `mostBytes` of text.
+    func rows(_ sql: SQL, mostBytes: Int) throws -> (rows: [Row], isCut: Bool)
     /// Returns how many rows changed.
     @discardableResult func execute(_ sql: SQL) throws -> Int
 
@@ -30,6 +31,8 @@ package protocol Transaction: AnyObject {
 }
 
 extension Transaction {
+    package func rows(_ sql: SQL) throws -> [Row] { try rows(sql, mostBytes: .max).rows }
+
     /// The first column of the first row.
     package func value<Value: SQLConvertible>(_ sql: SQL) throws -> Value? {
         guard let row: Row = try rows(sql).first else { return nil }

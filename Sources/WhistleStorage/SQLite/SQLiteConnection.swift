@@ -54,21 +54,23 @@ final class SQLiteConnection: Transaction {
         }
     }
 
-    func rows(_ sql: SQL) throws -> [Row] {
+    func rows(_ sql: SQL, mostBytes: Int) throws -> (rows: [Row], isCut: Bool) {
         let statement: Statement = try prepared(sql.text)
         defer { sqlite3_reset(statement.handle) }
         for (index, value) in sql.parameters.enumerated() {
             try bind(value, at: Int32(index + 1), in: statement.handle)
         }
-        var rows: [Row] = []
+        var (rows, bytes): ([Row], Int) = ([], 0)
         while case let result = sqlite3_step(statement.handle), result != SQLITE_DONE {
             if result != SQLITE_ROW { try check(result) }
             let values: [SQLValue] = (0..<sqlite3_column_count(statement.handle)).map {
                 column($0, of: statement.handle)
             }
             rows.append(Row(columns: statement.columns, values: values))
+            for case .text(let text) in values { bytes += text.utf8.count }
+            if bytes > mostBytes, rows.count > 1 { return (rows, true) }
         }
-        return rows
+        return (rows, false)
     }
 
     @discardableResult

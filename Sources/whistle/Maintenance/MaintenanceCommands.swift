@@ -11,7 +11,7 @@ extension Command {
         let checked: String = "\(counted(report.assets, "recording")) (\(ByteCount.text(report.bytes)))"
         lines.append(
             report.damage.isEmpty
-                ? "Checked the database and \(checked): \("all sound", .green)."
+                ? "Checked the database and \(checked) in \(try session.place(forHost: true)):  \("all sound", .green)."
                 : "Found \(counted(report.damage.count, "problem")).")
         if report.spare.files > 0 { lines.append("`whistle gc` would remove \(report.spare.text).") }
         try session.console.show(report, lines)

@@ -77,6 +77,13 @@ extension Command {
 }
 
 extension Session {
+    private func followedIDs(in service: any WhistleService) async throws -> [Whistle.ID] {
+        do { return try await ids(service.whistleID) } catch let problem as Problem where problem.code == .notFound {
+            throw Problem(
+                .notFound, problem.message, hint: "For a genre or a person, use --genre GENRE or --user NAME.")
+        }
+    }
+
     fileprivate func changeFollows(
         in service: any WhistleService, _ verb: String, _ change: (Follow) async throws -> Subscription
     )
@@ -84,7 +91,7 @@ extension Session {
     {
         let wanted: [Follow] =
             input.texts(.followedGenre).map { Follow(genre: $0) } + input.texts(.followedUser).map { Follow(user: $0) }
-            + (try await ids(service.whistleID)).map { Follow(whistle: $0) }
+            + (try await followedIDs(in: service)).map { Follow(whistle: $0) }
         guard !wanted.isEmpty else {
             throw Problem(.usage, "Nothing was named.", hint: "Give a whistle's ID, --genre GENRE or --user NAME.")
         }

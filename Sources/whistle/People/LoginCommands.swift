@@ -20,8 +20,9 @@ extension Command {
         }
         try await door.checkNothingIsLost()
         let password: String? = session.input.has(.withPassword) ? try await session.askForNewPassword() : nil
-        try await door.enter(
-            door.asVisitor.perform(SignUp(name, password: password, invitation: door.query["invitation"])))
+        var request: SignUp = SignUp(name, password: password, invitation: door.query["invitation"])
+        request.attempt = try door.attempt()
+        try await door.enter(door.asVisitor.perform(request))
         if password == nil {
             session.console.note("This machine holds your only way in. Add another with `whistle password`.")
         }
@@ -38,7 +39,9 @@ extension Command {
         let door: Door = try Door(session)
         if let code: String = door.query["code"] {
             try await door.checkNothingIsLost()
-            try await door.enter(door.asVisitor.perform(UseLoginLink(code: code)))
+            var request: UseLoginLink = UseLoginLink(code: code)
+            request.attempt = try door.attempt()
+            try await door.enter(door.asVisitor.perform(request))
         } else if session.input.has(.withToken) {
             try await door.checkNothingIsLost()
             try await door.enter(token: session.askForSecret("Token:").trimmed)
@@ -76,9 +79,14 @@ extension Command {
             }
             session.console.warn("\(problem.message) The token is forgotten here, but not revoked.")
         }
+        try session.remote(door.server, token: token).forgetWhatWasHeard()
         try Logins.change { logins in
             logins[door.server] = nil
             if logins.current == door.server { logins.current = nil }
+        }
+        if case let waiting = try Outbox().items().count(where: { $0.server == door.server }), waiting > 0 {
+            session.console.warn(
+                "The outbox has \(counted(waiting, "item")) for that server, to sync when you log in again.")
         }
         let place: Place = try session.usualPlace()
         try session.console.show(
@@ -111,6 +119,13 @@ private struct Door {
 
     var asVisitor: RemoteLibrary { get throws { try session.remote(server, token: nil) } }
 
+    /// Saved before it is sent, so that running the command again after a lost reply gets the same login.
+    func attempt() throws -> String {
+        let attempt: String = try Logins().attempts?[server.description] ?? [UInt8].random(count: 20).hex
+        try Logins.change { $0.attempts = ($0.attempts ?? [:]).merging([server.description: attempt]) { $1 } }
+        return attempt
+    }
+
     /// An account with no password and no other login would be shut for good, and its whistles with it.
     func checkNothingIsLost() async throws {
         guard !session.input.has(.anyway), let saved: Logins.Saved = try Logins()[server] else { return }
@@ -128,13 +143,19 @@ private struct Door {
 
     func enter(token: String) async throws {
         let account: Account = try await session.remote(server, token: token).perform(WhoAmI())
-        try save(name: account.name, role: account.role, token: token)
+        try await save(name: account.name, role: account.role, token: token)
     }
 
-    func enter(_ login: Login) throws { try save(name: login.name, role: login.role, token: login.token) }
+    func enter(_ login: Login) async throws { try await save(name: login.name, role: login.role, token: login.token) }
 
-    private func save(name: String, role: Role, token: String) throws {
-        try Logins.change { ($0[server], $0.current) = (Logins.Saved(name: name, token: token), server) }
+    private func save(name: String, role: Role, token: String) async throws {
+        try Logins.change { logins in
+            (logins[server], logins.current) = (Logins.Saved(name: name, token: token), server)
+            logins.attempts?[server.description] = nil
+        }
+        if let linked: ServerURL = try await session.publicURL(of: asVisitor), linked != server {
+            try Logins.change { $0[server]?.publicURL = linked }
+        }
         let place: Place = try session.usualPlace()
         let use: Text =
             place.server == server

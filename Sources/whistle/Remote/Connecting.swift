@@ -48,6 +48,11 @@ extension Session {
         return try await description(of: remote)?.limits ?? settings().limits
     }
 
+    /// With a server, Ctrl-C lets what is under way go to the outbox first, since it may already have arrived.
+    func sending(to service: any WhistleService, _ work: @escaping @Sendable () async throws -> Void) async throws {
+        try await service is RemoteLibrary ? Interruption.cancelling(work) : work()
+    }
+
     /// Nil when the server cannot be reached, or cannot answer just now.
     func unlessAway<Value>(_ work: () async throws -> Value) async throws -> Value? {
         do { return try await work() } catch let problem as Problem where problem.isPassing { return nil }
@@ -70,6 +75,7 @@ private final class TransferMeter: Sendable {
         }
         guard isDue else { return }
         let amount: String = "\(ByteCount.text(progress.bytesDone)) of \(ByteCount.text(progress.bytesInAll))"
-        console.status(isDone ? nil : "\(progress.isUpload ? "Sending" : "Fetching") \(amount)…")
+        let afterwards: Text? = progress.isUpload ? "Waiting for the server to check it…" : nil
+        console.status(isDone ? afterwards : "\(progress.isUpload ? "Sending" : "Fetching") \(amount)…")
     }
 }

@@ -9,7 +9,7 @@ extension Command {
         name: "copy", summary: "Copy your whistles from a folder to a server, with their details.",
         details: """
             Each keeps its title, comment, genre, visibility, fields, date, file name and answer. One that you already \
-            have there is left as it is. Use - to read IDs from standard input.
+            have there keeps its own details. Use - to read IDs from standard input.
             """, operands: [Operand("ID", .oneOrMore)], options: [.to],
         examples: ["copy 7k3m --to https://whistle.example.org"]
     ) { session in
@@ -57,8 +57,8 @@ private struct Copier {
         var result: UploadResult = try await offload { [submission] in
             try target.post(audio.file, as: submission, key: Occasion.new(), $0)
         }
-        // Also for a duplicate that has no guesses, which a copy that was cut off here would have left.
-        if let answer: Whistle.Answer = whistle.answer, result.whistle.suggestionCount == 0 {
+        // Also for a duplicate that is unsolved, as a copy that was cut off here would have left.
+        if let answer: Whistle.Answer = whistle.answer, result.whistle.answer == nil {
             let guess: Suggestion = try await target.perform(
                 AddSuggestion(to: result.whistle.id, title: answer.title, artist: answer.artist))
             try await target.perform(AcceptSuggestion(guess.id))

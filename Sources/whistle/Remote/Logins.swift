@@ -5,6 +5,8 @@ struct Logins: Codable {
     struct Saved: Codable {
         var name: String
         let token: String
+        /// The address in its links, when that is not the one that was logged in to.
+        var publicURL: ServerURL?
     }
 
     static var path: LocalPath { UserFolders.settings / "logins.json" }
@@ -12,6 +14,8 @@ struct Logins: Codable {
     /// The server that commands use.
     var current: ServerURL?
     private var servers: [String: Saved] = [:]
+    /// Secrets of sign-ups and logins whose replies have not come, by server.
+    var attempts: [String: String]?
 
     init() throws {
         guard let bytes: [UInt8] = try File.ifPresent(Logins.path)?.contents(limit: 1_000_000) else { return }
@@ -26,6 +30,12 @@ struct Logins: Codable {
     subscript(server: ServerURL) -> Saved? {
         get { servers[server.description] }
         set { servers[server.description] = newValue }
+    }
+
+    /// The address under which there is a login for the server that a link names.
+    func address(for linked: ServerURL) throws -> ServerURL {
+        try self[linked] != nil
+            ? linked : servers.first { $0.value.publicURL == linked }.map { try ServerURL($0.key) } ?? linked
     }
 
     static func change(_ change: (inout Logins) -> Void) throws {

@@ -10,6 +10,11 @@ enum Place: Equatable, CustomStringConvertible {
         guard !named.bytes.isEmpty else {
             throw Problem(.invalidInput, "The library's name is empty.", hint: "Name a folder, or a server's address.")
         }
+        if ServerURL.hostAndPort(named.description)?.port != nil, try !named.exists() {
+            throw Problem(
+                .invalidInput, "'\(named)' looks like a server, but has no scheme.",
+                hint: "Write it as http://\(named), or for a folder, as ./\(named).")
+        }
         self = named.description.includes("://") ? .server(try ServerURL(named.description)) : .folder(named)
     }
 
@@ -46,7 +51,7 @@ extension Session {
     func place(forHost: Bool = false) throws -> Place {
         if let named: LocalPath = input.path(.library) { return try Place(named) }
         if !forHost, let link: SharedLink = input.operands.first.flatMap({ SharedLink($0.text) }) {
-            return .server(link.server)
+            return .server(try Logins().address(for: link.server))
         }
         return try usualPlace(forHost: forHost)
     }

@@ -26,10 +26,12 @@ extension Session {
     func present(_ whistle: Whistle, from service: any WhistleService, numbered: Bool = false) async throws
         -> [Suggestion]
     {
-        let suggestions: [Suggestion] = try await service.all(ListSuggestions(for: whistle.id))
+        // With no connection, the audio may be all that this machine has.
+        let suggestions: [Suggestion] =
+            try await unlessAway { try await service.all(ListSuggestions(for: whistle.id)) } ?? []
         if console.printsJSON { return suggestions }
         let card: [Text] = whistle.card(
-            try await service.perform(GetWaveform(of: whistle.id)), width: console.textWidth)
+            try await unlessAway { try await service.perform(GetWaveform(of: whistle.id)) }, width: console.textWidth)
         let guesses: [Text] = suggestions.enumerated().flatMap { index, suggestion in
             suggestion.lines(label: numbered ? "/\(index + 1)" : nil, width: console.textWidth)
         }

@@ -10,7 +10,7 @@ extension Command {
         options: [.genre], examples: ["guess", "guess --genre jazz"]
     ) { session in
         let game: Game = try Game(
-            session: session, service: await session.library(), player: Player(session.settings()),
+            session: session, service: await session.library(readingOffline: true), player: Player(session.settings()),
             keyboard: Keyboard.standardInput())
         var request: ListWhistles = ListWhistles(genre: session.input.text(.genre), status: .open)
         request.unanswered = true
@@ -39,7 +39,8 @@ private struct Game {
         let suggestions: [Suggestion]
         let file: LocalPath
         do {
-            suggestions = try await session.present(whistle, from: service, numbered: true)
+            suggestions = try await session.present(
+                service.perform(GetWhistle(whistle.id)), from: service, numbered: true)
             file = try await service.playableFile(of: whistle.id)
         } catch let problem as Problem where problem.code == .notFound || problem.code == .damaged {
             // It was deleted since the list was read, or cannot be played. The others still can.

@@ -21,7 +21,8 @@ extension Command {
             on: SharedLink(input.operands[0].text)?.id.rawValue ?? input.operands[0].text,
             title: input.operands[1].text, artist: input.text(.artist), link: input.text(.link), note: input.text(.note)
         )
-        try await session.suggest(guess, in: session.library())
+        let library: any WhistleService = try await session.library()
+        try await session.sending(to: library) { try await session.suggest(guess, in: library) }
     }
 
     static let suggestions: Command = Command(
@@ -99,6 +100,7 @@ extension Session {
     func suggest(_ guess: OutboxItem.Guess, in library: any WhistleService) async throws {
         let suggestion: Suggestion
         if let remote: RemoteLibrary = library as? RemoteLibrary {
+            console.status("Waiting for \(remote.url)…")
             let delivery: Delivery = try await Outbox().suggest(guess, to: remote, account: accountName(on: remote.url))
             guard let sent: Suggestion = delivery.suggestion else { return try showQueued(delivery.item) }
             suggestion = sent

@@ -21,11 +21,13 @@ extension Command {
         }
         let library: any WhistleService = try await session.libraryToFill()
         let occasion: String = Occasion.new()
-        try await session.forEachOperand { file in
-            var upload: Upload =
-                file.text == "-" ? Upload(standardInputWith: details) : Upload(file.path, details: details)
-            (upload.identifies, upload.occasion) = (!session.input.has(.noIdentify), occasion)
-            try await session.post(upload, to: library, inFull: files.count == 1)
+        try await session.sending(to: library) {
+            try await session.forEachOperand { file in
+                var upload: Upload =
+                    file.text == "-" ? Upload(standardInputWith: details) : Upload(file.path, details: details)
+                (upload.identifies, upload.occasion) = (!session.input.has(.noIdentify), occasion)
+                try await session.post(upload, to: library, inFull: files.count == 1)
+            }
         }
     }
 }
@@ -40,6 +42,7 @@ extension Session {
             try onceSafe()
             return try await announce(result, in: library, inFull: inFull)
         }
+        console.status("Waiting for \(remote.url)…")
         let delivery: Delivery = try await Outbox().upload(upload, to: remote, account: accountName(on: remote.url))
         try onceSafe()
         guard let result: UploadResult = delivery.upload else { return try showQueued(delivery.item) }

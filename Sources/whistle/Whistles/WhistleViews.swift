@@ -5,7 +5,7 @@ extension Whistle {
     var displayName: String { title ?? origin?.fileName ?? "Untitled" }
 
     /// Everything known of it, under a picture of its sound.
-    func card(_ waveform: Waveform, link: String? = nil, width: Int) -> [Text] {
+    func card(_ waveform: Waveform?, link: String? = nil, width: Int) -> [Text] {
         var entries: [(String, String?)] = [
             (
                 "Status",
@@ -27,7 +27,7 @@ extension Whistle {
             entries += entry("Tags", listing: origin.tags)
         }
         let heading: Text = "\(id, .cyan)  \(displayName, .bold)"
-        return [heading] + waveform.picture(seconds: audio.seconds, width: width)
+        return [heading] + (waveform?.picture(seconds: audio.seconds, width: width) ?? [])
             + Text.labelled(entries.compactMap { label, value in value.map { (label, $0) } }, width: width)
     }
 }
