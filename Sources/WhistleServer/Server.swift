@@ -55,7 +55,7 @@ final class Site: Sendable {
 
     init(library: Library, options: ServerOptions, isLoopbackOnly: Bool, log: AccessLog) throws {
         (self.library, self.options, self.isLoopbackOnly, self.log) = (library, options, isLoopbackOnly, log)
-        router = Router(try API.endpoints() + [.health, .sharedLink])
+        router = Router(try API.endpoints() + [.health] + Endpoint.web)
         allowances = Allowances(options)
         events = EventHub(library, options: options, log: log)
     }

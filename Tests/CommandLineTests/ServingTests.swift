@@ -19,6 +19,12 @@ struct ServingTests {
         #expect(second.status == 1 && second.errors.includes("address already in use"))
         #expect(try await host.shell("curl -s --noproxy '*' $1/healthz", [served.url]).text.includes("ok"))
         #expect(try await served.stop() && served.logged.includes("GET /healthz 200"))
+        #expect(!served.announcement.includes("code="))
+
+        let terminal = try Terminal(host, "serve", "--listen", "0", "--as", "ada")
+        try await terminal.on("To open it as ada", type: "\u{3}")
+        let (succeeded, shown) = try await terminal.finish()
+        #expect(succeeded && shown.includes("/login?code=wl_"))
     }
 
     @Test(arguments: [

@@ -9,11 +9,13 @@ public struct Identify: Request {
 
     /// The whistle to name; nil when `notes` are given.
     public let whistle: Whistle.ID?
-    public let notes: [Note]?
+    public package(set) var notes: [Note]?
     /// Search only this book's tunes.
     public var book: String?
     /// Search only recordings.
     public var clipsOnly: Bool?
+    /// Of the recordings, search only the caller's.
+    public var ownOnly: Bool?
     /// The most matches; 10 when nil.
     public var limit: Int?
 
@@ -74,7 +76,9 @@ extension Identify: ReadOperation {
         let search: MelodySearch = MelodySearch(
             context: context,
             tunes: try book.map { .book(try context.tunes.book(named: $0)) } ?? (clipsOnly == true ? .none : .all),
-            recordings: book == nil ? "\(context.access.mayList) AND w.seq <> \(asked?.seq ?? -1)" : nil, most: most)
+            recordings: book == nil
+                ? "\(ownOnly == true ? context.access.owns : context.access.mayList) AND w.seq <> \(asked?.seq ?? -1)"
+                : nil, most: most)
         guard
             let query: Query = Query(
                 try asked.map { try context.melodies.melody(of: $0.asset) } ?? Melody(validating: notes ?? []))

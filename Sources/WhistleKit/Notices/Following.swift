@@ -88,3 +88,21 @@ extension ListFollows: ReadOperation {
         ) { rows in try rows.map { try Subscription(genre: $0["genre"], user: $0["name"], whistle: $0["id"]) } }
     }
 }
+
+/// Whether the caller is told of a whistle's guesses and its answer.
+public struct IsFollowing: Request {
+    public typealias Response = Bool
+    public let whistle: Whistle.ID
+
+    public init(_ whistle: Whistle.ID) { self.whistle = whistle }
+}
+
+extension IsFollowing: ReadOperation {
+    func run(in context: Context) throws -> Bool {
+        try context.access.requireAccount()
+        let target: StoredWhistle = try context.whistles.opened(whistle)
+        let isMuted: Bool? = try context.transaction.value(
+            "SELECT is_muted FROM follow WHERE whistle = \(target.seq) AND follower = \(context.access.caller)")
+        return isMuted.map(!) ?? context.access.isPerson(target.owner)
+    }
+}

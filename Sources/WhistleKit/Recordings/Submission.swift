@@ -67,18 +67,24 @@ package struct Submission: Codable, Hashable, Sendable {
 
 extension Library {
     /// Refuses, before its bytes are read, an upload that would be refused after. Returns where to put them.
-    package func prepareToReceive(bytes: Int?, key: String?) throws -> IncomingAsset {
+    package func prepareToReceive(bytes: Int?, key: String?, isKept: Bool) throws -> IncomingAsset {
         try read { context in
-            try context.access.requireAccount()
+            if isKept { try context.access.requireAccount() }
             guard let bytes else { return }
             try context.limits.checkSize(bytes, of: "the upload")
             // A repeat adds nothing, though the first may have used up the quota.
-            if try key.flatMap(context.receiptRow) == nil { try context.checkQuota(adding: bytes) }
+            if isKept, try key.flatMap(context.receiptRow) == nil { try context.checkQuota(adding: bytes) }
         }
         guard try folder.freeSpace() > bytes ?? 0 else {
             throw Problem(.diskFull, "The library's disk is full.", hint: "Free some space on it, then try again.")
         }
         return try IncomingAsset(in: StagingArea(in: stagingFolder))
+    }
+
+    /// The melody of a recording that is only to be searched for.
+    package func notes(in staged: StagedAsset, name: String) throws -> [Note] {
+        try decoder.inspect(File(staged.path).named(name), limits: options.limits, cancellation: Cancellation()).melody
+            .notes
     }
 
     /// Judges staged bytes and stores them as a whistle. `name` is what messages call them.

@@ -63,6 +63,7 @@ extension Route {
         Route(.get, "/follows", ListFollows.self, "List what you follow."),
         Route(.post, "/follows", Follow.self, "Follow a genre, a person or a whistle."),
         Route(.delete, "/follows", Unfollow.self, "Stop following a genre, a person or a whistle."),
+        Route(.get, "/whistles/{whistle}/following", IsFollowing.self, "Say whether you follow a whistle."),
         Route(.get, "/inbox", ListNotices.self, "List your notices, newest first."),
         Route(.post, "/inbox/read", MarkRead.self, "Mark notices as read."),
         Route(.get, "/changes", ListChanges.self, "Replay what was created, updated and deleted, in order."),

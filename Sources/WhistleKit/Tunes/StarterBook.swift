@@ -1,12 +1,12 @@
-/// The built-in book. A build plugin compiles `Media/Tunes` into `starterFiles`.
+/// The built-in book. A build plugin compiles `Media/Tunes` into `embeddedFiles`.
 enum StarterBook {
     static let name: String = "starter"
 
     /// Makes a library's copy match this program's. Tunes that have not changed keep their IDs.
     static func install(in database: any Database) throws {
-        let isCurrent: SQL = "SELECT 1 FROM book WHERE name_key = \(name) AND edition = \(starterFilesVersion)"
+        let isCurrent: SQL = "SELECT 1 FROM book WHERE name_key = \(name) AND edition = \(embeddedFilesVersion)"
         if try database.read({ try $0.exists(isCurrent) }) { return }
-        let tunes: [NewTune] = starterFiles.flatMap {
+        let tunes: [NewTune] = embeddedFiles.flatMap {
             TuneFile(bytes: $0.text.withUTF8Buffer(Array.init), path: LocalPath($0.name)).tunes
         }
         try database.write { transaction in
@@ -14,7 +14,7 @@ enum StarterBook {
             let book: Int = try table.findOrAddBook(name)
             let kept: [SQL] = try tunes.map { "\(try table.add($0, Melody(notes: $0.notes), to: book).tune.id)" }
             _ = try table.remove(where: "book = \(book) AND id NOT IN (\(kept.joined(", ")))")
-            try transaction.execute("UPDATE book SET edition = \(starterFilesVersion) WHERE seq = \(book)")
+            try transaction.execute("UPDATE book SET edition = \(embeddedFilesVersion) WHERE seq = \(book)")
         }
     }
 

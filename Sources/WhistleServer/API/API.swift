@@ -4,7 +4,8 @@ import WhistleKit
 /// Everything under `/api/v1`.
 enum API {
     static func endpoints() throws -> [Endpoint] {
-        let described: [Endpoint] = try Route.all.map(Endpoint.init) + [.upload(), .audio, .original, .events()]
+        let described: [Endpoint] =
+            try Route.all.map(Endpoint.init) + [.upload(), .identifyRecording(), .audio, .original, .events()]
         let document: HTTPResponse = try HTTPResponse(json: OpenAPI.document(for: described))
         return described + [Endpoint("GET", Route.prefix + "/openapi.json") { _ in .reply(document) }]
     }

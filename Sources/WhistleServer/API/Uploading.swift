@@ -27,6 +27,26 @@ extension Endpoint {
             }
         }
     }
+
+    static func identifyRecording() throws -> Endpoint {
+        let search: Shape = try Shape(of: Identify.self)
+        let options: Shape = .record(
+            name: "IdentifyRecording", search.fields.filter { !["whistle", "notes"].contains($0.name) })
+        let description: OperationDescription = OperationDescription(
+            name: "IdentifyRecording", summary: "Name the melody in a recording, which is not stored.",
+            parameters: options.fields,
+            body: .recording(options), result: .json(200, try Shape(of: Identify.Response.self)))
+        return Endpoint("POST", Route.prefix + "/identify/recording", description: description) { visit in
+            try visit.receivingRecording(isKept: false) { arrival in
+                let members: JSONValue = .object(
+                    try Parameters(visit.request.query.pairs + arrival.fields.pairs).members(for: options))
+                try options.check(members)
+                var request: Identify = try Identify(checked: members)
+                request.notes = try visit.library.notes(in: arrival.staged, name: arrival.fileName ?? "the recording")
+                return try HTTPResponse(json: visit.perform(request))
+            }
+        }
+    }
 }
 
 /// A recording that has been received, and the form that it came in.
@@ -38,10 +58,13 @@ struct Arrival {
 
 extension Visit {
     /// Streams a recording to disk, and then has a worker respond to it.
-    func receivingRecording(then respond: @escaping @Sendable (Arrival) throws -> HTTPResponse) throws -> Reaction {
+    /// Unless it `isKept` for the caller, it needs neither an account nor room in a quota.
+    func receivingRecording(isKept: Bool = true, then respond: @escaping @Sendable (Arrival) throws -> HTTPResponse)
+        throws -> Reaction
+    {
         try spendWrites()
         let isForm: Bool = request.contentType == "multipart/form-data"
-        let receiver: RecordingReceiver = try RecordingReceiver(self, isForm: isForm)
+        let receiver: RecordingReceiver = try RecordingReceiver(self, isForm: isForm, isKept: isKept)
         let finish: () -> Reaction = { [site] in site.workers.uploading.answer { try respond(receiver.finish()) } }
         return isForm ? .readParts(take: receiver.take, finish: finish) : .read(take: receiver.append, finish: finish)
     }
@@ -56,14 +79,14 @@ private final class RecordingReceiver: @unchecked Sendable {
     private var fields: [(name: String, bytes: [UInt8])] = []
     private var fieldBytes: Int = 0
 
-    init(_ visit: Visit, isForm: Bool) throws {
+    init(_ visit: Visit, isForm: Bool, isKept: Bool) throws {
         (self.visit, hasFile) = (visit, !isForm)
         // A form's length is the file's and its details'. Only what must be too large is refused unread.
         let least: Int? = visit.request.contentLength.map {
             max(0, $0 - (isForm ? visit.site.options.maximumJSONBytes : 0))
         }
         incoming = try RecordingReceiver.refusingAsTooLarge {
-            try visit.library.prepareToReceive(bytes: least, key: visit.idempotencyKey)
+            try visit.library.prepareToReceive(bytes: least, key: visit.idempotencyKey, isKept: isKept)
         }
     }
 

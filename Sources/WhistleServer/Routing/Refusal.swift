@@ -4,7 +4,7 @@ import WhistleKit
 /// A failure as a client is told of it.
 struct Refusal: Error {
     private(set) var status: Int
-    private(set) var problem: Problem
+    var problem: Problem
     private(set) var headers: HTTPResponse.Headers = []
     /// The real cause, when that names this machine's files and so is for the log alone.
     private(set) var hidden: Problem?

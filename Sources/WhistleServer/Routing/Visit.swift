@@ -1,7 +1,7 @@
 import WhistleHTTP
 import WhistleKit
 
-/// One request to the site: who sent it, and what it is for. These are settled before any other thread sees it.
+/// One request to the site: who sent it, and what it is for. One thread at a time works on it.
 final class Visit: HTTPResponder, @unchecked Sendable {
     let request: HTTPRequest
     let site: Site
@@ -13,6 +13,8 @@ final class Visit: HTTPResponder, @unchecked Sendable {
     private(set) var account: (number: Int, name: String)?
     private(set) var parameters: [String: String] = [:]
     private var endpoint: Endpoint?
+    /// What the browser's cookie is to hold from now on, if that is to change or be renewed.
+    private var nextCookie: String?
     private let start: Double = uptime()
 
     init(_ request: HTTPRequest, to site: Site) {
@@ -33,23 +35,34 @@ final class Visit: HTTPResponder, @unchecked Sendable {
         request.peer.isLoopback && request.headers["x-forwarded-for"] == nil && site.options.hosting.url == nil
     }
 
+    /// Otherwise it is a person, looking at pages.
+    var wantsJSON: Bool {
+        ["api", "healthz"].contains(request.path.first) || request.headers["accept"] == "application/json"
+    }
+
     func react() throws -> Reaction {
         try checkHost()
         if !isLocal { try site.allowances.requests.spend(for: address.household) }
         let match: Router.Match = try site.router.match(request)
         (endpoint, parameters) = (match.endpoint, match.parameters)
+        try checkSameOrigin()
         try authenticate()
         return try match.endpoint.react(self)
     }
 
     func response(to error: any Error) -> HTTPResponse {
-        let refusal: Refusal = Refusal(error)
+        var refusal: Refusal = Refusal(error)
         if let hidden: Problem = refusal.hidden { site.log.report(hidden) }
-        return refusal.json
+        if request.path.first != "api" { refusal.problem = refusal.problem.forTheWeb }
+        guard !wantsJSON else { return refusal.json }
+        var page: HTTPResponse = WebPage.failure(refusal).response(refusal.status, to: self, unread: nil)
+        page.headers += refusal.headers
+        return page
     }
 
     func willSend(_ response: inout HTTPResponse) {
         response.headers.append(("X-Content-Type-Options", "nosniff"))
+        if let nextCookie { response.headers.append(("Set-Cookie", cookie(holding: nextCookie))) }
         site.log.record(
             address: address, account: account?.name, method: endpoint == nil ? "-" : request.method,
             route: endpoint?.path ?? "-", response: response, seconds: uptime() - start)
@@ -67,15 +80,40 @@ final class Visit: HTTPResponder, @unchecked Sendable {
         return id
     }
 
+    /// Has the browser keep a login, or with nil forget one, and acts on it from here on.
+    func keepLogin(_ token: String?) throws {
+        try become(holderOf: token)
+        nextCookie = token ?? Visit.noLogin
+    }
+
+    /// For a passer-by it holds no login, and only shows that a form was sent from here.
+    func renewCookie() { if request.headers["authorization"] == nil { nextCookie = token ?? Visit.noLogin } }
+
+    private static let noLogin: String = "none"
+
+    private func become(holderOf token: String?) throws {
+        let other: Library = library.acting(withToken: token)
+        (account, library, self.token) = (try other.identifyCaller(), other, token)
+    }
+
     private func authenticate() throws {
-        guard let header: String = request.headers["authorization"] else { return }
+        guard let header: String = request.headers["authorization"] else {
+            guard request.headers["cookie"] != nil, let saved: String = request.cookie(cookieName),
+                saved != Visit.noLogin
+            else { return }
+            do { return try become(holderOf: saved) } catch let problem as Problem
+                where problem.code == .unauthenticated
+            {
+                // A browser whose login has been revoked is a passer-by.
+                return
+            }
+        }
         guard let (scheme, token) = header.splitOnce(at: " "), scheme.lowercased() == "bearer" else {
             throw Problem(
                 .unauthenticated, "The Authorization header does not hold a token.",
                 hint: "Send it as 'Authorization: Bearer TOKEN', or leave it out.")
         }
-        let signedIn: Library = library.acting(withToken: token)
-        (account, library, self.token) = (try signedIn.identifyCaller(), signedIn, token)
+        try become(holderOf: token)
     }
 
     /// A web page can point its own name at 127.0.0.1, and so reach a server that is meant for this machine alone.

@@ -9,7 +9,7 @@ extension Option {
 
 extension Command {
     static let serve: Command = Command(
-        name: "serve", summary: "Share a library over HTTP.",
+        name: "serve", summary: "Share a library: a web page, and an API for the other commands.",
         details: """
             Only this machine can reach it unless you say otherwise. Every command still works on the folder meanwhile. \
             It logs a line for each request to standard error. Ctrl-C or SIGTERM lets requests finish, then stops it.
@@ -59,6 +59,12 @@ private struct Announcement {
             "\(signUp[options.hosting.signUp] ?? "") (setting server.signup).",
         ]
         if urls.count > 1 { lines.append("It is also at \(urls.dropFirst().joined(separator: " and "))") }
+        // Only for someone who is watching: in a log, it would let in whoever reads it.
+        if console.terminalWidth != nil, !console.printsJSON {
+            let code: OneTimeCode = try library.run(IssueLoginLink(for: library.user))
+            let base: String = options.hosting.url ?? urls[urls.count - 1]
+            lines.append("To open it as \(library.user), with your private whistles: \(base + code.path, .cyan)")
+        }
         try console.show(
             Extended(
                 nil,

@@ -10,7 +10,4 @@ extension Endpoint {
         }
     }
 
-    static let sharedLink: Endpoint = Endpoint("GET", "/w/{id}") { visit in
-        .reply(HTTPResponse(302, headers: [("Location", "\(Route.prefix)/whistles/\(try visit.whistleID())/audio")]))
-    }
 }

@@ -1,0 +1,23 @@
+import Foundation
+import PackagePlugin
+
+/// Compiles the starter tunebook, or the web page's files, into a target as string literals, so that the program runs
+/// with the checkout gone. SwiftPM's own `.embedInCode` takes tens of seconds to compile as much.
+@main
+struct EmbedFiles: BuildToolPlugin {
+    func createBuildCommands(context: PluginContext, target: any Target) throws -> [Command] {
+        let (path, endings): (String, [String]) =
+            target.name == "WhistleKit"
+            ? ("Media/Tunes", ["abc"]) : ("Web", ["css", "js", "svg", "png", "webmanifest"])
+        let script: URL = context.package.directoryURL.appending(path: "Plugins/EmbedFiles/embed.sh")
+        let output: URL = context.pluginWorkDirectoryURL.appending(path: "EmbeddedFiles.swift")
+        let folder: URL = context.package.directoryURL.appending(path: path)
+        let files: [URL] = try FileManager.default.contentsOfDirectory(at: folder, includingPropertiesForKeys: nil)
+            .filter { endings.contains($0.pathExtension) }.sorted { $0.path < $1.path }
+        return [
+            .buildCommand(
+                displayName: "Embedding \(path)", executable: URL(filePath: "/bin/bash"),
+                arguments: ([script, output] + files).map(\.path), inputFiles: [script] + files, outputFiles: [output])
+        ]
+    }
+}

@@ -1,0 +1,47 @@
+import WhistleHTTP
+import WhistleKit
+
+/// How a browser stays logged in, and how other sites are kept from acting in its name.
+extension Visit {
+    /// A false claim of HTTPS would only make the cookie stricter, so it is believed from anyone.
+    var isSecure: Bool {
+        request.headers["x-forwarded-proto"]?.hasPrefix("https") == true
+            || site.options.hosting.url == "https://" + (request.headers["host"]?.lowercased() ?? "")
+    }
+
+    /// Where this site is, for links that leave it.
+    var origin: String {
+        site.options.hosting.url
+            ?? (try? ServerURL("\(isSecure ? "https" : "http")://\(request.headers["host"] ?? "")"))?.description ?? ""
+    }
+
+    /// Browsers share cookies between a host's ports, so two servers on one machine need two names.
+    var cookieName: String {
+        let port: Int? = request.headers["host"].flatMap { ServerURL.hostAndPort($0)?.port }
+        return (isSecure ? "__Host-" : "") + "whistle" + (port.map { "-\($0)" } ?? "")
+    }
+
+    /// For as long as browsers allow, since it may be someone's only way in. Each page renews it.
+    func cookie(holding token: String) -> String {
+        "\(cookieName)=\(token); Path=/; Max-Age=\(400 * 86400); HttpOnly; SameSite=Lax\(isSecure ? "; Secure" : "")"
+    }
+
+    /// Refuses a change that a page of another site asked for. Programs send neither header, and pass.
+    func checkSameOrigin() throws {
+        guard !["GET", "HEAD"].contains(request.method), request.headers["authorization"] == nil, isFromAnotherSite
+        else { return }
+        throw Problem(.forbidden, "That request came from another site.", hint: "Open this site, and do it there.")
+    }
+
+    private var isFromAnotherSite: Bool {
+        if let relation: String = request.headers["sec-fetch-site"] {
+            return !["same-origin", "none"].contains(relation)
+        }
+        // Over plain HTTP, browsers send only Origin.
+        guard let stated: String = request.headers["origin"] else { return false }
+        // A page that sends no referrer hides its origin too. Ours have set the cookie, which no other site's post carries.
+        if stated == "null" { return request.cookie(cookieName) == nil }
+        let own: [String] = ["http://", "https://"].map { $0 + (request.headers["host"] ?? "") } + [origin]
+        return !own.contains { $0.lowercased() == stated.lowercased() }
+    }
+}

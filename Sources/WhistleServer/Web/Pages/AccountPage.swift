@@ -1,0 +1,69 @@
+import WhistleHTTP
+import WhistleKit
+
+/// One's own name, password and devices.
+enum AccountPage {
+    static let endpoints: [Endpoint] = [
+        .page("/account") { try render($0) },
+        .action("/account/password", cost: .login, retry: { try render($0) }) { screen in
+            try screen.ask(SetPassword(screen.typed["password"] ?? ""))
+            return "/account?saved=password"
+        },
+        .action("/account/name", cost: .login, retry: { try render($0) }) { screen in
+            try screen.ask(Rename(to: screen.typed["name"] ?? ""))
+            return "/account?saved=name"
+        },
+        // The link is a secret, so it comes in the reply and not in an address.
+        Endpoint("POST", "/account/link") { visit in
+            try visit.spend(.write)
+            return visit.site.workers.writing.answer {
+                let screen: Screen = Screen(visit)
+                let code: OneTimeCode = try screen.ask(IssueLoginLink(for: screen.ask(WhoAmI()).name))
+                return try screen.respond(with: render(screen, link: visit.origin + code.path))
+            }
+        },
+    ]
+
+    static func tabs(name: String, current: String) -> HTML {
+        Piece.tabs(
+            "You",
+            [("/mine", "My whistles"), ("/u/" + name.percentEncoded, "Profile"), ("/account", "Account")].map {
+                ($0, $1, $0 == current)
+            })
+    }
+
+    private static func render(_ screen: Screen, link: String? = nil) throws -> WebPage {
+        guard screen.isSignedIn else { return LoginPages.invitation(to: "see your account", tab: .you, screen) }
+        let account: Account = try screen.ask(WhoAmI())
+        let saved: String? = ["password": "Your password is set.", "name": "Your name is changed."][
+            screen.query("saved") ?? ""]
+        let purpose: HTML =
+            account.hasPassword
+            ? "Changing it logs you out everywhere else."
+            : "You have none, so clearing this browser’s cookies would lock you out."
+        let device: HTML =
+            link.map {
+                """
+                <p class="hint">Open this on the other device. It works once, within three days, for whoever has it.</p>
+                <div class="row"><input readonly value="\($0)" aria-label="Your login link"><button type="button" class="js-only" data-copy="\($0)">Copy link</button></div>
+                """
+            } ?? "<p class=\"hint\">Log in there without a password.</p><button>Make a login link</button>"
+        return WebPage(
+            title: "Account", tab: .you,
+            body: """
+                <h1>Account</h1>\(tabs(name: account.name, current: "/account"))
+                \(with: saved, { "<p class=\"note\" role=\"status\">\($0)</p>" })\(screen.alert)
+                <form class="panel" method="post" action="/account/password"><h2>Password</h2><p class="hint">\(purpose)</p>
+                <input hidden autocomplete="username" value="\(account.name)">
+                <label class="field"><span>New password <small>8 characters or more</small></span>\
+                <input type="password" name="password" required minlength="8" autocomplete="new-password"></label>
+                <button\(if: !account.hasPassword, " class=\"primary\"")>Set password</button></form>
+                <form class="panel" method="post" action="/account/name"><h2>Name</h2>
+                \(screen.field("What people see", name: "name", value: account.name, "required maxlength=\"40\" autocomplete=\"nickname\""))
+                <button>Change name</button></form>
+                <form class="panel" id="device" method="post" action="/account/link#device"><h2>Another device</h2>\(device)</form>
+                <div class="heading"><p class="meta">Your recordings take \(ByteCount.text(account.storedBytes))\(with: account.quota, { " of \(ByteCount.text($0))" }).</p>
+                <a class="button" href="/logout">Log out</a></div>
+                """)
+    }
+}

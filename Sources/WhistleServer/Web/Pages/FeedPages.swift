@@ -1,0 +1,135 @@
+import WhistleHTTP
+import WhistleKit
+
+/// The lists of whistles. Their filters and their place are in the address, so back and reload keep both.
+enum FeedPages {
+    static let endpoints: [Endpoint] = [.page("/whistles", browse), .page("/mine", mine), .page("/u/{name}", profile)]
+
+    @Sendable private static func browse(_ screen: Screen) throws -> WebPage {
+        var request: ListWhistles = screen.filters
+        request.visibility = .public
+        let none: HTML = Piece.empty("No whistles yet", "Be the first: <a href=\"/\">whistle a tune</a>.")
+        return WebPage(
+            title: "Browse", tab: .browse,
+            body: try "<h1>Whistles</h1>\(screen.filterForm("Songs, comments…"))\(screen.feed(request, ifNone: none))")
+    }
+
+    @Sendable private static func mine(_ screen: Screen) throws -> WebPage {
+        guard let name: String = screen.visit.account?.name else {
+            return LoginPages.invitation(to: "see your whistles", tab: .you, screen)
+        }
+        var request: ListWhistles = screen.filters
+        request.user = name
+        let none: HTML = Piece.empty(
+            "You have no whistles yet", "<a href=\"/\">Record one</a>, and it will be kept here.")
+        return WebPage(
+            title: "My whistles", tab: .you, script: "find.js",
+            body: try """
+            <h1>My whistles</h1>\(AccountPage.tabs(name: name, current: "/mine"))
+            <details class="panel js-only find" data-find><summary>Find one by whistling it</summary>
+            \(AskPage.booth(label: "Whistle"))<div data-candidates aria-live="polite"></div></details>
+            \(screen.filterForm("Titles, file names…"))\(screen.feed(request, ifNone: none))
+            """)
+    }
+
+    @Sendable private static func profile(_ screen: Screen) throws -> WebPage {
+        let profile: Profile = try screen.ask(GetProfile(of: screen.visit.parameters["name"] ?? ""))
+        let (path, showsAnswers): (String, Bool) = (
+            "/u/" + profile.name.percentEncoded, screen.query("show") == "answers"
+        )
+        var request: ListWhistles = ListWhistles(user: showsAnswers ? nil : profile.name)
+        request.solvedBy = showsAnswers ? profile.name : nil
+        let follow: HTML = Piece.button(
+            profile.followed ? "Unfollow" : "Follow", to: profile.followed ? "/unfollow" : "/follow", id: "follow",
+            fields: ["user": profile.name, "next": path])
+        let tabs: HTML = Piece.tabs(
+            "Profile",
+            [
+                (path, counted(profile.whistles, "whistle"), !showsAnswers),
+                (path + "?show=answers", counted(profile.answers, "accepted answer"), showsAnswers),
+            ])
+        let none: HTML = Piece.empty(
+            "Nothing yet",
+            showsAnswers ? "The tunes that they name will be here." : "Their public whistles will be here.")
+        return WebPage(
+            title: profile.name, tab: screen.visit.account?.name == profile.name ? .you : .none,
+            body: try """
+            <div class="heading"><h1 dir="auto">\(profile.name)</h1>\(if: screen.isSignedIn && screen.visit.account?.name != profile.name, follow)</div>
+            \(with: profile.joinedAt, { "<p class=\"meta\">Joined \(Piece.time($0))</p>" })\(tabs)\(screen.feed(request, ifNone: none))
+            """)
+    }
+}
+
+extension Screen {
+    fileprivate var filters: ListWhistles {
+        ListWhistles(genre: query("genre"), status: query("status").map(Whistle.Status.init), search: query("search"))
+    }
+
+    fileprivate func filterForm(_ placeholder: String) throws -> HTML {
+        let genres: [(String, String)] = [("", "Any genre")] + (try ask(ListGenres())).map { ($0, $0) }
+        let chosen: String? = genres.first { $0.0.comparisonKey == query("genre")?.comparisonKey }?.0
+        let statuses: HTML = Piece.tabs(
+            "Status",
+            [(nil, "All"), ("open", "Unsolved"), ("solved", "Solved")].map { (status: String?, label: String) in
+                (address(changing: ["status": status, "after": nil]), label, status == query("status"))
+            })
+        return """
+            <form class="filters" role="search">
+            <input type="search" name="search" value="\(query("search") ?? "")" placeholder="\(placeholder)" aria-label="Search" maxlength="\(limits.titleLength)">
+            <select name="genre" aria-label="Genre">\(Piece.options(genres, selected: chosen))</select>
+            \(with: query("status"), { "<input type=\"hidden\" name=\"status\" value=\"\($0)\">" })<button>Search</button>
+            </form>\(statuses)
+            """
+    }
+
+    fileprivate func feed(_ request: ListWhistles, ifNone: HTML) throws -> HTML {
+        var request: ListWhistles = request
+        (request.limit, request.after) = (min(20, limits.pageSize), query("after"))
+        let page: Page<Whistle> = try ask(request)
+        guard !page.items.isEmpty else {
+            let everything: String = address(changing: ["search": nil, "genre": nil, "status": nil, "after": nil])
+            return everything == address()
+                ? ifNone
+                : Piece.empty("Nothing matches", "Try fewer words, or <a href=\"\(everything)\">clear the filters</a>.")
+        }
+        return try "<h2 class=\"unseen\">Results</h2>\(cards(page.items))\(pager(next: page.next))"
+    }
+
+    func pager(next: String?) -> HTML {
+        """
+        <p class="row pager">\(if: query("after") != nil, "<a class=\"button\" href=\"\(address(changing: ["after": nil]))\">Newest</a>")\
+        \(with: next, { "<a class=\"button\" rel=\"next\" href=\"\(address(changing: ["after": $0]))\">Older</a>" })</p>
+        """
+    }
+
+    func cards(_ whistles: [Whistle]) throws -> HTML {
+        let items: [HTML] = try whistles.map { whistle in
+            let state: HTML =
+                whistle.answer.map {
+                    "<p class=\"solved\">\(Icon.tick.html)<span><span class=\"unseen\">Solved: </span>\(Piece.song($0.title, $0.artist))</span></p>"
+                }
+                ?? "\(if: whistle.title != nil || whistle.origin?.fileName != nil, "\(with: whistle.comment, { "<p class=\"excerpt\" dir=\"auto\">\($0.prefix(160))</p>" })")"
+            let name: String =
+                whistle.title ?? whistle.origin?.fileName ?? whistle.comment.map { String($0.prefix(160)) }
+                ?? whistle.publicName
+            return try """
+            <li class="card"><button type="button" class="play js-only" data-clip="\(whistle.audioPath)" data-id="\(whistle.id)" aria-label="Play" aria-describedby="name-\(whistle.id)"></button>
+            <div><h3 id="name-\(whistle.id)" dir="auto"><a href="\(whistle.path)">\(name)</a></h3>\(state)
+            <p class="meta">\(words: whistle.owner) · \(Piece.time(whistle.createdAt))\
+            \(if: whistle.answer == nil && whistle.suggestionCount > 0, " · \(counted(whistle.suggestionCount, "guess", "guesses"))")\(whistle.labels)</p></div>
+            <div class="glimpse"><svg viewBox="0 0 1000 100" preserveAspectRatio="none" aria-hidden="true">\
+            <path class="bars" d="\(askIfThere(GetWaveform(of: whistle.id))?.bars(count: 16) ?? "")"/></svg>\(TimeSpan.clock(whistle.audio.seconds))</div></li>
+            """
+        }
+        return "<ul class=\"cards\">\(items)</ul>"
+    }
+}
+
+extension Whistle {
+    var labels: HTML {
+        """
+        \(if: genre != "Unknown", " <span class=\"label\">\(words: genre)</span>")\
+        \(if: visibility != .public, " <span class=\"label quiet\">\(visibility == .private ? "Private" : "Unlisted")</span>")
+        """
+    }
+}

@@ -1,0 +1,92 @@
+import WhistleHTTP
+import WhistleKit
+
+/// Notices, and what brings them.
+enum InboxPages {
+    static let endpoints: [Endpoint] = [
+        .page("/inbox", inbox), .page("/following", following),
+        .action("/inbox/read") { screen in
+            let ids: [Notice.ID] = (screen.typed["notices"] ?? "").split(separator: " ").compactMap {
+                Notice.ID(rawValue: String($0))
+            }
+            try screen.ask(MarkRead(ids))
+            return "/inbox"
+        },
+        subscription("/follow", Follow.init), subscription("/unfollow", Unfollow.init),
+    ]
+
+    private static func subscription(
+        _ path: String, _ request: @escaping @Sendable (String?, String?, Whistle.ID?) -> some Request
+    ) -> Endpoint {
+        .action(path) { screen in
+            try screen.ask(
+                request(
+                    screen.typed["genre"], screen.typed["user"],
+                    screen.typed["whistle"].map { try Whistle.ID(checked: .text($0)) }))
+            return screen.next ?? "/following"
+        }
+    }
+
+    private static func tabs(showingInbox: Bool) -> HTML {
+        Piece.tabs("Inbox", [("/inbox", "Notices", showingInbox), ("/following", "Following", !showingInbox)])
+    }
+
+    @Sendable private static func inbox(_ screen: Screen) throws -> WebPage {
+        guard screen.isSignedIn else {
+            return LoginPages.invitation(to: "hear when someone names your tune", tab: .inbox, screen)
+        }
+        var request: ListNotices = ListNotices()
+        request.after = screen.query("after")
+        let page: Page<Notice> = try screen.ask(request)
+        let rows: [HTML] = page.items.map { notice in
+            let target: String =
+                notice.kind == .newWhistle && notice.count > 1
+                ? "/u/" + (notice.actor ?? "").percentEncoded : "/w/\(notice.whistle)"
+            return """
+                <li\(if: notice.unread, " class=\"unread\"")><a href="\(target)">\(if: notice.unread, "<span class=\"unseen\">New: </span>")\
+                \(words: notice.message)</a><span class="meta">\(Piece.time(notice.createdAt))</span></li>
+                """
+        }
+        // Only those that are shown, so that one which arrives meanwhile stays unread.
+        let unread: String = page.items.filter(\.unread).map(\.id.rawValue).joined(separator: " ")
+        let none: HTML = Piece.empty(
+            "Nothing yet",
+            "Guesses on your whistles arrive here. <a href=\"/following\">Follow a genre</a> to hear of new ones too.")
+        return WebPage(
+            title: "Inbox", tab: .inbox, script: "inbox.js",
+            body: """
+                <div class="heading"><h1>Inbox</h1><button type="button" class="small" data-notify hidden>Notify me in this browser</button></div>
+                \(tabs(showingInbox: true))<p class="hint" data-notify-state></p>
+                <div id="notices">\(rows.isEmpty ? none : "<ul class=\"notices\">\(rows)</ul>")
+                \(if: !unread.isEmpty, "<div class=\"no-js\" data-mark>\(Piece.button("Mark these as read", to: "/inbox/read", id: "read", fields: ["notices": unread]))</div>")
+                \(screen.pager(next: page.next))</div>
+                """)
+    }
+
+    @Sendable private static func following(_ screen: Screen) throws -> WebPage {
+        guard screen.isSignedIn else { return LoginPages.invitation(to: "follow a genre", tab: .inbox, screen) }
+        let follows: [Subscription] = try screen.ask(ListFollows(limit: screen.limits.pageSize)).items
+        let genres: [HTML] = try screen.ask(ListGenres()).enumerated().map { index, genre in
+            let isOn: Bool = follows.contains { $0.genre == genre }
+            return Piece.button(
+                "\(if: isOn, Icon.tick.html)<span class=\"unseen\">\(isOn ? "Unfollow" : "Follow") </span>\(words: genre)",
+                to: isOn ? "/unfollow" : "/follow", id: "genre-\(index)", style: isOn ? "chip given" : "chip",
+                fields: ["genre": genre])
+        }
+        let people: [HTML] = follows.compactMap(\.user).enumerated().map { index, name in
+            let stop: HTML = Piece.button(
+                "Unfollow<span class=\"unseen\"> \(name)</span>", to: "/unfollow", id: "person-\(index)",
+                style: "small", fields: ["user": name])
+            return "<li>\(Piece.person(name))\(stop)</li>"
+        }
+        return WebPage(
+            title: "Following", tab: .inbox,
+            body: """
+                <h1>Following</h1>\(tabs(showingInbox: false))
+                <h2>Genres</h2><p class="hint">You are told of each new public whistle in the genres that you pick.</p>
+                <div class="row">\(genres)</div><p class="alert" role="alert"></p>
+                <h2>People</h2>
+                \(people.isEmpty ? "<p class=\"hint\">Nobody yet. Open someone’s name to follow them.</p>" : "<ul class=\"notices\">\(people)</ul>" as HTML)
+                """)
+    }
+}

@@ -1,0 +1,136 @@
+import WhistleHTTP
+import WhistleKit
+
+/// `/w/ID`: the page that a shared link opens.
+enum WhistlePage {
+    static let endpoints: [Endpoint] = [
+        .page("/w/{id}", render),
+        .fragment("/w/{id}/live") { try live($0.whistle(), $0) },
+        .page("/w/{id}/similar", cost: .matching, similar),
+    ]
+
+    @Sendable static func render(_ screen: Screen) throws -> WebPage {
+        // First, so that whatever happens while the page is made still reaches it.
+        let token: String = try screen.visit.library.latestChange()
+        let whistle: Whistle = try screen.whistle()
+        let (link, isOwn): (String, Bool) = (screen.visit.origin + whistle.path, whistle.origin != nil)
+        let body: HTML = try """
+        <article data-whistle="\(whistle.id)" data-after="\(token)">
+        \(if: screen.query("posted") != nil && isOwn, posted(whistle, link: link))
+        \(introduction(whistle, heading: "h1"))
+        \(answer(whistle))
+        \(screen.player(whistle))
+        <div class="row tools">
+        \(if: whistle.visibility != .private, shareButtons(link))\(followButton(whistle, screen))
+        \(if: isOwn, "<a class=\"button small\" href=\"\(whistle.path)/edit\">Edit</a><a class=\"button small\" href=\"\(whistle.path)/delete\">Delete</a>")
+        <a class="button small" href="\(isOwn ? "\(Route.prefix)/whistles/\(whistle.id)/original" : whistle.audioPath)" download="whistle-\(whistle.id)">Download</a>
+        </div>
+        \(Guesses.list(on: whistle, screen))
+        \(Guesses.form(on: whistle, screen))
+        <section id="similar" data-similar="\(whistle.path)/similar"><a class="no-js" href="\(whistle.path)/similar" rel="nofollow">Similar whistles</a></section>
+        </article>
+        """
+        return WebPage(
+            title: whistle.answer?.title ?? whistle.displayName, isSecret: whistle.visibility != .public,
+            script: "whistle.js",
+            head: whistle.visibility == .private ? "" : preview(whistle, origin: screen.visit.origin), body: body)
+    }
+
+    /// The parts that change while the page is open.
+    private static func live(_ whistle: Whistle, _ screen: Screen) throws -> HTML {
+        try
+            "\(introduction(whistle, heading: "h1"))\(answer(whistle))\(followButton(whistle, screen))\(Guesses.list(on: whistle, screen))"
+    }
+
+    static func introduction(_ whistle: Whistle, heading: HTML) -> HTML {
+        let fields: [HTML] = whistle.fields.sorted { $0.key < $1.key }.map {
+            "<div><dt>\(words: $0)</dt><dd>\(words: $1)</dd></div>"
+        }
+        return """
+            <header id="introduction"><\(heading) dir="auto">\(whistle.displayName)</\(heading)>
+            <p class="meta">\(Piece.person(whistle.owner)) · \(Piece.time(whistle.createdAt))\(whistle.labels)</p>
+            \(with: whistle.comment, { "<p class=\"comment\" dir=\"auto\">\($0)</p>" })\(if: !fields.isEmpty, "<dl class=\"facts\">\(fields)</dl>")</header>
+            """
+    }
+
+    private static func answer(_ whistle: Whistle) -> HTML {
+        let banner: HTML =
+            "\(with: whistle.answer, { "<p class=\"answer\"><span>\(Icon.tick.html)Solved</span><strong>\(Piece.song($0.title, $0.artist))</strong></p>" })"
+        return "<div id=\"answer\">\(banner)</div>"
+    }
+
+    private static func posted(_ whistle: Whistle, link: String) -> HTML {
+        guard whistle.visibility != .private else {
+            return "<p class=\"note\"><strong>Saved.</strong> Only you can hear it.</p>"
+        }
+        return """
+            <div class="note"><p><strong>Posted.</strong> Send this link to someone who might know. Guesses appear here as they come.</p>
+            <div class="row"><input readonly value="\(link)" aria-label="The link to share">\(shareButtons(link))</div></div>
+            """
+    }
+
+    private static func shareButtons(_ link: String) -> HTML {
+        """
+        <button type="button" class="small js-only" data-copy="\(link)">Copy link</button>\
+        <button type="button" class="small" data-share="\(link)" hidden>Share</button>
+        """
+    }
+
+    private static func followButton(_ whistle: Whistle, _ screen: Screen) throws -> HTML {
+        guard screen.isSignedIn else { return "<div id=\"following\" hidden></div>" }
+        let follows: Bool = try screen.ask(IsFollowing(whistle.id))
+        let button: HTML = Piece.button(
+            follows ? "Unfollow" : "Follow", to: follows ? "/unfollow" : "/follow", id: "follow", style: "small",
+            fields: ["whistle": whistle.id.rawValue, "next": whistle.path])
+        return "<div id=\"following\">\(button)</div>"
+    }
+
+    /// What a chat app shows for the link.
+    private static func preview(_ whistle: Whistle, origin: String) -> HTML {
+        let summary: String =
+            whistle.answer.map { "Solved: \($0.title)" } ?? whistle.comment
+            ?? "\(whistle.owner) has a tune stuck in their head. Can you name it?"
+        let properties: KeyValuePairs<String, String> = [
+            "site_name": "Whistle", "type": "website", "title": whistle.publicName,
+            "description": String(summary.prefix(200)),
+            "url": origin + whistle.path, "image": origin + StaticFiles.path("icon-512.png"),
+            "audio": origin + whistle.audioPath,
+            "audio:type": "audio/mpeg",
+        ]
+        let tags: [HTML] = properties.map { "<meta property=\"og:\($0)\" content=\"\($1)\">" }
+        return "\(tags)<meta name=\"twitter:card\" content=\"summary\">"
+    }
+
+    /// A page of its own, since matching is too slow to hold up the whistle's.
+    @Sendable private static func similar(_ screen: Screen) throws -> WebPage {
+        let whistle: Whistle = try screen.whistle()
+        let ids: [Whistle.ID] = try screen.ask(Identify(whistle.id, clipsOnly: true, limit: 5)).matches.filter {
+            $0.certainty >= 0.2
+        }
+        .compactMap { Whistle.ID(rawValue: $0.id) }
+        let found: [Whistle] = try screen.askEach(ids.map(GetWhistle.init))
+        let cards: HTML = try screen.cards(found)
+        return WebPage(
+            title: "Similar whistles", isSecret: true,
+            body: """
+                <h1>Like <a href="\(whistle.path)">\(words: whistle.displayName)</a></h1>
+                <section id="similar">\(if: !found.isEmpty, "<h2>Similar whistles</h2>\(cards)")</section>
+                \(if: found.isEmpty, Piece.empty("Nothing sounds like it yet", "When someone posts the same tune, it will be here."))
+                """)
+    }
+}
+
+extension Screen {
+    func whistle() throws -> Whistle { try ask(GetWhistle(visit.whistleID())) }
+
+    func player(_ whistle: Whistle) throws -> HTML {
+        try whistle.player(ask(GetWaveform(of: whistle.id)), ask(GetMelody(of: whistle.id)))
+    }
+
+    /// Leaves out whatever has been deleted since it was listed.
+    func askEach<Asked: Request>(_ requests: [Asked]) throws -> [Asked.Response] { try requests.compactMap(askIfThere) }
+
+    func askIfThere<Asked: Request>(_ request: Asked) throws -> Asked.Response? {
+        do { return try ask(request) } catch let problem as Problem where problem.code == .notFound { return nil }
+    }
+}

@@ -1,0 +1,122 @@
+import WhistleHTTP
+import WhistleKit
+
+/// What a page or a form's action has to hand. It reads and writes through the same requests as the API.
+struct Screen {
+    let visit: Visit
+    /// A form's fields, with line ends as a library keeps them.
+    private(set) var typed: Parameters = Parameters()
+    /// Why the form that led here was not accepted.
+    var problem: Problem?
+
+    init(_ visit: Visit, form: Parameters = Parameters()) {
+        self.visit = visit
+        typed.pairs = form.pairs.map { ($0.name, $0.value.lines.joined(separator: "\n")) }
+    }
+
+    var isSignedIn: Bool { visit.account != nil }
+    var hosting: Hosting { visit.site.options.hosting }
+    var limits: Limits { visit.library.options.limits }
+
+    @discardableResult
+    func ask<Asked: Request>(_ request: Asked) throws -> Asked.Response { try visit.perform(request) }
+
+    /// From the address. A filter that is left empty is no filter.
+    func query(_ name: String) -> String? { visit.request.query[name]?.trimmed.nonEmpty }
+
+    /// This page's address with some of its query changed. Nil removes a part.
+    func address(changing changes: [String: String?] = [:]) -> String {
+        let kept: [(name: String, value: String)] = visit.request.query.pairs.filter {
+            changes[$0.name] == nil && !$0.value.isEmpty
+        }
+        let added: [(name: String, value: String)] = changes.compactMapValues { $0 }.sorted { $0.key < $1.key }.map {
+            ($0, $1)
+        }
+        return "/" + visit.request.path.map(\.percentEncoded).joined(separator: "/")
+            + Parameters(kept + added).queryText
+    }
+
+    /// The login page, which comes back to the whistle or the page that is shown.
+    var loginPath: String { "/login" + Parameters([("next", here)]).queryText }
+
+    var here: String {
+        visit.parameters["id"].map { "/w/" + $0.percentEncoded } ?? (visit.request.method == "GET" ? address() : "/")
+    }
+
+    /// Where a form asks to go afterwards, if that is on this site.
+    var next: String? {
+        (typed["next"] ?? query("next")).flatMap { path in
+            let isLocal: Bool =
+                path.hasPrefix("/") && !path.hasPrefix("//")
+                && path.utf8.allSatisfy { $0 > 0x20 && $0 < 0x7F && $0 != 0x5C }
+            return isLocal ? path : nil
+        }
+    }
+
+    /// Gives a newcomer an account under the nickname in the form.
+    func signUpIfNew() throws {
+        guard !isSignedIn, let nickname: String = typed["nickname"] else { return }
+        try visit.spend(.login)
+        try visit.keepLogin(ask(SignUp(nickname)).token)
+    }
+
+    func respond(_ status: Int = 200, with page: WebPage) throws -> HTTPResponse {
+        if page.isSecret || isSignedIn { visit.renewCookie() }
+        let unread: Int =
+            isSignedIn ? try ask(ListNotices(unreadOnly: true, limit: min(10, limits.pageSize))).items.count : 0
+        return page.response(status, to: visit, unread: unread)
+    }
+
+    /// Does a form's work, and goes to the page that it returns. If it is refused, `retry` shows the form again as it
+    /// was filled in. A script gets either as JSON.
+    func act(retry: ((Screen) throws -> WebPage)?, _ work: (Screen) throws -> String) throws -> HTTPResponse {
+        do {
+            let location: String = try work(self)
+            return visit.wantsJSON
+                ? try HTTPResponse(json: ["location": location]) : HTTPResponse(303, headers: [("Location", location)])
+        } catch {
+            let refusal: Refusal = Refusal(error)
+            guard let retry, !visit.wantsJSON, refusal.status < 500 else { throw error }
+            var again: Screen = self
+            again.problem = refusal.problem
+            return try again.respond(refusal.status, with: retry(again))
+        }
+    }
+}
+
+extension Endpoint {
+    static func page(_ path: String, cost: Route.Cost = .read, _ render: @escaping @Sendable (Screen) throws -> WebPage)
+        -> Endpoint
+    {
+        Endpoint("GET", path) { visit in
+            try visit.spend(cost)
+            return visit.site.workers[cost].answer { try Screen(visit).respond(with: render(Screen(visit))) }
+        }
+    }
+
+    /// A part of a page, for a script to put in place.
+    static func fragment(_ path: String, _ render: @escaping @Sendable (Screen) throws -> HTML) -> Endpoint {
+        Endpoint("GET", path) { visit in
+            visit.site.workers.reading.answer { HTTPResponse(html: try render(Screen(visit)), isSecret: true) }
+        }
+    }
+
+    static func action(
+        _ path: String, cost: Route.Cost = .write, retry: (@Sendable (Screen) throws -> WebPage)? = nil,
+        _ work: @escaping @Sendable (Screen) throws -> String
+    ) -> Endpoint {
+        Endpoint("POST", path) { visit in
+            try visit.spend(cost)
+            return try visit.readingBody { bytes in
+                visit.site.workers[cost].answer {
+                    try Screen(visit, form: Parameters(urlEncoded: bytes)).act(retry: retry, work)
+                }
+            }
+        }
+    }
+
+    static let web: [Endpoint] =
+        [StaticFiles.endpoint] + AskPage.endpoints + WhistlePage.endpoints + Guesses.endpoints + OwnerPages.endpoints
+        + FeedPages.endpoints + QueuePage.endpoints + InboxPages.endpoints + LoginPages.endpoints
+        + AccountPage.endpoints
+}

@@ -1,0 +1,34 @@
+import FoundationEssentials
+import WhistleHTTP
+import WhistleKit
+
+/// The styles, scripts and icons. A build plugin compiles `Web` into `embeddedFiles`.
+enum StaticFiles {
+    /// The version is in the path, so browsers may keep a file for good.
+    static func path(_ name: String) -> String { "/static/\(embeddedFilesVersion)/\(name)" }
+
+    static let endpoint: Endpoint = Endpoint("GET", "/static/{version}/{name}") { visit in
+        guard let file: (type: String, bytes: [UInt8]) = files[visit.parameters["name"] ?? ""] else {
+            throw Problem(.notFound, "There is no such file.", hint: "Load the page again.")
+        }
+        let caching: String =
+            visit.parameters["version"] == embeddedFilesVersion ? "max-age=31536000, immutable" : "no-cache"
+        return .reply(
+            HTTPResponse(
+                200, headers: [("Content-Type", file.type), ("Cache-Control", caching)], body: .bytes(file.bytes)))
+    }
+
+    private static let types: [String: String] = [
+        "css": "text/css; charset=utf-8", "js": "text/javascript; charset=utf-8", "svg": "image/svg+xml",
+        "png": "image/png", "webmanifest": "application/manifest+json",
+    ]
+
+    private static let files: [String: (type: String, bytes: [UInt8])] = embeddedFiles.reduce(into: [:]) {
+        files, file in
+        let (ending, bytes): (String, [UInt8]) = (
+            LocalPath(file.name).fileExtension, file.text.withUTF8Buffer(Array.init)
+        )
+        let picture: Data? = ending == "png" ? Data(base64Encoded: Data(bytes)) : nil
+        files[file.name] = (types[ending] ?? "application/octet-stream", picture.map(Array.init) ?? bytes)
+    }
+}

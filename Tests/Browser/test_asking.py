@@ -1,0 +1,161 @@
+import base64
+import re
+
+from playwright.sync_api import expect
+
+
+def record(page, seconds, button="Record"):
+    page.get_by_role("button", name=button, exact=True).click()
+    page.wait_for_function("() => document.querySelector('meter').value > 0.3")
+    page.wait_for_function(
+        "wanted => document.querySelector('[role=timer]').textContent >= wanted", arg=f"0:{seconds:02}"
+    )
+    page.get_by_role("button", name="Stop").click()
+
+
+def post(page, nickname):
+    page.get_by_label("Your nickname").fill(nickname)
+    page.get_by_role("button", name="Post it").click()
+
+
+def test_one_records_another_guesses_and_the_first_accepts_without_reloading(site, person):
+    ada = person(permissions=["microphone", "clipboard-read", "clipboard-write"])
+    ada.add_init_script("""
+        const real = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
+        navigator.mediaDevices.getUserMedia = async (wanted) => {
+            const stream = await real(wanted);
+            window.used = stream.getTracks()[0].getSettings();
+            return stream;
+        };""")
+    ada.goto("/")
+    record(ada, 7)
+    assert ada.evaluate("[used.noiseSuppression, used.echoCancellation, used.autoGainControl]") == [False] * 3
+    best = ada.locator(".candidates li").first
+    expect(best).to_contain_text(re.compile("Ode to Joy.*Very likely"))
+    with ada.expect_response("**/api/v1/tunes/*"):
+        best.get_by_role("button", name="Play").click()
+    expect(best.get_by_role("button", name="Pause")).to_be_visible()
+    assert site.run("list") == []
+
+    ada.get_by_label("Where did you hear it?").fill("In a lift")
+    ada.get_by_label("Genre").select_option("Classical")
+    post(ada, "ada")
+    expect(ada.locator("#guesses")).to_contain_text("From the matcher")
+    ada.get_by_role("button", name="Copy link").first.click()
+    link = ada.evaluate("navigator.clipboard.readText()")
+    ada.evaluate("window.neverReloaded = true")
+
+    bo = person()
+    bo.goto(link)
+    bo.get_by_label("Which song is it?").fill("Joyful, Joyful")
+    bo.get_by_label("Your nickname").fill("bo")
+    bo.get_by_role("button", name="Guess").click()
+    expect(ada.locator("#guesses")).to_contain_text("Joyful, Joyful")
+    expect(ada.locator("#badge")).to_contain_text("1")
+    ada.get_by_role("button", name=re.compile("Not it.*Ode to Joy")).click()
+    expect(bo.locator("li.rejected")).to_contain_text("Ruled out")
+    ada.get_by_role("button", name=re.compile("That’s it.*Joyful")).click()
+    for page in (ada, bo):
+        expect(page.locator(".answer")).to_contain_text("Joyful, Joyful")
+    assert ada.evaluate("window.neverReloaded")
+
+    bo.get_by_role("link", name="Inbox").click()
+    expect(bo.get_by_role("link", name="Your answer was accepted")).to_be_visible()
+    expect(bo.locator("#badge")).to_be_hidden()
+    [whistle] = site.run("list")
+    assert (whistle["owner"], whistle["genre"], whistle["comment"]) == ("ada", "Classical", "In a lift")
+
+
+def test_a_trimmed_take_survives_a_failed_upload_and_a_reload_and_is_posted_once(site, person):
+    ada = person(expected=["ERR_"])
+    ada.goto("/")
+    record(ada, 4)
+    ada.get_by_label("Start", exact=True).fill("1")
+    ada.get_by_label("End", exact=True).fill("3.5")
+    ada.get_by_label("People with the link").check()
+    # The server takes it, and its reply is lost.
+    ada.evaluate("""() => {
+        const send = XMLHttpRequest.prototype.send;
+        XMLHttpRequest.prototype.send = function (body) {
+            Object.defineProperty(this, "response", { value: null });
+            send.call(this, body);
+        };
+    }""")
+    post(ada, "ada")
+    expect(ada.get_by_text("Your take is kept on this device")).to_be_visible()
+    site.stop()
+    ada.get_by_role("button", name="Post it").click()
+    expect(ada.get_by_text("could not be reached").last).to_be_visible()
+
+    site.start()
+    ada.reload()
+    expect(ada.get_by_text("2.5 seconds")).to_be_visible()
+    ada.get_by_role("button", name="Post it").click()
+    expect(ada.get_by_text("Posted.")).to_be_visible()
+    assert [(row["audio"]["seconds"], row["visibility"]) for row in site.run("list", user="ada")] == [(2.5, "unlisted")]
+    ada.goto("/", wait_until="load")
+    assert (
+        ada.evaluate("import(document.querySelector('script').src.replace('app', 'draft')).then(m => m.latestDraft())")
+        is None
+    )
+
+
+def test_retaking_and_a_taken_nickname_lose_nothing_by_accident(site, person):
+    ada = person(expected=["409"])
+    ada.goto("/")
+    record(ada, 2)
+    ada.get_by_role("button", name="Retake").click()
+    ada.get_by_label("choose a file").set_input_files(site.ode)
+    post(ada, "HOST")
+    expect(ada.get_by_text("The name 'HOST' is taken. Choose another.")).not_to_contain_text("`")
+    post(ada, "ada")
+    with ada.expect_download() as download:
+        ada.get_by_role("link", name="Download").click()
+    assert download.value.path().read_bytes() == site.ode.read_bytes()
+
+
+def test_with_the_microphone_blocked_it_says_so_and_takes_a_dropped_file(site, person):
+    ada = person(permissions=[])
+    ada.goto("/")
+    ada.get_by_role("button", name="Record").click()
+    expect(ada.get_by_text("The microphone is blocked")).to_be_visible()
+    files = ada.evaluate_handle(
+        """text => {
+            const files = new DataTransfer();
+            files.items.add(new File([Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0))], "memo.wav"));
+            return files;
+        }""",
+        base64.b64encode(site.ode.read_bytes()).decode(),
+    )
+    ada.dispatch_event("h1", "drop", {"dataTransfer": files})
+    expect(ada.locator(".candidates")).to_contain_text("Ode to Joy")
+
+
+def test_without_https_it_says_why_and_everything_else_works(site, person):
+    ada = person(plain=True, permissions=[])
+    ada.goto("/")
+    expect(ada.get_by_text("only over HTTPS")).to_be_visible()
+    ada.get_by_label("choose a file").set_input_files(site.ode)
+    post(ada, "ada")
+    ada.get_by_role("button", name="Copy link").first.click()
+    expect(ada.get_by_role("button", name="Copied")).to_be_visible()
+    site.run("suggest", site.run("list")[0]["id"], "From the folder")
+    expect(ada.locator("#guesses")).to_contain_text("From the folder")
+    expect(ada.locator("#badge")).to_be_visible()
+
+
+def test_the_host_logs_in_and_finds_a_private_import_by_name_and_by_whistling(site, person):
+    site.run("import", site.ode.parent)
+    site.post("--title", "A stranger's", user="bo")
+    host = site.log_in(person(), "host")
+    expect(host.locator(".card", has_text="ode-to-joy.wav")).to_contain_text("Private")
+    host.get_by_text("Find one by whistling it").click()
+    record(host, 7, button="Whistle")
+    expect(host.locator(".candidates li").first).to_contain_text("ode-to-joy.wav")
+    expect(host.locator(".candidates")).not_to_contain_text("stranger")
+    host.get_by_role("searchbox").fill("ode")
+    host.keyboard.press("Enter")
+    expect(host.locator(".card")).to_have_count(1)
+
+    stranger = person(expected=["404"])
+    assert stranger.goto(host.locator(".card a").get_attribute("href")).status == 404

@@ -1,0 +1,167 @@
+import os
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+# Short enough for a name. It would leave an element or an attribute called "x" wherever it was not escaped.
+MARKUP = "\" x='1' x \"></textarea></title><x>&lt;"
+
+
+def settle(page):
+    page.wait_for_load_state("load")
+    if "/guess" in page.url:
+        page.locator("#round, [data-done]:not([hidden])").wait_for()
+
+
+def test_markup_in_every_field_stays_text(site, person):
+    site.run("genres", "add", MARKUP)
+    clip = shutil.copy(site.ode, site.home / '<x x="1">.wav')
+    ada, bo = person(), person()
+    ada.goto("/")
+    ada.get_by_label("choose a file").set_input_files(clip)
+    ada.get_by_label("Where did you hear it?").fill(MARKUP)
+    ada.get_by_label("Genre").select_option(MARKUP)
+    ada.get_by_label("Your nickname").fill(MARKUP)
+    ada.get_by_role("button", name="Post it").click()
+    expect(ada.get_by_role("heading", level=1)).to_have_text('<x x="1">.wav')
+    [asked] = [row["id"] for row in site.run("list")]
+    site.run("edit", asked, f"--field={MARKUP.replace('=', '')}={MARKUP}", user=MARKUP)
+    ada.get_by_role("link", name="Edit").click()
+    ada.get_by_label("Title optional").fill(MARKUP)
+    ada.get_by_role("button", name="Save").click()
+
+    bo.goto("/guess")
+    bo.get_by_text("Add the artist").click()
+    for label in ("Which song is it?", "Artist", "Note"):
+        bo.get_by_label(label, exact=True).fill(MARKUP)
+    link = 'https://example.org/"x="1"><x>'
+    bo.get_by_label("Where to hear it").fill(link)
+    bo.get_by_label("Your nickname").fill("b" + MARKUP)
+    assert bo.locator("x, [x]").count() == 0
+    bo.get_by_role("button", name="Guess").click()
+    anchor = ada.get_by_role("link", name="Listen at example.org")
+    expect(anchor).to_have_attribute("href", link)
+    expect(anchor).to_have_attribute("rel", "nofollow ugc noopener")
+    ada.get_by_role("button", name=re.compile("That’s it.*textarea")).click()
+    expect(ada.locator(".answer strong")).to_have_text(f"{MARKUP} by {MARKUP}")
+    assert ada.title() == f"{MARKUP} · Whistle" and ada.locator("x, [x]").count() == 0
+
+    profile = ada.locator("#introduction a").get_attribute("href")
+    paths = ["", "/edit", "/delete", "/similar"]
+    for path in [f"/w/{asked}{part}" for part in paths] + [
+        profile,
+        "/whistles",
+        "/mine",
+        "/inbox",
+        "/following",
+        "/account",
+        "/logout",
+    ]:
+        ada.goto(path)
+        assert MARKUP in ada.locator("main").text_content() and ada.locator("x, [x]").count() == 0, path
+    ada.goto("/whistles")
+    ada.get_by_role("searchbox").fill(MARKUP)
+    ada.get_by_role("button", name="Search").click()
+    expect(ada.get_by_role("searchbox")).to_have_value(MARKUP)
+    bo.goto("/")
+    bo.get_by_label("choose a file").set_input_files(site.ode)
+    expect(bo.locator(".candidates")).to_contain_text(MARKUP)
+    assert ada.locator("x, [x]").count() + bo.locator("x, [x]").count() == 0
+
+
+def populate(site):
+    """Synthetic whistles and invented people."""
+    samples = [site.ode.parent / name for name in ("amazing-grace.opus", "frere-jacques.mp3", "greensleeves.flac")]
+    site.run("follow", "--genre", "folk", user="ada")
+    stories = [
+        ("Folk", "My gran sang it while she cooked"),
+        ("Pop", "From an advert, some time in the nineties"),
+        ("Jazz", ""),
+    ]
+    for number, (genre, comment) in enumerate(stories):
+        other = site.post("--genre", genre, "--comment", comment, user=["bo", "cy"][number % 2], file=samples[number])
+    site.run("accept", site.run("suggest", other, "Greensleeves", user="ada")[0]["id"], user="bo")
+    site.post("--visibility", "private", user="ada")
+    asked = site.post(
+        "--genre",
+        "classical",
+        "--title",
+        "The one from the lift",
+        "--comment",
+        "It plays every morning at work.",
+        user="ada",
+    )
+    site.run("reject", site.run("suggest", asked, "Jingle Bells", user="cy")[0]["id"], user="ada")
+    guess = site.run(
+        "suggest", asked, "Ode to Joy", "--artist", "Beethoven", "--note", "The last movement of the Ninth", user="bo"
+    )[0]["id"]
+    site.run("vote", guess, user="cy")
+    return asked, guess
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.parametrize("width", [360, 1280])
+def test_every_page_passes_axe_and_fits_the_screen(site, person, scheme, width):
+    asked, guess = populate(site)
+    page = person(
+        color_scheme=scheme, viewport={"width": width, "height": 800}, has_touch=width < 600, expected=["404"]
+    )
+
+    def inspect(name):
+        settle(page)
+        if folder := os.environ.get("SCREENSHOTS"):
+            page.screenshot(path=Path(folder) / f"{width}-{scheme}-{name}.png")
+        results = Axe().run(page)
+        assert results.violations_count == 0, f"{name}: {results.generate_report()}"
+        assert page.evaluate("document.documentElement.scrollWidth") <= width, name
+
+    for name, path in {
+        "home": "/",
+        "login": "/login",
+        "signup": "/signup",
+        "missing": "/w/000000000000",
+        "outside": "/inbox",
+    }.items():
+        page.goto(path)
+        inspect(name)
+    site.log_in(page, "ada")
+    pages = {
+        "whistle": f"/w/{asked}",
+        "posted": f"/w/{asked}?posted=1",
+        "profile": "/u/bo",
+        "empty": "/whistles?search=zzz",
+    }
+    pages |= {part: f"/w/{asked}/{part}" for part in ("edit", "delete", "similar")}
+    pages |= {name: f"/{name}" for name in ("whistles", "guess", "inbox", "following", "mine", "account", "logout")}
+    for name, path in pages.items():
+        page.goto(path)
+        inspect(name)
+    site.run("accept", guess, user="ada")
+    page.goto(f"/w/{asked}")
+    inspect("solved")
+    page.goto("/")
+    page.get_by_role("button", name="Record").click()
+    expect(page.get_by_role("timer")).not_to_have_text("0:00")
+    inspect("recording")
+    page.goto("/")
+    page.get_by_label("choose a file").set_input_files(site.ode)
+    page.locator(".candidates").wait_for()
+    inspect("review")
+
+
+def test_a_first_load_is_under_100_kb_and_the_site_can_be_installed(site, person):
+    site.run("upload", *[site.ode] * 20, "--comment", "From an advert, some time in the nineties")
+    for path in ("/", "/whistles", "/guess", f"/w/{site.run('list')[0]['id']}"):
+        page = person()
+        page.goto(path)
+        settle(page)
+        size = page.evaluate("""performance.getEntries().filter(entry => !entry.name.endsWith('/audio'))
+            .reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)""")
+        print(f"{path}: {size} bytes")
+        assert 20_000 < size < 100_000, path
+    errors = page.context.new_cdp_session(page).send("Page.getInstallabilityErrors")["installabilityErrors"]
+    assert {error["errorId"] for error in errors} <= {"in-incognito"}

@@ -1,0 +1,65 @@
+// What every page has: forms that do not reload it, play buttons in lists, copying a link, and the inbox's badge.
+import { playClip } from "./clips.js";
+import { announce, element, replaceParts } from "./dom.js";
+import { watchNotices } from "./notices.js";
+import { fetchPage, post, signUpIfNew } from "./server.js";
+
+document.addEventListener("submit", async (event) => {
+  const form = event.target;
+  if (!form.matches("[data-in-place]")) return;
+  event.preventDefault();
+  if (form.ariaBusy === "true") return;
+  const alert = form.querySelector(".alert") ?? form.closest("section, main").querySelector(":scope > .alert");
+  alert?.replaceChildren();
+  form.ariaBusy = "true";
+  try {
+    await signUpIfNew(form);
+    await post(form.getAttribute("action"), new FormData(form));
+    for (const input of form.querySelectorAll("input:not([type=hidden])")) input.value = "";
+    // A page's own script may know better what to show next.
+    const isUnclaimed = document.dispatchEvent(new CustomEvent("saved", { cancelable: true, detail: form }));
+    if (isUnclaimed) replaceParts(await fetchPage(location.href), ["main"]);
+  } catch (error) {
+    if (alert) alert.textContent = error.message;
+    else form.parentElement.after(element("p", { className: "alert", role: "alert" }, error.message));
+  } finally {
+    form.ariaBusy = "false";
+  }
+});
+
+async function copy(button) {
+  // Plain HTTP has no clipboard object, only the older way.
+  const field = element("input", { className: "unseen", value: button.dataset.copy });
+  button.after(field);
+  field.select();
+  const isCopied = await (navigator.clipboard?.writeText(field.value) ?? Promise.reject()).then(
+    () => true,
+    () => document.execCommand("copy"),
+  );
+  field.remove();
+  button.focus();
+  if (!isCopied) return prompt("Copy this link:", button.dataset.copy);
+  button.textContent = "Copied";
+  announce("The link is copied.");
+  setTimeout(() => (button.textContent = "Copy link"), 2000);
+}
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("button");
+  if (button?.dataset.clip) playClip(button, button.dataset.clip, button.dataset.id);
+  if (button?.dataset.copy) copy(button);
+  if (!button?.dataset.share) return;
+  navigator.share({ title: "Can you name this tune?", url: button.dataset.share }).catch((error) => {
+    if (error.name !== "AbortError") prompt("Copy this link:", button.dataset.share);
+  });
+});
+
+for (const button of document.querySelectorAll("[data-share]")) button.hidden = !navigator.share;
+
+if (document.body.dataset.account) watchNotices();
+document.addEventListener("signedup", () => {
+  const link = document.querySelector('.masthead a[href="/login"]');
+  link.href = "/mine";
+  link.lastChild.textContent = "You";
+  watchNotices();
+});

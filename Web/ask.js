@@ -1,0 +1,139 @@
+// The front page: from a recording or a file, through trimming and the matcher's candidates, to a post.
+import { showCandidates } from "./candidates.js";
+import { claimSound } from "./clips.js";
+import { dropDraft, latestDraft, newKey, saveDraft } from "./draft.js";
+import { setUpBooth } from "./recorder.js";
+import { decode, toWAV } from "./samples.js";
+import { failure, signUpIfNew } from "./server.js";
+import { takeEditor } from "./take.js";
+
+const page = document.querySelector("[data-ask]");
+const form = page.querySelector("form");
+const [picker, alert, progress] = ["[type=file]", ":scope > .alert", "progress"].map((selector) => form.querySelector(selector));
+const DETAILS = ["comment", "genre", "visibility"].filter((name) => form.elements[name]);
+let draft, isKept, trimTimer;
+
+const editor = takeEditor(page.querySelector("[data-take]"), () => {
+  keep();
+  // An arrow key lets go of the handle at every step.
+  clearTimeout(trimTimer);
+  trimTimer = setTimeout(identify, 400);
+});
+
+function identify() {
+  showCandidates(page.querySelector("[data-candidates]"), editor.opening(), {
+    ifNone: "The matcher does not know this one. People are better at it: post it, and send them the link.",
+  });
+}
+
+async function keep() {
+  if (!draft) return;
+  draft.trim = editor.trim();
+  draft.details = DETAILS.map((name) => [name, form.elements[name].value]);
+  isKept = await saveDraft(draft).then(
+    () => true,
+    () => false,
+  );
+}
+
+async function discard() {
+  const old = draft;
+  draft = null;
+  // One that cannot be removed comes back next time, where Retake clears it.
+  if (old) await dropDraft(old).catch(() => {});
+}
+
+async function review(next) {
+  const samples = await decode(next.file);
+  await discard();
+  draft = next;
+  for (const [name, value] of draft.details ?? []) if (form.elements[name]) form.elements[name].value = value;
+  editor.load(draft.file, samples, draft.trim);
+  await keep();
+  [page.dataset.state, alert.textContent] = ["review", ""];
+  page.querySelector("[data-take] h1").focus();
+  scrollTo(0, 0);
+  identify();
+}
+
+async function choose(file) {
+  if (!file) return;
+  const largest = Number(page.dataset.largest);
+  if (file.size > largest) {
+    alert.textContent = `That file is larger than the limit of ${largest / 1e6} MB. Choose a shorter one.`;
+    return;
+  }
+  try {
+    // A copy, since a browser may lose its hold on a chosen file when the page reloads.
+    await review({ key: newKey(), file: new File([await file.arrayBuffer()], file.name, { type: file.type }) });
+  } catch {
+    alert.textContent = "That file could not be read. Choose a recording, such as an M4A, MP3 or WAV.";
+  }
+  picker.value = "";
+}
+
+/** Through XMLHttpRequest, since fetch cannot say how much has gone. */
+function upload() {
+  const [body, recording, request] = [new FormData(), editor.recording(), new XMLHttpRequest()];
+  for (const name of DETAILS) body.append(name, form.elements[name].value);
+  const name = draft.file.name ?? "";
+  body.append("file", recording, recording === draft.file || !name ? name : name.replace(/(\.\w+)?$/, ".wav"));
+  return new Promise((resolve, reject) => {
+    request.open("POST", "/ask");
+    request.responseType = "json";
+    request.setRequestHeader("Accept", "application/json");
+    request.setRequestHeader("Idempotency-Key", draft.key);
+    request.upload.onprogress = ({ loaded, total }) => (progress.value = loaded / total || 0);
+    request.onloadend = () => (request.response?.location ? resolve(request.response.location) : reject(failure(request.response)));
+    request.send(body);
+  });
+}
+
+form.onsubmit = async (event) => {
+  event.preventDefault();
+  if (!draft || !progress || form.ariaBusy === "true") return;
+  [form.ariaBusy, progress.hidden, alert.textContent] = ["true", false, ""];
+  try {
+    await signUpIfNew(form);
+    const place = await upload();
+    await discard();
+    location.assign(place);
+  } catch (error) {
+    const isPosted = ["key_reused", "already_done"].includes(error.code);
+    alert.textContent = isPosted
+      ? "This take was already posted, with the details that it had then. You will find it under You."
+      : `${error.message} Your take is ${isKept ? "kept on this device" : "still here, until you leave this page"}.`;
+    alert.scrollIntoView({ block: "nearest" });
+  } finally {
+    [form.ariaBusy, progress.hidden] = ["false", true];
+  }
+};
+
+page.querySelector("[data-retake]").onclick = async () => {
+  claimSound();
+  await discard();
+  [page.dataset.state, alert.textContent] = ["idle", ""];
+  page.querySelector(".record:enabled, [type=file]").focus();
+};
+
+picker.required = false;
+picker.onchange = () => choose(picker.files[0]);
+form.oninput = ({ target }) => DETAILS.includes(target.name) && keep();
+for (const kind of ["dragover", "dragleave", "drop"]) {
+  document.addEventListener(kind, (event) => {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    page.classList.toggle("dragging", kind === "dragover");
+    if (kind === "drop") choose(event.dataTransfer.files[0]);
+  });
+}
+
+setUpBooth(page.querySelector("[data-booth]"), {
+  longest: Math.min(180, page.dataset.longest - 0.1),
+  otherwise: "You can record with another app, and choose or drop the file here.",
+  onTake: (samples) => review({ key: newKey(), file: toWAV(samples) }),
+});
+
+// With storage turned off there is no draft to find.
+const earlier = await latestDraft().catch(() => null);
+if (earlier && !draft) await review(earlier);

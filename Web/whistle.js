@@ -1,0 +1,42 @@
+// A whistle's page: its player, guesses that arrive live, and similar whistles.
+import { announce, element, replaceParts } from "./dom.js";
+import { enhancePlayer } from "./player.js";
+import { fetchPage, listenWhileVisible, oneAtATime } from "./server.js";
+
+const page = document.querySelector("[data-whistle]");
+const id = page.dataset.whistle;
+const songs = () => new Map([...page.querySelectorAll("[data-guess]")].map((row) => [row.dataset.guess, row]));
+const answer = () => page.querySelector(".answer strong")?.textContent;
+
+const refresh = oneAtATime(async () => {
+  try {
+    const fresh = await fetchPage(`/w/${id}/live`);
+    const [before, earlierAnswer] = [songs(), answer()];
+    replaceParts(fresh, ["introduction", "answer", "following", "guesses"]);
+    for (const [guess, row] of songs()) {
+      if (!before.has(guess)) announce(`New guess: ${row.querySelector(".song").textContent}`);
+    }
+    if (answer() && answer() !== earlierAnswer) announce(`Solved: ${answer()}`);
+  } catch (error) {
+    // After any other failure the stream reconnects, and that refreshes again.
+    if (error.code !== "not_found" || page.querySelector("[data-gone]")) return;
+    const notice = element("p", { className: "alert", role: "alert" }, "This whistle has been deleted or made private.");
+    notice.dataset.gone = "";
+    page.prepend(notice);
+  }
+});
+
+enhancePlayer(page.querySelector("[data-player]"));
+listenWhileVisible({ whistle: id }, refresh);
+document.addEventListener("saved", (event) => {
+  event.preventDefault();
+  refresh();
+});
+// So that the address bar holds the link to share.
+if (location.search) history.replaceState(null, "", `/w/${id}`);
+
+const similar = page.querySelector("[data-similar]");
+fetchPage(similar.dataset.similar).then(
+  (fresh) => replaceParts(fresh, ["similar"]),
+  () => similar.firstElementChild.classList.remove("no-js"),
+);
