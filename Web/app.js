@@ -1,6 +1,6 @@
 // What every page has: forms that do not reload it, play buttons in lists, copying a link, and the inbox's badge.
 import { playClip } from "./clips.js";
-import { announce, element, replaceParts } from "./dom.js";
+import { alertNear, announce, element, replaceParts, showProblem } from "./dom.js";
 import { watchNotices } from "./notices.js";
 import { fetchPage, post, signUpIfNew } from "./server.js";
 
@@ -20,8 +20,7 @@ document.addEventListener("submit", async (event) => {
     const isUnclaimed = document.dispatchEvent(new CustomEvent("saved", { cancelable: true, detail: form }));
     if (isUnclaimed) replaceParts(await fetchPage(location.href), ["main"]);
   } catch (error) {
-    if (alert) alert.textContent = error.message;
-    else form.parentElement.after(element("p", { className: "alert", role: "alert" }, error.message));
+    showProblem(alert ?? alertNear(form), error);
   } finally {
     form.ariaBusy = "false";
   }

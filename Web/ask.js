@@ -1,7 +1,8 @@
 // The front page: from a recording or a file, through trimming and the matcher's candidates, to a post.
 import { showCandidates } from "./candidates.js";
 import { claimSound } from "./clips.js";
-import { dropDraft, latestDraft, newKey, saveDraft } from "./draft.js";
+import { element, showProblem } from "./dom.js";
+import { dropDraft, hold, latestDraft, newKey, saveDraft } from "./draft.js";
 import { setUpBooth } from "./recorder.js";
 import { decode, toWAV } from "./samples.js";
 import { failure, signUpIfNew } from "./server.js";
@@ -11,7 +12,8 @@ const page = document.querySelector("[data-ask]");
 const form = page.querySelector("form");
 const [picker, alert, progress] = ["[type=file]", ":scope > .alert", "progress"].map((selector) => form.querySelector(selector));
 const DETAILS = ["comment", "genre", "visibility"].filter((name) => form.elements[name]);
-let draft, isKept, trimTimer;
+const undo = page.querySelector("[data-undo]");
+let draft, previous, isKept, trimTimer;
 
 const editor = takeEditor(page.querySelector("[data-take]"), () => {
   keep();
@@ -43,9 +45,18 @@ async function discard() {
   if (old) await dropDraft(old).catch(() => {});
 }
 
-async function review(next) {
-  const samples = await decode(next.file);
+/** A take that is replaced can be had back, for as long as the page is open. */
+async function setAside() {
+  previous = draft ?? previous;
+  undo.hidden = !previous;
   await discard();
+}
+
+async function review(next, { isHeld = false } = {}) {
+  const samples = await decode(next.file);
+  if (next === previous) previous = null;
+  await setAside();
+  if (!isHeld) await hold(next);
   draft = next;
   for (const [name, value] of draft.details ?? []) if (form.elements[name]) form.elements[name].value = value;
   editor.load(draft.file, samples, draft.trim);
@@ -57,7 +68,7 @@ async function review(next) {
 }
 
 async function choose(file) {
-  if (!file) return;
+  if (!file || form.ariaBusy === "true") return;
   const largest = Number(page.dataset.largest);
   if (file.size > largest) {
     alert.textContent = `That file is larger than the limit of ${largest / 1e6} MB. Choose a shorter one.`;
@@ -89,29 +100,42 @@ function upload() {
   });
 }
 
+/** While a take is on its way, nothing may change it, or seem to change who will hear it. */
+function setBusy(isBusy) {
+  [form.ariaBusy, progress.hidden] = [isBusy, !isBusy];
+  for (const part of page.querySelectorAll(".review, .details :is(.field, fieldset), [data-undo]")) part.inert = isBusy;
+}
+
 form.onsubmit = async (event) => {
   event.preventDefault();
   if (!draft || !progress || form.ariaBusy === "true") return;
-  [form.ariaBusy, progress.hidden, alert.textContent] = ["true", false, ""];
+  alert.textContent = "";
+  setBusy(true);
   try {
     await signUpIfNew(form);
     const place = await upload();
     await discard();
     location.assign(place);
   } catch (error) {
-    const isPosted = ["key_reused", "already_done"].includes(error.code);
-    alert.textContent = isPosted
-      ? "This take was already posted, with the details that it had then. You will find it under You."
-      : `${error.message} Your take is ${isKept ? "kept on this device" : "still here, until you leave this page"}.`;
+    if (["key_reused", "already_done"].includes(error.code)) {
+      await discard();
+      page.dataset.state = "idle";
+      const link = element("a", { href: "/mine" }, "See who can hear it");
+      alert.replaceChildren("An earlier try had already posted this take, without your later changes. It may be public. ", link);
+    } else {
+      showProblem(alert, error, `Your take is ${isKept ? "kept on this device" : "still here, until you leave this page"}.`);
+    }
     alert.scrollIntoView({ block: "nearest" });
   } finally {
-    [form.ariaBusy, progress.hidden] = ["false", true];
+    setBusy(false);
   }
 };
 
+undo.onclick = () => review(previous);
+document.addEventListener("signedup", keep);
 page.querySelector("[data-retake]").onclick = async () => {
   claimSound();
-  await discard();
+  await setAside();
   [page.dataset.state, alert.textContent] = ["idle", ""];
   page.querySelector(".record:enabled, [type=file]").focus();
 };
@@ -136,4 +160,4 @@ setUpBooth(page.querySelector("[data-booth]"), {
 
 // With storage turned off there is no draft to find.
 const earlier = await latestDraft().catch(() => null);
-if (earlier && !draft) await review(earlier);
+if (earlier && !draft) await review(earlier, { isHeld: true });

@@ -1,14 +1,14 @@
 // What the matcher makes of a recording, worded by how sure it is, with each candidate playable.
 import { playClip, toggleSound } from "./clips.js";
-import { announce, clock, element } from "./dom.js";
+import { alertNear, clock, element } from "./dom.js";
 import { fetchJSON } from "./server.js";
 
-const LEAST_WORTH_SHOWING = 0.05;
+const [LEAST_WORTH_SHOWING, LEAST_LIKELY] = [0.05, 0.35];
 let asking;
 
 function wording({ confident, certainty }) {
   if (confident) return "Very likely";
-  return certainty >= 0.35 ? "Could be" : "A long shot";
+  return certainty >= LEAST_LIKELY ? "Could be" : "A long shot";
 }
 
 /** A tune is only notes, so it is played here on a plain tone, from where the take seems to begin. */
@@ -33,7 +33,7 @@ function playTune(button, { id, offsetSeconds }) {
         tone.stop(end + 0.1);
       },
       (error) => {
-        announce(error.message);
+        alertNear(button).textContent = error.message;
         onEnd();
       },
     );
@@ -58,7 +58,8 @@ function row(match, index, isOwn) {
 
 /** Each song once, and then at most one unsolved whistle, so that those cannot crowd out the names. */
 function songsFirst(matches) {
-  const songs = matches.filter((match) => match.namesSong);
+  const isSure = matches.some((match) => match.namesSong && match.confident);
+  const songs = matches.filter((match) => match.namesSong && (!isSure || match.certainty >= LEAST_LIKELY));
   const firsts = songs.filter((match, index) => songs.findIndex((other) => other.title === match.title) === index);
   return [...firsts.slice(0, 3), ...matches.filter((match) => !match.namesSong && match.confident).slice(0, 1)];
 }

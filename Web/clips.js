@@ -1,5 +1,5 @@
 // One sound at a time, whichever button started it, and which whistles this browser has heard.
-import { announce, showPlaying } from "./dom.js";
+import { alertNear, showPlaying } from "./dom.js";
 
 let current = null;
 
@@ -30,8 +30,7 @@ export function playClip(button, address, id) {
       () => id && heard.add(id),
       (error) => {
         if (error.name === "AbortError") return;
-        button.title = "It could not be played.";
-        announce(button.title);
+        alertNear(button).textContent = "It could not be played.";
         onEnd();
       },
     );

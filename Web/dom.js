@@ -38,3 +38,20 @@ export function showPlaying(button, isPlaying) {
   button.toggleAttribute("data-playing", isPlaying);
   button.setAttribute("aria-label", isPlaying ? "Pause" : "Play");
 }
+
+export function showProblem(alert, error, more = "") {
+  alert.replaceChildren(`${error.message} ${more}`.trim());
+  if (error.code !== "unauthenticated") return;
+  const href = `/login?${new URLSearchParams({ next: location.pathname })}`;
+  alert.append(" ", element("a", { href }, "Log in"));
+}
+
+/** For a failure that has no place of its own: one message, under the row or card where it happened. */
+export function alertNear(control) {
+  const place = control.closest("li, .row, .heading") ?? control;
+  document.querySelector("[data-stray]")?.remove();
+  const alert = element(place.matches("li") ? "li" : "p", { className: "alert", role: "alert" });
+  alert.dataset.stray = "";
+  place.after(alert);
+  return alert;
+}

@@ -20,12 +20,36 @@ async function transact(mode, work) {
   });
 }
 
-/** Each take has its own entry, so two tabs never overwrite each other's. */
-export const saveDraft = (draft) => transact("readwrite", (store) => store.put(draft, draft.key));
-export const dropDraft = (draft) => transact("readwrite", (store) => store.delete(draft.key));
+const account = () => document.body.dataset.account;
+let releaseHeld = () => {};
 
+/** Makes a draft this tab's alone, if no other has it. Plain HTTP has no locks, so there any tab may take it up. */
+export function hold(draft) {
+  if (!navigator.locks) return true;
+  return new Promise((settle) => {
+    const keep = () => {
+      releaseHeld();
+      settle(true);
+      return new Promise((release) => (releaseHeld = release));
+    };
+    // After a reload, the page before may take a moment to let go.
+    navigator.locks.request(draft.key, { signal: AbortSignal.timeout(1000) }, keep).catch(() => settle(false));
+  });
+}
+
+export const saveDraft = (draft) => transact("readwrite", (store) => store.put({ ...draft, account: account() }, draft.key));
+
+export function dropDraft(draft) {
+  releaseHeld();
+  return transact("readwrite", (store) => store.delete(draft.key));
+}
+
+/** The newest that no other tab has open, and that was not made under someone else's login. */
 export async function latestDraft() {
-  return (await transact("readonly", (store) => store.getAll())).at(-1);
+  for (const draft of (await transact("readonly", (store) => store.getAll())).reverse()) {
+    if ((!draft.account || draft.account === account()) && (await hold(draft))) return draft;
+  }
+  return null;
 }
 
 /** Keys sort by time. They also go to the server, which then posts a take once however often it is sent. */

@@ -10,15 +10,18 @@ const [stage, done, tally, alert] = ["[data-round]", "[data-done]", "[data-tally
 );
 const genre = new URLSearchParams(location.search).get("genre");
 const counts = { guessed: 0, skipped: 0 };
-let waiting, cursor, upcoming, current, togglePlay, isMoving;
+// The one that was up before a reload, which has been heard but not dealt with.
+const resumed = history.state?.id;
+let waiting, cursor, hasAny, upcoming, current, togglePlay, isMoving;
 
 async function nextID() {
   for (;;) {
-    waiting = waiting.filter((id) => !heard.has(id));
+    waiting = waiting.filter((id) => id === resumed || !heard.has(id));
     if (waiting.length || cursor === null) return waiting[0];
     const query = { status: "open", unanswered: true, ...(genre && { genre }), ...(cursor && { after: cursor }) };
     const page = await fetchJSON(`/api/v1/whistles?${new URLSearchParams(query)}`);
     [waiting, cursor] = [page.items.map((whistle) => whistle.id), page.next];
+    hasAny ||= waiting.length > 0;
   }
 }
 
@@ -48,12 +51,15 @@ async function advance({ plays }) {
     claimSound();
     if (current?.source) URL.revokeObjectURL(current.source);
     [current, alert.textContent, done.hidden] = [round, "", Boolean(round)];
+    history.replaceState({ id: round?.id }, "");
+    queue.classList.toggle("finished", !round);
+    queue.querySelector("[data-again]").hidden = !hasAny;
     stage.replaceChildren(...(round ? [round.view] : []));
     queue.focus({ preventScroll: true });
     scrollTo(0, 0);
     // A failure now is met again, and shown, when the round is needed.
     upcoming = round && fetchRound().catch(() => null);
-    if (!round) return announce("You have heard them all.");
+    if (!round) return announce("There is nothing more to guess.");
     if (isSignedUp) round.view.querySelector("[data-nickname]")?.remove();
     togglePlay = enhancePlayer(round.view.querySelector("[data-player]"), round.source);
     announce(round.view.querySelector("h2").textContent);
@@ -83,6 +89,8 @@ let isSignedUp = false;
 document.addEventListener("signedup", () => (isSignedUp = true));
 document.addEventListener("saved", async (event) => {
   event.preventDefault();
+  // A slow reply can come after its whistle was skipped.
+  if (!current?.view.contains(event.detail)) return;
   if (/\/(guess|vote)$/.test(event.detail.getAttribute("action"))) return finish("guessed");
   replaceParts(await fetchPage(`/w/${current.id}/live`), ["guesses"]);
 });

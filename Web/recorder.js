@@ -28,6 +28,7 @@ export function setUpBooth(booth, { longest, otherwise = "", onTake }) {
   }
 
   function show(isRecording) {
+    window.onbeforeunload = isRecording ? (event) => event.preventDefault() : null;
     booth.toggleAttribute("data-recording", isRecording);
     label.textContent = isRecording ? "Stop" : idleLabel;
     button.style.setProperty("--level", 0);

@@ -29,14 +29,20 @@ export async function post(action, fields) {
   return (await fetchJSON(action, { method: "POST", body: new URLSearchParams(fields) })).location;
 }
 
+// If the reply to a sign-up is lost, sending this again gets the same account.
+const signUpAttempt = crypto.getRandomValues(new Uint32Array(8)).join("-");
+
 /** Gives a newcomer their account first, so that a failure afterwards cannot lose them their nickname. */
 export async function signUpIfNew(form) {
   const nickname = form.elements.nickname;
   if (!nickname) return;
-  await post("/signup", { nickname: nickname.value }).catch((error) => {
+  const body = new URLSearchParams({ nickname: nickname.value, attempt: signUpAttempt });
+  const { account } = await fetchJSON("/signup", { method: "POST", body }).catch((error) => {
     nickname.focus();
     throw error;
   });
+  document.body.dataset.account = account;
+  if (document.activeElement === nickname) form.querySelector(".primary").focus();
   for (const field of document.querySelectorAll("[data-nickname]")) field.remove();
   document.dispatchEvent(new Event("signedup"));
 }

@@ -17,6 +17,7 @@ const refresh = oneAtATime(async () => {
       if (!before.has(guess)) announce(`New guess: ${row.querySelector(".song").textContent}`);
     }
     if (answer() && answer() !== earlierAnswer) announce(`Solved: ${answer()}`);
+    document.title = `${(page.querySelector(".answer bdi") ?? page.querySelector("h1")).textContent} · Whistle`;
   } catch (error) {
     // After any other failure the stream reconnects, and that refreshes again.
     if (error.code !== "not_found" || page.querySelector("[data-gone]")) return;

@@ -14,7 +14,8 @@ PROGRAM = os.environ["WHISTLE_BIN"]
 # A name for the server that is not a secure context, as on a home network.
 PLAIN_HOST = "whistle.test"
 
-PATIENCE = int(os.environ.get("PATIENCE_MS", "30000"))
+# In milliseconds. It only turns a hang into a failure.
+PATIENCE = 30_000
 
 expect.set_options(timeout=PATIENCE)
 
@@ -28,7 +29,7 @@ class Site:
 
     def run(self, *arguments, user="host"):
         command = [PROGRAM, "--json", "--as", user, *map(str, arguments)]
-        done = subprocess.run(command, env=self.environment, capture_output=True, text=True)
+        done = subprocess.run(command, env=self.environment, capture_output=True, text=True, check=False)
         assert done.returncode == 0, done.stderr
         return [json.loads(line) for line in done.stdout.splitlines()]
 

@@ -3,6 +3,8 @@ import re
 
 from playwright.sync_api import expect
 
+LATEST_DRAFT = "import(document.querySelector('script').src.replace('app.js', 'draft.js')).then(m => m.latestDraft())"
+
 
 def record(page, seconds, button="Record"):
     page.get_by_role("button", name=button, exact=True).click()
@@ -94,10 +96,7 @@ def test_a_trimmed_take_survives_a_failed_upload_and_a_reload_and_is_posted_once
     expect(ada.get_by_text("Posted.")).to_be_visible()
     assert [(row["audio"]["seconds"], row["visibility"]) for row in site.run("list", user="ada")] == [(2.5, "unlisted")]
     ada.goto("/", wait_until="load")
-    assert (
-        ada.evaluate("import(document.querySelector('script').src.replace('app', 'draft')).then(m => m.latestDraft())")
-        is None
-    )
+    assert ada.evaluate(LATEST_DRAFT) is None
 
 
 def test_retaking_and_a_taken_nickname_lose_nothing_by_accident(site, person):
@@ -159,3 +158,49 @@ def test_the_host_logs_in_and_finds_a_private_import_by_name_and_by_whistling(si
 
     stranger = person(expected=["404"])
     assert stranger.goto(host.locator(".card a").get_attribute("href")).status == 404
+
+
+def test_a_take_belongs_to_one_tab_and_one_login_and_a_replaced_one_can_be_had_back(site, person):
+    site.run("users", "add", "ada")
+    ada = site.log_in(person(expected=["422"]), "ada")
+    ada.goto("/")
+    ada.get_by_label("choose a file").set_input_files(site.ode)
+    ada.get_by_label("Only me").check()
+    ada.locator("[type=file]").set_input_files({"name": "cat.png", "mimeType": "image/png", "buffer": b"not a tune"})
+    ada.get_by_role("button", name="Back to the previous take").click()
+    expect(ada.locator(".candidates")).to_contain_text("Ode to Joy")
+
+    other = ada.context.new_page()
+    other.goto("/")
+    assert other.evaluate(LATEST_DRAFT) is None
+    ada.reload()
+    expect(ada.get_by_label("Only me")).to_be_checked()
+    ada.goto("/logout")
+    ada.get_by_role("button", name="Log out").click()
+    expect(ada.get_by_role("button", name="Record")).to_be_visible()
+    assert ada.evaluate(LATEST_DRAFT) is None
+    site.log_in(ada, "ada").goto("/")
+    expect(ada.get_by_label("Only me")).to_be_checked()
+
+
+def test_a_lost_sign_up_is_repeated_and_a_take_on_its_way_cannot_be_changed(site, person):
+    ada, held = person(expected=["ERR_"]), []
+    ada.goto("/")
+    ada.get_by_label("choose a file").set_input_files(site.ode)
+
+    def lose_the_reply(route):
+        route.fetch()
+        ada.context.clear_cookies()
+        route.abort()
+
+    ada.route("**/signup", lose_the_reply, times=1)
+    post(ada, "ada")
+    expect(ada.get_by_text("could not be reached")).to_be_visible()
+    ada.route("**/ask", lambda route: held.append(route))
+    with ada.expect_request("**/ask"):
+        post(ada, "ada")
+    assert ada.evaluate(
+        "['[data-retake]', '[name=visibility]'].every(s => document.querySelector(s).closest('[inert]'))"
+    )
+    held[0].continue_()
+    expect(ada.get_by_text("Only this browser knows you")).to_be_visible()

@@ -62,7 +62,8 @@ def test_markup_in_every_field_stays_text(site, person):
         "/logout",
     ]:
         ada.goto(path)
-        assert MARKUP in ada.locator("main").text_content() and ada.locator("x, [x]").count() == 0, path
+        shown = ada.locator("[name=name]").input_value() if path == "/account" else ada.locator("main").text_content()
+        assert MARKUP in shown and ada.locator("x, [x]").count() == 0, path
     ada.goto("/whistles")
     ada.get_by_role("searchbox").fill(MARKUP)
     ada.get_by_role("button", name="Search").click()
@@ -103,8 +104,11 @@ def populate(site):
     return asked, guess
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-@pytest.mark.parametrize("width", [360, 1280])
+# Two looks cover both palettes and both layouts. Pictures are wanted of all four.
+LOOKS = [(360, "dark"), (1280, "light")] + ([(360, "light"), (1280, "dark")] if os.environ.get("SCREENSHOTS") else [])
+
+
+@pytest.mark.parametrize(("width", "scheme"), LOOKS)
 def test_every_page_passes_axe_and_fits_the_screen(site, person, scheme, width):
     asked, guess = populate(site)
     page = person(
@@ -131,7 +135,7 @@ def test_every_page_passes_axe_and_fits_the_screen(site, person, scheme, width):
     site.log_in(page, "ada")
     pages = {
         "whistle": f"/w/{asked}",
-        "posted": f"/w/{asked}?posted=1",
+        "posted": f"/w/{asked}?posted=now",
         "profile": "/u/bo",
         "empty": "/whistles?search=zzz",
     }

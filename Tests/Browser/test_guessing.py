@@ -31,6 +31,8 @@ def test_the_queue_fetches_ahead_obeys_keys_and_does_not_repeat_itself(site, per
     expect(heading).to_have_text("First")
     page.keyboard.press("Space")
     page.wait_for_function(f"() => {AUDIO}.currentTime > 0")
+    page.reload()
+    expect(heading).to_have_text("First")
     page.keyboard.type("gSuch a song")
     page.get_by_label("Your nickname").fill("bo")
     page.keyboard.press("Enter")
@@ -106,6 +108,16 @@ def test_votes_edits_passwords_and_deletes(site, person):
     ada.get_by_role("button", name="Save").click()
     expect(ada.get_by_role("heading", name="Mine")).to_be_visible()
 
+    ada.get_by_role("link", name="Edit").click()
+    ada.get_by_label("People with the link").check()
+    ada.get_by_role("button", name="Save").click()
+    expect(ada.get_by_text("Unlisted")).to_be_visible()
+    site.run("edit", asked, "--visibility", "private", user="ada")
+    ada.go_back()
+    ada.get_by_role("button", name="Save").click()
+    assert site.run("info", asked, user="ada")[0]["visibility"] == "private"
+    site.run("edit", asked, "--visibility", "public", user="ada")
+
     ada.goto("/logout")
     ada.get_by_role("link", name="Set a password first").click()
     ada.get_by_label("New password").fill("purple monkey")
@@ -137,6 +149,10 @@ def test_without_scripts_people_still_upload_listen_and_guess(site, person):
     ada.get_by_label("Your nickname").fill("ada")
     ada.get_by_role("button", name="Post it").click()
     link = ada.get_by_label("The link to share").input_value()
+    ada.goto("/")
+    ada.get_by_label("A recording of it").set_input_files(site.ode)
+    ada.get_by_role("button", name="Post it").click()
+    expect(ada.get_by_text("You already had this recording")).to_be_visible()
 
     bo = person(plain=True, java_script_enabled=False, permissions=[], expected=["409"])
     bo.goto(link)

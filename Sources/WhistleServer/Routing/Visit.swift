@@ -55,7 +55,8 @@ final class Visit: HTTPResponder, @unchecked Sendable {
         if let hidden: Problem = refusal.hidden { site.log.report(hidden) }
         if request.path.first != "api" { refusal.problem = refusal.problem.forTheWeb }
         guard !wantsJSON else { return refusal.json }
-        var page: HTTPResponse = WebPage.failure(refusal).response(refusal.status, to: self, unread: nil)
+        var page: HTTPResponse = WebPage.failure(refusal, loginPath: Screen(self).loginPath).response(
+            refusal.status, to: self, unread: nil)
         page.headers += refusal.headers
         return page
     }

@@ -73,7 +73,8 @@ struct Screen {
         do {
             let location: String = try work(self)
             return visit.wantsJSON
-                ? try HTTPResponse(json: ["location": location]) : HTTPResponse(303, headers: [("Location", location)])
+                ? try HTTPResponse(json: ["location": location, "account": visit.account.map { String($0.number) }])
+                : HTTPResponse(303, headers: [("Location", location)])
         } catch {
             let refusal: Refusal = Refusal(error)
             guard let retry, !visit.wantsJSON, refusal.status < 500 else { throw error }

@@ -89,14 +89,14 @@ extension WebPage {
         return "<nav aria-label=\"Main\">\(items)</nav>"
     }
 
-    static func failure(_ refusal: Refusal) -> WebPage {
+    static func failure(_ refusal: Refusal, loginPath: String) -> WebPage {
         let titles: [Int: String] = [404: "Nothing here", 401: "Log in first", 429: "Slow down a little"]
         let title: String = titles[refusal.status] ?? "That did not work"
         return WebPage(
             title: title, isSecret: true,
             body: """
                 <div class="empty"><h1>\(title)</h1><p>\(refusal.problem.message)</p><p>\(refusal.problem.hint)</p>
-                <p class="row">\(if: [401, 404].contains(refusal.status), "<a class=\"button\" href=\"/login\">Log in</a>")
+                <p class="row">\(if: [401, 404].contains(refusal.status), "<a class=\"button\" href=\"\(loginPath)\">Log in</a>")
                 <a class="button" href="/whistles">Browse whistles</a></p></div>
                 """)
     }
@@ -105,7 +105,7 @@ extension WebPage {
 extension Problem {
     /// With a remedy for someone who has no command line.
     var forTheWeb: Problem {
-        guard hint.includes("`") || hint.includes(Route.prefix) else { return self }
+        guard hint.includes("`") || hint.includes(Route.prefix) || hint.includes("cursor") else { return self }
         let hints: [Code: String] = [
             .notFound: "It may be private, or deleted, or the link may be cut short.",
             .unauthenticated: "Log in, or ask the host for a login link.", .alreadyRejected: "Try another song.",

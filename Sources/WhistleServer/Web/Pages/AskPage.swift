@@ -5,6 +5,7 @@ import WhistleKit
 enum AskPage {
     static let endpoints: [Endpoint] = [
         .page("/", render),
+        Endpoint("GET", "/ask") { _ in .reply(HTTPResponse(303, headers: [("Location", "/")])) },
         Endpoint("POST", "/ask") { visit in
             // A newcomer has no account until the nickname in the form has been read.
             try visit.receivingRecording(isKept: visit.account != nil || visit.site.options.hosting.signUp != .open) {
@@ -20,11 +21,12 @@ enum AskPage {
         }
         try screen.signUpIfNew()
         var submission: Submission = Submission(screen.typedDetails)
-        submission.fileName = arrival.fileName
+        // A plain form has no key, and going back and posting again must not make a twin.
+        (submission.fileName, submission.skipDuplicate) = (arrival.fileName, screen.visit.idempotencyKey == nil)
         let result: UploadResult = try screen.visit.library.accept(
             arrival.staged, as: submission, name: arrival.fileName ?? "the recording", key: screen.visit.idempotencyKey,
             Cancellation())
-        return result.whistle.path + "?posted=1"
+        return result.whistle.path + (result.isDuplicate ? "?posted=before" : "?posted=now")
     }
 
     @Sendable private static func render(_ screen: Screen) throws -> WebPage {
@@ -42,6 +44,7 @@ enum AskPage {
                 "<meta name=\"description\" content=\"Whistle or hum the tune that is stuck in your head, and find out what it is.\">",
             body: """
                 <section class="ask" data-ask data-state="idle" data-longest="\(screen.limits.maximumSeconds)" data-largest="\(screen.limits.maximumBytes)">
+                \(with: screen.problem, { "<p class=\"alert\" role=\"alert\">\($0.forTheWeb) Choose the file again too.</p>" })
                 <div class="welcome"><h1>Got a tune stuck in your head?</h1>
                 <p class="lead">Whistle or hum ten seconds of it. The matcher has a go at once, and people do the rest.</p></div>
                 \(booth(label: "Record"))
@@ -51,7 +54,8 @@ enum AskPage {
                 <input type="file" name="file" accept="audio/*,video/*,.m4a,.opus,.amr,.3gp" required></label>
                 \(review)
                 <div class="details panel"><h2>Ask people</h2>\(details)</div>
-                \(screen.alert)
+                <p class="alert" role="alert"></p>
+                <button type="button" class="small" data-undo hidden>Back to the previous take</button>
                 </form>
                 </section>
                 \(if: !waiting.isEmpty, """

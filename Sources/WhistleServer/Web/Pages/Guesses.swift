@@ -7,11 +7,13 @@ enum Guesses {
         .action("/w/{id}/guess", retry: WhistlePage.render) { screen in
             let whistle: Whistle = try screen.whistle()
             try screen.signUpIfNew()
-            try screen.ask(
+            let guess: Suggestion = try screen.ask(
                 AddSuggestion(
                     to: whistle.id, title: screen.typed["song"] ?? "", artist: screen.typed["artist"],
                     link: screen.typed["link"],
                     note: screen.typed["note"]))
+            // Its owner is not guessing.
+            if whistle.origin != nil { try screen.ask(AcceptSuggestion(guess.id)) }
             return screen.next ?? whistle.path + "#guesses"
         },
         action("vote") { Vote(for: $0) }, action("withdraw", Withdraw.init(from:)),
@@ -59,7 +61,7 @@ enum Guesses {
             \(screen.field("Artist", name: "artist", most))
             \(screen.field("Where to hear it", name: "link", "type=\"url\" placeholder=\"https://\""))
             \(screen.field("Note", name: "note", "autocomplete=\"off\""))</details>
-            \(screen.nicknameField)\(screen.alert)<div class="row"><button class="primary">Guess</button>\(other)</div>
+            \(screen.nicknameField)\(screen.alert)<div class="row"><button class="primary">\(whistle.origin == nil ? "Guess" : "Save the answer")</button>\(other)</div>
             </form>
             """
     }
@@ -87,7 +89,7 @@ enum Guesses {
             }
         let verdicts: [HTML] =
             guess.state == .accepted
-            ? [button("reopen", "Not it after all", id: "judge")]
+            ? [button("reopen", "Not it after all", id: "reopen")]
             : [button("accept", "That’s it!", id: "judge", style: guess.state == .rejected ? "small" : "small good")]
                 + (guess.state == .rejected ? [] : [button("reject", "Not it", id: "reject")])
         let remarks: [HTML] = ([(nil, guess.note, guess.link)] + guess.backers.map { ($0.name, $0.note, $0.link) })

@@ -13,9 +13,14 @@ enum LoginPages {
             return screen.next ?? "/mine"
         },
         .action("/signup", cost: .login, retry: signup) { screen in
+            if let name: String = screen.visit.account?.name, name.folded != screen.typed["nickname"]?.trimmed.folded {
+                throw Problem(
+                    .conflict, "This browser has meanwhile logged in as \(name).", hint: "Load the page again.")
+            }
             if !screen.isSignedIn {
-                try screen.visit.keepLogin(
-                    screen.ask(SignUp(screen.typed["nickname"] ?? "", invitation: screen.typed["invitation"])).token)
+                var request: SignUp = SignUp(screen.typed["nickname"] ?? "", invitation: screen.typed["invitation"])
+                request.attempt = screen.typed["attempt"]
+                try screen.visit.keepLogin(screen.ask(request).token)
             }
             return screen.next ?? "/"
         },
@@ -92,7 +97,7 @@ enum LoginPages {
         WebPage(
             title: "Log out", tab: .you,
             body: try """
-            <div class="narrow"><h1>Log out?</h1>\(warning(screen))<form class="panel" method="post" action="/logout" data-logout>
+            <div class="narrow"><h1>Log out?</h1>\(warning(screen))<form class="panel" method="post" action="/logout" >
             <div class="choices"><label><input type="checkbox" name="everywhere">On every device</label></div>
             <div class="row"><button class="primary">Log out</button><a class="button" href="/account">Stay</a></div></form></div>
             """)

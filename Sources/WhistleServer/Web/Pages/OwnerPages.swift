@@ -31,11 +31,12 @@ enum OwnerPages {
                 "It was changed elsewhere while you were editing. It is now \(whistle.visibility), and called “\(whistle.displayName)”.",
                 hint: "What you typed is still here. Save again to replace that version.")
         }
+        // With autocomplete on, Back would put old choices beside the new revision, and could publish it again unasked.
         return WebPage(
             title: "Edit", isSecret: true,
             body: try """
             <h1>Edit your whistle</h1>
-            <form class="panel" method="post" action="\(whistle.path)/edit">
+            <form class="panel" method="post" action="\(whistle.path)/edit" autocomplete="off">
             <input type="hidden" name="revision" value="\(whistle.revision)">
             \(screen.field("Title <small>optional</small>", name: "title", value: whistle.title, "maxlength=\"\(screen.limits.titleLength)\""))
             \(screen.detailFields(of: whistle))\(screen.alert)

@@ -14,7 +14,7 @@ enum QueuePage {
         let page: Page<Whistle> = try screen.ask(request)
         let next: String = page.next.map { screen.address(changing: ["after": $0]) } ?? "/whistles"
         let done: HTML = Piece.empty(
-            "You have heard them all",
+            "Nothing more to guess",
             "Come back later, or <a href=\"/following\">follow a genre</a> to be told of new ones.")
         let first: HTML = try page.items.first.map { try round($0, screen, next: next) } ?? done
         let genres: [(String, String)] = [("", "Any genre")] + (try screen.ask(ListGenres())).map { ($0, $0) }

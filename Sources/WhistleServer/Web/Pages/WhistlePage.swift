@@ -14,14 +14,15 @@ enum WhistlePage {
         let token: String = try screen.visit.library.latestChange()
         let whistle: Whistle = try screen.whistle()
         let (link, isOwn): (String, Bool) = (screen.visit.origin + whistle.path, whistle.origin != nil)
+        let isJustPosted: Bool = screen.query("posted") != nil && isOwn
         let body: HTML = try """
         <article data-whistle="\(whistle.id)" data-after="\(token)">
-        \(if: screen.query("posted") != nil && isOwn, posted(whistle, link: link))
+        \(if: isJustPosted, posted(whistle, link: link, screen))
         \(introduction(whistle, heading: "h1"))
         \(answer(whistle))
         \(screen.player(whistle))
         <div class="row tools">
-        \(if: whistle.visibility != .private, shareButtons(link))\(followButton(whistle, screen))
+        \(if: whistle.visibility != .private && !isJustPosted, shareButtons(link))\(followButton(whistle, screen))
         \(if: isOwn, "<a class=\"button small\" href=\"\(whistle.path)/edit\">Edit</a><a class=\"button small\" href=\"\(whistle.path)/delete\">Delete</a>")
         <a class="button small" href="\(isOwn ? "\(Route.prefix)/whistles/\(whistle.id)/original" : whistle.audioPath)" download="whistle-\(whistle.id)">Download</a>
         </div>
@@ -49,7 +50,8 @@ enum WhistlePage {
         return """
             <header id="introduction"><\(heading) dir="auto">\(whistle.displayName)</\(heading)>
             <p class="meta">\(Piece.person(whistle.owner)) · \(Piece.time(whistle.createdAt))\(whistle.labels)</p>
-            \(with: whistle.comment, { "<p class=\"comment\" dir=\"auto\">\($0)</p>" })\(if: !fields.isEmpty, "<dl class=\"facts\">\(fields)</dl>")</header>
+            \(if: whistle.displayName != whistle.publicName && whistle.visibility != .private, "<p class=\"hint\">Only you see the file’s name.</p>")
+            \(with: whistle.comment, { "<p class=\"comment\" dir=\"auto\"\(if: $0.count > 300 || $0.lines.count > 6, " tabindex=\"0\"")>\($0)</p>" })\(if: !fields.isEmpty, "<dl class=\"facts\">\(fields)</dl>")</header>
             """
     }
 
@@ -59,13 +61,21 @@ enum WhistlePage {
         return "<div id=\"answer\">\(banner)</div>"
     }
 
-    private static func posted(_ whistle: Whistle, link: String) -> HTML {
-        guard whistle.visibility != .private else {
-            return "<p class=\"note\"><strong>Saved.</strong> Only you can hear it.</p>"
-        }
+    private static func posted(_ whistle: Whistle, link: String, _ screen: Screen) throws -> HTML {
+        let verdict: String =
+            screen.query("posted") == "before"
+            ? "You already had this recording, so it is as it was."
+            : whistle.visibility == .private ? "Saved." : "Posted."
+        let sharing: HTML = """
+            Send this link to someone who might know. Guesses appear here as they come.</p>
+            <div class="row"><input readonly value="\(link)" aria-label="The link to share">\(shareButtons(link))</div>
+            """
+        let advice: HTML =
+            "<p class=\"hint\">Only this browser knows you. To keep your whistles, <a href=\"/account\">set a password</a>.</p>"
+        let account: Account = try screen.ask(WhoAmI())
         return """
-            <div class="note"><p><strong>Posted.</strong> Send this link to someone who might know. Guesses appear here as they come.</p>
-            <div class="row"><input readonly value="\(link)" aria-label="The link to share">\(shareButtons(link))</div></div>
+            <div class="note"><p><strong>\(verdict)</strong> \(whistle.visibility == .private ? "Only you can hear it.</p>" as HTML : sharing)
+            \(if: !account.hasPassword && account.logins == 1, advice)</div>
             """
     }
 
