@@ -135,7 +135,9 @@ struct ServingTests {
             big.text.includes("92.2 MB") && big.text.includes("Share it: https://localhost:\(port)/w/"), "\(big.errors)"
         )
         #expect(try await eventually { try events.text.includes("Big one") })
-        #expect(try await bo.run("upload", "huge.wav").errors.includes("server.file-size"))
+        // Several times, since a refusal that races with the sending is lost only now and then.
+        let huge = try await bo.shell("whistle upload huge.wav huge.wav huge.wav huge.wav huge.wav")
+        #expect(huge.errors.lines.count { $0.includes("server.file-size") } == 5, "\(huge.text) \(huge.errors)")
         #expect(
             try await bo.shell("whistle download $(whistle list --ids) -o back.wav && cmp big.wav back.wav").status == 0
         )

@@ -101,7 +101,9 @@ struct WebTests {
 
     @Test func lookingAtALoginLinkDoesNotUseItUp() async throws {
         let link = try await hosted.library.perform(IssueLoginLink(for: "bo"))
-        #expect(try await hosted.call("GET", link.path).headers["referrer-policy"] == "no-referrer")
+        let page = try await hosted.call("GET", link.path)
+        #expect(page.headers["referrer-policy"] == "no-referrer")
+        #expect(page.headers["set-cookie"]?.hasPrefix("whistle-\(hosted.port)-visitor=") == true)
         #expect(try await submit("/login", [("code", link.code)]).status == 303)
         #expect(try await submit("/login", [("code", link.code)]).text.includes("has been used"))
     }

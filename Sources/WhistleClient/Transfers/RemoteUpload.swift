@@ -9,6 +9,8 @@ extension RemoteLibrary {
         -> UploadResult
     {
         let size: Int = try file.status().size
+        // Through a proxy, a refusal that comes in mid-send can be lost, and would then look like a broken connection.
+        if size > 1_000_000 { try run(DescribeLibrary(), cancellation).limits.checkSize(size, of: file.name) }
         var call: HTTPCall = HTTPCall("POST", Route.prefix + "/whistles")
         let fields: Parameters = try Parameters(JSONValue(encoding: submission).withoutNulls.members ?? [:])
         call.setForm(fields, file: file, size: size, as: "file")

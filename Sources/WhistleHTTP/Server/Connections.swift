@@ -13,6 +13,7 @@ final class Connections: Sendable {
     private struct State {
         var bySocket: [Int32: Entry] = [:]
         var countByPeer: [IPAddress: Int] = [:]
+        var lingering: [(socket: File, until: Double)] = []
     }
 
     /// A body that averages less than this is given up on.
@@ -53,9 +54,21 @@ final class Connections: Sendable {
         }
     }
 
+    /// Keeps a socket open for a moment after its request was refused unread. Closing it would reset the connection,
+    /// and a proxy that was still sending would report that in place of the refusal.
+    func linger(on socket: Int32) {
+        state.withLock { state in
+            guard state.lingering.count < 128, case let copy = fcntl(socket, F_DUPFD_CLOEXEC, 3), copy >= 0 else {
+                return
+            }
+            state.lingering.append((File(owning: copy, name: "a refused connection"), uptime() + 5))
+        }
+    }
+
     func dropOverdue() {
         let now: Double = uptime()
         state.withLock { state in
+            state.lingering.removeAll { $0.until < now }
             for (socket, entry) in state.bySocket where entry.deadline ?? .infinity < now {
                 shutdown(socket, Int32(SHUT_RDWR))
             }

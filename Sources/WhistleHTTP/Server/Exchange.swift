@@ -53,6 +53,7 @@ final class Exchange: @unchecked Sendable {
         }
         let isWorthDraining: Bool = request.contentLength ?? .max <= 65536 && request.headers["expect"] == nil
         guard case .reply(let response) = reaction, !isWorthDraining || isStopping else { return true }
+        if request.contentLength != 0 { server.connections.linger(on: socket) }
         return send(response)
     }
 

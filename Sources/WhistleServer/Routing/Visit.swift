@@ -13,7 +13,7 @@ final class Visit: HTTPResponder, @unchecked Sendable {
     private(set) var account: (number: Int, name: String)?
     private(set) var parameters: [String: String] = [:]
     private var endpoint: Endpoint?
-    /// What the browser's cookie is to hold from now on, if that is to change or be renewed.
+    /// A Set-Cookie header to send.
     private var nextCookie: String?
     private let start: Double = uptime()
 
@@ -63,7 +63,7 @@ final class Visit: HTTPResponder, @unchecked Sendable {
 
     func willSend(_ response: inout HTTPResponse) {
         response.headers.append(("X-Content-Type-Options", "nosniff"))
-        if let nextCookie { response.headers.append(("Set-Cookie", cookie(holding: nextCookie))) }
+        if let nextCookie { response.headers.append(("Set-Cookie", nextCookie)) }
         site.log.record(
             address: address, account: account?.name, method: endpoint == nil ? "-" : request.method,
             route: endpoint?.path ?? "-", response: response, seconds: uptime() - start)
@@ -84,13 +84,14 @@ final class Visit: HTTPResponder, @unchecked Sendable {
     /// Has the browser keep a login, or with nil forget one, and acts on it from here on.
     func keepLogin(_ token: String?) throws {
         try become(holderOf: token)
-        nextCookie = token ?? Visit.noLogin
+        nextCookie = cookie(cookieName, holding: token)
     }
 
-    /// For a passer-by it holds no login, and only shows that a form was sent from here.
-    func renewCookie() { if request.headers["authorization"] == nil { nextCookie = token ?? Visit.noLogin } }
-
-    private static let noLogin: String = "none"
+    /// A passer-by gets a cookie of another name, so that a slow page can never replace a login made meanwhile.
+    func renewCookie() {
+        guard request.headers["authorization"] == nil, !wantsJSON else { return }
+        nextCookie = token == nil ? cookie(markerName, holding: "1") : cookie(cookieName, holding: token)
+    }
 
     private func become(holderOf token: String?) throws {
         let other: Library = library.acting(withToken: token)
@@ -99,8 +100,7 @@ final class Visit: HTTPResponder, @unchecked Sendable {
 
     private func authenticate() throws {
         guard let header: String = request.headers["authorization"] else {
-            guard request.headers["cookie"] != nil, let saved: String = request.cookie(cookieName),
-                saved != Visit.noLogin
+            guard request.headers["cookie"] != nil, let saved: String = request.cookie(cookieName)
             else { return }
             do { return try become(holderOf: saved) } catch let problem as Problem
                 where problem.code == .unauthenticated

@@ -21,9 +21,13 @@ extension Visit {
         return (isSecure ? "__Host-" : "") + "whistle" + (port.map { "-\($0)" } ?? "")
     }
 
-    /// For as long as browsers allow, since it may be someone's only way in. Each page renews it.
-    func cookie(holding token: String) -> String {
-        "\(cookieName)=\(token); Path=/; Max-Age=\(400 * 86400); HttpOnly; SameSite=Lax\(isSecure ? "; Secure" : "")"
+    /// A cookie that holds no login, and only shows that a form was sent from here.
+    var markerName: String { cookieName + "-visitor" }
+
+    /// For as long as browsers allow, since it may be someone's only way in. Each page renews it, and nil removes it.
+    func cookie(_ name: String, holding value: String?) -> String {
+        let seconds: Int = value == nil ? 0 : 400 * 86400
+        return "\(name)=\(value ?? ""); Path=/; Max-Age=\(seconds); HttpOnly; SameSite=Lax\(isSecure ? "; Secure" : "")"
     }
 
     /// Refuses a change that a page of another site asked for. Programs send neither header, and pass.
@@ -39,8 +43,8 @@ extension Visit {
         }
         // Over plain HTTP, browsers send only Origin.
         guard let stated: String = request.headers["origin"] else { return false }
-        // A page that sends no referrer hides its origin too. Ours have set the cookie, which no other site's post carries.
-        if stated == "null" { return request.cookie(cookieName) == nil }
+        // A page that sends no referrer hides its origin too. Ours set a cookie, which no other site's post carries.
+        if stated == "null" { return request.cookie(cookieName) == nil && request.cookie(markerName) == nil }
         let own: [String] = ["http://", "https://"].map { $0 + (request.headers["host"] ?? "") } + [origin]
         return !own.contains { $0.lowercased() == stated.lowercased() }
     }
