@@ -50,13 +50,15 @@ def running(port: int, *command: object) -> Iterator[int]:
         process.wait()
 
 
-def rates(urls: dict[str, str]) -> dict[str, float]:
-    """Requests a second: the median of three rounds, in each of which every URL has its turn."""
+def rates(urls: dict[str, str], token: str = "") -> dict[str, float]:
+    """Requests a second: the median of three rounds, in each of which every URL has its turn. A name that starts
+    with "member" sends the token."""
     rounds: dict[str, list[float]] = {name: [] for name in urls}
     for _ in range(3):
         for name, url in urls.items():
+            login = ["-H", f"Authorization: Bearer {token}"] if name.startswith("member") else []
             report = subprocess.run(
-                ["wrk", "-t1", "-c32", "-d4s", url], capture_output=True, text=True, check=True
+                ["wrk", "-t1", "-c32", "-d3s", *login, url], capture_output=True, text=True, check=True
             ).stdout
             if "Non-2xx" in report or "Socket errors" in report:
                 sys.exit(f"{name} failed under load:\n{report}")
@@ -89,7 +91,7 @@ def multiply(database: Path) -> None:
                 connection.execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", list(row.values()))
 
 
-def feed(base: str, database: Path) -> None:
+def feed(base: str, database: Path, token: str) -> None:
     port = free_port()
     with running(port, Path(sys.executable).parent / "datasette", database, "--port", port):
         options = "_size=50&_sort_desc=seq&_shape=objects&_nocount=1&_nofacet=1&_nosuggest=1"
@@ -99,11 +101,15 @@ def feed(base: str, database: Path) -> None:
         ours, theirs, end = json.loads(get(first))["items"], json.loads(get(peer))["rows"], json.loads(get(last))
         if [row["id"] for row in ours] != [row["id"] for row in theirs] or len(end["items"]) != 50 or end["next"]:
             sys.exit("the pages are not the ones meant")
-        rate = rates({"first": first, "last": last, "Datasette": peer})
-    print(
-        f"feed: first page {rate['first']:.0f}/s, last {rate['last']:.0f}/s, Datasette {rate['Datasette']:.0f}/s; "
-        f"{rate['first'] / rate['Datasette']:.1f} times Datasette, last/first {rate['last'] / rate['first']:.2f}"
-    )
+        query = (
+            f"http://127.0.0.1:{port}/whistle.json?sql=select+*+from+whistle+order+by+seq+desc+limit+50&_shape=array"
+        )
+        pages = {"first": first, "last": last, "member's first": first, "member's last": last}
+        rate = rates(pages | {"table": peer, "SQL": query}, token)
+    print(f"Datasette: {rate['table']:.0f}/s from its table view, {rate['SQL']:.0f}/s from its SQL endpoint")
+    for page in pages:
+        ratios = " and ".join(f"{rate[page] / rate[view]:.1f}" for view in ("table", "SQL"))
+        print(f"feed, {page} page: {rate[page]:.0f}/s; {ratios} times those")
 
 
 def audio(url: str, home: Path) -> None:
@@ -154,9 +160,10 @@ def main(program: str, home: Path) -> None:
     upload = subprocess.run([program, "upload", SAMPLE, "--no-identify", "--json"], capture_output=True, check=True)
     whistle, database, port = json.loads(upload.stdout)["id"], home / "library/whistle.sqlite", free_port()
     multiply(database)
+    token = subprocess.run([program, "users", "add", "reader"], capture_output=True, text=True, check=True).stdout
     with running(port, program, "serve", "--listen", f"127.0.0.1:{port}") as server:
         base = f"http://127.0.0.1:{port}/api/v1"
-        feed(base, database)
+        feed(base, database, token.strip())
         audio(f"{base}/whistles/{whistle}/audio", home)
         streams(port, server, [program, "edit", whistle, "--title", "Changed"])
 

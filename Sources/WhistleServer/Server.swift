@@ -52,6 +52,8 @@ final class Site: Sendable {
     let allowances: Allowances
     let events: EventHub
     let audio: AudioShelf = AudioShelf()
+    /// By their query.
+    let feedPages: PassersByMemo<String, HTTPResponse> = PassersByMemo(capacity: 200)
 
     init(library: Library, options: ServerOptions, isLoopbackOnly: Bool, log: AccessLog) throws {
         (self.library, self.options, self.isLoopbackOnly, self.log) = (library, options, isLoopbackOnly, log)

@@ -136,7 +136,7 @@ struct APITests {
         #expect(try await hosted.call("GET", target).body == bytes)
     }
 
-    @Test func audioFollowsAnotherProcessesWriteAtOnce() async throws {
+    @Test func audioAndTheFeedFollowAnotherProcessesWriteAtOnce() async throws {
         let hosted = try await Hosted()
         let target = "whistles/\(try await hosted.post().id)/audio"
         for (round, visibility) in ["public", "private", "unlisted", "private", "public", "private"].enumerated() {
@@ -146,6 +146,10 @@ struct APITests {
                 + (round > 1 ? "PRAGMA wal_checkpoint(TRUNCATE)" : "")
             try runTool("sqlite3", ["-cmd", ".timeout 9000", "\(hosted.scratch["library/whistle.sqlite"])", script])
             for _ in 0..<2 {
+                for (person, sees) in [("ada", true), ("passer-by", visibility == "public")] {
+                    #expect(try await hosted.call("GET", "whistles", as: person).text.includes("owner") == sees)
+                }
+
                 #expect(try await hosted.call("GET", target).status == (visibility == "private" ? 404 : 200))
             }
         }

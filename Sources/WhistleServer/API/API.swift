@@ -20,6 +20,7 @@ extension Endpoint {
             try visit.spend(route.cost)
             let fromAddress: [String: JSONValue] = try visit.request.query.members(
                 for: route.method.hasBody ? .anything : shape, besides: visit.parameters)
+            if route.request == ListWhistles.self { return visit.feedPage(route, .object(fromAddress)) }
             guard route.method.hasBody else {
                 return visit.site.workers[route.cost].answer { try visit.perform(route, .object(fromAddress)) }
             }
@@ -55,6 +56,15 @@ extension Visit {
             try site.allowances.passwordAttempts.spend(for: Digest.of(login.name.trimmed.folded))
         }
         return try library.run(asked, key: key)
+    }
+
+    /// The most asked for of all requests, and mostly by people who have not logged in.
+    fileprivate func feedPage(_ route: Route, _ value: JSONValue) -> Reaction {
+        let query: String = request.query.queryText
+        if let page: HTTPResponse = site.feedPages.recall(query, for: self) { return .reply(page) }
+        return site.workers.reading.answer { [self] in
+            try site.feedPages.remember(query, for: self, if: { $0.size <= 100_000 }) { try perform(route, value) }
+        }
     }
 
     fileprivate func perform(_ route: Route, _ value: JSONValue) throws -> HTTPResponse {

@@ -29,8 +29,7 @@ final class AudioShelf: Sendable {
 
     private let verified: Locked<[Key: Verified]> = Locked([:])
     private let waiters: Locked<[Key: [Waiter]]> = Locked([:])
-    /// Whistles that a passer-by was allowed to hear, at one version of the library.
-    private let open: Locked<(version: DatabaseVersion?, assets: [Whistle.ID: AssetID])> = Locked((nil, [:]))
+    private let audible: PassersByMemo<Whistle.ID, AssetID> = PassersByMemo(capacity: 10_000)
     private let forgetting: Ticker
 
     init() { forgetting = Ticker(every: AudioShelf.trustedSeconds) { [verified] in verified.withLock { $0 = [:] } } }
@@ -52,17 +51,7 @@ final class AudioShelf: Sendable {
     }
 
     private func asset(of id: Whistle.ID, for visit: Visit) throws -> AssetID {
-        // Read before the lookup, so that a write in between can only make the answer look older than it is.
-        guard visit.token == nil, let version: DatabaseVersion = visit.library.version else {
-            return try visit.library.asset(of: id)
-        }
-        if let known: AssetID = open.withLock({ $0.version == version ? $0.assets[id] : nil }) { return known }
-        let asset: AssetID = try visit.library.asset(of: id)
-        open.withLock { open in
-            if open.version != version || open.assets.count >= 10_000 { open = (version, [:]) }
-            open.assets[id] = asset
-        }
-        return asset
+        try audible.recall(id, for: visit) ?? audible.remember(id, for: visit) { try visit.library.asset(of: id) }
     }
 
     /// Looks on a reader's thread, so that what is cached never waits behind what is being converted.

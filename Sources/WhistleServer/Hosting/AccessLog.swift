@@ -67,7 +67,7 @@ final class AccessLog: Sendable {
 }
 
 extension HTTPResponse {
-    fileprivate var size: Int {
+    var size: Int {
         switch body {
         case .bytes(let bytes): bytes.count
         case .file(_, let part): part.count
