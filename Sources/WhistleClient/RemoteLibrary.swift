@@ -134,6 +134,10 @@ extension HTTPCall {
 }
 
 extension Parameters {
+    init(fieldsOf record: some Encodable) throws {
+        try self.init(JSONValue(encoding: record).withoutNulls.members ?? [:])
+    }
+
     init(_ members: [String: JSONValue]) throws {
         self.init(try members.sorted { $0.key < $1.key }.map { ($0.key, try $0.value.plainText()) })
     }

@@ -12,7 +12,7 @@ extension RemoteLibrary {
         // Through a proxy, a refusal that comes in mid-send can be lost, and would then look like a broken connection.
         if size > 1_000_000 { try run(DescribeLibrary(), cancellation).limits.checkSize(size, of: file.name) }
         var call: HTTPCall = HTTPCall("POST", Route.prefix + "/whistles")
-        let fields: Parameters = try Parameters(JSONValue(encoding: submission).withoutNulls.members ?? [:])
+        let fields: Parameters = try Parameters(fieldsOf: submission)
         call.setForm(fields, file: file, size: size, as: "file")
         call.headers["Idempotency-Key"] = key
         call.patienceSeconds = 180

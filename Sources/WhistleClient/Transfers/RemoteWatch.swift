@@ -29,7 +29,7 @@ extension RemoteLibrary {
         visit: (String?, Change?) throws -> Void
     ) throws {
         var events: ServerSentEvents = ServerSentEvents()
-        let query: Parameters = try Parameters(JSONValue(encoding: request).withoutNulls.members ?? [:])
+        let query: Parameters = try Parameters(fieldsOf: request)
         try withoutActuallyEscaping(visit) { visit in
             var call: HTTPCall = HTTPCall("GET", Route.prefix + "/events" + query.queryText)
             call.headers["Last-Event-ID"] = place

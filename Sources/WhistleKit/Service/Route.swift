@@ -84,6 +84,12 @@ extension Request {
 }
 
 extension Decodable {
+    /// From fields that came from outside, which must have the shape.
+    package init(members: [String: JSONValue], shaped shape: Shape) throws {
+        try shape.check(.object(members))
+        try self.init(checked: .object(members))
+    }
+
     /// From a value whose shape has been checked, which leaves only IDs, dates and the size of numbers to be wrong.
     package init(checked value: JSONValue) throws {
         do {

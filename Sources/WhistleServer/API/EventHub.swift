@@ -3,16 +3,15 @@ import WhistleKit
 
 extension Endpoint {
     static func events() throws -> Endpoint {
-        let route: Route = try Route.of(ListChanges.self)
+        let shape: Shape = try Route.of(ListChanges.self).requestShape
         let description: OperationDescription = OperationDescription(
             name: "WatchChanges",
             summary: "Get changes live, as server-sent events. It starts at Last-Event-ID, or 'after', or now.",
-            parameters: try route.requestShape.fields, result: .events)
+            parameters: shape.fields, result: .events)
         return Endpoint("GET", Route.prefix + "/events", description: description) { visit in
             visit.site.workers.reading.answer {
-                let members: JSONValue = .object(try visit.request.query.members(for: route.requestShape))
-                try route.requestShape.check(members)
-                var request: ListChanges = try ListChanges(checked: members)
+                var request: ListChanges = try ListChanges(
+                    members: visit.request.query.members(for: shape), shaped: shape)
                 request.after = visit.request.headers["last-event-id"]?.nonEmpty ?? request.after ?? ListChanges.now
                 // The last header asks nginx not to hold events back.
                 return HTTPResponse(

@@ -15,8 +15,7 @@ extension Endpoint {
                 var members: [String: JSONValue] = try Parameters(visit.request.query.pairs + arrival.fields.pairs)
                     .members(for: shape)
                 members["fileName"] = members["fileName"] ?? arrival.fileName.map(JSONValue.text)
-                try shape.check(.object(members))
-                let submission: Submission = try Submission(checked: .object(members))
+                let submission: Submission = try Submission(members: members, shaped: shape)
                 let result: UploadResult = try visit.library.accept(
                     arrival.staged, as: submission, name: submission.fileName ?? "the upload",
                     key: visit.idempotencyKey,
@@ -38,10 +37,8 @@ extension Endpoint {
             body: .recording(options), result: .json(200, try Shape(of: Identify.Response.self)))
         return Endpoint("POST", Route.prefix + "/identify/recording", description: description) { visit in
             try visit.receivingRecording(isKept: false) { arrival in
-                let members: JSONValue = .object(
-                    try Parameters(visit.request.query.pairs + arrival.fields.pairs).members(for: options))
-                try options.check(members)
-                var request: Identify = try Identify(checked: members)
+                let fields: Parameters = Parameters(visit.request.query.pairs + arrival.fields.pairs)
+                var request: Identify = try Identify(members: fields.members(for: options), shaped: options)
                 request.notes = try visit.library.notes(in: arrival.staged, name: arrival.fileName ?? "the recording")
                 return try HTTPResponse(json: visit.perform(request))
             }

@@ -42,9 +42,9 @@ final class RateLimit<Key: Hashable & Sendable>: Sendable {
     }
 
     /// A large amount is let through if any is left, and is then waited off.
-    func spend(_ amount: Int = 1, for key: Key, now: Double = uptime()) throws {
+    func spend(_ amount: Int = 1, for key: Key) throws {
         guard count > 0 else { return }
-        let each: Double = period.seconds / Double(count)
+        let (now, each): (Double, Double) = (uptime(), period.seconds / Double(count))
         let wait: Double = state.withLock { state in
             if state.fullAt.count >= state.sweepAt {
                 state.fullAt = state.fullAt.filter { $0.value > now }

@@ -56,7 +56,7 @@ final class Visit: HTTPResponder, @unchecked Sendable {
         if request.path.first != "api" { refusal.problem = refusal.problem.forTheWeb }
         guard !wantsJSON else { return refusal.json }
         var page: HTTPResponse = WebPage.failure(refusal, loginPath: Screen(self).loginPath).response(
-            refusal.status, to: self, unread: nil)
+            refusal.status, to: self, unread: 0)
         page.headers += refusal.headers
         return page
     }

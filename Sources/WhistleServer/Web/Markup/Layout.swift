@@ -32,8 +32,7 @@ extension HTTPResponse {
 }
 
 extension WebPage {
-    /// `unread` is nil where the inbox could not be read.
-    func response(_ status: Int = 200, to visit: Visit, unread: Int?) -> HTTPResponse {
+    func response(_ status: Int = 200, to visit: Visit, unread: Int) -> HTTPResponse {
         let scripts: [HTML] = ["app.js", script].compactMap { $0 }.map {
             "<script type=\"module\" src=\"\(StaticFiles.path($0))\"></script>"
         }
@@ -62,7 +61,7 @@ extension WebPage {
             <a class="skip" href="#main">Skip to the content</a>
             <header class="masthead">
             <a class="brand" href="/"><img src="\(StaticFiles.path("icon.svg"))" alt="" width="32" height="32">Whistle</a>
-            \(navigation(isSignedIn: visit.account != nil, unread: unread ?? 0))
+            \(navigation(isSignedIn: visit.account != nil, unread: unread))
             </header>
             <main id="main">\(body)</main>
             <p id="announcer" class="unseen" role="status"></p>
