@@ -42,6 +42,8 @@ extension Problem {
         public static let alreadyDone: Code = Code(rawValue: "already_done")
         public static let keyReused: Code = Code(rawValue: "key_reused")
         public static let unreachable: Code = Code(rawValue: "unreachable")
+        public static let sealed: Code = Code(rawValue: "sealed")
+        public static let wrongPassphrase: Code = Code(rawValue: "wrong_passphrase")
         public static let conflict: Code = Code(rawValue: "conflict")
         public static let alreadyRejected: Code = Code(rawValue: "already_rejected")
         public static let alreadyExists: Code = Code(rawValue: "already_exists")

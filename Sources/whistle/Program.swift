@@ -15,6 +15,7 @@ enum Program {
         // mpg123 prints notes on damaged MP3s through stdio, and libsndfile offers no way to hush it.
         whistle_mute_stdio_errors()
 
+        Passphrase.takeFromEnvironment()
         let arguments: [Argument] = (1..<Int(max(1, CommandLine.argc))).compactMap {
             CommandLine.unsafeArgv[$0].map { Argument(bytes: LocalPath(cString: $0).bytes) }
         }

@@ -24,7 +24,7 @@ final class Session: Sendable {
     func cache() throws -> DownloadCache { DownloadCache(limit: try settings().cacheLimit) }
 
     /// What to do about a library that is not there.
-    enum IfMissing { case create, treatAsEmpty, failUnlessDefault }
+    enum IfMissing { case create, treatAsEmpty, failUnlessDefault, fail }
 
     /// With `readingOffline`, a whistle that this machine has seen can be read again with no connection.
     func library(ifMissing: IfMissing = .failUnlessDefault, forHost: Bool = false, readingOffline: Bool = false)
@@ -38,13 +38,18 @@ final class Session: Sendable {
 
     /// For the commands that need the folder itself.
     func hostsLibrary(ifMissing: IfMissing = .failUnlessDefault) async throws -> Library {
+        try await open(hostsFolder(), ifMissing: ifMissing)
+    }
+
+    /// Nil for the default one.
+    func hostsFolder() throws -> LocalPath? {
         let place: Place = try place(forHost: true)
         guard case .folder(let chosen) = place else {
             throw Problem(
                 .invalidInput, "\(input.command.name) needs a library's folder, and \(place) is a server.",
                 hint: "Run it where the folder is, with --library FOLDER.")
         }
-        return try await open(chosen, ifMissing: ifMissing)
+        return chosen
     }
 
     private func open(_ chosen: LocalPath?, ifMissing: IfMissing) async throws -> Library {
@@ -57,16 +62,18 @@ final class Session: Sendable {
         options.onWarning = { [console] in console.warn($0.description) }
         do {
             return try await Library.open(folder, as: input.text(.actAs), options: options)
-        } catch let problem as Problem where problem.code == .noLibrary && (chosen == nil || ifMissing == .treatAsEmpty)
+        } catch let problem as Problem
+            where problem.code == .noLibrary && ifMissing != .fail && (chosen == nil || ifMissing == .treatAsEmpty)
         {
             return try Library.empty(at: folder, as: input.text(.actAs), options: options)
         }
     }
 
     /// The library for the files named by the operands. A mistyped name should not leave a new one behind.
-    func libraryToFill() async throws -> any WhistleService {
+    func libraryToFill(readingOffline: Bool = false) async throws -> any WhistleService {
         let hasSource: Bool = input.operands.contains { $0.text == "-" || (try? $0.path.status()) != nil }
-        return try await library(ifMissing: hasSource && !input.has(.dryRun) ? .create : .treatAsEmpty)
+        return try await library(
+            ifMissing: hasSource && !input.has(.dryRun) ? .create : .treatAsEmpty, readingOffline: readingOffline)
     }
 
     /// The records named by the operands, where `-` stands for IDs on standard input.

@@ -45,7 +45,7 @@ struct SoundTests {
         try plugInDevice()
         let whistle = try await sandbox.records(Whistle.self, ["record", "--seconds", "1", "--genre", "folk"])[0]
         let stored = try await sandbox.run("download", "\(whistle.id)", "-o", "-").bytes
-        #expect(whistle.genre == "Folk" && whistle.audio.seconds == 1)
+        #expect(whistle.genre == "Folk" && whistle.audio?.seconds == 1)
         #expect(try stored.dropFirst(44) == microphone.wav[44..<96044] && takes().isEmpty)
     }
 
@@ -70,7 +70,7 @@ struct SoundTests {
         try await terminal.on("", type: "r\n")
         try await terminal.on("No microphone", type: "p\n")
         #expect(try await terminal.finish().succeeded)
-        #expect(try await sandbox.whistles().map(\.audio.seconds) == [1])
+        #expect(try await sandbox.whistles().map(\.audio?.seconds) == [1])
     }
 
     @Test(arguments: [("p\n", 1, 0), ("d\n", 0, 0), ("\u{3}", 0, 1)])

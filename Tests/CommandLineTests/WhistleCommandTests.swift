@@ -19,7 +19,7 @@ struct WhistleCommandTests {
     @Test func aMemoCanComeThroughAPipe() async throws {
         let output = try await sandbox.shell(
             "cat | whistle upload - --json", input: Clip.tone(seconds: 8).encoded("-c:a alac -f ipod"))
-        #expect(try output.records(Whistle.self).map(\.audio.seconds) == [8])
+        #expect(try output.records(Whistle.self).map(\.audio?.seconds) == [8])
     }
 
     @Test func jsonHasEveryKeyAndErrorsHaveTheirShape() async throws {
@@ -137,7 +137,7 @@ struct WhistleCommandTests {
         let output = try await sandbox.run("upload", "memo.m4a", "cut.flac", "--json")
         #expect(
             try output.errors.includes("apt install ffmpeg")
-                && output.records(Whistle.self).map(\.audio.format) == ["flac"])
+                && output.records(Whistle.self).map(\.audio?.format) == ["flac"])
     }
 
     @Test func theMP3DecoderKeepsItsComplaintsToItself() async throws {

@@ -30,7 +30,7 @@ struct PoorConnectionTests {
         #expect(try await (one + two).map(\.isSent) == [true, true])
         let own = try await bo.all(ListWhistles(user: "bo"))
         #expect(
-            try own.map(\.audio.sha256) == [Digest.of(bytes)] && own[0].visibility == .private
+            try own.map(\.audio?.sha256) == [Digest.of(bytes)] && own[0].visibility == .private
                 && own[0].origin?.fileName == "clip1.wav")
         #expect(try await hosted.library.all(ListNotices()).count == 1)
         #expect(try outbox.folder.entries().isEmpty)
@@ -88,8 +88,8 @@ struct PoorConnectionTests {
         #expect(await problem { try await dying.download(Download(whistle.id)) }?.code == .unreachable)
         relay.set(.cutting(after: 50_000))
         let audio = try await bo.download(Download(whistle.id))
-        #expect(try Digest.of(audio.file) == whistle.audio.sha256 && !seen.withLock { $0.isEmpty })
-        #expect(relay.receivedBytes < whistle.audio.bytes + 5000)
+        #expect(try Digest.of(audio.file) == whistle.audio?.sha256 && !seen.withLock { $0.isEmpty })
+        #expect(relay.receivedBytes < (whistle.audio?.bytes ?? 0) + 5000)
     }
 
     @Test func alteredBytesAreNeverHandedOverOrKept() async throws {

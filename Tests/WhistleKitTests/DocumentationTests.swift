@@ -21,6 +21,8 @@ struct DocumentationTests {
             folder: scratch["library"], cache: scratch["cache"], clip: projectRoot / "Media/Samples/ode-to-joy.wav",
             copy: scratch["copy.mp3"])
         #expect(whistle.answer?.title == "Ode to Joy" && whistle.title == "Found it")
-        #expect(abs(try await RecordingFile(scratch["copy.mp3"]).inspect().audio.seconds - whistle.audio.seconds) < 0.1)
+        #expect(
+            abs(try await RecordingFile(scratch["copy.mp3"]).inspect().audio.seconds - (whistle.audio?.seconds ?? 0))
+                < 0.1)
     }
 }

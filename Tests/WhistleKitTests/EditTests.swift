@@ -51,7 +51,8 @@ struct EditTests {
         for person in [world.bo, world.cy] { try await person.suggest("Song", on: first) }
 
         let preview = try await world.ada.perform(PreviewDeletion(of: [first.id, twin.id, first.id]))
-        #expect(preview.map { [$0.suggestions, $0.votes, $0.bytesFreed] } == [[1, 2, 0], [0, 0, first.audio.bytes]])
+        #expect(
+            preview.map { [$0.suggestions, $0.votes, $0.bytesFreed] } == [[1, 2, 0], [0, 0, first.audio?.bytes]])
         #expect(try await world.ada.perform(DeleteWhistles([first.id])) == [preview[0]])
         #expect(try world.storedFiles().count == 1)
         try await world.ada.perform(DeleteWhistles([twin.id]))

@@ -4,21 +4,27 @@ import Testing
 @testable import WhistleKit
 
 struct MigrationTests {
+    @Test func aLibraryFromBeforeTheArchiveKeepsItsVotesAndGainsItsImportsAndFieldFilters() async throws {
+        let world = try await World()
+        _ = try ["a", "b"].map { try world.clip("memos/\($0).wav") }
+        let details = WhistleChanges(visibility: .public, fields: ["Stämning": "Lugn"])
+        let ids = try await world.ada.imported(Import([world.scratch["memos"]], details: details)).compactMap(\.id)
+        try await world.cy.perform(
+            Vote(for: world.bo.perform(AddSuggestion(to: ids[0], title: "Air", note: "Surely")).id))
+        let migrated = try await world.migrated(fromStep: 3)
+        #expect(try await migrated.all(ListOwnRecords()) == world.ada.all(ListOwnRecords()))
+        var request = ListWhistles()
+        request.fields = ["STÄMNING": "lugn"]
+        #expect(try await migrated.ids(request) == ids.reversed())
+        #expect(
+            try await migrated.perform(UndoImport(migrated.all(ListImports())[0].id, dryRun: true)).deleted == [ids[1]])
+    }
+
     @Test func aLibraryFromBeforeAccountsGainsAnAdministratorAFeedAndFollowers() async throws {
         let world = try await World()
         let (whistle, _) = (try await world.post(), try await world.post(.init(visibility: .private)))
         let guess = try await world.bo.suggest("Song", on: whistle)
-        let old = world.scratch["old"]
-        try old.createFolder()
-        _ = try SQLiteDatabase(old / "whistle.sqlite", migrations: Array(Schema.migrations.prefix(2)))
-        let copies = ["asset", "whistle", "suggestion", "vote"].map { "INSERT INTO \($0) SELECT * FROM new.\($0);" }
-        let script = """
-            ATTACH '\(world.scratch["library/whistle.sqlite"])' AS new;
-            INSERT INTO person SELECT seq, name, name_key FROM new.person; \(copies.joined())
-            """
-        try runTool("sqlite3", ["\(old)/whistle.sqlite", script])
-
-        let migrated = try await Library.open(old, as: "ada", options: world.library.options)
+        let migrated = try await world.migrated(fromStep: 2)
         #expect(try await migrated.all(ListWhistles()) == world.ada.all(ListWhistles()))
         let accounts = try await migrated.all(ListUsers())
         #expect(accounts.map(\.role) == [.admin, .member, .member])
@@ -27,5 +33,27 @@ struct MigrationTests {
         #expect(try await bo.perform(ListChanges()).items.map(\.id) == [whistle.id.rawValue, guess.id.rawValue])
         try await migrated.perform(AcceptSuggestion(guess.id))
         #expect(try await bo.messages() == ["Your answer was accepted"])
+    }
+}
+
+extension World {
+    /// This library's rows as a version with only the first migrations would have stored them, opened by this one.
+    func migrated(fromStep count: Int) async throws -> Library {
+        let old = scratch["old"]
+        try old.createFolder()
+        let statements: [String] = try SQLiteDatabase(
+            old / "whistle.sqlite", migrations: Array(Schema.migrations.prefix(count))
+        ).read {
+            try $0.values(
+                """
+                SELECT 'REPLACE INTO ' || t.name || ' SELECT ' || group_concat(c.name) || ' FROM new.' || t.name || ';'
+                FROM sqlite_schema t, pragma_table_info(t.name) c
+                WHERE t.type = 'table' AND t.name NOT GLOB '*_words*' AND t.name NOT IN ('migration', 'sqlite_sequence') GROUP BY t.name
+                """)
+        }
+        try runTool(
+            "sqlite3",
+            ["\(old)/whistle.sqlite", "ATTACH '\(library.folder)/whistle.sqlite' AS new;" + statements.joined()])
+        return try await Library.open(old, as: "ada", options: library.options)
     }
 }

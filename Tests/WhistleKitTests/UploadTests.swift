@@ -12,7 +12,7 @@ struct UploadTests {
         let first = try await world.post(.init(title: " Hum ", genre: "r&b"), file: file)
         try await world.post(by: world.bo, file: file)
         #expect(
-            first.title == "Hum" && first.genre == "RnB" && first.visibility == .public && first.audio.seconds == 0.6)
+            first.title == "Hum" && first.genre == "RnB" && first.visibility == .public && first.audio?.seconds == 0.6)
         #expect(try world.storedFiles().map(\.name) == [Digest.of(file.read())])
 
         var status = stat()

@@ -26,7 +26,9 @@ struct AccessTableTests {
         }
     }
 
-    static func table(_ whistle: Whistle, guess: Suggestion.ID, spare: [Whistle.ID], tune: Tune.ID) throws -> [Row] {
+    static func table(_ whistle: Whistle, guess: Suggestion.ID, spare: [Whistle.ID], tune: Tune.ID, past: PastImport.ID)
+        throws -> [Row]
+    {
         let (id, isPrivate, isPublic) = (whistle.id, whistle.visibility == .private, whistle.visibility == .public)
         let everyone = [200, 200, 200]
         let members = [200, 200, 401]
@@ -48,7 +50,8 @@ struct AccessTableTests {
             Row(ResolveSuggestionID(String(guess.rawValue.prefix(11))), listers),
             Row(ListWhistles(), everyone), Row(ListWhistles(search: "needle"), everyone), Row(ListChanges(), everyone),
             Row("WatchChanges", "HEAD", "events", everyone), Row(GetProfile(of: "bo"), everyone),
-            Row(Batch([GetWhistle(id)]), listeners), Row(FindRecordings(hashes: [whistle.audio.sha256 ?? ""]), members),
+            Row(Batch([GetWhistle(id)]), listeners),
+            Row(FindRecordings(hashes: [whistle.audio?.sha256 ?? ""]), members),
             Row(AddSuggestion(to: id, title: "Another"), guessers), Row(Vote(for: guess), guessers),
             Row(AcceptSuggestion(guess), owner), Row(ReopenWhistle(id), owner), Row(RejectSuggestion(guess), owner),
             Row(Withdraw(from: guess), guessers), Row(SuggestSong(for: id), owner),
@@ -58,6 +61,8 @@ struct AccessTableTests {
             Row(MarkRead(), members),
             Row(EditWhistle(id, changes: edit), owner), Row(EditWhistles([id], changes: edit), owner),
             Row(Batch([EditWhistle(id, changes: edit)]), owner),
+            Row(ApplyNotes([.init(id, cells: ["comment": "Noted"])]), owner), Row(ListOwnRecords(), members),
+            Row(ListImports(), members), Row(PrepareSealing(), members), Row(UndoImport(past), [200, 404, 401]),
             Row(DeleteWhistle(spare[0]), owner), Row(DeleteWhistles([spare[1]]), owner),
             Row("Upload", "POST", "whistles?visibility=private", body: Clip.tone().wav, [201, 201, 401]),
             Row(DescribeLibrary(), everyone), Row(ListGenres(), everyone), Row(ListTunebooks(), everyone),
@@ -82,7 +87,9 @@ struct AccessTableTests {
         let spare = [try await hosted.post(1, details, by: "bo").id, try await hosted.post(2, details, by: "bo").id]
         let guess = try await hosted.client("bo").perform(AddSuggestion(to: whistle.id, title: "Haystack")).id
         let tune = try await hosted.library.perform(ListTunes()).items[0].id
-        let table = try AccessTableTests.table(whistle, guess: guess, spare: spare, tune: tune)
+        try await hosted.client("bo").importFiles(Import([hosted.clip(3)]))
+        let past = try await hosted.client("bo").all(ListImports())[0].id
+        let table = try AccessTableTests.table(whistle, guess: guess, spare: spare, tune: tune, past: past)
         let description = try await Description(hosted)
         #expect(Set(table.map(\.name)) == description.operationNames)
         #expect(Set(try API.endpoints().compactMap(\.description?.name)) == description.operationNames)
@@ -95,7 +102,7 @@ struct AccessTableTests {
                 #expect(reply.status == expected, "\(row.name) as \(person): \(reply.text.prefix(200))")
                 #expect(description.flaws(in: reply, to: row.name) == [], "\(row.name) as \(person)")
                 guard person != "bo" else { continue }
-                var secrets = [try #require(whistle.audio.sha256), "clip0"]
+                var secrets = [try #require(whistle.audio?.sha256), "clip0"]
                 // Without the ID in the request, nothing of an unlisted whistle may be in the reply either.
                 let hasID = [whistle.id.rawValue, guess.rawValue].contains(
                     where: (row.call.target + String(decoding: body ?? [], as: UTF8.self)).includes)
@@ -124,6 +131,6 @@ struct AccessTableTests {
         let hosted = try await Hosted()
         try await hosted.post(0, .init(visibility: .private))
         let own = try await hosted.post(0, by: "bo")
-        #expect(try await hosted.client("bo").perform(DeleteWhistle(own.id)).bytesFreed == own.audio.bytes)
+        #expect(try await hosted.client("bo").perform(DeleteWhistle(own.id)).bytesFreed == own.audio?.bytes)
     }
 }

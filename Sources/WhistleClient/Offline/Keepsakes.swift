@@ -18,9 +18,12 @@ struct Keepsakes {
         let id: Whistle.ID? =
             (request as? GetWhistle)?.id ?? (request as? GetWaveform)?.whistle ?? (request as? GetMelody)?.whistle
             ?? (request as? ListSuggestions)?.whistle
-        let path: LocalPath? = try id.map {
-            folder / $0.rawValue / String(try Digest.of("\(Asked.self) \(JSON.text(request))").prefix(16))
-        }
+        let path: LocalPath? =
+            try id.map {
+                folder / $0.rawValue / String(try Digest.of("\(Asked.self) \(JSON.text(request))").prefix(16))
+            }
+            // So that what is sealed with no connection has the usual salt, and a mistyped passphrase is still caught.
+            ?? (request is PrepareSealing ? folder / "sealing" / "salt" : nil)
         do {
             let response: Asked.Response = try ask()
             if let path { tolerating { try keep(response, at: path) } }

@@ -41,7 +41,10 @@ public struct OutboxItem: Codable, Sendable, Identifiable {
     public var isUpload: Bool { submission != nil }
 
     /// The guessed song, or the recording's title or file name.
-    public var name: String { guess?.title ?? submission?.title ?? submission?.fileName ?? "a recording" }
+    public var name: String {
+        guess?.title ?? submission?.title ?? submission?.fileName
+            ?? (submission?.envelope == nil ? "a recording" : "a sealed recording")
+    }
 
     /// Whether the server said no, so that waiting alone will not help.
     public var isRefused: Bool { reason.map { !$0.isPassing } ?? false }

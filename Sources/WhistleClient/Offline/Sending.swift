@@ -8,7 +8,7 @@ extension Outbox {
         try await offload { cancellation in
             var item: OutboxItem = try OutboxItem(for: remote, account: account)
             item.submission = upload.submission
-            return try sendOrKeep(item, bytes: upload.openForSending(cancellation), to: remote, cancellation)
+            return try sendOrKeep(item, bytes: upload.openForRereading(cancellation), to: remote, cancellation)
         }
     }
 
@@ -98,7 +98,7 @@ extension Outbox {
             guard Whistle.ID.couldStart(with: guess.whistle) else { throw Problem.noWhistle(guess.whistle) }
             try AddSuggestion.check(title: guess.title, link: guess.link)
         }
-        guard let bytes else { return }
+        guard let bytes, item.submission?.envelope == nil else { return }
         do {
             _ = try InProcessDecoder().inspect(bytes, limits: .none, cancellation: cancellation)
         } catch let problem as Problem where problem.code == .missingProgram {

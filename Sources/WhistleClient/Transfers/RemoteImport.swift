@@ -3,7 +3,12 @@ extension RemoteLibrary {
     public func importFiles(_ request: Import, progress: @escaping @Sendable (ImportProgress) throws -> Void = { _ in })
         async throws -> ImportSummary
     {
-        try await offload { try RemoteImporter(self, request, $0).run(progress: progress) }
+        // A mistyped genre is one error, and not one for each file.
+        try await perform(ListWhistles(genre: request.details.genre?.trimmed.nonEmpty, limit: 1))
+        let own: [LocalPath] = [options.cache.folder, Library.defaultFolder, Outbox().folder]
+        return try await runImport(request, excluding: own, progress: progress) {
+            try RemoteImporter(self, $1, $2).store($0)
+        }
     }
 }
 
@@ -11,26 +16,22 @@ extension RemoteLibrary {
 /// document in the folder never leaves this machine.
 private final class RemoteImporter {
     private let remote: RemoteLibrary
-    private let request: Import
+    private let run: ImportRun
     private let cancellation: Cancellation
     private let limits: Limits
     private let batchSize: Int
-    private let occasion: String = Occasion.new()
+    private var request: Import { run.request }
     /// This run's files by hash, with their whistles unless it is a dry run.
     private var sent: [String: Whistle.ID?] = [:]
+    private var waiting: [(file: FoundFile, result: ImportedFile)] = []
 
-    init(_ remote: RemoteLibrary, _ request: Import, _ cancellation: Cancellation) throws {
-        (self.remote, self.request, self.cancellation) = (remote, request, cancellation)
+    init(_ remote: RemoteLibrary, _ run: ImportRun, _ cancellation: Cancellation) throws {
+        (self.remote, self.run, self.cancellation) = (remote, run, cancellation)
         let server: DescribeLibrary.Response = try remote.run(DescribeLibrary(), cancellation)
         (limits, batchSize) = (server.limits, max(1, min(100, server.limits.pageSize)))
-        // A mistyped genre is one error, and not one for each file.
-        _ = try remote.run(ListWhistles(genre: request.details.genre?.trimmed.nonEmpty, limit: 1), cancellation)
     }
 
-    func run(progress: (ImportProgress) throws -> Void) throws -> ImportSummary {
-        let files: [FoundFile] = try FolderWalk.files(
-            under: request.paths, excluding: [remote.options.cache.folder], cancellation: cancellation)
-        var tally: ImportTally = ImportTally(files)
+    func store(_ files: [FoundFile]) throws {
         for start in stride(from: 0, to: files.count, by: batchSize) {
             let batch: [FoundFile] = Array(files[start...].prefix(batchSize))
             // One that cannot be read has no hash. Opening it again, below, gives the reason.
@@ -44,10 +45,20 @@ private final class RemoteImporter {
             ) { first, _ in first }
             for (file, hash) in zip(batch, hashes) {
                 try cancellation.check()
-                try progress(tally.count([file.verdict ?? settle(file, hash: hash, known: hash.flatMap { known[$0] })]))
+                let result: ImportedFile =
+                    try file.verdict ?? settle(file, hash: hash, known: hash.flatMap { known[$0] })
+                waiting.append((file, result))
+                // Old whistles take their notes together, which saves a request for each.
+                if result.outcome != .duplicate { try report() }
             }
+            try report()
         }
-        return tally.summary
+    }
+
+    private func report() throws {
+        if waiting.isEmpty { return }
+        try run.report(waiting.map(\.result), for: waiting.map(\.file)) { try remote.run($0, cancellation) }
+        waiting = []
     }
 
     private func settle(_ found: FoundFile, hash: String?, known: FindRecordings.Found?) throws -> ImportedFile {
@@ -66,16 +77,10 @@ private final class RemoteImporter {
             let result: ImportedFile = try send(found, file, signature, isMending: known?.isDamaged == true)
             if let hash, result.outcome != .failed { sent.updateValue(result.id, forKey: hash) }
             return result
-        } catch let problem as Problem where !RemoteImporter.fatalCodes.contains(problem.code) {
+        } catch let problem as Problem where !problem.endsImport {
             return found.refused(problem, signature)
         }
     }
-
-    /// What would go wrong with every later file too.
-    private static let fatalCodes: Set<Problem.Code> = [
-        .cancelled, .diskFull, .damaged, .busy, .unreachable, .unauthenticated, .forbidden, .rateLimited,
-        .quotaExceeded,
-    ]
 
     private func send(_ found: FoundFile, _ file: File, _ signature: FileSignature, isMending: Bool) throws
         -> ImportedFile
@@ -95,9 +100,9 @@ private final class RemoteImporter {
         let stored: UploadResult
         do {
             stored = try remote.post(
-                file, as: found.submission(for: request, modified: status.modified, occasion: occasion),
+                file, as: found.submission(in: run, modified: status.modified),
                 key: Occasion.new(), cancellation)
-        } catch let problem as Problem where !RemoteImporter.fatalCodes.contains(problem.code) {
+        } catch let problem as Problem where !problem.endsImport {
             return found.result(.failed, reason: problem.description)
         }
         result = found.result(stored.isDuplicate ? .duplicate : .imported, id: stored.whistle.id)

@@ -88,7 +88,9 @@ final class ChangeLog {
                 ]))
     }
 
-    private func add(_ entry: Entry) { if touched.insert(entry.id).inserted { entries.append(entry) } }
+    private func add(_ entry: Entry) {
+        if touched.insert("\(entry.kind) \(entry.id)").inserted { entries.append(entry) }
+    }
 
     private func audience(of whistle: Int) throws -> Audience? {
         if let known: Audience = audiences[whistle] { return known }

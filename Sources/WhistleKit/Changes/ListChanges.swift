@@ -56,7 +56,9 @@ extension ListChanges: ReadOperation {
         var (items, room, reached): ([Change], Int, Int) = ([], Limits.pageBytes, end)
         for (index, row) in rows.enumerated() {
             if let change: Change = try change(from: row, in: context) { items.append(change) }
-            room -= items.last?.whistle?.fields.reduce(0) { $0 + $1.value.utf8.count } ?? 0
+            room -=
+                items.last?.whistle.map { $0.fields.reduce($0.envelope?.utf8.count ?? 0) { $0 + $1.value.utf8.count } }
+                ?? 0
             guard room < 0 || index == size - 1 else { continue }
             reached = try row["seq"]
             break

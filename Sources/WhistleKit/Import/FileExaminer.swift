@@ -29,7 +29,7 @@ struct FileExaminer: Sendable {
             let file: File = try File.recording(at: found.path)
             signature = try FileSignature(file)
             return try examine(found, file, signature)
-        } catch let problem as Problem where ![.cancelled, .diskFull, .damaged, .busy].contains(problem.code) {
+        } catch let problem as Problem where !problem.endsImport {
             return ExaminedFile(found: found, finding: .settled(found.refused(problem, signature)))
         }
     }
@@ -46,7 +46,7 @@ struct FileExaminer: Sendable {
         let id: AssetID = try AssetID(of: file, cancellation: cancellation)
         let (own, wasDeleted, isMarkedDamaged): (Whistle.ID?, Bool, Bool) = try library.read { context in
             try (
-                context.whistles.ownWhistle(using: id), ImportMemory(context: context).wasDeleted(id),
+                context.whistles.ownWhistle(using: id), context.imports.wasDeleted(id),
                 context.assets.isMarkedDamaged(id)
             )
         }

@@ -28,7 +28,7 @@ extension FindRecordings: ReadOperation {
             let own: Whistle.ID? = try context.whistles.ownWhistle(using: id)
             return try Found(
                 whistle: own, isDamaged: own != nil && context.assets.isMarkedDamaged(id),
-                wasDeleted: ImportMemory(context: context).wasDeleted(id))
+                wasDeleted: context.imports.wasDeleted(id))
         }
     }
 }

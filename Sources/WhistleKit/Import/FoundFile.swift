@@ -10,6 +10,9 @@ package struct FoundFile: Sendable {
     package var size: Int = 0
     /// Set when it is clear without opening it that it cannot be imported.
     package var verdict: ImportedFile?
+    var notes: FileNotes?
+
+    var wholePath: LocalPath { folder / relativePath }
 
     package static let mendedWarning: String = "The library's copy was damaged, and has been mended from this file."
 
@@ -37,28 +40,31 @@ package struct FoundFile: Sendable {
             : result(.skipped, reason: problem.code == .system ? problem.message : "It is not a recording.")
     }
 
-    package func submission(for request: Import, modified: Date, occasion: String) -> Submission {
-        var submission: Submission = Submission(request.details)
+    package func submission(in run: ImportRun, modified: Date) -> Submission {
+        var submission: Submission = Submission(run.request.details)
+        submission.notes = notes?.cells
         (submission.fileName, submission.modifiedAt) = (path.name, modified)
         (submission.importFolder, submission.importPath) = (folder.description, relativePath.description)
-        (submission.identify, submission.skipDuplicate, submission.occasion) = (request.identifies, true, occasion)
+        (submission.identify, submission.skipDuplicate, submission.occasion) = (
+            run.request.identifies, true, run.occasion
+        )
         return submission
     }
 }
 
 /// How far an import has come.
-package struct ImportTally {
-    package private(set) var summary: ImportSummary = ImportSummary()
+struct ImportTally {
+    private(set) var summary: ImportSummary = ImportSummary()
     /// The effort up to the end of each file: its bytes, plus what every file costs however small it is.
     private var efforts: [Double] = [0]
     private var done: Int = 0
 
-    package init(_ files: [FoundFile]) {
+    init(_ files: [FoundFile]) {
         for file in files { efforts.append(efforts[efforts.count - 1] + Double(file.size) + 200_000) }
     }
 
     /// Takes the outcomes of the next files, in order.
-    package mutating func count(_ results: [ImportedFile]) -> ImportProgress {
+    mutating func count(_ results: [ImportedFile]) -> ImportProgress {
         for result in results { summary.count(result) }
         done += results.count
         return ImportProgress(

@@ -9,6 +9,8 @@ public struct Import: Sendable {
     public var again: Bool
     /// Whether a confident match becomes an automatic suggestion, as it does for an upload.
     public var identifies: Bool = false
+    /// Details for each file. With a sheet, an export among the files is read as plain recordings.
+    public var notes: NotesSheet?
 
     public init(
         _ paths: [LocalPath], details: WhistleChanges = WhistleChanges(), isDryRun: Bool = false, again: Bool = false
@@ -29,7 +31,7 @@ public struct ImportedFile: Codable, Hashable, Sendable {
         public static let imported: Outcome = Outcome(rawValue: "imported")
         /// The caller already has a whistle with these bytes.
         public static let duplicate: Outcome = Outcome(rawValue: "duplicate")
-        /// It is not a recording, or the caller deleted it after an earlier import.
+        /// It is not a recording, the caller deleted it after an earlier import, or it is a row with no file.
         public static let skipped: Outcome = Outcome(rawValue: "skipped")
         /// It looks like a recording but cannot be stored.
         public static let failed: Outcome = Outcome(rawValue: "failed")
@@ -41,6 +43,14 @@ public struct ImportedFile: Codable, Hashable, Sendable {
     public package(set) var id: Whistle.ID?
     public package(set) var reason: String?
     public package(set) var warnings: [String] = []
+    /// Its row in the notes sheet.
+    public internal(set) var row: Int?
+    /// The cells of that row that changed a whistle from before.
+    public internal(set) var changed: [String] = []
+
+    static let noRowWarning: String = "The sheet has no row for it."
+
+    var isHeld: Bool { outcome == .imported || outcome == .duplicate }
 }
 
 public struct ImportProgress: Sendable {
@@ -57,15 +67,32 @@ public struct ImportSummary: Codable, Hashable, Sendable {
     public private(set) var duplicates: Int = 0
     public private(set) var skipped: Int = 0
     public private(set) var failed: Int = 0
+    /// Duplicates that the notes sheet changed.
+    public private(set) var updated: Int = 0
+    public private(set) var filesWithoutRow: Int = 0
+    public private(set) var rowsWithoutFile: Int = 0
 
     package init() {}
 
     package mutating func count(_ file: ImportedFile) {
+        if !file.changed.isEmpty { updated += 1 }
+        if file.warnings.contains(ImportedFile.noRowWarning) { filesWithoutRow += 1 }
         switch file.outcome {
         case .imported: imported += 1
         case .duplicate: duplicates += 1
+        case .skipped where file.row != nil: rowsWithoutFile += 1
         case .skipped: skipped += 1
         default: failed += 1
         }
+    }
+}
+
+extension Problem {
+    /// Whether it would go wrong with every later file too.
+    package var endsImport: Bool {
+        [
+            .cancelled, .diskFull, .damaged, .busy, .unreachable, .unauthenticated, .forbidden, .rateLimited,
+            .quotaExceeded,
+        ].contains(code)
     }
 }

@@ -5,7 +5,13 @@ extension Library {
     public func importFiles(_ request: Import, progress: @escaping @Sendable (ImportProgress) throws -> Void = { _ in })
         async throws -> ImportSummary
     {
-        try await offload { cancellation in try Importer(self, request).run(cancellation, progress: progress) }
+        let details: WhistleDetails = try await offload { _ in
+            try read { try WhistleDetails(visibility: .private).applying(request.details, in: $0) }
+        }
+        return try await runImport(request, excluding: [folder, options.cache.folder], progress: progress) {
+            files, run, cancellation in
+            try Importer(self, run, details).store(files, cancellation)
+        }
     }
 }
 
@@ -13,24 +19,20 @@ extension Library {
 /// the hashes in the library say what is left to do.
 private final class Importer {
     private let library: Library
-    private let request: Import
+    private let run: ImportRun
     private let details: WhistleDetails
-    private let occasion: String = Occasion.new()
+    private var request: Import { run.request }
     private var seenInDryRun: Set<AssetID> = []
 
     /// A batch shares its syncs among its files. The time limit bounds what a crash makes us do again.
     private static let batchSize: Int = 200
     private static let batchSeconds: Double = 0.25
 
-    init(_ library: Library, _ request: Import) throws {
-        self.library = library
-        self.request = request
-        details = try library.read { try WhistleDetails(visibility: .private).applying(request.details, in: $0) }
+    init(_ library: Library, _ run: ImportRun, _ details: WhistleDetails) {
+        (self.library, self.run, self.details) = (library, run, details)
     }
 
-    func run(_ cancellation: Cancellation, progress: (ImportProgress) throws -> Void) throws -> ImportSummary {
-        let files: [FoundFile] = try FolderWalk.files(
-            under: request.paths, excluding: [library.folder, library.options.cache.folder], cancellation: cancellation)
+    func store(_ files: [FoundFile], _ cancellation: Cancellation) throws {
         if !request.isDryRun { try library.sweepStaging() }
         let area: StagingArea? = request.isDryRun ? nil : try StagingArea(in: library.stagingFolder)
         let examiner: FileExaminer = FileExaminer(
@@ -44,7 +46,6 @@ private final class Importer {
             work.stop()
         }
 
-        var tally: ImportTally = ImportTally(files)
         while !work.isFinished {
             try cancellation.check()
             let batch: [ExaminedFile] = try work.take(most: Importer.batchSize, within: Importer.batchSeconds).map {
@@ -53,9 +54,8 @@ private final class Importer {
             let results: [ImportedFile] = try save(batch, from: area)
 
             try identifyDuplicates(among: results)
-            try progress(tally.count(results))
+            try run.report(results, for: batch.map(\.found)) { try library.run($0) }
         }
-        return tally.summary
     }
 
     /// So that a folder imported earlier can be identified by importing it again.
@@ -87,7 +87,7 @@ private final class Importer {
             if let own: Whistle.ID = try context.whistles.ownWhistle(using: asset) {
                 return file.found.result(.duplicate, id: own)
             }
-            result.id = try file.found.submission(for: request, modified: modified, occasion: occasion).insert(
+            result.id = try file.found.submission(in: run, modified: modified).insert(
                 details, staged, analysis, in: context)
             return result
         }

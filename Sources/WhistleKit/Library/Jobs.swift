@@ -7,6 +7,8 @@ struct Job {
         case suggestSong = "suggest song"
         /// Offer a solved whistle's answer to the open ones like it. The subject is its ID.
         case spreadAnswer = "spread answer"
+        /// Index a whistle's words again, after a migration. The subject is its ID.
+        case indexWhistle = "index whistle"
     }
 
     let number: Int
@@ -23,7 +25,7 @@ extension Library {
             // A suggestion is a courtesy. One that fails is reported and dropped, so that it cannot block the jobs behind it.
             for job in jobs {
                 switch job.kind {
-                case .freeAsset: break
+                case .freeAsset, .indexWhistle: break
                 case .suggestSong: tidyUp { try Whistle.ID(rawValue: job.subject).map(nobody.suggestSong) }
                 case .spreadAnswer: tidyUp { try Whistle.ID(rawValue: job.subject).map(nobody.spreadAnswer) }
                 }
@@ -31,6 +33,18 @@ extension Library {
             try database.write { transaction in
                 for job in jobs { try transaction.execute("DELETE FROM job WHERE seq = \(job.number)") }
             }
+        }
+    }
+
+    /// Words are folded in Swift, so a migration can only ask for this. It is done before anything is read.
+    static func finishMigrating(_ database: any Database) throws {
+        let waiting: SQL = "FROM job WHERE kind = \(Job.Kind.indexWhistle)"
+        guard try database.read({ try $0.exists("SELECT 1 \(waiting)") }) else { return }
+        try database.write { transaction in
+            for seq: Int in try transaction.values("SELECT seq FROM whistle WHERE id IN (SELECT subject \(waiting))") {
+                try SearchIndex(transaction: transaction).update(whistle: seq)
+            }
+            try transaction.execute("DELETE \(waiting)")
         }
     }
 

@@ -49,6 +49,7 @@ public struct Library: WhistleService {
         _ layout: LibraryFolder, database: any Database, _ user: String?, _ options: Options, indexFolder: LocalPath?
     ) throws {
         try StarterBook.install(in: database)
+        try Library.finishMigrating(database)
         indexes = MelodyIndexes(folder: indexFolder, onWarning: options.onWarning)
         folder = layout.root
         assets = FolderAssetStore(folder: layout.assets)

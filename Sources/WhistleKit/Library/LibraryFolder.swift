@@ -5,6 +5,8 @@ struct LibraryFolder {
     var database: LocalPath { root / "whistle.sqlite" }
     var assets: LocalPath { root / "assets" }
     var staging: LocalPath { root / "staging" }
+    /// There only while a restore is unfinished.
+    var restoring: LocalPath { root / "restoring" }
 
     func openDatabase(creating: Bool) throws -> SQLiteDatabase {
         if creating { try root.createFolder() }
@@ -25,6 +27,10 @@ struct LibraryFolder {
 
     /// A new database would disown whatever is here, and `gc` would then remove recordings as spare.
     private func requireUnused() throws {
+        if try restoring.exists() {
+            throw Problem(
+                .damaged, "The restore into '\(root)' did not finish.", hint: "Run the same `whistle restore` again.")
+        }
         if try !FolderAssetStore(folder: assets).all().isEmpty {
             throw Problem(
                 .damaged, "The library at '\(root)' has recordings, but its database is missing or empty.",

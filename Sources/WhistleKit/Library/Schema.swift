@@ -5,6 +5,7 @@ enum Schema {
         Migration("whistles and suggestions", sqlite: whistlesAndSuggestions),
         Migration("melodies and tunebooks", sqlite: melodiesAndTunebooks),
         Migration("accounts, changes and notices", sqlite: accountsAndNotices),
+        Migration("imports, notes and seals", sqlite: archive),
     ]
 
     private static let whistlesAndSuggestions: String = """

@@ -23,7 +23,8 @@ extension Library {
             let structure: [CheckReport.Damage] = try database.findDamage().map {
                 CheckReport.Damage(
                     message: "The database is damaged: \($0)",
-                    repair: "Restore whistle.sqlite from a copy, or salvage it with `sqlite3 whistle.sqlite .recover`.",
+                    repair:
+                        "Restore a backup with `whistle restore`, or salvage it with `sqlite3 whistle.sqlite .recover`.",
                     whistles: [])
             }
             // Rows from a damaged database cannot say which files are wrong or spare.

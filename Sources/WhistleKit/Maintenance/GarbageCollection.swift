@@ -20,13 +20,17 @@ extension Library {
         }
     }
 
+    func unusedAssets() throws -> [AssetID] {
+        let stored: [AssetID] = try assets.all()
+        return try database.read { transaction in
+            try stored.filter { try !AssetTable(transaction: transaction).contains($0) }
+        }
+    }
+
     func spareFiles(removing: Bool) throws -> SpareFiles {
         let leftovers: [StagingArea.Leftover] =
             try removing ? sweepStaging() : StagingArea.leftovers(in: stagingFolder, removing: false)
-        let stored: [AssetID] = try assets.all()
-        let unused: [AssetID] = try database.read { transaction in
-            try stored.filter { try !AssetTable(transaction: transaction).contains($0) }
-        }
+        let unused: [AssetID] = try unusedAssets()
         var sizes: [AssetID: Int] = [:]
         for id in unused { sizes[id] = try assets.size(of: id) }
         let counted: [Int] = try (removing ? free(unused) : unused).compactMap { sizes[$0] }

@@ -73,6 +73,7 @@ extension Identify: ReadOperation {
                 hint: "Give a whistle or notes, and a book or clips, but not both.")
         }
         let asked: StoredWhistle? = try whistle.map(context.whistles.opened)
+        try asked?.requireUnsealed(to: "be matched")
         let search: MelodySearch = MelodySearch(
             context: context,
             tunes: try book.map { .book(try context.tunes.book(named: $0)) } ?? (clipsOnly == true ? .none : .all),

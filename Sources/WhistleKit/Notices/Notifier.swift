@@ -19,7 +19,8 @@ struct Notifier {
     }
 
     func announce(answer: StoredSuggestion) throws {
-        let backers: Set<Int> = Set(try transaction.values("SELECT voter FROM vote WHERE suggestion = \(answer.seq)"))
+        let backers: Set<Int> = Set(
+            try transaction.values("SELECT voter FROM vote WHERE suggestion = \(answer.seq) AND voter IS NOT NULL"))
         for person in try followers(of: answer.whistle) {
             try tell(person, backers.contains(person) ? .accepted : .solved, of: answer.whistle, suggestion: answer.seq)
         }

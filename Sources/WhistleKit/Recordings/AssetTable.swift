@@ -6,13 +6,15 @@ struct AssetTable {
     /// Long enough to store a batch on a slow disk. A dead process's pins are dropped sooner, by `gc`.
     private static let leaseSeconds: Double = 3600
 
-    func add(_ staged: StagedAsset, _ measurement: AudioMeasurement) throws {
+    /// Sealed bytes have no measurement, and no tracker will ever hear them.
+    func add(_ staged: StagedAsset, _ measurement: AudioMeasurement?) throws {
         let insert: SQL = .insert(
             into: "asset",
             [
-                "hash": staged.id, "bytes": staged.size, "format": measurement.format, "frames": measurement.frames,
-                "sample_rate": measurement.layout.sampleRate, "channels": measurement.layout.channels,
-                "waveform": measurement.waveform,
+                "hash": staged.id, "bytes": staged.size, "format": measurement?.format ?? "sealed",
+                "frames": measurement?.frames ?? 0, "sample_rate": measurement?.layout.sampleRate ?? 1,
+                "channels": measurement?.layout.channels ?? 0, "waveform": measurement?.waveform ?? [],
+                "tracker_version": measurement == nil ? Int.max : 0,
             ])
         try transaction.execute("\(insert) ON CONFLICT (hash) DO NOTHING")
     }
@@ -38,6 +40,13 @@ struct AssetTable {
             .insert(into: "asset_pin", ["hash": id, "holder": holder, "expires_at": Date() + AssetTable.leaseSeconds]))
     }
 
+    /// Stops any bytes from being freed, for a backup. Doing it again renews the lease.
+    func pinEverything(holder: String) throws {
+        try unpin(holder: holder)
+        try transaction.execute(
+            .insert(into: "asset_pin", ["hash": "*", "holder": holder, "expires_at": Date() + AssetTable.leaseSeconds]))
+    }
+
     /// Returns how many pins the holder still had.
     @discardableResult
     func unpin(holder: String) throws -> Int {
@@ -49,6 +58,6 @@ struct AssetTable {
 
     /// Whether neither a row nor an upload in flight needs these bytes.
     func isSpare(_ id: AssetID) throws -> Bool {
-        try !contains(id) && !transaction.exists("SELECT 1 FROM asset_pin WHERE hash = \(id)")
+        try !contains(id) && !transaction.exists("SELECT 1 FROM asset_pin WHERE hash IN (\(id), '*')")
     }
 }

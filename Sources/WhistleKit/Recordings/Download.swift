@@ -38,8 +38,8 @@ public struct DownloadedAudio: Sendable {
         (path, wasCached, file, hash) = (entry.path, entry.wasCached, entry.file, entry.hash)
     }
 
-    fileprivate init(original file: File, _ asset: AssetID) {
-        (path, wasCached, self.file, hash) = (nil, false, file, asset.rawValue)
+    init(_ file: File, hash: String, wasCached: Bool = false) {
+        (path, self.wasCached, self.file, self.hash) = (nil, wasCached, file, hash)
     }
 
     /// Writes a copy, whole or not at all.
@@ -61,14 +61,15 @@ extension Library {
             return whistle
         }
         guard let conversion: Conversion = download.conversion else {
-            return DownloadedAudio(original: try original(of: whistle, cancellation), whistle.asset)
+            return DownloadedAudio(try original(of: whistle, cancellation), hash: whistle.asset.rawValue)
         }
+        guard let audio: Audio = whistle.record.audio else { throw Problem.needsPassphrase(download.whistle) }
         try conversion.format.require(among: AudioFormat.all, called: "format that Whistle writes")
         let key: CacheKey = try conversion.cacheKey(subject: whistle.asset.rawValue)
         return DownloadedAudio(
             try options.cache.entry(for: key, needsPath: download.needsPath) { target in
                 try decoder.convert(
-                    original(of: whistle, cancellation), seconds: whistle.record.audio.seconds, to: conversion,
+                    original(of: whistle, cancellation), seconds: audio.seconds, to: conversion,
                     into: target, cancellation: cancellation)
             })
     }

@@ -12,6 +12,14 @@ public struct Audio: Codable, Hashable, Sendable {
     public let channels: Int
 }
 
+extension Audio {
+    init(_ heard: AudioMeasurement, sha256: String, bytes: Int) {
+        self.init(
+            sha256: sha256, bytes: bytes, format: heard.format, seconds: heard.seconds,
+            sampleRate: heard.layout.sampleRate, channels: heard.layout.channels)
+    }
+}
+
 /// The shape of a recording's loudness.
 public struct Waveform: Codable, Hashable, Sendable {
     /// Peaks at even steps from start to end, where the loudest is 255.

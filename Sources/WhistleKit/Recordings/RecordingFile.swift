@@ -18,10 +18,7 @@ public struct RecordingFile: Sendable {
             let file: File = try File.recording(at: path)
             let analysis: Analysis = try Analysis(AudioDecoder(file) { _, _ in try cancellation.check() })
             let found: AudioMeasurement = analysis.audio
-            let audio: Audio = Audio(
-                sha256: try Digest.of(file), bytes: try file.status().size, format: found.format,
-                seconds: found.seconds,
-                sampleRate: found.layout.sampleRate, channels: found.layout.channels)
+            let audio: Audio = try Audio(found, sha256: Digest.of(file), bytes: file.status().size)
             return Details(
                 audio: audio, waveform: Waveform(levels: found.waveform),
                 melody: HeardMelody(analysis.contour, analysis.melody), tags: found.tags, warnings: found.warnings)

@@ -20,6 +20,12 @@ package struct Submission: Codable, Hashable, Sendable {
     package var skipDuplicate: Bool?
     /// Uploads that share one make one notice.
     package var occasion: String?
+    /// A row of a notes sheet, as `ApplyNotes` takes it. It overrides the other details.
+    package var notes: [String: String]?
+    /// Makes it a sealed whistle, whose bytes are stored unread.
+    package var envelope: String?
+    /// For a whistle from an export.
+    package var history: History?
 
     package init(_ details: WhistleChanges = WhistleChanges()) {
         (title, comment, genre) = (details.title, details.comment, details.genre)
@@ -33,96 +39,70 @@ package struct Submission: Codable, Hashable, Sendable {
     }
 
     func checkedDetails(in context: Context) throws -> WhistleDetails {
-        for (text, name) in [(fileName, "file's name"), (importPath, "file's path"), (importFolder, "folder's path")] {
+        for (text, name) in [
+            (fileName, "file's name"), (importPath, "file's path"), (importFolder, "folder's path"),
+            (history?.source, "export's path"),
+        ] {
             // No file system's paths are longer, so this is not a setting.
             guard text?.utf8.count ?? 0 <= 12_288, text?.utf8.contains(0) != true else {
                 throw Problem(.invalidInput, "The \(name) is too long, or has a NUL in it.", hint: "Leave it out.")
             }
         }
         _ = try context.limits.title(occasion, called: "occasion")
-        return try WhistleDetails(visibility: importPath == nil ? .public : .private).applying(details, in: context)
+        if envelope != nil,
+            fileName != nil || importPath != nil || importFolder != nil || notes != nil
+                || history?.suggestions.isEmpty == false || history?.notes.isEmpty == false
+        {
+            throw Problem.sealed(to: "have a file's name, notes or suggestions in the clear")
+        }
+        var changes: WhistleChanges = details
+        // An export's genre may be one that is still to be added.
+        if history != nil { changes.genre = nil }
+        return try WhistleDetails(
+            visibility: importPath == nil && envelope == nil ? .public : .private, envelope: envelope
+        ).applying(changes, in: context)
     }
 
     /// Adds the whistle, and returns its ID. `details` are this submission's, checked.
-    func insert(_ details: WhistleDetails, _ staged: StagedAsset, _ analysis: Analysis, in context: Context) throws
+    func insert(_ details: WhistleDetails, _ staged: StagedAsset, _ analysis: Analysis?, in context: Context) throws
         -> Whistle.ID
     {
-        var details: WhistleDetails = details
-        details.recordedAt = details.recordedAt ?? analysis.audio.taggedDate ?? modifiedAt
-        if importPath != nil {
-            if genre == nil, let tag: String = analysis.audio.tags["genre"] {
-                details.genre = GenreTable.nearest(to: tag, among: try context.genres.all())
-            }
-            try ImportMemory(context: context).forget(staged.id)
-        }
         if let occasion { context.occasion = occasion }
+        if let envelope { try context.adoptSalt(Envelope(envelope, name: "the upload").header.salt) }
         let origin: Origin = Origin(
             fileName: fileName?.composed.nonEmpty, folder: importFolder?.composed, path: importPath?.composed,
-            tags: analysis.audio.tags)
-        let id: Whistle.ID = try context.whistles.insert(details, staged, analysis, origin: origin)
-        if identify != false { try context.schedule(.suggestSong, id.rawValue) }
-        return id
-    }
-}
-
-extension Library {
-    /// Refuses, before its bytes are read, an upload that would be refused after. Returns where to put them.
-    package func prepareToReceive(bytes: Int?, key: String?, isKept: Bool) throws -> IncomingAsset {
-        try read { context in
-            if isKept { try context.access.requireAccount() }
-            guard let bytes else { return }
-            try context.limits.checkSize(bytes, of: "the upload")
-            // A repeat adds nothing, though the first may have used up the quota.
-            if isKept, try key.flatMap(context.receiptRow) == nil { try context.checkQuota(adding: bytes) }
-        }
-        guard try folder.freeSpace() > bytes ?? 0 else {
-            throw Problem(.diskFull, "The library's disk is full.", hint: "Free some space on it, then try again.")
-        }
-        return try IncomingAsset(in: StagingArea(in: stagingFolder))
-    }
-
-    /// The melody of a recording that is only to be searched for.
-    package func notes(in staged: StagedAsset, name: String) throws -> [Note] {
-        try decoder.inspect(File(staged.path).named(name), limits: options.limits, cancellation: Cancellation()).melody
-            .notes
-    }
-
-    /// Judges staged bytes and stores them as a whistle. `name` is what messages call them.
-    package func accept(
-        _ staged: StagedAsset, as submission: Submission, name: String, key: String? = nil, _ cancellation: Cancellation
-    ) throws -> UploadResult {
-        let receipt: Receipt? = try key.map { try Receipt(key: $0, for: submission, bytes: staged.id) }
-        if let earlier: UploadResult = try read({ try receipt.flatMap($0.response) }) { return try refreshed(earlier) }
-        let details: WhistleDetails = try read(submission.checkedDetails)
-        // The copy is what gets decoded, so the verdict is on exactly the bytes that are kept.
-        let analysis: Analysis = try decoder.inspect(
-            File(staged.path).named(name), limits: options.limits, cancellation: cancellation)
-        let result: UploadResult = try admit([staged], from: staged.area) { context in
-            let result: UploadResult = try context.once(receipt) {
-                let own: Whistle.ID? = try context.whistles.ownWhistle(using: staged.id)
-                let duplicate: Whistle.ID? = submission.skipDuplicate == true ? own : nil
-                if duplicate == nil { try context.checkQuota(adding: own == nil ? staged.size : 0) }
-                let id: Whistle.ID = try duplicate ?? submission.insert(details, staged, analysis, in: context)
-                return UploadResult(
-                    whistle: try context.whistles.opened(id).record, warnings: analysis.audio.warnings, suggestions: [],
-                    isDuplicate: duplicate != nil)
+            tags: analysis?.audio.tags ?? [:])
+        let whistle: StoredWhistle = try context.whistles.insert(
+            completed(details, from: analysis?.audio, in: context), staged, analysis, origin: origin,
+            identity: history?.identity(in: context) ?? WhistleTable.Identity(createdAt: context.now))
+        try history?.restore(on: whistle.seq, in: context)
+        if let notes {
+            try NotedCells(context: context).remember(notes, for: whistle.seq)
+            if let answer: String = try context.limits.title(notes[Cell.answer], called: "answer") {
+                try NotedCells(context: context).answer(whistle, answer, insteadOf: nil)
             }
-            // A repeat that raced with the first, and with its deletion, has stored bytes that nothing uses.
-            if try !context.assets.contains(staged.id) { try context.schedule(.freeAsset, staged.id.rawValue) }
-            return result
         }
-        return try refreshed(result)
+        if importPath != nil || history != nil {
+            try context.imports.forget(staged.id)
+            try context.imports.enrol(whistle.seq, source: history?.source ?? origin.folder ?? "")
+        }
+        if identify != false, envelope == nil { try context.schedule(.suggestSong, whistle.record.id.rawValue) }
+        return whistle.record.id
     }
 
-    /// With what the matcher has added since.
-    private func refreshed(_ result: UploadResult) throws -> UploadResult {
-        try read { context in
-            // Another process may have deleted it already, which does not undo the upload.
-            let now: StoredWhistle? = try context.whistles.all(where: "w.id = \(result.whistle.id)").first
-            return UploadResult(
-                whistle: now?.record ?? result.whistle, warnings: result.warnings,
-                suggestions: try context.suggestions.all(where: "w.id = \(result.whistle.id) AND s.is_automatic = 1")
-                    .map(\.record), isDuplicate: result.isDuplicate)
+    /// With what the file's tags, a sheet or an export add.
+    private func completed(_ details: WhistleDetails, from audio: AudioMeasurement?, in context: Context) throws
+        -> WhistleDetails
+    {
+        var details: WhistleDetails = details
+        if history != nil {
+            details.genre = try History.genre(genre?.trimmed.nonEmpty ?? GenreTable.unknown, in: context)
+        } else if let audio {
+            details.recordedAt = details.recordedAt ?? audio.taggedDate ?? modifiedAt
+            if importPath != nil, genre == nil, let tag: String = audio.tags["genre"] {
+                details.genre = GenreTable.nearest(to: tag, among: try context.genres.all())
+            }
         }
+        return try notes.map { try details.applying(cells: $0.filter { !$0.value.isEmpty }, in: context) } ?? details
     }
 }

@@ -11,6 +11,8 @@ public struct Upload: Sendable {
     public var skipsDuplicate: Bool = false
     /// Any text. Uploads that share it make one notice between them.
     public var occasion: String?
+    /// Stands in for all of the above, for bytes that are already open.
+    var prepared: (bytes: File, submission: Submission, warnings: [String])?
 
     public init(_ file: LocalPath, details: WhistleChanges = WhistleChanges()) {
         self.file = file
@@ -52,14 +54,37 @@ extension Library {
 }
 
 extension Upload {
+    package init(_ bytes: File, as submission: Submission, warnings: [String] = []) {
+        (file, details, prepared) = (nil, WhistleChanges(), (bytes, submission, warnings))
+    }
+
+    /// The recording as a file that can be read twice. A pipe is first copied to the one that `spool` makes.
+    package func openForRereading(
+        limits: Limits = Limits(), _ cancellation: Cancellation, spool: (String) throws -> File = File.temporary
+    ) throws -> File {
+        let source: File = try open()
+        if try source.status().kind == .regular { return source }
+        let copy: File = try spool(source.name)
+        var size: Int = 0
+        try source.forEachBlock { block in
+            size += block.count
+            try cancellation.check()
+            try limits.checkSize(size, of: source.name)
+            try copy.write(block)
+        }
+        return copy
+    }
+
     package var submission: Submission {
+        if let prepared { return prepared.submission }
         var submission: Submission = Submission(details)
         (submission.identify, submission.skipDuplicate, submission.occasion) = (identifies, skipsDuplicate, occasion)
         submission.fileName = file?.name
         return submission
     }
 
-    package func open() throws -> File {
+    func open() throws -> File {
+        if let prepared { return prepared.bytes }
         guard let file else { return try File.standardInput() }
         // A pipe is welcome, as in `upload <(…)`.
         guard try file.status()?.kind != .folder else { throw Problem.notAFile(file.description, .folder) }

@@ -18,6 +18,7 @@ struct SearchIndex {
             words =
                 shared.compactMap { $0 }.flatMap(SearchWords.toIndex)
                 + secret.compactMap { $0 }.flatMap(SearchWords.toIndex).map { SearchIndex.word($0, onlyFor: owner) }
+            words += try fields.map(SearchIndex.word)
         }
         try transaction.setWords(Set(words).sorted(), for: seq, in: SearchIndex.index)
     }
@@ -28,6 +29,20 @@ struct SearchIndex {
             [word] + (access.person.map { [SearchIndex.word(word, onlyFor: $0)] } ?? [])
         }
         return groups.isEmpty ? "1 = 0" : "w.seq IN (\(transaction.keys(in: SearchIndex.index, matching: groups)))"
+    }
+
+    /// Holds for a whistle `w` that has these fields, in any case and with any accents. An empty value is any value.
+    func condition(forFields fields: [String: String]) throws -> SQL {
+        fields.isEmpty
+            ? "1 = 1"
+            : "w.seq IN (\(transaction.keys(in: SearchIndex.index, matching: try fields.map { [try SearchIndex.word(field: $0, value: $1)] })))"
+    }
+
+    /// The word for a name alone is a prefix of those for its values.
+    private static func word(field name: String, value: String) throws -> String {
+        "_f"
+            + (try ([name] + (value.trimmed.isEmpty ? [] : [value])).map { try Digest.of($0.trimmed.folded).prefix(16) }
+                .joined())
     }
 
     /// A word of the origin. No search can spell it, since an underscore ends a typed word.

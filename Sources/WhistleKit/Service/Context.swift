@@ -23,6 +23,7 @@ final class Context {
     var people: People { People(transaction: transaction) }
     var credentials: Credentials { Credentials(transaction: transaction) }
     var inbox: Inbox { Inbox(context: self) }
+    var imports: ImportMemory { ImportMemory(context: self) }
     var notifier: Notifier { Notifier(context: self) }
     var whistles: WhistleTable { WhistleTable(context: self) }
     var suggestions: SuggestionTable { SuggestionTable(context: self) }

@@ -1,6 +1,6 @@
 extension Route {
     /// Every request. A path or a name that has been released stays for good.
-    package static let all: [Route] = whistles + suggestions + tunes + people + notices + library
+    package static let all: [Route] = whistles + archive + suggestions + tunes + people + notices + library
 
     private static let whistles: [Route] = [
         Route(.get, "/whistles", ListWhistles.self, "List and search public whistles and your own."),
@@ -15,6 +15,14 @@ extension Route {
         Route(.post, "/bulk/preview-delete", PreviewDeletion.self, "Say what a delete would remove.", cost: .read),
         Route(.post, "/bulk/find-recordings", FindRecordings.self, "Say which files you already have.", cost: .read),
         Route(.get, "/ids/whistle", ResolveWhistleID.self, "Complete the start of a whistle's ID."),
+    ]
+
+    private static let archive: [Route] = [
+        Route(.get, "/imports", ListImports.self, "List your imports, newest first."),
+        Route(.post, "/imports/{id}/undo", UndoImport.self, "Delete what your import added and nobody has touched."),
+        Route(.post, "/bulk/notes", ApplyNotes.self, "Apply the changed cells of a notes sheet to your whistles."),
+        Route(.get, "/me/records", ListOwnRecords.self, "List your whistles with their suggestions, for an export."),
+        Route(.post, "/me/salt", PrepareSealing.self, "Get the salt that your sealed whistles share."),
     ]
 
     private static let suggestions: [Route] = [

@@ -20,12 +20,13 @@ public struct AddSuggestion: Request {
 
 extension AddSuggestion: WriteOperation {
     func run(in context: Context) throws -> Suggestion {
-        let target: Int = try context.whistles.opened(whistle).seq
+        let target: StoredWhistle = try context.whistles.opened(whistle)
+        try target.requireUnsealed(to: "have suggestions")
         let title: String = try context.limits.requiredTitle(title, called: "title")
         let artist: String? = try context.limits.title(artist, called: "artist")
         let suggestion: StoredSuggestion =
-            try context.suggestions.twin(title: title, artist: artist, on: target)
-            ?? context.suggestions.insert(title: title, artist: artist, on: target)
+            try context.suggestions.twin(title: title, artist: artist, on: target.seq)
+            ?? context.suggestions.insert(title: title, artist: artist, on: target.seq)
         // An answer stays as its owner accepted it.
         if let artist, suggestion.record.artist == nil, suggestion.record.state == .proposed {
             try context.suggestions.setArtist(artist, of: suggestion)
@@ -64,7 +65,7 @@ extension Vote: WriteOperation {
             link: context.limits.text(link, called: "link").map(Vote.webAddress))
     }
 
-    fileprivate static func webAddress(_ link: String) throws -> String {
+    static func webAddress(_ link: String) throws -> String {
         let scheme: String? = ["https://", "http://"].first(where: link.lowercased().hasPrefix)
         let isOneWord: Bool = !link.unicodeScalars.contains {
             $0.properties.isWhitespace || $0.properties.generalCategory == .control

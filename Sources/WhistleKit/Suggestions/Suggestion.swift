@@ -35,6 +35,8 @@ public struct Suggestion: Codable, Hashable, Identifiable, Sendable {
     public let backers: [Backer]
     /// Whether the caller is its author.
     public let yours: Bool
+    /// Whether it came in a member's export, so that the names on it are only that member's word.
+    public let unverified: Bool
     public let createdAt: Date
 }
 

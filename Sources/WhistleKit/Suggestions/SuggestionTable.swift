@@ -36,17 +36,25 @@ struct SuggestionTable {
     func read(_ row: Row) throws -> StoredSuggestion {
         let (seq, author): (Int, Int?) = try (row["seq"], row["author"])
         let (isAutomatic, hasLostGrounds): (Bool, Bool) = try (row["is_automatic"], row["has_lost_grounds"])
-        let votes: [(voter: Int, backer: Suggestion.Backer)] = try transaction.rows(
-            "SELECT v.*, p.name FROM vote v JOIN person p ON p.seq = v.voter WHERE v.suggestion = \(seq) ORDER BY v.seq"
-        ).map { try ($0["voter"], Suggestion.Backer(name: $0["name"], note: $0["note"], link: $0["link"])) }
-        let own: Suggestion.Backer? = votes.first { $0.voter == author }?.backer
+        let votes: [(isAuthor: Bool, backer: Suggestion.Backer)] = try transaction.rows(
+            """
+            SELECT v.*, coalesce(p.name, v.quoted_name) AS name FROM vote v LEFT JOIN person p ON p.seq = v.voter
+            WHERE v.suggestion = \(seq) ORDER BY v.seq
+            """
+        ).map { vote in
+            try (
+                vote["is_quoted_author"] || (author != nil && vote["voter"] == author),
+                Suggestion.Backer(name: vote["name"], note: vote["note"], link: vote["link"])
+            )
+        }
+        let own: Suggestion.Backer? = votes.first(where: \.isAuthor)?.backer
         return try StoredSuggestion(
             seq: seq, whistle: row["whistle"], hasGrounds: isAutomatic && !hasLostGrounds,
             record: Suggestion(
                 id: row["id"], whistle: row["whistle_id"], author: own?.name, automatic: isAutomatic,
                 title: row["title"], artist: row["artist"], note: own?.note, link: own?.link, state: row["state"],
-                votes: votes.count, backers: votes.filter { $0.voter != author }.map(\.backer),
-                yours: context.access.isPerson(author), createdAt: row["created_at"]))
+                votes: votes.count, backers: votes.filter { !$0.isAuthor }.map(\.backer),
+                yours: context.access.isPerson(author), unverified: row["is_unverified"], createdAt: row["created_at"]))
     }
 
     func insert(title: String, artist: String?, on whistle: Int) throws -> StoredSuggestion {
@@ -117,6 +125,7 @@ struct SuggestionTable {
     func setState(_ state: Suggestion.State, of id: Suggestion.ID) throws {
         let before: StoredSuggestion = try opened(id)
         if before.record.state == state { return }
+        try context.imports.note(.answered, on: before.whistle)
         try touch(before)
         // The whistle shows its answer.
         if [state, before.record.state].contains(.accepted) { try context.changes.touch(whistle: before.whistle) }
@@ -139,6 +148,7 @@ struct SuggestionTable {
             DO UPDATE SET note = coalesce(excluded.note, vote.note), link = coalesce(excluded.link, vote.link)
             """)
         try touch(suggestion)
+        try context.imports.note(.answered, on: suggestion.whistle)
         try context.notifier.followByDefault(suggestion.whistle)
         return try opened(suggestion.record.id).record
     }
@@ -178,7 +188,7 @@ struct SuggestionTable {
     }
 
     /// A whistle is sorted by the number of its guesses and found by their words.
-    private func refresh(_ whistle: Int) throws {
+    func refresh(_ whistle: Int) throws {
         try transaction.execute(
             """
             UPDATE whistle SET suggestion_count = (SELECT count(*) FROM suggestion WHERE whistle = \(whistle))

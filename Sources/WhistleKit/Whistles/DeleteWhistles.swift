@@ -63,7 +63,7 @@ extension Deletion {
             )
             return Deletion(
                 whistle: whistle.record, suggestions: whistle.record.suggestionCount, votes: votes,
-                bytesFreed: users == doomed[whistle.asset] ? whistle.record.audio.bytes : 0)
+                bytesFreed: users == doomed[whistle.asset] ? whistle.bytes : 0)
         }
     }
 }

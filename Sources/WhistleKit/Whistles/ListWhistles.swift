@@ -1,3 +1,5 @@
+import FoundationEssentials
+
 /// Lists public whistles and the caller's own. Every filter that is set must hold.
 public struct ListWhistles: PagedRequest {
     public typealias Item = Whistle
@@ -16,6 +18,15 @@ public struct ListWhistles: PagedRequest {
     public var search: String?
     /// Only other people's whistles on which the caller has no guess or vote.
     public var unanswered: Bool?
+    /// Only what this import of the caller's added.
+    public var `import`: PastImport.ID?
+    /// Fields that it must have, in any case and with any accents. An empty value stands for any.
+    public var fields: [String: String]?
+    /// The earliest and the latest that it was recorded, or with no such date, added.
+    public var since: Date?
+    public var until: Date?
+    /// Only sealed whistles, or none.
+    public var sealed: Bool?
     /// Newest first when nil.
     public var sort: WhistleOrder?
     public var reversed: Bool?
@@ -61,6 +72,16 @@ extension ListWhistles: ReadOperation {
         if let path { filters += [context.access.owns, try ListWhistles.isUnder(path.composed, in: context)] }
         if let search: String = try context.limits.title(search, called: "search") {
             filters.append(context.search.condition(for: search, access: context.access))
+        }
+        if let id: PastImport.ID = self.import { filters.append("w.import_run = \(try context.imports.run(id))") }
+        if let fields {
+            try context.limits.checkPage(fields.count, of: "A filter")
+            filters.append(try context.search.condition(forFields: fields))
+        }
+        if let since { filters.append("coalesce(w.recorded_at, w.created_at) >= \(since)") }
+        if let until { filters.append("coalesce(w.recorded_at, w.created_at) <= \(until)") }
+        if let sealed {
+            filters.append(sealed ? "w.envelope IS NOT NULL AND \(context.access.owns)" : "w.envelope IS NULL")
         }
         if unanswered == true {
             filters.append(

@@ -3,11 +3,12 @@ struct StoredWhistle: Sendable {
     let seq: Int
     let owner: Int
     let asset: AssetID
+    let bytes: Int
     let record: Whistle
 
     static let columns: SQL = """
         w.seq, w.id, w.owner, w.asset, w.title, w.comment, w.genre, w.visibility, w.fields, w.revision, w.created_at,
-        w.recorded_at, w.suggestion_count, w.file_name, w.import_folder, w.import_path, w.tags,
+        w.recorded_at, w.suggestion_count, w.file_name, w.import_folder, w.import_path, w.tags, w.envelope,
         p.name AS owner_name, a.bytes, a.format, a.frames, a.sample_rate, a.channels,
         answer.id AS answer_id, answer.title AS answer_title, answer.artist AS answer_artist
         """
@@ -23,7 +24,8 @@ struct StoredWhistle: Sendable {
     init(_ row: Row, access: Access) throws {
         seq = try row["seq"]
         owner = try row["owner"]
-        asset = try row["asset"]
+        (asset, bytes) = try (row["asset"], row["bytes"])
+        let envelope: String? = try row["envelope"]
         let showsOriginal: Bool = access.maySeeOriginal(ownedBy: owner)
         let (frames, rate): (Int, Int) = try (row["frames"], row["sample_rate"])
         let answer: Whistle.Answer? = try (row["answer_id"] as Suggestion.ID?).map {
@@ -34,10 +36,12 @@ struct StoredWhistle: Sendable {
             visibility: row["visibility"], fields: row.texts(in: "fields"), recordedAt: row["recorded_at"],
             revision: row["revision"], createdAt: row["created_at"], status: answer == nil ? .open : .solved,
             answer: answer, suggestionCount: row["suggestion_count"],
-            audio: Audio(
-                sha256: showsOriginal ? asset.rawValue : nil, bytes: row["bytes"], format: row["format"],
-                seconds: Double(frames) / Double(rate), sampleRate: rate, channels: row["channels"]),
-            origin: showsOriginal ? Origin(row) : nil)
+            audio: envelope != nil
+                ? nil
+                : Audio(
+                    sha256: showsOriginal ? asset.rawValue : nil, bytes: bytes, format: row["format"],
+                    seconds: Double(frames) / Double(rate), sampleRate: rate, channels: row["channels"]),
+            origin: showsOriginal ? Origin(row) : nil, sealed: envelope != nil, envelope: envelope)
     }
 }
 

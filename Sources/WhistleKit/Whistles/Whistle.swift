@@ -32,9 +32,14 @@ public struct Whistle: Codable, Hashable, Identifiable, Sendable {
     public let status: Status
     public let answer: Answer?
     public let suggestionCount: Int
-    public let audio: Audio
+    /// Nil for a sealed whistle, until a `Vault` has opened it.
+    public internal(set) var audio: Audio?
     /// Nil for everyone but the owner.
-    public let origin: Origin?
+    public internal(set) var origin: Origin?
+    /// Whether the library holds its audio and its details only encrypted.
+    public internal(set) var sealed: Bool
+    /// A sealed whistle's encrypted details. Nil once a `Vault` has opened it.
+    public internal(set) var envelope: String?
 }
 
 public struct Visibility: OpenSet, ListedSet {

@@ -10,6 +10,8 @@ public struct WhistleChanges: Codable, Hashable, Sendable {
     /// Fields to set. Those not named stay, and an empty value removes one.
     public var fields: [String: String]?
     public var recordedAt: Date?
+    /// Replaces a sealed whistle's details. A `Vault` makes it.
+    package var envelope: String?
 
     public init(
         title: String? = nil, comment: String? = nil, genre: String? = nil, visibility: Visibility? = nil,
@@ -32,29 +34,42 @@ struct WhistleDetails: Codable, Equatable {
     var visibility: Visibility
     var fields: [String: String] = [:]
     var recordedAt: Date?
+    var envelope: String?
 
     /// These details with the changes checked and made.
     func applying(_ changes: WhistleChanges, in context: Context) throws -> WhistleDetails {
-        var details: WhistleDetails = self
-        if let title = changes.title { details.title = try context.limits.title(title, called: "title") }
-        if let comment = changes.comment { details.comment = try context.limits.text(comment, called: "comment") }
+        var details: WhistleDetails = try applyingText(of: changes, limits: context.limits)
         if let genre = changes.genre {
             details.genre = try context.genres.named(genre.trimmed.nonEmpty ?? GenreTable.unknown)
         }
-        if let date = changes.recordedAt { details.recordedAt = Date(milliseconds: date.milliseconds) }
         if let visibility = changes.visibility {
             try visibility.require(among: Visibility.all, called: "visibility")
             details.visibility = visibility
         }
+        guard changes.envelope == nil || envelope != nil else {
+            throw Problem(
+                .invalidInput, "A whistle can be sealed only as it is uploaded.", hint: "Upload it again with --seal.")
+        }
+        details.envelope = changes.envelope ?? envelope
+        try details.checkSeal()
+        return details
+    }
+
+    /// The changes that need no library to check them, which are those that a seal covers.
+    func applyingText(of changes: WhistleChanges, limits: Limits) throws -> WhistleDetails {
+        var details: WhistleDetails = self
+        if let title = changes.title { details.title = try limits.title(title, called: "title") }
+        if let comment = changes.comment { details.comment = try limits.text(comment, called: "comment") }
+        if let date = changes.recordedAt { details.recordedAt = Date(milliseconds: date.milliseconds) }
         for (name, value) in changes.fields ?? [:] {
-            let name: String = try context.limits.requiredTitle(name, called: "field's name")
-            details.fields[name] = try context.limits.text(value, called: "field '\(name)'")
+            let name: String = try limits.requiredTitle(name, called: "field's name")
+            details.fields[name] = try limits.text(value, called: "field '\(name)'")
         }
         // A whistle that is over a lowered limit can still be edited, so long as it does not grow.
-        guard details.fields.count <= max(context.limits.fieldCount, fields.count) else {
-            throw context.limits.refusal(
+        guard details.fields.count <= max(limits.fieldCount, fields.count) else {
+            throw limits.refusal(
                 .fieldCount, .limitExceeded,
-                "A whistle can have \(context.limits.fieldCount) fields, not \(details.fields.count).",
+                "A whistle can have \(limits.fieldCount) fields, not \(details.fields.count).",
                 remedy: "Remove some")
         }
         return details
@@ -64,15 +79,15 @@ struct WhistleDetails: Codable, Equatable {
 extension Whistle {
     var details: WhistleDetails {
         WhistleDetails(
-            title: title, comment: comment, genre: genre, visibility: visibility, fields: fields, recordedAt: recordedAt
-        )
+            title: title, comment: comment, genre: genre, visibility: visibility, fields: fields,
+            recordedAt: recordedAt, envelope: envelope)
     }
 
     func with(_ details: WhistleDetails, revision: Int) -> Whistle {
         var copy: Whistle = self
         (copy.title, copy.comment, copy.genre) = (details.title, details.comment, details.genre)
         (copy.visibility, copy.fields, copy.recordedAt) = (details.visibility, details.fields, details.recordedAt)
-        copy.revision = revision
+        (copy.revision, copy.envelope) = (revision, details.envelope)
         return copy
     }
 }

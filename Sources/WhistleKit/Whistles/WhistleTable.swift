@@ -1,3 +1,5 @@
+import FoundationEssentials
+
 /// Every read and write of a whistle's row.
 struct WhistleTable {
     let context: Context
@@ -44,35 +46,43 @@ struct WhistleTable {
             "SELECT w.id FROM whistle w WHERE w.asset = \(asset) AND \(context.access.owns) ORDER BY w.seq")
     }
 
-    func insert(_ details: WhistleDetails, _ staged: StagedAsset, _ analysis: Analysis, origin: Origin)
-        throws
-        -> Whistle.ID
-    {
-        let id: Whistle.ID = Whistle.ID()
+    /// What a whistle keeps when it comes back from an export.
+    struct Identity {
+        var id: Whistle.ID = Whistle.ID()
+        let createdAt: Date
+        var revision: Int = 1
+    }
+
+    /// A sealed recording has no analysis.
+    func insert(
+        _ details: WhistleDetails, _ staged: StagedAsset, _ analysis: Analysis?, origin: Origin, identity: Identity
+    ) throws -> StoredWhistle {
         try charge(context.access.author(), staged.size, for: staged.id)
-        try context.assets.add(staged, analysis.audio)
-        try context.melodies.save(analysis, for: staged.id)
+        try context.assets.add(staged, analysis?.audio)
+        if let analysis { try context.melodies.save(analysis, for: staged.id) }
         let seq: Int = try transaction.insertNumbered(
             into: "whistle",
             [
-                "id": id, "owner": context.access.author(), "asset": staged.id, "title": details.title,
+                "id": identity.id, "owner": context.access.author(), "asset": staged.id, "title": details.title,
                 "title_key": WhistleOrder.titleKey(details.title), "comment": details.comment, "genre": details.genre,
-                "visibility": details.visibility, "fields": StoredJSON(details.fields), "revision": 1,
-                "created_at": context.now, "recorded_at": details.recordedAt,
-                "milliseconds": Int(analysis.audio.seconds * 1000), "file_name": origin.fileName,
+                "visibility": details.visibility, "fields": StoredJSON(details.fields), "revision": identity.revision,
+                "created_at": identity.createdAt, "recorded_at": details.recordedAt,
+                "milliseconds": Int((analysis?.audio.seconds ?? 0) * 1000), "file_name": origin.fileName,
                 "file_name_key": WhistleOrder.titleKey(origin.fileName), "import_folder": origin.folder,
-                "import_path": origin.path, "tags": StoredJSON(origin.tags),
+                "import_path": origin.path, "tags": StoredJSON(origin.tags), "envelope": details.envelope,
             ])
         try context.search.update(whistle: seq)
         try context.changes.touch(whistle: seq, isNew: true)
         try context.notifier.announce(whistle: seq, owner: context.access.author(), details)
-        return id
+        return try opened(identity.id)
     }
 
     /// Saves new details as the next revision, and keeps the old ones as an ancestor.
     func update(_ whistle: StoredWhistle, to details: WhistleDetails) throws -> Whistle {
         let old: Whistle = whistle.record
         if details == old.details { return old }
+        try context.imports.note(
+            old.visibility == .private && details.visibility != .private ? .published : .edited, on: whistle.seq)
         try context.changes.touch(whistle: whistle.seq)
         if details.visibility != old.visibility { try context.changes.touchSuggestions(on: whistle.seq) }
         try transaction.execute(
@@ -85,7 +95,7 @@ struct WhistleTable {
                     "title": details.title, "title_key": WhistleOrder.titleKey(details.title),
                     "comment": details.comment,
                     "genre": details.genre, "visibility": details.visibility, "fields": StoredJSON(details.fields),
-                    "recorded_at": details.recordedAt, "revision": old.revision + 1,
+                    "recorded_at": details.recordedAt, "revision": old.revision + 1, "envelope": details.envelope,
                 ], where: "seq = \(whistle.seq)"))
         try context.search.update(whistle: whistle.seq)
         if details.visibility != old.visibility { try context.reviewAutomaticSuggestions(around: old.id) }
@@ -104,12 +114,12 @@ struct WhistleTable {
     /// The one way a whistle is deleted. The database cascades to its children, but frees no bytes.
     func delete(_ whistle: StoredWhistle) throws {
         try context.forgetResponses()
-        try ImportMemory(context: context).rememberDeletion(of: whistle)
+        try context.imports.rememberDeletion(of: whistle)
         try context.reviewAutomaticSuggestions(around: whistle.record.id, isLeaving: true)
         try context.changes.touchSuggestions(on: whistle.seq)
         try context.changes.touch(whistle: whistle.seq)
         try transaction.execute("DELETE FROM whistle WHERE seq = \(whistle.seq)")
-        try charge(whistle.owner, -whistle.record.audio.bytes, for: whistle.asset)
+        try charge(whistle.owner, -whistle.bytes, for: whistle.asset)
         try context.search.update(whistle: whistle.seq)
         if try context.assets.removeIfUnused(whistle.asset) { try context.schedule(.freeAsset, whistle.asset.rawValue) }
     }

@@ -38,7 +38,7 @@ extension Endpoint {
         return visit.site.workers.matching.answer {
             let audio: DownloadedAudio = try visit.library.fetch(Download(id), Cancellation())
             let whistle: Whistle = try visit.library.run(GetWhistle(id))
-            let name: String = whistle.origin?.fileName ?? "\(id).\(whistle.audio.format)"
+            let name: String = whistle.origin?.fileName ?? "\(id).\(whistle.audio?.format ?? "sealed")"
             let headers: HTTPResponse.Headers = [
                 ("Content-Type", "application/octet-stream"), revalidated,
                 ("Content-Disposition", "attachment; filename*=UTF-8''\(name.prefix(200).percentEncoded)"),

@@ -65,7 +65,11 @@ struct OpenAPI {
         var parameters: [JSONValue] = described.parameters.map { field in
             let place: String = path.includes("{\(field.name)}") ? "path" : "query"
             let schema: JSONValue = schema(field.shape.required, isInput: true)
-            let isJSON: Bool = if case .map = field.shape.required { true } else { false }
+            let isJSON: Bool =
+                switch field.shape.required {
+                case .map, .record: true
+                default: false
+                }
             return [
                 "name": .text(field.name), "in": .text(place), "required": .flag(!field.shape.isOptional),
                 isJSON ? "content" : "schema": isJSON ? ["application/json": ["schema": schema]] : schema,

@@ -36,6 +36,7 @@ struct Refusal: Error {
     static let statuses: [Problem.Code: Int] = [
         .usage: 400, .invalidInput: 400, .ambiguous: 400, .limitExceeded: 400, .unauthenticated: 401, .forbidden: 403,
         .notFound: 404, .conflict: 409, .alreadyExists: 409, .alreadyRejected: 409, .alreadyDone: 409, .keyReused: 409,
+        .sealed: 409,
         .quotaExceeded: 413, .missingProgram: 415, .emptyFile: 422, .unreadableAudio: 422, .noSoundTrack: 422,
         .silent: 422, .tooShort: 422, .tooLong: 422, .rateLimited: 429, .busy: 503, .diskFull: 507,
     ]

@@ -62,7 +62,7 @@ package final class StagingArea: Sendable {
     }
 
     package let name: String = [UInt8].random(count: 12).hex
-    fileprivate let folder: LocalPath
+    package let folder: LocalPath
     private let lock: File
 
     package init(in parent: LocalPath) throws {
@@ -92,6 +92,7 @@ package final class StagingArea: Sendable {
     }
 
     /// Finds the areas whose processes have died, and removes them if asked to.
+    @discardableResult
     package static func leftovers(in parent: LocalPath, removing: Bool) throws -> [Leftover] {
         try File.ifPresent(parent)?.whileLocked {
             try parent.entries().compactMap { name in

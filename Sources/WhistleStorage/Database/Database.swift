@@ -10,6 +10,9 @@ package protocol Database: Sendable {
     /// What is wrong with the database's own structure, a sentence each.
     func findDamage() throws -> [String]
 
+    /// Writes one consistent snapshot to a new SQLite file, while others go on writing.
+    func copy(to path: LocalPath) throws
+
     /// Changes with every commit, from any process, and costs next to nothing to read. Nil where there is no such thing.
     var version: DatabaseVersion? { get }
 }

@@ -31,8 +31,10 @@ package final class SQLiteDatabase: Database {
     }
 
     private static func migrate(_ connection: SQLiteConnection, through migrations: [Migration]) throws {
-        guard try !SQLiteDatabase.pending(migrations, in: connection).isEmpty else { return }
+        let isCurrent: Bool = try SQLiteDatabase.pending(migrations, in: connection).isEmpty
+        // A copy does not inherit the mode.
         try connection.run(script: "PRAGMA journal_mode = WAL")
+        if isCurrent { return }
         try connection.transaction("BEGIN IMMEDIATE") { _ in
             try connection.run(script: "CREATE TABLE IF NOT EXISTS migration (name TEXT PRIMARY KEY) STRICT")
             for migration in try SQLiteDatabase.pending(migrations, in: connection) {
@@ -64,6 +66,14 @@ package final class SQLiteDatabase: Database {
             return structure.filter { $0 != "ok" } + orphans.map { "Rows of '\($0)' point at records that are gone." }
         }
     }
+
+    package func copy(to target: LocalPath) throws {
+        guard let path else { throw Problem(.noLibrary, "There is no library to copy.", hint: "Check the path.") }
+        try SQLiteConnection(path, creating: false).execute("VACUUM INTO CAST(\(target.absolute().bytes) AS TEXT)")
+    }
+
+    /// Moves all that is committed into the one file, so that it can be moved without its log.
+    package func checkpoint() throws { try writer.withLock { try $0.run(script: "PRAGMA wal_checkpoint(TRUNCATE)") } }
 
     private static func reader(of path: LocalPath) throws -> SQLiteConnection {
         let connection: SQLiteConnection = try SQLiteConnection(path, creating: false)

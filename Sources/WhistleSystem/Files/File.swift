@@ -38,6 +38,14 @@ package final class File: Sendable {
         return File(owning: descriptor, name: name)
     }
 
+    /// On disk, with no name.
+    package static func temporary(name: String) throws -> File {
+        let path: LocalPath = LocalPath.temporaryFolder / "whistle-\([UInt8].random(count: 12).hex)"
+        let file: File = try File(path, flags: O_RDWR | O_CREAT | O_EXCL).named(name)
+        try path.remove()
+        return file
+    }
+
     package static func pipe(name: String) throws -> (reading: File, writing: File) {
         var ends: [Int32] = [0, 0]
         try systemCall("make a pipe") { pipe2(&ends, O_CLOEXEC) }

@@ -2,6 +2,8 @@ import Glibc
 
 /// What can be done to a file or folder by its path.
 extension LocalPath {
+    package static var temporaryFolder: LocalPath { LocalPath(environmentVariable("TMPDIR") ?? "/tmp") }
+
     /// Nil when nothing is there.
     package func status(followingLinks: Bool = true) throws -> FileStatus? {
         var status: stat = stat()

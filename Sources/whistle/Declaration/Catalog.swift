@@ -9,6 +9,7 @@ enum Catalog {
         ("Listen", [.list, .info, .play, .download, .convert]),
         ("Answer", [.guess, .suggest, .suggestions, .vote, .withdraw]),
         ("Look after your whistles", [.accept, .reject, .reopen, .edit, .delete]),
+        ("Keep an archive", [.imports, .importsUndo, .export, .backup, .backups, .restore]),
         ("Stay told", [.follow, .unfollow, .inbox, .inboxRead, .watch]),
         (
             "Use a server",

@@ -20,6 +20,7 @@ enum Manual {
 
     private static let environment: [(String, String)] = [
         ("WHISTLE_LIBRARY", "The library, unless --library names one."),
+        ("WHISTLE_PASSPHRASE", "Seals and opens sealed whistles, so that nothing is asked."),
         ("XDG_DATA_HOME", "Holds the default library, in whistle/."),
         ("XDG_CACHE_HOME", "Holds the download cache, in whistle/."),
         ("XDG_CONFIG_HOME", "Holds the settings, in whistle/config."),

@@ -18,29 +18,15 @@ struct DownloadPlan {
             format = asked
         } else if wanted.isEmpty {
             format = isOwner ? nil : .flac
-        } else if isOwner, wanted == ownName?.fileExtension || wanted == whistle.audio.format {
+        } else if isOwner, wanted == ownName?.fileExtension || wanted == whistle.audio?.format {
             format = nil
         } else {
             let named: AudioFormat = try AudioFormat(named: wanted)
-            format = isOwner && named.rawValue == whistle.audio.format ? nil : named
+            format = isOwner && named.rawValue == whistle.audio?.format ? nil : named
         }
 
-        let stem: String = DownloadPlan.safe(ownName?.stem ?? whistle.title ?? "").nonEmpty ?? whistle.id.rawValue
-        let ending: String =
-            format?.rawValue ?? DownloadPlan.safe(ownName?.fileExtension ?? "").nonEmpty ?? whistle.audio.format
+        let stem: String = (ownName?.stem ?? whistle.title)?.safeFileName ?? whistle.id.rawValue
+        let ending: String = format?.rawValue ?? ownName?.fileExtension.safeFileName ?? whistle.audio?.format ?? "audio"
         target = output == "-" ? nil : isFolder ? (output ?? "") / "\(stem).\(ending)" : output
-    }
-
-    /// Someone else's title must not choose the folder, hide the file, or look like an option.
-    private static func safe(_ name: String) -> String {
-        let isUnsafe: (Character) -> Bool = {
-            "/\\:*?\"<>|".contains($0) || $0.unicodeScalars.contains(where: \.steersTerminal)
-        }
-        var room: Int = 120
-        let kept: String = String(name.map { isUnsafe($0) ? "_" : $0 }.drop { ".-~ ".contains($0) })
-        return kept.prefix { character in
-            room -= character.utf8.count
-            return room >= 0
-        }.trimmed
     }
 }

@@ -6,7 +6,7 @@ extension Option {
         completing: .files)
     fileprivate static let format: Option = Option(
         "format", value: "FORMAT", "The format to write.", completing: .oneOf(AudioFormat.all))
-    fileprivate static let force: Option = Option("force", letter: "f", "Replace a file that is already there.")
+    static let force: Option = Option("force", letter: "f", "Replace a file that is already there.")
     fileprivate static let rate: Option = Option("rate", value: "HZ", "The sample rate.")
     fileprivate static let channels: Option = Option("channels", value: "N", "1 for mono, 2 for stereo.")
 }
@@ -30,7 +30,11 @@ extension Command {
         let (input, console): (Input, Console) = (session.input, session.console)
         let asked: AudioFormat? = try input.format()
         let library: any WhistleService = try await session.library(readingOffline: true)
-        let whistle: Whistle = try await library.whistle(input.operands[0].text)
+        let (whistle, vault): (Whistle, Vault?) = try await session.unsealed(
+            library.whistle(input.operands[0].text), in: library)
+        func fetch(_ download: Download) async throws -> DownloadedAudio {
+            if let vault { try await vault.download(download) } else { try await library.download(download) }
+        }
         let plan: DownloadPlan = try DownloadPlan(whistle, output: input.path(.output), format: asked)
         guard let target: LocalPath = plan.target else {
             guard console.terminalWidth == nil, !console.printsJSON else {
@@ -38,11 +42,11 @@ extension Command {
                     .usage, "Audio cannot share standard output with a terminal or JSON.",
                     hint: "Pipe it, or name a file.")
             }
-            return try console.print(bytesOf: await library.download(Download(whistle.id, format: plan.format)).file)
+            return try console.print(bytesOf: await fetch(Download(whistle.id, format: plan.format)).file)
         }
         // Refuse now, rather than after a long conversion.
         _ = try OutputFile(target, overwriting: input.has(.force))
-        let audio: DownloadedAudio = try await library.download(Download(whistle.id, format: plan.format))
+        let audio: DownloadedAudio = try await fetch(Download(whistle.id, format: plan.format))
         try await audio.save(to: target, overwriting: input.has(.force))
         try console.show(
             Extended(nil, ["id": whistle.id, "path": target.description, "cached": audio.wasCached]), ["\(target)"])

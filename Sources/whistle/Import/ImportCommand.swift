@@ -4,6 +4,14 @@ extension Option {
     static let dryRun: Option = Option("dry-run", "Say what would happen, and change nothing.")
     fileprivate static let identify: Option = Option(
         "identify", "Suggest the song of each recording that is recognised.")
+    fileprivate static let notes: Option = Option(
+        "notes", value: "SHEET", "A CSV or TSV file with a row of details for each recording.", completing: .files)
+    fileprivate static let column: Option = Option(
+        "column", value: "HEADING=NAME",
+        "What a column of the sheet stands for; nothing leaves it out. Can be repeated.")
+    fileprivate static let dateOrder: Option = Option(
+        "date-order", value: "ORDER", "How the sheet writes dates such as 01/02/2024.",
+        completing: .oneOf(DateOrder.all))
     fileprivate static let again: Option = Option(
         "again", "Bring back files that you imported before and then deleted.")
 }
@@ -15,11 +23,15 @@ extension Command {
             It reads every file in the folders and below, and never changes them. New whistles are private unless you \
             say otherwise, and take their genre and date from the files' tags.
             Run it again at any time: it carries on after an interruption, and adds only what is new.
+            A notes sheet needs a file column. Its title, genre, comment, date, visibility and answer columns fill the \
+            record, and any others become fields. From a corrected sheet, only the cells that changed are applied.
+            A folder that `whistle export` wrote comes back with all its records.
             """,
         operands: [Operand("FOLDER", .oneOrMore, completing: .files)],
-        options: [.dryRun, .again, .identify, .visibility, .genre, .field],
+        options: [.notes, .column, .dateOrder, .dryRun, .again, .identify, .visibility, .genre, .field],
         examples: [
-            "import ~/Memos", "import /media/recorder --dry-run", "import demos --visibility public --field trip=Skye",
+            "import ~/Memos", "import ~/Memos --notes memos.csv --column Song=answer --date-order dmy",
+            "import /media/recorder --dry-run", "import demos --visibility public --field trip=Skye",
         ]
     ) { session in
         let (input, console): (Input, Console) = (session.input, session.console)
@@ -27,6 +39,7 @@ extension Command {
             input.operands.map(\.path), details: try input.details(), isDryRun: input.has(.dryRun),
             again: input.has(.again))
         request.identifies = input.has(.identify)
+        request.notes = try input.notesSheet()
         let library: any WhistleService = try await session.libraryToFill()
         let reporter: ImportReporter = ImportReporter(console: console, isDryRun: request.isDryRun)
         console.status("Looking for files…")
@@ -41,9 +54,32 @@ extension Command {
         console.status(nil)
         if !console.printsJSON { try console.print(reporter.tally) }
         if reporter.summary.imported > 0, !request.isDryRun {
+            let audience: String =
+                request.notes != nil ? "Each is as its row says, or else" : "Each that is not from an export is"
             let visibility: Visibility = request.details.visibility ?? .private
-            console.note("Saved in the library \(try session.place()). Each is \(visibility): \(visibility.audience).")
+            console.note(
+                "Saved in the library \(try session.place()). \(audience) \(visibility): \(visibility.audience).")
+            console.note("To see them: whistle list --import last. To take them back: whistle imports undo last")
         }
         if reporter.summary.failed > 0 { throw AlreadyReported() }
+    }
+}
+
+extension Input {
+    fileprivate func notesSheet() throws -> NotesSheet? {
+        let columns: [(String, String)] = try texts(.column).map { text in
+            guard let (heading, name) = text.splitOnce(at: "="), !heading.isEmpty else {
+                throw Problem(
+                    .usage, "--column cannot be '\(text)'.",
+                    hint: "It needs a heading and its meaning, such as Song=answer.")
+            }
+            return (heading, name)
+        }
+        guard has(.notes) || !(has(.column) || has(.dateOrder)) else {
+            throw Problem(.usage, "--column and --date-order are for a notes sheet.", hint: "Name one with --notes.")
+        }
+        return try path(.notes).map {
+            NotesSheet($0, columns: Dictionary(columns) { _, last in last }, dateOrder: try choice(.dateOrder))
+        }
     }
 }

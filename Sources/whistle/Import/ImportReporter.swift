@@ -18,7 +18,15 @@ final class ImportReporter: Sendable {
         let summary: ImportSummary = summary
         let imported: String = "\(summary.imported) \(isDryRun ? "would be imported" : "imported")"
         let failed: Text = "\("\(summary.failed) failed", summary.failed > 0 ? .red : .plain)"
-        return "\(imported, .bold), \(counted(summary.duplicates, "duplicate")), \(summary.skipped) skipped, \(failed)."
+        let notes: [String?] = [
+            summary.updated > 0
+                ? " \(counted(summary.updated, "whistle")) \(isDryRun ? "would be updated" : "updated") from the sheet."
+                : nil,
+            summary.rowsWithoutFile > 0 ? " \(counted(summary.rowsWithoutFile, "row")) with no recording." : nil,
+            summary.filesWithoutRow > 0 ? " \(counted(summary.filesWithoutRow, "recording")) with no row." : nil,
+        ]
+        return
+            "\(imported, .bold), \(counted(summary.duplicates, "duplicate")), \(summary.skipped) skipped, \(failed).\(notes.compactMap { $0 }.joined())"
     }
 
     @Sendable func show(_ progress: ImportProgress) throws {
@@ -26,14 +34,18 @@ final class ImportReporter: Sendable {
         if console.printsJSON { return try console.print(json: progress.files) }
         // On a terminal, thousands of routine lines would scroll away the few that need attention.
         let listsAll: Bool = console.terminalWidth == nil || isDryRun
-        try console.print(progress.files.filter { listsAll || $0.id == nil || !$0.warnings.isEmpty }.map(line))
+        try console.print(
+            progress.files.filter { listsAll || $0.id == nil || !$0.warnings.isEmpty || !$0.changed.isEmpty }.map(line))
         console.status(bar(progress))
     }
 
     private func line(for file: ImportedFile) -> Text {
         let styles: [ImportedFile.Outcome: Text.Style] = [.imported: .green, .failed: .red]
         let outcome: Text = "\(file.outcome, styles[file.outcome] ?? .dim)"
-        let remarks: [String] = [file.id.map { "(\($0))" }, file.reason].compactMap { $0 } + file.warnings
+        let changes: String? = file.changed.joined(separator: ", ").nonEmpty.map {
+            "Row \(file.row ?? 0) changes: \($0)."
+        }
+        let remarks: [String] = [file.id.map { "(\($0))" }, file.reason, changes].compactMap { $0 } + file.warnings
         return "\(outcome.padded(to: 9))  \(file.path)  \(remarks.joined(separator: " "), .dim)"
     }
 

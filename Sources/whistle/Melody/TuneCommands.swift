@@ -36,7 +36,11 @@ extension Command {
                 failed += 1
             }
             var results: [AddTunes.Added] = []
-            for tunes in files.flatMap(\.tunes).inRequests(ofBytes: library is Library ? .max : 900_000) {
+            // The weight is a generous guess at a tune's JSON.
+            let runs: [[NewTune]] = files.flatMap(\.tunes).split(weighing: library is Library ? .max : 900_000) {
+                3000 + 64 * $0.notes.count
+            }
+            for tunes in runs.isEmpty ? [[]] : runs {
                 results += try await library.perform(AddTunes(tunes, to: book))
             }
             added += results.count(where: \.isNew)
@@ -117,19 +121,5 @@ extension Command {
                 try await library.perform(RemoveTunes(session.ids { try await library.perform(ResolveTuneID($0)) }))
             }
         try session.console.show(["removed": removed], ["Removed \(counted(removed, "tune"))."])
-    }
-}
-
-extension [NewTune] {
-    /// In order, and at least one list. The size is a generous guess at their JSON's.
-    fileprivate func inRequests(ofBytes most: Int) -> [[NewTune]] {
-        var (lists, used): ([[NewTune]], Int) = ([[]], 0)
-        for tune in self {
-            let size: Int = 3000 + 64 * tune.notes.count
-            if used > 0, size > most - used { (lists, used) = (lists + [[]], 0) }
-            lists[lists.count - 1].append(tune)
-            used += size
-        }
-        return lists
     }
 }

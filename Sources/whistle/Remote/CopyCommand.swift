@@ -54,9 +54,8 @@ private struct Copier {
             whistle.origin?.fileName, whistle.origin?.folder, whistle.origin?.path
         )
         (submission.skipDuplicate, submission.occasion, submission.identify) = (true, occasion, whistle.answer == nil)
-        var result: UploadResult = try await offload { [submission] in
-            try target.post(audio.file, as: submission, key: Occasion.new(), $0)
-        }
+        submission.envelope = whistle.envelope
+        var result: UploadResult = try await target.upload(Upload(audio.file, as: submission))
         // Also for a duplicate that is unsolved, as a copy that was cut off here would have left.
         if let answer: Whistle.Answer = whistle.answer, result.whistle.answer == nil {
             let guess: Suggestion = try await target.perform(

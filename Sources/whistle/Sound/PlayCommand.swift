@@ -12,10 +12,21 @@ extension Command {
         let (console, library): (Console, any WhistleService) = (
             session.console, try await session.library(readingOffline: true)
         )
-        let whistle: Whistle = try await library.whistle(session.input.operands[0].text)
+        let (whistle, vault): (Whistle, Vault?) = try await session.unsealed(
+            library.whistle(session.input.operands[0].text), in: library)
+        let player: Player = try Player(session.settings())
+        if let vault {
+            if !console.printsJSON {
+                try console.print(whistle.card(await vault.waveform(of: whistle.id), width: console.textWidth))
+            }
+            let played: Bool = try await player.play(
+                inMemory: vault.download(Download(whistle.id, format: .wav)).file, explainingOn: console)
+            return try console.show(
+                Extended(whistle, ["suggestions": [Suggestion](), "path": String?.none, "played": played]), [])
+        }
         let suggestions: [Suggestion] = try await session.present(whistle, from: library)
         let file: LocalPath = try await library.playableFile(of: whistle.id)
-        let played: Bool = try await Player(session.settings()).play(file, explainingOn: console)
+        let played: Bool = try await player.play(file, explainingOn: console)
         try console.show(
             Extended(whistle, ["suggestions": suggestions, "path": file.description, "played": played]), [])
     }

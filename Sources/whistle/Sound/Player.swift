@@ -42,6 +42,16 @@ struct Player: Sendable {
         }
     }
 
+    /// For audio that must not touch a disk. The player reads it through this process's descriptor.
+    func play(inMemory file: File, explainingOn console: Console) async throws -> Bool {
+        defer { withExtendedLifetime(file) {} }
+        guard let excuse: String = try await play(LocalPath("/proc/\(getpid())/fd/\(file.descriptor)")) else {
+            return true
+        }
+        console.warn("\(excuse) `whistle download` saves it unsealed.")
+        return false
+    }
+
     /// Plays, or says why not and where the file is. Returns whether it played.
     @discardableResult
     func play(_ file: LocalPath, explainingOn console: Console) async throws -> Bool {

@@ -12,7 +12,9 @@ extension Suggestion {
             default: ""
             }
         let source: String? = automatic ? "automatic" : author.map { "from " + $0 }
-        let credit: String = ([source, counted(votes, "vote")].compactMap { $0 }).joined(separator: ", ")
+        let credit: String =
+            ([source, counted(votes, "vote"), unverified ? "as its owner imported it" : nil].compactMap { $0 }).joined(
+                separator: ", ")
         let heading: Text =
             "\(label ?? id.rawValue, .cyan)  \(song, state == .rejected ? .dim : .bold)  \("(\(credit))", .dim)\(verdict)"
         let remarks: [(name: String?, parts: [String?])] =

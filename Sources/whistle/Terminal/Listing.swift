@@ -12,7 +12,10 @@ extension Option {
 
 extension Session {
     /// Prints a list page by page, as the paging options ask.
-    func list<Asked: PagedRequest>(_ request: Asked, as table: Table, ifEmpty: Text, row: (Asked.Item) -> [Text])
+    func list<Asked: PagedRequest>(
+        _ request: Asked, as table: Table, ifEmpty: Text, fetch: ((Asked) async throws -> Page<Asked.Item>)? = nil,
+        row: (Asked.Item) -> [Text]
+    )
         async throws
     where Asked.Item: Identifiable, Asked.Item.ID: CustomStringConvertible {
         try input.forbid(.limit, with: .all)
@@ -26,7 +29,8 @@ extension Session {
         request.after = input.text(.after)
         repeat {
             request.limit = min(wanted - shown, pageSize)
-            let page: Page<Asked.Item> = try await library.perform(request)
+            let page: Page<Asked.Item> =
+                if let fetch { try await fetch(request) } else { try await library.perform(request) }
             shown += page.items.count
             request.after = page.next
             if console.printsJSON {

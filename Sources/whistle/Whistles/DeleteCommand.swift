@@ -1,7 +1,7 @@
 import WhistleKit
 
 extension Option {
-    fileprivate static let yes: Option = Option(
+    static let yes: Option = Option(
         "yes", letter: "y", "Do not ask. Needed when there is no terminal to ask on.")
 }
 
@@ -28,21 +28,9 @@ extension Command {
     }
 
     private static func confirm(_ doomed: [Deletion], on console: Console) async throws {
-        guard !console.printsJSON, let keyboard: Keyboard = try Keyboard.terminal() else {
-            throw Problem(
-                .invalidInput, "This would delete \(describe(doomed)).",
-                hint: "Nothing was deleted. Add --yes to go ahead.")
-        }
-        for deletion in doomed.prefix(10) {
-            console.note("\(deletion.whistle.id, .cyan)  \(deletion.whistle.displayName)")
-        }
-        if doomed.count > 10 { console.note("and \(doomed.count - 10) more") }
-        let reply: String? = try await keyboard.ask(
-            "Delete \(describe(doomed))? This cannot be undone. [y/N]", on: console)
-        guard reply?.lowercased() == "y" || reply?.lowercased() == "yes" else {
-            console.note("Nothing was deleted.")
-            throw AlreadyReported()
-        }
+        let names: [Text] = doomed.prefix(10).map { "\($0.whistle.id, .cyan)  \($0.whistle.displayName)" }
+        try await console.confirmDeleting(
+            describe(doomed), showing: names + (doomed.count > 10 ? ["and \(doomed.count - 10) more"] : []))
     }
 
     private static func describe(_ deletions: [Deletion]) -> String {
@@ -56,5 +44,21 @@ extension Command {
         let isShared: Bool = !deletions.isEmpty && total(\.bytesFreed) == 0
         return Spelling.list(parts.compactMap { $0 }, joinedBy: "and")
             + (isShared ? " (another whistle keeps the audio)" : "")
+    }
+}
+
+extension Console {
+    /// Throws unless someone at a terminal says yes.
+    func confirmDeleting(_ things: String, showing lines: [Text] = []) async throws {
+        guard !printsJSON, let keyboard: Keyboard = try Keyboard.terminal() else {
+            throw Problem(
+                .invalidInput, "This would delete \(things).", hint: "Nothing was deleted. Add --yes to go ahead.")
+        }
+        for line in lines { note(line) }
+        let reply: String? = try await keyboard.ask("Delete \(things)? This cannot be undone. [y/N]", on: self)
+        guard reply?.lowercased() == "y" || reply?.lowercased() == "yes" else {
+            note("Nothing was deleted.")
+            throw AlreadyReported()
+        }
     }
 }

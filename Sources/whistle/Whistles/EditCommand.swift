@@ -28,8 +28,15 @@ extension Command {
         let library: any WhistleService = try await session.library()
         let edited: [Whistle]
         do {
-            edited = try await library.perform(
-                EditWhistles(session.ids(library.whistleID), changes: changes, ifRevision: revision))
+            let request: EditWhistles = try await EditWhistles(
+                session.ids(library.whistleID), changes: changes, ifRevision: revision)
+            let isUnderSeal: Bool = changes != WhistleChanges(genre: changes.genre, visibility: changes.visibility)
+            let sealed: Whistle? =
+                isUnderSeal || Passphrase.isSet ? try await library.sealedWhistles(among: request.ids).first : nil
+            edited =
+                if let sealed, let vault: Vault = try await session.unsealed(sealed, in: library).vault {
+                    try await vault.edit(request)
+                } else { try await library.perform(request) }
         } catch let problem as Problem {
             session.console.report(problem)
             for line in problem.conflict?.comparison ?? [] { session.console.note(line) }

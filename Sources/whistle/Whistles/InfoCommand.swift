@@ -16,10 +16,24 @@ extension Command {
             return
         }
         let library: any WhistleService = try await session.library(readingOffline: true)
-        let whistle: Whistle = try await library.whistle(operand.text)
-        let waveform: Waveform = try await library.perform(GetWaveform(of: whistle.id))
-        let melody: HeardMelody = try await library.perform(GetMelody(of: whistle.id))
-        let link: String? = try await session.link(to: whistle.id, in: library)
+        let stored: Whistle = try await library.whistle(operand.text)
+        let link: String? = try await session.link(to: stored.id, in: library)
+        let vault: Vault? =
+            stored.sealed
+            ? try await session.vault(for: library, asking: "Passphrase (or Enter to leave it sealed):") : nil
+        guard vault != nil || !stored.sealed else {
+            return try console.show(
+                Extended(stored, ["waveform": Waveform?.none, "melody": HeardMelody?.none, "link": link]),
+                stored.card(nil, width: console.textWidth))
+        }
+        let (whistle, waveform, melody): (Whistle, Waveform, HeardMelody) =
+            if let vault {
+                try await (vault.open(stored), vault.waveform(of: stored.id), vault.melody(of: stored.id))
+            } else {
+                try await (
+                    stored, library.perform(GetWaveform(of: stored.id)), library.perform(GetMelody(of: stored.id))
+                )
+            }
         try console.show(
             Extended(whistle, ["waveform": waveform, "melody": melody, "link": link]),
             whistle.card(waveform, link: link, width: console.textWidth) + melody.lines(width: console.textWidth))

@@ -13,6 +13,15 @@ extension Option {
         "visibility", value: "WHO", "Only this visibility.", completing: .oneOf(Visibility.all))
     fileprivate static let path: Option = Option(
         "path", value: "PATH", "Only what you imported from this folder or file.", completing: .files)
+    fileprivate static let fromImport: Option = Option(
+        "import", value: "IMPORT", "Only what this import added: its ID, or 'last'.")
+    fileprivate static let withField: Option = Option(
+        "field", value: "NAME=VALUE", "Only with this field; with no value, whatever it is. Can be repeated.")
+    fileprivate static let since: Option = Option(
+        "since", value: "DATE", "Recorded in or after this year, month or day.")
+    fileprivate static let until: Option = Option(
+        "until", value: "DATE", "Recorded in or before this year, month or day.")
+    fileprivate static let sealed: Option = Option("sealed", "Only your sealed whistles. It asks for the passphrase.")
     fileprivate static let order: Option = Option(
         "sort", value: "ORDER", "The order.", completing: .oneOf(WhistleOrder.all))
     fileprivate static let reverse: Option = Option("reverse", "Turn the order round.")
@@ -26,19 +35,30 @@ extension Command {
             looks at file names, paths and tags. Sorting by date goes by when each was recorded.
             """,
         options: [
-            .search, .inGenre, .user, .solvedBy, .status, .withVisibility, .path, .order, .reverse,
+            .search, .inGenre, .user, .solvedBy, .status, .withVisibility, .path, .fromImport, .withField, .since,
+            .until, .sealed, .order, .reverse,
         ] + Option.paging,
         examples: [
             "list --status open --genre jazz", "list --search 'cafe advert' --sort date",
+            "list --field mood=calm --since 2019 --until 2020-06",
             "list --path 'Field trips/2019' --all | whistle edit - --visibility public",
         ]
     ) { session in
-        let request: ListWhistles = try listRequest(from: session.input)
+        let library: any WhistleService = try await session.library()
+        var request: ListWhistles = try listRequest(from: session.input)
+        if let typed: String = session.input.text(.fromImport) {
+            request.import = try await library.pastImport(typed).id
+        }
+        let vault: Vault? = try await session.vault(
+            for: library, asking: request.sealed == true ? "Passphrase (or Enter to leave them sealed):" : nil)
+        var failure: Problem?
         let isFiltered: Bool = list.options.contains(where: session.input.has)
         try await session.list(
             request, as: whistleTable(showingRecorded: request.sort == .date),
-            ifEmpty: isFiltered ? "No whistles match." : "No whistles yet. Try `whistle record`, `upload` or `import`."
-        ) { row(for: $0, showingRecorded: request.sort == .date) }
+            ifEmpty: isFiltered ? "No whistles match." : "No whistles yet. Try `whistle record`, `upload` or `import`.",
+            fetch: vault.map { vault in { try await vault.list($0) { failure = failure ?? $0 } } },
+            row: { row(for: $0, showingRecorded: request.sort == .date) })
+        if let failure { throw failure }
     }
 
     private static func listRequest(from input: Input) throws -> ListWhistles {
@@ -52,6 +72,12 @@ extension Command {
             request.path = try path.absolute().description
         }
         (request.reversed, request.solvedBy) = (input.has(.reverse), input.text(.solvedBy))
+        let dates: String = "a date such as 2019, 2019-04 or 2019-04-12"
+        request.since = try input.value(.since, expected: dates, TypedDate.period)?.lowerBound
+        request.until = try input.value(.until, expected: dates, TypedDate.period)?.upperBound
+        let fields: [(String, String)] = input.texts(.withField).map { $0.splitOnce(at: "=") ?? ($0, "") }
+        request.fields = fields.isEmpty ? nil : Dictionary(fields) { _, last in last }
+        request.sealed = input.has(.sealed) ? true : nil
         return request
     }
 
@@ -71,8 +97,8 @@ extension Command {
             whistle.suggestionCount == 0 ? "open" : counted(whistle.suggestionCount, "guess", "guesses")
         return [
             "\(whistle.id, .cyan)", "\(whistle.displayName, whistle.title == nil ? .dim : .plain)",
-            whistle.answer.map { "\("✓ " + $0.title, .green)" } ?? "\(guesses)",
-            "\(TimeSpan.clock(whistle.audio.seconds))",
+            whistle.answer.map { "\("✓ " + $0.title, .green)" } ?? "\(whistle.sealed ? "sealed" : guesses)",
+            "\(whistle.audio.map { TimeSpan.clock($0.seconds) } ?? "")",
             "\(whistle.genre)", "\(whistle.owner)", "\(whistle.visibility)",
             "\(((showingRecorded ? whistle.recordedAt : nil) ?? whistle.createdAt).localText.prefix(10))",
         ]

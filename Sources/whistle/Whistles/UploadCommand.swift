@@ -1,6 +1,11 @@
 import Glibc
 import WhistleClient
 
+extension Option {
+    fileprivate static let seal: Option = Option(
+        "seal", "Encrypt it here under a passphrase, which cannot be recovered.")
+}
+
 extension Command {
     static let upload: Command = Command(
         name: "upload", summary: "Post recordings, so that others can name the tune.",
@@ -8,9 +13,10 @@ extension Command {
             A file is judged by its contents, whatever its name. Use - to read one from standard input. \
             An upload is public unless you say otherwise. If the melody is recognised, its song is suggested at once.
             """,
-        operands: [Operand("FILE", .oneOrMore, completing: .files)], options: Option.details + [.noIdentify],
+        operands: [Operand("FILE", .oneOrMore, completing: .files)], options: Option.details + [.noIdentify, .seal],
         examples: [
             "upload tune.m4a --genre pop --comment 'From an advert?'", "upload - --visibility private < take.wav",
+            "upload demo.wav --seal",
         ]
     ) { session in
         let (details, files): (WhistleChanges, [Argument]) = (try session.input.details(), session.input.operands)
@@ -19,14 +25,15 @@ extension Command {
                 .usage, "Standard input is a terminal, not a recording.",
                 hint: "Pipe a file in, or use `whistle record`.")
         }
-        let library: any WhistleService = try await session.libraryToFill()
+        let library: any WhistleService = try await session.libraryToFill(readingOffline: session.input.has(.seal))
+        let vault: Vault? = session.input.has(.seal) ? try await session.vaultForSealing(in: library) : nil
         let occasion: String = Occasion.new()
         try await session.sending(to: library) {
             try await session.forEachOperand { file in
                 var upload: Upload =
                     file.text == "-" ? Upload(standardInputWith: details) : Upload(file.path, details: details)
                 (upload.identifies, upload.occasion) = (!session.input.has(.noIdentify), occasion)
-                try await session.post(upload, to: library, inFull: files.count == 1)
+                try await session.post(upload, to: library, sealedBy: vault, inFull: files.count == 1)
             }
         }
     }
@@ -34,19 +41,25 @@ extension Command {
 
 extension Session {
     /// Uploads, or keeps it in the outbox, and says which. `onceSafe` is called as soon as either is durable.
-    func post(_ upload: Upload, to library: any WhistleService, inFull: Bool, onceSafe: () throws -> Void = {})
-        async throws
-    {
-        guard let remote: RemoteLibrary = library as? RemoteLibrary else {
-            let result: UploadResult = try await library.upload(upload)
-            try onceSafe()
-            return try await announce(result, in: library, inFull: inFull)
+    func post(
+        _ plain: Upload, to library: any WhistleService, sealedBy vault: Vault? = nil, inFull: Bool,
+        onceSafe: () throws -> Void = {}
+    ) async throws {
+        let upload: Upload = try await vault?.seal(plain) ?? plain
+        let result: UploadResult
+        if let remote: RemoteLibrary = library as? RemoteLibrary {
+            console.status("Waiting for \(remote.url)…")
+            let delivery: Delivery = try await Outbox().upload(upload, to: remote, account: accountName(on: remote.url))
+            guard let sent: UploadResult = delivery.upload else {
+                try onceSafe()
+                return try showQueued(delivery.item)
+            }
+            result = sent
+        } else {
+            result = try await library.upload(upload)
         }
-        console.status("Waiting for \(remote.url)…")
-        let delivery: Delivery = try await Outbox().upload(upload, to: remote, account: accountName(on: remote.url))
         try onceSafe()
-        guard let result: UploadResult = delivery.upload else { return try showQueued(delivery.item) }
-        try await announce(result, in: library, inFull: inFull)
+        try await announce(vault?.open(result, of: upload) ?? result, in: library, inFull: inFull && vault == nil)
     }
 
     /// Shows a new whistle, where it went and who can hear it. It is saved, so losing the server now is no failure.
@@ -64,7 +77,7 @@ extension Session {
             ])
         }
         let whereabouts: Text =
-            "in the library \(place). It is \(whistle.visibility): \(whistle.visibility.audience)."
+            "in the library \(place). It is \(whistle.sealed ? "sealed: only your passphrase opens it" : "\(whistle.visibility): \(whistle.visibility.audience)")."
         if inFull,
             let waveform: Waveform = try await unlessAway({ try await library.perform(GetWaveform(of: whistle.id)) })
         {

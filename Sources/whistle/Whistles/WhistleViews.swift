@@ -2,7 +2,7 @@ import WhistleKit
 
 extension Whistle {
     /// The title, or failing that the file's name, which only the owner has.
-    var displayName: String { title ?? origin?.fileName ?? "Untitled" }
+    var displayName: String { title ?? origin?.fileName ?? (audio == nil ? "Sealed" : "Untitled") }
 
     /// Everything known of it, under a picture of its sound.
     func card(_ waveform: Waveform?, link: String? = nil, width: Int) -> [Text] {
@@ -12,10 +12,11 @@ extension Whistle {
                 answer.map { "solved: " + songText($0.title, $0.artist) }
                     ?? "open, \(counted(suggestionCount, "suggestion"))"
             ),
-            ("Comment", comment), ("Genre", genre), ("Owner", owner), ("Visibility", visibility.rawValue),
+            ("Comment", comment), ("Genre", genre), ("Owner", owner),
+            ("Visibility", sealed ? "private, and sealed" : visibility.rawValue),
             ("Recorded", recordedAt?.localText),
             ("Added", createdAt.localText + (revision > 1 ? " (now at revision \(revision))" : "")),
-            ("Audio", audio.summary), ("Link", link),
+            ("Audio", audio?.summary), ("Link", link),
         ]
         entries += entry("Fields", listing: fields)
         if let origin {
@@ -27,7 +28,7 @@ extension Whistle {
             entries += entry("Tags", listing: origin.tags)
         }
         let heading: Text = "\(id, .cyan)  \(displayName, .bold)"
-        return [heading] + (waveform?.picture(seconds: audio.seconds, width: width) ?? [])
+        return [heading] + (waveform?.picture(seconds: audio?.seconds ?? 0, width: width) ?? [])
             + Text.labelled(entries.compactMap { label, value in value.map { (label, $0) } }, width: width)
     }
 }

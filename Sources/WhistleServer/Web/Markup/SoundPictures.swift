@@ -8,10 +8,16 @@ extension Whistle {
     var publicName: String { title ?? (genre == "Unknown" ? "What is this tune?" : "What is this \(genre) tune?") }
 
     /// Only its owner is shown the file's name.
-    var displayName: String { title ?? origin?.fileName ?? publicName }
+    var displayName: String { sealed ? "Sealed whistle" : title ?? origin?.fileName ?? publicName }
 
     /// The browser's own controls, which the script replaces with the picture's.
     func player(_ waveform: Waveform, _ melody: HeardMelody) -> HTML {
+        guard let audio else {
+            return """
+                <p class="note">Its sound and its details were encrypted before they came here, so this site cannot play it. \
+                With its passphrase, <code>whistle play \(id)</code> can.</p>
+                """
+        }
         let picture: HTML = "<path class=\"bars\" d=\"\(waveform.bars(count: 80))\"/>"
         return """
             <div class="player" data-player="\(id)" data-seconds="\(audio.seconds)" role="group" aria-label="The recording">

@@ -111,14 +111,14 @@ extension Screen {
                 ?? "\(if: whistle.title != nil || whistle.origin?.fileName != nil, "\(with: whistle.comment, { "<p class=\"excerpt\" dir=\"auto\">\($0.prefix(160))</p>" })")"
             let name: String =
                 whistle.title ?? whistle.origin?.fileName ?? whistle.comment.map { String($0.prefix(160)) }
-                ?? whistle.publicName
+                ?? whistle.displayName
             return try """
-            <li class="card"><button type="button" class="play js-only" data-clip="\(whistle.audioPath)" data-id="\(whistle.id)" aria-label="Play" aria-describedby="name-\(whistle.id)"></button>
+            <li class="card"><button type="button" class="play js-only"\(if: whistle.sealed, " disabled") data-clip="\(whistle.audioPath)" data-id="\(whistle.id)" aria-label="Play" aria-describedby="name-\(whistle.id)"></button>
             <div><h3 id="name-\(whistle.id)" dir="auto"><a href="\(whistle.path)">\(name)</a></h3>\(state)
             <p class="meta">\(words: whistle.owner) · \(Piece.time(whistle.createdAt))\
             \(if: whistle.answer == nil && whistle.suggestionCount > 0, " · \(counted(whistle.suggestionCount, "guess", "guesses"))")\(whistle.labels)</p></div>
             <div class="glimpse"><svg viewBox="0 0 1000 100" preserveAspectRatio="none" aria-hidden="true">\
-            <path class="bars" d="\(askIfThere(GetWaveform(of: whistle.id))?.bars(count: 16) ?? "")"/></svg>\(TimeSpan.clock(whistle.audio.seconds))</div></li>
+            <path class="bars" d="\(askIfThere(GetWaveform(of: whistle.id))?.bars(count: 16) ?? "")"/></svg>\(with: whistle.audio, { "\(TimeSpan.clock($0.seconds))" })</div></li>
             """
         }
         return "<ul class=\"cards\">\(items)</ul>"

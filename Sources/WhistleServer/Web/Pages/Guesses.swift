@@ -104,7 +104,7 @@ enum Guesses {
             guess.automatic ? "From the matcher" : guess.author.map { "From \(Piece.person($0))" } ?? "Withdrawn"
         return """
             <li class="\(guess.state)" data-guess="\(guess.id)">\(votes)<div><p class="song">\(Piece.song(guess.title, guess.artist))</p>
-            <p class="meta">\(source) · \(Piece.time(guess.createdAt))\(states[guess.state] ?? "")</p>\(remarks)
+            <p class="meta">\(source) · \(Piece.time(guess.createdAt))\(if: guess.unverified, " · as its owner imported it")\(states[guess.state] ?? "")</p>\(remarks)
             \(if: whistle.origin != nil, "<div class=\"row\">\(verdicts)</div>")</div></li>
             """
     }

@@ -25,6 +25,7 @@ enum OwnerPages {
     @Sendable private static func edit(_ screen: Screen) throws -> WebPage {
         var screen: Screen = screen
         let whistle: Whistle = try owned(screen).whistle
+        guard !whistle.sealed else { throw Problem.needsPassphrase(whistle.id) }
         if screen.problem?.code == .conflict {
             screen.problem = Problem(
                 .conflict,

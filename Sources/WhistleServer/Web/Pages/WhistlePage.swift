@@ -14,6 +14,12 @@ enum WhistlePage {
         let token: String = try screen.visit.library.latestChange()
         let whistle: Whistle = try screen.whistle()
         let (link, isOwn): (String, Bool) = (screen.visit.origin + whistle.path, whistle.origin != nil)
+        if whistle.sealed {
+            let delete: HTML = "<p><a class=\"button small\" href=\"\(whistle.path)/delete\">Delete</a></p>"
+            return WebPage(
+                title: whistle.displayName, isSecret: true,
+                body: try "\(introduction(whistle, heading: "h1"))\(screen.player(whistle))\(delete)")
+        }
         let isJustPosted: Bool = screen.query("posted") != nil && isOwn
         let body: HTML = try """
         <article data-whistle="\(whistle.id)" data-after="\(token)">

@@ -1,0 +1,90 @@
+import FoundationEssentials
+import WhistleStorage
+import WhistleSystem
+
+/// Adds a snapshot of a whole library to a backup folder.
+public struct Backup: Sendable {
+    public struct Report: Codable, Hashable, Sendable {
+        public let snapshot: Snapshot
+        /// The recordings that the backup did not have yet.
+        public let copied: Int
+        public let copiedBytes: Int
+        public let removedSnapshots: Int
+    }
+
+    public var folder: BackupFolder
+    /// Removes all but this many of the newest snapshots afterwards. Nil keeps every one.
+    public var keep: Int?
+    /// Hashes the recordings that the backup has already, and copies again any that have changed.
+    public var verifies: Bool = false
+
+    public init(to folder: LocalPath) { self.folder = BackupFolder(folder) }
+}
+
+extension Library {
+    /// Others may write meanwhile. `progress` is told how many recordings are done, and of how many.
+    @discardableResult
+    public func backUp(_ request: Backup, progress: @escaping @Sendable (Int, Int) -> Void = { _, _ in }) async throws
+        -> Backup.Report
+    {
+        try await offload { cancellation in
+            guard request.keep ?? 1 > 0,
+                try !(request.folder.root.absolute() / "").bytes.starts(with: (folder / "").bytes)
+            else {
+                throw Problem(
+                    .invalidInput, "A backup must be outside its library, and keep a snapshot.",
+                    hint: "Choose a folder on another disk.")
+            }
+            let (lock, area): (File, StagingArea) = try (
+                request.folder.claim(creating: true), StagingArea(in: stagingFolder)
+            )
+            defer { lock.unlock() }
+            try StagingArea.leftovers(in: request.folder.staging, removing: true)
+            // Before the snapshot, so that no delete can take the bytes of a row that is in it.
+            try database.write { try AssetTable(transaction: $0).pinEverything(holder: area.name) }
+            defer { tidyUp { try release(area) } }
+            return try takeSnapshot(request, in: area, cancellation, progress: progress)
+        }
+    }
+
+    private func takeSnapshot(
+        _ request: Backup, in area: StagingArea, _ cancellation: Cancellation, progress: (Int, Int) -> Void
+    ) throws -> Backup.Report {
+        // SQLite writes on the library's disk, since the backup's may be a network's.
+        let (copy, now): (LocalPath, Date) = (area.folder / "snapshot.sqlite", .timestamp)
+        try database.copy(to: copy)
+        let inventory: Inventory = try Inventory(SQLiteDatabase(copy, migrations: Schema.migrations))
+        let landing: StagingArea = try StagingArea(in: request.folder.staging)
+        var renewedAt: Double = uptime()
+        let outcome: AssetCopy.Outcome = try AssetCopy(
+            source: assets, target: (request.folder.assets, landing), verifiesTarget: request.verifies
+        )
+        .run(inventory.assets, cancellation) { done in
+            progress(done, inventory.assets.count)
+            guard uptime() - renewedAt > 60 else { return }
+            try database.write { try AssetTable(transaction: $0).pinEverything(holder: area.name) }
+            renewedAt = uptime()
+        }
+        let staged: StagedAsset = try landing.stage(File(copy)) { _ in try cancellation.check() }
+        let snapshot: Snapshot = Snapshot(
+            id: now.isoText.filter { $0 != ":" && $0 != "." }, createdAt: now, library: folder.description,
+            whistles: inventory.whistles,
+            recordings: inventory.assets.count, bytes: inventory.assets.reduce(0) { $0 + $1.bytes },
+            missing: outcome.damaged.map(\.rawValue), databaseSHA256: staged.id.rawValue)
+        let damaged: Set<AssetID> = Set(outcome.damaged)
+        try request.folder.add(
+            snapshot, database: staged, recordings: inventory.assets.map(\.id).filter { !damaged.contains($0) })
+        // Nothing old goes on the strength of a snapshot that has gaps, or that a wrong clock has put out of order.
+        let mayPrune: Bool = try damaged.isEmpty && request.folder.names().last == snapshot.id
+        return Backup.Report(
+            snapshot: snapshot, copied: outcome.copied, copiedBytes: outcome.bytes,
+            removedSnapshots: mayPrune ? try request.keep.map(request.folder.prune) ?? 0 : 0)
+    }
+
+    /// Frees what was deleted while everything was pinned.
+    private func release(_ area: StagingArea) throws {
+        _ = try database.write { try AssetTable(transaction: $0).unpin(holder: area.name) }
+        for name in try area.folder.entries() { try (area.folder / name).remove() }
+        try free(unusedAssets())
+    }
+}

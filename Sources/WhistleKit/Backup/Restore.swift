@@ -1,0 +1,129 @@
+import WhistleStorage
+import WhistleSystem
+
+/// Makes a library from a snapshot.
+public struct Restore: Sendable {
+    public struct Report: Codable, Hashable, Sendable {
+        public let snapshot: Snapshot
+        /// The hashes of recordings that are missing from the backup, or have changed in it.
+        public let damaged: [String]
+    }
+
+    /// A new or empty folder. Nil only verifies the snapshot.
+    public var library: LocalPath?
+    /// A snapshot's ID, or the start of one. The newest that fits is used.
+    public var snapshot: String?
+    /// Makes the library even if some recordings are damaged. Their whistles are kept, and can be mended.
+    public var allowsDamage: Bool = false
+
+    public init(into library: LocalPath?) { self.library = library }
+}
+
+extension BackupFolder {
+    /// Verifies every hash. The database arrives last, so there is no library until there is a whole one.
+    @discardableResult
+    public func restore(_ request: Restore, progress: @escaping @Sendable (Int, Int) -> Void = { _, _ in }) async throws
+        -> Restore.Report
+    {
+        try await offload { cancellation in
+            let lock: File = try claim(creating: false)
+            defer { lock.unlock() }
+            guard let name: String = try names().last(where: { $0.hasPrefix(request.snapshot ?? "") }) else {
+                throw Problem(
+                    .notFound, "'\(root)' has no snapshot\(request.snapshot.map { " '\($0)'" } ?? "").",
+                    hint: "`whistle backups` lists them.")
+            }
+            let snapshot: Snapshot = try snapshot(name)
+            guard let target: LocalPath = try request.library?.absolute() else {
+                let scratch: LocalPath = LocalPath.temporaryFolder / "whistle-\(Occasion.new())"
+                let outcome: Result<Restore.Report, any Error> = Result {
+                    try unpack(snapshot, in: scratch, assets: nil, cancellation, progress)
+                }
+                try scratch.removeTree()
+                return try outcome.get()
+            }
+            try target.createFolder()
+            return try File(target).whileLocked {
+                try fill(LibraryFolder(root: target), from: snapshot, request, cancellation, progress)
+            }
+        }
+    }
+
+    private func fill(
+        _ layout: LibraryFolder, from snapshot: Snapshot, _ request: Restore, _ cancellation: Cancellation,
+        _ progress: (Int, Int) -> Void
+    ) throws -> Restore.Report {
+        try layout.beginRestoring()
+        do {
+            let report: Restore.Report = try unpack(
+                snapshot, in: layout.restoring, assets: FolderAssetStore(folder: layout.assets), cancellation, progress)
+            guard report.damaged.isEmpty || request.allowsDamage else {
+                throw Problem(
+                    .damaged,
+                    "The backup has \(counted(report.damaged.count, "missing or damaged recording")), such as \(report.damaged[0]).",
+                    hint: "Nothing was restored. Add --partial to restore the rest, or choose another snapshot.")
+            }
+            try layout.finishRestoring()
+            return report
+        } catch let problem as Problem where [.damaged, .newerLibrary].contains(problem.code) {
+            // After any other failure, what has been copied is kept for the next try.
+            try layout.assets.removeTree()
+            try layout.restoring.removeTree()
+            throw problem
+        }
+    }
+
+    /// Leaves the database in `folder`, migrated and closed.
+    private func unpack(
+        _ snapshot: Snapshot, in folder: LocalPath, assets target: FolderAssetStore?, _ cancellation: Cancellation,
+        _ progress: (Int, Int) -> Void
+    ) throws -> Restore.Report {
+        let (area, source): (StagingArea, LocalPath) = (try StagingArea(in: folder), file(of: snapshot.id, "sqlite"))
+        guard
+            let copy: StagedAsset = try File.ifPresent(source).map({
+                try area.stage($0) { _ in try cancellation.check() }
+            }),
+            copy.id.rawValue == snapshot.databaseSHA256
+        else {
+            throw Problem(
+                .damaged, "'\(source)' is missing or has changed.",
+                hint: "Nothing was restored. Choose another snapshot: `whistle backups` lists them.")
+        }
+        let path: LocalPath = LibraryFolder(root: folder).database
+        try File(copy.path).restrict(to: 0o600)
+        try copy.path.move(to: path)
+        let database: SQLiteDatabase = try SQLiteDatabase(path, migrations: Schema.migrations)
+        let inventory: Inventory = try Inventory(database)
+        let damaged: [AssetID] = try AssetCopy(source: assets, target: target.map { ($0, area) }, verifiesTarget: true)
+            .run(inventory.assets, cancellation) { progress($0, inventory.assets.count) }.damaged
+        try database.write { transaction in
+            try transaction.execute("DELETE FROM asset_pin")
+            try transaction.execute("UPDATE asset SET is_damaged = 0 WHERE is_damaged = 1")
+            for id in damaged { try AssetTable(transaction: transaction).mark(id, damaged: true) }
+        }
+        try database.checkpoint()
+        return Restore.Report(snapshot: snapshot, damaged: damaged.map(\.rawValue))
+    }
+}
+
+extension LibraryFolder {
+    /// Only in an empty folder, or one that an unfinished restore left.
+    fileprivate func beginRestoring() throws {
+        let isResuming: Bool = try restoring.exists() && !database.exists()
+        guard try isResuming || root.entries().allSatisfy({ $0 == "lost+found" }) else {
+            throw Problem(
+                .alreadyExists,
+                "'\(root)' \(try database.exists() ? "is a library already" : "is not empty"), and a restore replaces nothing.",
+                hint: "Name a new folder with --library, or move that one away first.")
+        }
+        try File(root).restrict(to: 0o700)
+        try restoring.createFolder()
+        for name in try restoring.entries() { try (restoring / name).removeTree() }
+    }
+
+    fileprivate func finishRestoring() throws {
+        try LibraryFolder(root: restoring).database.move(to: database)
+        try File(root).sync()
+        try restoring.removeTree()
+    }
+}

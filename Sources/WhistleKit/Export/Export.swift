@@ -1,0 +1,138 @@
+import FoundationEssentials
+import WhistleSystem
+
+/// Takes the caller's whistles out: the originals under `recordings`, and their records in one file beside it.
+public struct Export: Sendable {
+    public struct Summary: Codable, Hashable, Sendable {
+        /// The file that holds the records.
+        public let path: String
+        public internal(set) var whistles: Int = 0
+        public internal(set) var suggestions: Int = 0
+        /// Those that were written as they are stored, still sealed.
+        public internal(set) var sealed: Int = 0
+        /// Those whose recordings could not be written. Their records are there.
+        public internal(set) var failed: Int = 0
+    }
+
+    /// What became of one whistle.
+    public struct Step: Codable, Sendable {
+        public let id: Whistle.ID
+        public let path: String?
+        public let error: Problem?
+    }
+
+    public var folder: LocalPath
+    public var format: ExportFormat
+    /// Whether the records of an earlier export may be replaced. A recording never replaces another file.
+    public var overwrites: Bool = false
+    /// Opens sealed whistles, so that they are written as ordinary private ones.
+    public var vault: Vault?
+
+    public init(to folder: LocalPath, format: ExportFormat = .json) { (self.folder, self.format) = (folder, format) }
+}
+
+extension WhistleService {
+    /// The records are written last. Running it again after an interruption keeps the recordings that are there.
+    @discardableResult
+    public func export(_ request: Export, progress: (Export.Step) throws -> Void = { _ in }) async throws
+        -> Export.Summary
+    {
+        try request.format.require(among: ExportFormat.all, called: "format to export in")
+        let records: [OwnRecord] = try await all(ListOwnRecords(limit: perform(DescribeLibrary()).limits.pageSize))
+        try request.folder.createFolder()
+        let outputs: [OutputFile] = try request.format.fileNames.map {
+            try OutputFile(request.folder / $0, overwriting: request.overwrites)
+        }
+        var summary: Export.Summary = Export.Summary(path: (request.folder / request.format.fileNames[0]).description)
+        var (names, entries): (ExportNames, [ExportEntry]) = (ExportNames(folder: request.folder), [])
+        for var record in records {
+            var (file, failure): (String?, Problem?)
+            do {
+                if let vault: Vault = request.vault, record.whistle.sealed {
+                    record = try await record.unsealed(by: vault)
+                }
+                file = try await write(record, naming: &names, for: request)
+            } catch let problem as Problem where problem.code == .notFound && !problem.isAboutLocalFile {
+                // It was deleted since it was listed.
+                continue
+            } catch let problem as Problem where [.damaged, .wrongPassphrase].contains(problem.code) {
+                failure = problem
+                summary.failed += 1
+            }
+            entries.append(ExportEntry(file: file, record: record))
+            summary.whistles += 1
+            summary.suggestions += record.suggestions.count
+            summary.sealed += record.whistle.sealed ? 1 : 0
+            try progress(
+                Export.Step(id: record.whistle.id, path: file.map { (request.folder / $0).description }, error: failure)
+            )
+        }
+        for (output, bytes) in zip(outputs, try request.format.contents(for: entries)).reversed() {
+            try output.write(mode: 0o600) { try $0.write(bytes) }
+        }
+        return summary
+    }
+
+    private func write(_ record: OwnRecord, naming names: inout ExportNames, for request: Export) async throws -> String
+    {
+        let (name, isThere): (String, Bool) = try names.claim(for: record)
+        if isThere { return name }
+        let (wanted, target): (Download, LocalPath) = (Download(record.whistle.id), request.folder / name)
+        let audio: DownloadedAudio =
+            if let vault: Vault = request.vault { try await vault.download(wanted) } else { try await download(wanted) }
+        try await offload { cancellation in
+            try cancellation.check()
+            try target.parent.createFolder()
+            try OutputFile(target, overwriting: false).write(mode: 0o600, audio.file.copy)
+        }
+        return name
+    }
+}
+
+extension OwnRecord {
+    fileprivate func unsealed(by vault: Vault) async throws -> OwnRecord {
+        var open: OwnRecord = self
+        open.whistle = try await vault.open(whistle)
+        (open.whistle.sealed, open.sha256) = (false, open.whistle.audio?.sha256 ?? sha256)
+        return open
+    }
+}
+
+/// Gives each recording a path that is readable, and unique even on a disk that ignores case.
+private struct ExportNames {
+    let folder: LocalPath
+    /// In lower case, with whether each is a folder.
+    private var taken: [String: Bool] = [:]
+
+    init(folder: LocalPath) { self.folder = folder }
+
+    /// Also says whether the same bytes are there already.
+    mutating func claim(for record: OwnRecord) throws -> (path: String, isThere: Bool) {
+        let whistle: Whistle = record.whistle
+        let own: LocalPath? = whistle.origin?.fileName.map { LocalPath($0) }
+        let stem: String = whistle.title?.safeFileName ?? own?.stem.safeFileName ?? whistle.id.rawValue
+        // Only what is plainly a recording's, so that an export holds nothing that a desktop would run.
+        let ownEnding: String? = own.flatMap {
+            FileSignature.unknown.claimsMedia(fileExtension: $0.fileExtension) ? $0.fileExtension : nil
+        }
+        let ending: String = whistle.sealed ? "sealed" : ownEnding ?? whistle.audio?.format.safeFileName ?? "audio"
+        var parent: String = "recordings"
+        for part in (whistle.origin?.path ?? "").split(separator: "/").dropLast().compactMap({ String($0).safeFileName }
+        ).prefix(8) {
+            guard taken["\(parent)/\(part)".lowercased()] != false else { break }
+            parent += "/" + part
+            taken[parent.lowercased()] = true
+        }
+        var attempt: Int = 0
+        while true {
+            let path: String = "\(parent)/\(stem)\(attempt == 0 ? "" : " (\(attempt + 1))").\(ending)"
+            attempt += 1
+            guard taken[path.lowercased()] == nil else { continue }
+            let status: FileStatus? = try (folder / path).status(followingLinks: false)
+            guard try status == nil || (status?.kind == .regular && Digest.of(File(folder / path)) == record.sha256)
+            else { continue }
+            taken[path.lowercased()] = false
+            return (path, status != nil)
+        }
+    }
+}

@@ -1,0 +1,161 @@
+import FoundationEssentials
+import WhistleSystem
+
+/// A whistle in a JSON export. It is read apart from `Whistle`, so that what that gains cannot spoil old exports.
+struct ExportedFile: Sendable {
+    struct Record: Decodable, Sendable {
+        let file: String?
+        let sha256: String
+        let id: Whistle.ID
+        let owner: String
+        let title: String?
+        let comment: String?
+        let genre: String
+        let visibility: Visibility
+        let fields: [String: String]
+        let recordedAt: Date?
+        let createdAt: Date
+        let revision: Int
+        let origin: Origin?
+        let envelope: String?
+        let suggestions: [History.Guess]
+        let notes: [String: String]
+    }
+
+    let found: FoundFile
+    let record: Record
+
+    private struct Heading: Decodable {
+        let format: String
+        let version: Int
+    }
+
+    private struct Document: Decodable { let whistles: [Record] }
+
+    /// Finds the exports among the files, and takes out their records and their recordings.
+    static func take(from files: inout [FoundFile]) throws -> [ExportedFile] {
+        var (exported, used): ([ExportedFile], Set<String>) = ([], [])
+        let lists: [FoundFile] = files.filter { $0.verdict == nil && $0.path.fileExtension == "json" }
+        if lists.isEmpty { return [] }
+        // As text, so that it is found though a Mac has respelled its accents.
+        let byPath: [String: FoundFile] = Dictionary(files.map { ($0.wholePath.description, $0) }) { first, _ in first }
+        for list in lists {
+            guard let records: [Record] = try records(in: list) else { continue }
+            used.insert(list.wholePath.description)
+            for record in records {
+                let (folder, name): (LocalPath, String) = (list.wholePath.parent, record.file ?? record.id.rawValue)
+                let met: FoundFile? = byPath[(folder / name).description]
+                var found: FoundFile = FoundFile(
+                    path: met?.path ?? list.path.parent / name, folder: folder, relativePath: LocalPath(name))
+                found.size = met?.size ?? 0
+                if record.file == nil || name.split(separator: "/").contains("..") {
+                    found.verdict = found.result(
+                        .failed, reason: "The export has no recording of whistle \(record.id).")
+                }
+                used.insert(found.wholePath.description)
+                exported.append(ExportedFile(found: found, record: record))
+            }
+        }
+        files.removeAll { used.contains($0.wholePath.description) }
+        return exported
+    }
+
+    /// Nil for some other JSON.
+    private static func records(in list: FoundFile) throws -> [Record]? {
+        // One that cannot be opened is reported with the ordinary files.
+        guard let file: File = try? File(list.path),
+            try String(textFile: file.bytes(at: 0, count: 1000)).includes("\"\(ExportFormat.marker)\"")
+        else { return nil }
+        let text: String = String(textFile: try file.contents(limit: 2_000_000_000))
+        do {
+            let heading: Heading = try JSON.decode(from: text)
+            guard heading.format == ExportFormat.marker else { return nil }
+            guard heading.version <= ExportFormat.version else {
+                throw Problem(
+                    .newerLibrary, "'\(list.path)' is from a newer version of Whistle.",
+                    hint: "Upgrade Whistle to import it.")
+            }
+            return try JSON.decode(Document.self, from: text).whistles
+        } catch let error as DecodingError {
+            throw Problem(
+                .invalidInput, "The export '\(list.path)' is damaged\(error.place.map { ", at " + $0 } ?? "").",
+                hint: "Nothing was imported. Export again, or import only its folder of recordings.")
+        }
+    }
+}
+
+extension DecodingError {
+    fileprivate var place: String? {
+        let path: [any CodingKey] =
+            switch self {
+            case .keyNotFound(let key, let context): context.codingPath + [key]
+            case .typeMismatch(_, let context), .valueNotFound(_, let context): context.codingPath
+            default: []
+            }
+        return path.map { $0.intValue.map { "[\($0)]" } ?? "." + $0.stringValue }.joined().nonEmpty
+    }
+}
+
+extension WhistleService {
+    /// One at a time, so that they keep their order.
+    func bringBack(_ files: [ExportedFile], in run: ImportRun) async throws {
+        if files.isEmpty { return }
+        let own: [OwnRecord] = try await all(ListOwnRecords(limit: perform(DescribeLibrary()).limits.pageSize))
+        let held: [String: Whistle.ID] = Dictionary(
+            own.map { ("\($0.sha256) \($0.whistle.createdAt.isoText)", $0.whistle.id) }
+        ) { first, _ in first }
+        for file in files {
+            var result: ImportedFile
+            do {
+                if let id: Whistle.ID = held["\(file.record.sha256) \(file.record.createdAt.isoText)"] {
+                    result = file.found.result(.duplicate, id: id)
+                } else {
+                    result =
+                        if let verdict: ImportedFile = file.found.verdict { verdict } else {
+                            try await bringBack(file, in: run)
+                        }
+                }
+            } catch let problem as Problem where !problem.endsImport {
+                result = file.found.result(.failed, reason: problem.description)
+            }
+            try run.report([result])
+        }
+    }
+
+    private func bringBack(_ file: ExportedFile, in run: ImportRun) async throws -> ImportedFile {
+        let (found, record): (FoundFile, ExportedFile.Record) = (file.found, file.record)
+        let bytes: File = try await offload { cancellation in
+            try cancellation.check()
+            let bytes: File = try File.recording(at: found.path)
+            guard try Digest.of(bytes, cancellation: cancellation) == record.sha256 else {
+                throw Problem(
+                    .invalidInput, "It has changed since it was exported.",
+                    hint: "Copy the export again, or upload the file as a new whistle.")
+            }
+            return bytes
+        }
+        if run.request.isDryRun { return found.result(.imported) }
+        let (options, isSealed): (WhistleChanges, Bool) = (run.request.details, record.envelope != nil)
+        var submission: Submission = Submission(
+            WhistleChanges(
+                title: record.title, comment: record.comment, genre: options.genre ?? record.genre,
+                visibility: isSealed ? .private : options.visibility ?? record.visibility,
+                fields: record.fields.merging(isSealed ? [:] : options.fields ?? [:]) { $1 },
+                recordedAt: record.recordedAt))
+        (submission.fileName, submission.importFolder, submission.importPath) = (
+            record.origin?.fileName, record.origin?.folder, record.origin?.path
+        )
+        (submission.envelope, submission.identify, submission.occasion) = (
+            record.envelope, run.request.identifies, run.occasion
+        )
+        submission.history = History(
+            id: record.id, owner: record.owner, createdAt: record.createdAt, revision: record.revision,
+            source: found.folder.description, suggestions: record.suggestions, notes: record.notes)
+        let stored: UploadResult = try await upload(Upload(bytes, as: submission))
+        var result: ImportedFile = found.result(stored.isDuplicate ? .duplicate : .imported, id: stored.whistle.id)
+        if !stored.isDuplicate, stored.whistle.genre.comparisonKey != submission.genre?.comparisonKey {
+            result.warnings = ["There is no genre '\(submission.genre ?? "")' here, so it is \(stored.whistle.genre)."]
+        }
+        return result
+    }
+}

@@ -1,0 +1,113 @@
+import FoundationEssentials
+import WhistleStorage
+import WhistleSystem
+
+/// What an exported whistle had that a new upload lacks. Through a server, all of it is only the sender's word.
+package struct History: Codable, Hashable, Sendable {
+    struct Guess: Codable, Hashable, Sendable {
+        let id: Suggestion.ID
+        let title: String
+        let artist: String?
+        let state: Suggestion.State
+        let automatic: Bool
+        let author: String?
+        let note: String?
+        let link: String?
+        let backers: [Suggestion.Backer]
+        let unverified: Bool?
+        let createdAt: Date
+    }
+
+    let id: Whistle.ID
+    /// The exporter's name, which stands for the caller among the suggestions.
+    let owner: String
+    let createdAt: Date
+    let revision: Int
+    /// The export's folder.
+    let source: String
+    let suggestions: [Guess]
+    let notes: [String: String]
+}
+
+extension History {
+    /// The caller's whistle, if this one has been brought back before.
+    func twin(using asset: AssetID, in context: Context) throws -> Whistle.ID? {
+        try context.transaction.value(
+            "SELECT id FROM whistle w WHERE asset = \(asset) AND \(context.access.owns) AND (id = \(id) OR created_at = \(createdAt))"
+        )
+    }
+
+    /// An administrator's export brings its genres with it.
+    static func genre(_ name: String, in context: Context) throws -> String {
+        if let known: String = GenreTable.find(name, among: try context.genres.all()) { return known }
+        return context.access.isAdministrator ? try AddGenre(name).run(in: context) : GenreTable.unknown
+    }
+
+    func identity(in context: Context) throws -> WhistleTable.Identity {
+        guard (1..<1 << 30).contains(revision), createdAt <= context.now + 86400 else {
+            throw Problem(
+                .invalidInput, "Its revision or the time that it was added is impossible.",
+                hint: "Check the export, and the clock.")
+        }
+        return WhistleTable.Identity(
+            id: try reclaimed(id, in: "whistle", context), createdAt: createdAt, revision: revision)
+    }
+
+    func restore(on whistle: Int, in context: Context) throws {
+        let limits: Limits = context.limits
+        guard suggestions.count(where: { $0.state == .accepted }) <= 1 else {
+            throw Problem(.invalidInput, "It has more than one accepted suggestion.", hint: "Check the export.")
+        }
+        for guess in suggestions {
+            try guess.state.require(among: Suggestion.State.all, called: "suggestion's state")
+            let voices: [Suggestion.Backer] =
+                (guess.author.map { [Suggestion.Backer(name: $0, note: guess.note, link: guess.link)] } ?? [])
+                + guess.backers
+            // Only the host can speak as others. A member's export just quotes their names.
+            let voters: [Int?] = try voices.map {
+                try $0.name == owner
+                    ? context.access.author()
+                    : context.access.isHost && guess.unverified != true ? context.people.find($0.name) : nil
+            }
+            let isHearsay: Bool = guess.automatic || voters.contains(nil)
+            let (id, title): (Suggestion.ID, String) = try (
+                reclaimed(guess.id, in: "suggestion", context), limits.requiredTitle(guess.title, called: "title")
+            )
+            let seq: Int = try context.transaction.insertNumbered(
+                into: "suggestion",
+                [
+                    "id": id, "whistle": whistle, "author": guess.author == nil ? nil : voters[0],
+                    "is_automatic": guess.automatic,
+                    "title": title, "title_key": SongName.key(title),
+                    "artist": limits.title(guess.artist, called: "artist"),
+                    "state": guess.state, "created_at": min(guess.createdAt, context.now),
+                    "is_unverified": guess.unverified == true || (isHearsay && !context.access.isHost),
+                ])
+            for (index, (voice, voter)) in zip(voices, voters).enumerated() {
+                let insert: SQL = try .insert(
+                    into: "vote",
+                    [
+                        "suggestion": seq, "voter": voter, "note": limits.text(voice.note, called: "note"),
+                        "link": limits.text(voice.link, called: "link").map(Vote.webAddress),
+                        "quoted_name": voter == nil ? limits.requiredTitle(voice.name, called: "name") : nil,
+                        "is_quoted_author": voter == nil && index == 0 && guess.author != nil,
+                    ])
+                try context.transaction.execute("\(insert) ON CONFLICT DO NOTHING")
+            }
+            try context.changes.touch(suggestion: id, on: whistle, isNew: true)
+        }
+        if !suggestions.isEmpty { try context.suggestions.refresh(whistle) }
+        try NotedCells(context: context).remember(notes, for: whistle)
+    }
+
+    /// The same ID, so that links go on working, unless it is in use or was ever someone else's.
+    private func reclaimed<Record>(_ id: RecordID<Record>, in table: SQL, _ context: Context) throws -> RecordID<Record>
+    {
+        let isTaken: Bool = try context.transaction.exists(
+            """
+            SELECT 1 FROM \(table) WHERE id = \(id) UNION ALL
+            SELECT 1 FROM change WHERE record = \(id) AND visibility_after IS NULL AND owner <> \(context.access.caller)
+            """)
+        return isTaken ? RecordID() : id
+    }
+}

@@ -1,0 +1,41 @@
+import WhistleStorage
+import WhistleSystem
+
+/// One of the caller's whistles with all that belongs to it.
+public struct OwnRecord: Codable, Hashable, Sendable {
+    public internal(set) var whistle: Whistle
+    /// Of the stored bytes, which for a sealed whistle are not the recording's.
+    public internal(set) var sha256: String
+    public let suggestions: [Suggestion]
+    /// What a notes sheet last said of it.
+    public let notes: [String: String]
+}
+
+/// Everything that an export needs of the caller's whistles, oldest first.
+public struct ListOwnRecords: PagedRequest {
+    public typealias Item = OwnRecord
+    public typealias Response = Page<OwnRecord>
+
+    public var limit: Int?
+    public var after: String?
+
+    public init(limit: Int? = nil) { self.limit = limit }
+}
+
+extension ListOwnRecords: ReadOperation {
+    func run(in context: Context) throws -> Page<OwnRecord> {
+        try context.access.requireAccount()
+        return try WhistleOrder.newest.keyset(reversed: true, access: context.access).page(
+            for: self, columns: StoredWhistle.columns, from: StoredWhistle.tables,
+            where: [StoredWhistle.joins, context.access.owns], in: context
+        ) { rows in
+            try rows.map { row in
+                let whistle: StoredWhistle = try StoredWhistle(row, access: context.access)
+                return try OwnRecord(
+                    whistle: whistle.record, sha256: whistle.asset.rawValue,
+                    suggestions: context.suggestions.all(where: "s.whistle = \(whistle.seq)").map(\.record),
+                    notes: NotedCells(context: context).cells(of: whistle.seq))
+            }
+        }
+    }
+}

@@ -1,0 +1,83 @@
+import FoundationEssentials
+import WhistleStorage
+import WhistleSystem
+
+/// One run of an import, for as long as any whistle that it added remains.
+public struct PastImport: Codable, Hashable, Identifiable, Sendable {
+    public let id: RecordID<PastImport>
+    /// The folder of its first file.
+    public let source: String
+    public let createdAt: Date
+    public let whistles: Int
+}
+
+/// The caller's imports, newest first.
+public struct ListImports: PagedRequest {
+    public typealias Item = PastImport
+    public typealias Response = Page<PastImport>
+
+    public var limit: Int?
+    public var after: String?
+
+    public init(limit: Int? = nil) { self.limit = limit }
+}
+
+extension ListImports: ReadOperation {
+    func run(in context: Context) throws -> Page<PastImport> {
+        try context.access.requireAccount()
+        return try Keyset(name: "newest", key: "r.seq", tiebreak: "r.seq", isDescending: true).page(
+            for: self, columns: "r.*, (SELECT count(*) FROM whistle WHERE import_run = r.seq) AS whistles",
+            from: "import_run r", where: ["r.owner = \(context.access.caller)"], in: context
+        ) { rows in
+            try rows.map {
+                try PastImport(
+                    id: $0["id"], source: $0["source"], createdAt: $0["created_at"], whistles: $0["whistles"])
+            }
+        }
+    }
+}
+
+/// Deletes the whistles that an import added, but for those that have since been edited, published or answered.
+/// Importing the files again brings them back.
+public struct UndoImport: Request {
+    public struct Spared: Codable, Hashable, Sendable {
+        public let whistle: Whistle.ID
+        /// What has happened to it, such as "edited".
+        public let reason: String
+    }
+
+    public struct Response: Codable, Hashable, Sendable {
+        public let deleted: [Whistle.ID]
+        public let spared: [Spared]
+    }
+
+    public let id: PastImport.ID
+    /// Says what would go, and deletes nothing.
+    public var dryRun: Bool?
+
+    public init(_ id: PastImport.ID, dryRun: Bool = false) { (self.id, self.dryRun) = (id, dryRun) }
+}
+
+extension UndoImport: Operation {
+    var writes: Bool { dryRun != true }
+
+    func run(in context: Context) throws -> Response {
+        let run: Int = try context.imports.run(id)
+        let rows: [Row] = try context.transaction.rows(
+            "SELECT id, since_import FROM whistle WHERE import_run = \(run) ORDER BY seq")
+        var (deleted, spared): ([Whistle.ID], [Spared]) = ([], [])
+        for row in rows {
+            if let reason: String = try row["since_import"] {
+                spared.append(Spared(whistle: try row["id"], reason: reason))
+            } else {
+                deleted.append(try row["id"])
+            }
+        }
+        for id in deleted where writes {
+            let whistle: StoredWhistle = try context.whistles.opened(id)
+            try context.whistles.delete(whistle)
+            try context.imports.forget(whistle.asset)
+        }
+        return Response(deleted: deleted, spared: spared)
+    }
+}

@@ -1,0 +1,137 @@
+import FoundationEssentials
+import WhistleStorage
+import WhistleSystem
+
+/// Applies rows of a notes sheet to the caller's whistles. Each remembers its last row, and only the cells that differ
+/// from that are applied, so that edits made since then survive.
+public struct ApplyNotes: Request {
+    public struct Row: Codable, Hashable, Sendable {
+        public let whistle: Whistle.ID
+        /// Under `title`, `genre`, `comment`, `date`, `visibility`, `answer` or `fields.NAME`.
+        public let cells: [String: String]
+
+        public init(_ whistle: Whistle.ID, cells: [String: String]) { (self.whistle, self.cells) = (whistle, cells) }
+    }
+
+    public struct Outcome: Codable, Hashable, Sendable {
+        /// The cells that changed the whistle.
+        public let changed: [String]
+        /// Those of them that replaced an edit.
+        public let replacedEdits: [String]
+    }
+
+    /// In the order of the rows.
+    public typealias Response = [Outcome]
+
+    public let rows: [Row]
+    /// Says what would change, and saves nothing.
+    public var dryRun: Bool?
+
+    public init(_ rows: [Row], dryRun: Bool = false) { (self.rows, self.dryRun) = (rows, dryRun) }
+}
+
+extension ApplyNotes: Operation {
+    var writes: Bool { dryRun != true }
+
+    func run(in context: Context) throws -> [Outcome] {
+        try context.limits.checkPage(rows.count, of: "A list of notes")
+        return try rows.map { row in
+            let whistle: StoredWhistle = try context.whistles.owned([row.whistle], to: "edit it")[0]
+            try whistle.requireUnsealed(to: "take notes from a sheet")
+            let (notes, record): (NotedCells, Whistle) = (NotedCells(context: context), whistle.record)
+            let last: [String: String] = try notes.cells(of: whistle.seq)
+            func now(_ name: String) -> String {
+                name == Cell.answer ? record.answer?.title ?? "" : record.details[cell: name]
+            }
+            // Emptying a cell takes back what the sheet said, and not what someone has put in its place.
+            let wanted: [String: String] = row.cells.filter { name, text in
+                text != last[name, default: ""] && text != now(name) && (!text.isEmpty || now(name) == last[name])
+            }
+            let details: WhistleDetails = try record.details.applying(cells: wanted, in: context)
+            let changed: [String] = wanted.keys.filter { $0 == Cell.answer || details[cell: $0] != now($0) }.sorted()
+            if writes {
+                _ = try context.whistles.update(whistle, to: details)
+                if let answer: String = wanted[Cell.answer] {
+                    try notes.answer(whistle, answer, insteadOf: last[Cell.answer])
+                }
+                try notes.remember(last.merging(row.cells) { $1 }, for: whistle.seq)
+            }
+            return Outcome(changed: changed, replacedEdits: changed.filter { last[$0] != nil && last[$0] != now($0) })
+        }
+    }
+}
+
+/// What a sheet last said of each whistle.
+struct NotedCells {
+    let context: Context
+
+    func cells(of whistle: Int) throws -> [String: String] {
+        let stored: StoredJSON<[String: String]>? = try context.transaction.value(
+            "SELECT noted_cells FROM whistle WHERE seq = \(whistle)")
+        return stored?.value ?? [:]
+    }
+
+    func remember(_ cells: [String: String], for whistle: Int) throws {
+        let filled: [String: String] = cells.filter { !$0.value.isEmpty }
+        guard try filled != self.cells(of: whistle) else { return }
+        try context.limits.checkPage(filled.count, of: "A row of notes")
+        try context.transaction.execute("UPDATE whistle SET noted_cells = \(StoredJSON(filled)) WHERE seq = \(whistle)")
+    }
+
+    /// The sheet's earlier answer is withdrawn, so that a corrected spelling leaves no guess behind.
+    func answer(_ whistle: StoredWhistle, _ title: String, insteadOf old: String?) throws {
+        func guess(_ title: String?) throws -> StoredSuggestion? {
+            try title.flatMap { try context.suggestions.twin(title: $0, artist: nil, on: whistle.seq) }
+        }
+        if let earlier: Suggestion = try guess(old)?.record {
+            if earlier.state == .accepted { _ = try ReopenWhistle(whistle.record.id).run(in: context) }
+            if earlier.yours { _ = try Withdraw(from: earlier.id).run(in: context) }
+        }
+        if title.isEmpty { return }
+        let answer: Suggestion =
+            try guess(title)?.record ?? AddSuggestion(to: whistle.record.id, title: title).run(in: context)
+        _ = try AcceptSuggestion(answer.id).run(in: context)
+    }
+}
+
+extension WhistleChanges {
+    /// The cells that are text.
+    init(cells: [String: String]) {
+        var fields: [String: String] = [:]
+        for (name, text) in cells { if let field: String = Cell.field(in: name) { fields[field] = text } }
+        self.init(title: cells[Cell.title], comment: cells[Cell.comment], genre: cells[Cell.genre], fields: fields)
+    }
+}
+
+extension WhistleDetails {
+    func applying(cells: [String: String], in context: Context) throws -> WhistleDetails {
+        if let unknown: String = cells.keys.first(where: { !Cell.details.contains($0) && Cell.field(in: $0) == nil }) {
+            throw Problem(
+                .invalidInput, "'\(unknown.prefix(60))' is not the name of a cell.",
+                hint: "Use \(Spelling.list(Cell.details + [Cell.fieldPrefix + "NAME"])).")
+        }
+        var (changes, details): (WhistleChanges, WhistleDetails) = (WhistleChanges(cells: cells), self)
+        changes.fields = changes.fields?.reduce(into: [:]) { $0?[spelling(ofField: $1.key)] = $1.value }
+        changes.visibility = cells[Cell.visibility].map { $0.isEmpty ? .private : Visibility(rawValue: $0) }
+        if let text: String = cells[Cell.date] {
+            details.recordedAt = try text.nonEmpty.map { try Date(checked: .text($0)) }
+        }
+        return try details.applying(changes, in: context)
+    }
+
+    fileprivate subscript(cell name: String) -> String {
+        switch name {
+        case Cell.title: title ?? ""
+        case Cell.comment: comment ?? ""
+        case Cell.genre: genre
+        case Cell.visibility: visibility.rawValue
+        case Cell.date: recordedAt?.isoText ?? ""
+        default: Cell.field(in: name).flatMap { fields[spelling(ofField: $0)] } ?? ""
+        }
+    }
+
+    /// Headings are read in any case, so a sheet's "mood" is a whistle's "Mood".
+    private func spelling(ofField name: String) -> String {
+        fields[name] != nil ? name : fields.keys.filter { $0.lowercased() == name }.min() ?? name
+    }
+}

@@ -1,0 +1,118 @@
+import FoundationEssentials
+import WhistleSystem
+
+/// One file's row, checked.
+struct FileNotes: Sendable {
+    let row: Int
+    var cells: [String: String]
+    var warnings: [String] = []
+}
+
+/// Pairs a sheet's rows with files. A cell that cannot be used stops the import before it has stored anything.
+struct NotesPlan {
+    let sheet: NotesSheet
+    let genres: [String]
+    let limits: Limits
+
+    /// What people type where they have nothing to say.
+    private static let blanks: Set<String> = ["-", "–", "—", "?", "??", "???", "n/a", "#n/a", "unknown"]
+
+    /// Gives the files their notes, and returns the rows that have no file.
+    func annotate(_ files: inout [FoundFile]) throws -> [FoundFile] {
+        let (rows, matcher): ([SheetRow], FileMatcher) = (try sheet.rows(), FileMatcher(files))
+        var (strays, faults): ([FoundFile], [(row: Int, problem: Problem)]) = ([], [])
+        func leave(_ row: SheetRow, _ outcome: ImportedFile.Outcome, _ reason: String) {
+            var stray: FoundFile = FoundFile(path: LocalPath(row.file), folder: "", relativePath: "")
+            stray.verdict = stray.result(outcome, reason: "Row \(row.number) of the sheet \(reason)")
+            stray.verdict?.row = row.number
+            strays.append(stray)
+        }
+        for row in rows {
+            let found: [Int] = matcher.files(named: row.file)
+            guard found.count == 1, case let index = found[0] else {
+                let names: String = Spelling.list(found.prefix(3).map { "'\(files[$0].relativePath)'" })
+                if found.isEmpty {
+                    leave(row, .skipped, row.file.isEmpty ? "names no file." : "has no such file.")
+                } else {
+                    leave(row, .failed, "could mean \(names). Give its path.")
+                }
+                continue
+            }
+            do {
+                let notes: FileNotes = try checked(row)
+                if let first: FileNotes = files[index].notes, first.cells != notes.cells {
+                    leave(row, .failed, "is for the same file as row \(first.row), which was used. Remove one.")
+                }
+                files[index].notes = files[index].notes ?? notes
+            } catch let problem as Problem {
+                faults.append((row.number, problem))
+            }
+        }
+        guard let (row, problem) = faults.first else { return strays }
+        let others: [String] =
+            faults.dropFirst().prefix(8).map { String($0.row) } + (faults.count > 9 ? ["\(faults.count - 9) more"] : [])
+        let more: String =
+            others.isEmpty
+            ? "" : " See also row\(others.count > 1 ? "s" : "") \(Spelling.list(others, joinedBy: "and"))."
+        throw sheet.fault(inRow: row, problem.message, hint: problem.hint + more)
+    }
+
+    private func checked(_ row: SheetRow) throws -> FileNotes {
+        var notes: FileNotes = FileNotes(row: row.number, cells: row.cells)
+        for name in [Cell.genre, Cell.date, Cell.visibility, Cell.answer]
+        where NotesPlan.blanks.contains(notes.cells[name]?.lowercased() ?? "") {
+            notes.cells[name] = ""
+        }
+        if let typed: String = notes.cells[Cell.date]?.nonEmpty {
+            notes.cells[Cell.date] = try date(typed).isoText
+        }
+        if let typed: String = notes.cells[Cell.visibility]?.nonEmpty {
+            try Visibility(rawValue: typed.lowercased()).require(among: Visibility.all, called: "visibility")
+            notes.cells[Cell.visibility] = typed.lowercased()
+        }
+        if let typed: String = notes.cells[Cell.genre] { settleGenre(typed, in: &notes) }
+        _ = try limits.title(notes.cells[Cell.answer], called: "answer")
+        _ = try WhistleDetails(visibility: .private).applyingText(
+            of: WhistleChanges(cells: notes.cells), limits: limits)
+        return notes
+    }
+
+    /// A genre that the library lacks is no reason to stop, and its name is not lost.
+    private func settleGenre(_ typed: String, in notes: inout FileNotes) {
+        let known: String? = typed.isEmpty ? "" : GenreTable.find(typed, among: genres)
+        let (genre, field): (String, String) = (
+            known ?? GenreTable.nearest(to: typed, among: genres), Cell.fieldPrefix + Cell.genre
+        )
+        notes.cells[Cell.genre] = genre
+        notes.cells[field] = notes.cells[field]?.nonEmpty ?? (known == nil ? typed : "")
+        if known == nil { notes.warnings = ["There is no genre '\(typed)', so it is \(genre), with that as a field."] }
+    }
+
+    private func date(_ typed: String) throws -> Date {
+        let readings: [DateOrder: Date] = TypedDate.readings(of: typed)
+        if let order: DateOrder = sheet.dateOrder, !readings.isEmpty {
+            try order.require(among: DateOrder.all, called: "order of dates")
+            guard let date: Date = readings[order] else {
+                throw Problem(
+                    .invalidInput, "'\(typed)' is not a date in the order \(order).",
+                    hint: "Correct it, or --date-order.")
+            }
+            return date
+        }
+        guard let date: Date = readings.values.first else {
+            let isSerial: Bool = Double(typed).map { (10_000..<100_000).contains($0) } ?? false
+            throw Problem(
+                .invalidInput, "'\(typed.prefix(60))' is not a date.",
+                hint: isSerial
+                    ? "It looks like a count of days: format the column as dates, and save it again."
+                    : "Write it as 2026-03-01, or keep the column as text with --column date=when.")
+        }
+        guard readings.values.contains(where: { $0 != date }) else { return date }
+        let choices: [String] = DateOrder.all.compactMap { order in
+            readings[order].map { "--date-order \(order) for \($0.localText.prefix(10))" }
+        }
+        throw Problem(
+            .invalidInput, "The date '\(typed)' can be read in more than one way.",
+            hint: "Add \(Spelling.list(choices)).")
+    }
+}

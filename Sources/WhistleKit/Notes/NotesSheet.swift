@@ -1,0 +1,61 @@
+import WhistleSystem
+
+/// A CSV or TSV file with a row of details for each recording.
+public struct NotesSheet: Sendable {
+    public var path: LocalPath
+    /// What each of these headings stands for: `file`, `title`, `genre`, `comment`, `date`, `visibility`, `answer`, a
+    /// field's name, or when empty, nothing.
+    public var columns: [String: String]
+    /// Needed only for dates that could be read two ways.
+    public var dateOrder: DateOrder?
+
+    public init(_ path: LocalPath, columns: [String: String] = [:], dateOrder: DateOrder? = nil) {
+        (self.path, self.columns, self.dateOrder) = (path, columns, dateOrder)
+    }
+}
+
+/// A row under the headings.
+struct SheetRow {
+    /// As a spreadsheet numbers it.
+    let number: Int
+    let file: String
+    /// As they were typed, under the names that `Cell` gives.
+    let cells: [String: String]
+}
+
+extension NotesSheet {
+    func rows() throws -> [SheetRow] {
+        let bytes: [UInt8] = try File(path).contents(limit: 200_000_000)
+        guard !bytes.starts(with: [0x50, 0x4B, 3, 4]), !bytes.starts(with: [0xD0, 0xCF, 0x11, 0xE0]) else {
+            throw Problem(
+                .invalidInput, "'\(path)' is a workbook, and not text.",
+                hint: "In the spreadsheet program, save it as CSV.")
+        }
+        let text: [Unicode.Scalar] = Array(String(textFile: bytes).unicodeScalars)
+        let header: SheetHeader = try SheetHeader(findingIn: text, of: self)
+        let table: DelimitedText = DelimitedText(text, separator: header.separator)
+        if let index: Int = table.unclosedRow, index >= header.index {
+            throw fault(inRow: index + 1, "A quote opens and does not close.", hint: "Close it, or remove it.")
+        }
+        let meanings: [String?] = try header.meanings()
+        return try table.rows.enumerated().dropFirst(header.index + 1).compactMap { index, row in
+            let row: [String] = row.map { DelimitedText.unguarded($0.trimmed).trimmed.composed }
+            // Sheets that were joined, or made for printing, repeat their headings.
+            if row.allSatisfy(\.isEmpty) || row.starts(with: header.headings) { return nil }
+            if let extra: String = row.dropFirst(meanings.count).first(where: { !$0.isEmpty }) {
+                throw fault(
+                    inRow: index + 1, "'\(extra.prefix(40))' is beyond the last column.",
+                    hint: "Put quotes round a cell that holds the separator, or add a heading.")
+            }
+            var cells: [String: String] = [:]
+            for case (let column, let name?) in meanings.enumerated() {
+                cells[name] = column < row.count ? row[column] : ""
+            }
+            return SheetRow(number: index + 1, file: cells.removeValue(forKey: Cell.file) ?? "", cells: cells)
+        }
+    }
+
+    func fault(inRow row: Int, _ message: String, hint: String) -> Problem {
+        Problem(.invalidInput, "\(path), row \(row): \(message)", hint: "\(hint) Nothing was imported.")
+    }
+}

@@ -1,0 +1,118 @@
+import WhistleSystem
+
+/// The names of a row's cells, as `ApplyNotes` takes them.
+enum Cell {
+    static let file: String = "file"
+    static let (title, genre, comment): (String, String, String) = ("title", "genre", "comment")
+    static let (date, visibility, answer): (String, String, String) = ("date", "visibility", "answer")
+    static let details: [String] = [title, genre, comment, date, visibility, answer]
+    /// Headings that name the file, the likeliest first.
+    static let fileHeadings: [String] = ["file", "filename", "path", "filepath"]
+    /// Starts a field's name. In a heading, it keeps a field called "title" apart from the title.
+    static let fieldPrefix: String = "fields."
+    /// Starts the headings that a CSV export adds for reading only.
+    static let readOnlyPrefix: String = "whistle."
+
+    static func field(in name: String) -> String? {
+        name.hasPrefix(fieldPrefix) ? String(name.dropFirst(fieldPrefix.count)) : nil
+    }
+}
+
+/// The row of headings, and the separator that makes it one.
+struct SheetHeader {
+    let separator: Unicode.Scalar
+    let index: Int
+    let headings: [String]
+    private let sheet: NotesSheet
+
+    private static let mostRowsAbove: Int = 100
+
+    private init(separator: Unicode.Scalar, index: Int, headings: [String], sheet: NotesSheet) {
+        (self.separator, self.index, self.sheet) = (separator, index, sheet)
+        self.headings = headings.map { DelimitedText.unguarded($0.trimmed).composed }
+    }
+
+    /// The separator is whichever gives the best headings, so that no count of commas in the text can mislead.
+    init(findingIn text: [Unicode.Scalar], of sheet: NotesSheet) throws {
+        func best(splitting separators: [Unicode.Scalar]) -> SheetHeader? {
+            separators.flatMap { separator in
+                DelimitedText(text, separator: separator, mostRows: SheetHeader.mostRowsAbove).rows.enumerated().map {
+                    SheetHeader(separator: separator, index: $0, headings: $1, sheet: sheet)
+                }
+            }.filter { $0.fileColumn != nil }.max { $0.rank < $1.rank }
+        }
+        let others: Set<Unicode.Scalar> = Set(text.prefix(4000).filter { !$0.isPartOfWord }).subtracting([
+            "\"", "\n", "\r",
+        ])
+        let found: SheetHeader? =
+            best(splitting: [",", ";", "\t", "|"])
+            ?? best(splitting: Array(others.sorted().prefix(40))).flatMap {
+                $0.rank.known > 1 || $0.index == 0 ? $0 : nil
+            }
+        guard let found else {
+            throw Problem(
+                .invalidInput,
+                "'\(sheet.path)' has no column headed \(Spelling.list(Array(Cell.fileHeadings.prefix(3)))).",
+                hint: "Add one, or say which names the recordings, as in --column 'Recording=file'.")
+        }
+        self = found
+    }
+
+    /// Each column's cell name; nil for one that is passed over.
+    func meanings() throws -> [String?] {
+        for (left, right) in sheet.columns where !hasHeading(left) && !hasHeading(right) {
+            let names: [String] = headings.filter { !$0.isEmpty }
+            throw sheet.fault(
+                inRow: index + 1, "No column is headed '\(left)'.",
+                hint: Spelling.hint(
+                    for: left, among: names, otherwise: "There are \(Spelling.list(names, joinedBy: "and"))."))
+        }
+        let (file, chosen): (Int?, [String?]) = (fileColumn, headings.map(mapping))
+        let meanings: [String?] = headings.enumerated().map { column, heading in
+            if column == file { return Cell.file }
+            let name: String = (chosen[column] ?? heading).lowercased().split(whereSeparator: \.isWhitespace).joined(
+                separator: " ")
+            if chosen[column] == "" || name.hasPrefix(Cell.readOnlyPrefix) { return nil }
+            // A column that was mapped to a detail takes it from one that merely has its name.
+            let isTaken: Bool = chosen[column] == nil && chosen.contains { $0?.comparisonKey == name.comparisonKey }
+            if Cell.details.contains(name.comparisonKey), !isTaken { return name.comparisonKey }
+            return Cell.fieldPrefix + ((Cell.field(in: name) ?? name).nonEmpty ?? "column \(column + 1)")
+        }
+        var seen: [String: Int] = [:]
+        for case (let column, let name?) in meanings.enumerated() {
+            guard let first: Int = seen.updateValue(column, forKey: name) else { continue }
+            throw sheet.fault(
+                inRow: index + 1, "Columns \(first + 1) and \(column + 1) are both '\(Cell.field(in: name) ?? name)'.",
+                hint: "Rename one.")
+        }
+        return meanings
+    }
+
+    private var fileColumn: Int? {
+        headings.firstIndex { mapping($0).map { Cell.fileHeadings.contains($0.comparisonKey) } ?? false }
+            ?? Cell.fileHeadings.lazy.compactMap { name in
+                headings.firstIndex { $0.utf8.count < 20 && $0.comparisonKey == name && mapping($0) == nil }
+            }.first
+    }
+
+    private var rank: (known: Int, filled: Int) {
+        let known: Int = headings.count {
+            (Cell.details + Cell.fileHeadings).contains((mapping($0) ?? $0).comparisonKey)
+        }
+        return (known, headings.count { !$0.isEmpty })
+    }
+
+    private func hasHeading(_ name: String) -> Bool {
+        !name.isEmpty && headings.contains { $0.comparisonKey == name.comparisonKey }
+    }
+
+    /// A mapping that is written the wrong way round is understood, when only that way names a heading.
+    private func mapping(_ heading: String) -> String? {
+        guard !sheet.columns.isEmpty, !heading.isEmpty, case let key = heading.comparisonKey else { return nil }
+        return sheet.columns.first { $0.key.comparisonKey == key }?.value
+            ?? sheet.columns.first {
+                $0.value.comparisonKey == key && (Cell.details + Cell.fileHeadings).contains($0.key.comparisonKey)
+                    && !hasHeading($0.key)
+            }?.key
+    }
+}

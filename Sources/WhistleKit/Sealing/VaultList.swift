@@ -1,0 +1,102 @@
+import FoundationEssentials
+import WhistleSystem
+
+extension Vault {
+    /// A page of whistles, open. A library cannot search or sort what is sealed, so that is done here and merged in.
+    /// One that will not open is listed as it is, if `onFailure` does not throw.
+    public func list(_ request: ListWhistles, onFailure: (Problem) throws -> Void = { throw $0 }) async throws -> Page<
+        Whistle
+    > {
+        func opened(_ whistles: [Whistle]) async throws -> [Whistle] {
+            var whistles: [Whistle] = whistles
+            for index in whistles.indices {
+                do { whistles[index] = try await open(whistles[index]) } catch let problem as Problem {
+                    try onFailure(problem)
+                }
+            }
+            return whistles
+        }
+        guard request.looksInside, request.sealed != false else {
+            let page: Page<Whistle> = try await service.perform(request)
+            return Page(items: try await opened(page.items), next: page.next)
+        }
+        var outside: ListWhistles = request
+        (outside.search, outside.fields, outside.since, outside.until) = (nil, nil, nil, nil)
+        (outside.sort, outside.after, outside.limit, outside.sealed) = (nil, nil, nil, true)
+        let sealed: [Whistle] = try await opened(service.all(outside)).filter(request.admits).sorted(
+            by: request.precedes)
+        return try await merge(sealed, into: request)
+    }
+
+    /// The cursor is how many sealed whistles have been given, a tilde, and the library's own cursor or "end".
+    private func merge(_ sealed: [Whistle], into request: ListWhistles) async throws -> Page<Whistle> {
+        let place: (before: String, after: String)? = (request.after ?? "0~").splitOnce(at: "~")
+        guard let place, let given: Int = Int(place.before), given >= 0 else {
+            throw Problem(
+                .invalidInput, "'\(request.after ?? "")' is not a place in this list.",
+                hint: "Pass the cursor that the page before gave.")
+        }
+        var plain: ListWhistles = request
+        (plain.sealed, plain.after, plain.limit) = (false, place.after.nonEmpty, request.limit ?? 50)
+        // Asked only for sealed ones, it keeps the search's words to itself.
+        let page: Page<Whistle> =
+            request.sealed == true || place.after == "end"
+            ? Page(items: [], next: nil) : try await service.perform(plain)
+        var (mine, theirs, items): (ArraySlice<Whistle>, ArraySlice<Whistle>, [Whistle]) = (
+            sealed.dropFirst(given), page.items[...], []
+        )
+        while items.count < max(1, request.limit ?? 50), !theirs.isEmpty || (page.next == nil && !mine.isEmpty) {
+            let takesSealed: Bool =
+                mine.first.map { own in theirs.first.map { request.precedes(own, $0) } ?? true } ?? false
+            items.append(takesSealed ? mine.removeFirst() : theirs.removeFirst())
+        }
+        plain.limit = page.items.count - theirs.count
+        let cursor: String? =
+            theirs.isEmpty ? page.next : plain.limit == 0 ? place.after : try await service.perform(plain).next
+        return Page(
+            items: items, next: cursor == nil && mine.isEmpty ? nil : "\(sealed.count - mine.count)~\(cursor ?? "end")")
+    }
+}
+
+/// The library's own filters and orders, for what it cannot see.
+extension ListWhistles {
+    fileprivate var looksInside: Bool {
+        search != nil || fields != nil || since != nil || until != nil || [.date, .length, .title].contains(sort)
+    }
+
+    fileprivate func admits(_ whistle: Whistle) -> Bool {
+        let date: Date = whistle.recordedAt ?? whistle.createdAt
+        guard date >= since ?? date, date <= until ?? date else { return false }
+        let hasFields: Bool = (fields ?? [:]).allSatisfy { name, value in
+            whistle.fields.contains {
+                $0.key.folded == name.trimmed.folded && ["", $0.value.folded].contains(value.trimmed.folded)
+            }
+        }
+        guard let search: String = search?.trimmed.nonEmpty, hasFields else { return hasFields }
+        let texts: [String?] =
+            [whistle.title, whistle.comment, whistle.origin?.fileName] + whistle.fields.flatMap { [$0, $1] }
+            + (whistle.origin?.tags.map(\.value) ?? [])
+        let (words, wanted): ([String], [String]) = (
+            texts.compactMap { $0 }.flatMap(SearchWords.toIndex), SearchWords.toFind(search)
+        )
+        return !wanted.isEmpty && wanted.allSatisfy { start in words.contains { $0.utf8.starts(with: start.utf8) } }
+    }
+
+    fileprivate func precedes(_ left: Whistle, _ right: Whistle) -> Bool {
+        func key(_ whistle: Whistle) -> (Int, Int) {
+            let first: Int =
+                switch sort {
+                case .date?: (whistle.recordedAt ?? whistle.createdAt).milliseconds
+                case .length?: Int((whistle.audio?.seconds ?? 0) * 1000)
+                case .suggestions?: whistle.suggestionCount
+                default: 0
+                }
+            return (first, whistle.createdAt.milliseconds)
+        }
+        let (first, second): (Whistle, Whistle) = (sort == .title) != (reversed == true) ? (left, right) : (right, left)
+        guard sort == .title else { return key(first) < key(second) }
+        let titles: [String] = [first, second].map { WhistleOrder.titleKey($0.title ?? $0.origin?.fileName) }
+        return titles[0] == titles[1]
+            ? key(first) < key(second) : titles[0].utf8.lexicographicallyPrecedes(titles[1].utf8)
+    }
+}

@@ -1,0 +1,51 @@
+import WhistleKit
+
+extension Option {
+    fileprivate static let asFormat: Option = Option(
+        "as-format", value: "FORMAT", "How to write the records, instead of JSON.", completing: .oneOf(ExportFormat.all)
+    )
+    fileprivate static let unseal: Option = Option("unseal", "Write sealed whistles unencrypted, as private ones.")
+    fileprivate static let replace: Option = Option("force", letter: "f", "Replace the records of an earlier export.")
+}
+
+extension Command {
+    static let export: Command = Command(
+        name: "export", summary: "Save all your whistles to a folder, with their suggestions.",
+        details: """
+            The original files go under recordings/, named by their titles, and the records go in one file beside it. \
+            `whistle import` of a JSON export brings everything back, here or in another library.
+            """,
+        operands: [Operand("FOLDER", completing: .folders)], options: [.asFormat, .unseal, .replace],
+        examples: ["export ~/whistles", "export for-excel --as-format csv"]
+    ) { session in
+        let (input, console): (Input, Console) = (session.input, session.console)
+        var request: Export = Export(to: input.operands[0].path, format: try input.choice(.asFormat) ?? .json)
+        let library: any WhistleService = try await session.library()
+        request.overwrites = input.has(.replace)
+        if input.has(.unseal) {
+            guard let vault: Vault = try await session.vault(for: library, asking: "Passphrase:") else {
+                throw Problem.noPassphrase
+            }
+            request.vault = vault
+        }
+        var done: Int = 0
+        let summary: Export.Summary = try await library.export(request) { step in
+            done += 1
+            if let problem: Problem = step.error { return console.report(problem) }
+            try console.show(Extended(nil, ["id": step.id, "path": step.path]), [])
+            console.status("\(counted(done, "whistle")) so far…")
+        }
+        let things: String = "\(counted(summary.whistles, "whistle")) and \(counted(summary.suggestions, "suggestion"))"
+        if !console.printsJSON {
+            try console.print(
+                "Exported \(things, .bold) from \(try session.place()). The records are in \(summary.path)")
+        }
+        if summary.sealed > 0 {
+            console.note(
+                "\(counted(summary.sealed, "whistle is", "whistles are")) still sealed, and will need the passphrase.")
+        }
+        guard summary.failed > 0 else { return }
+        console.warn("\(counted(summary.failed, "recording")) could not be written, though the records were.")
+        throw AlreadyReported()
+    }
+}

@@ -1,0 +1,127 @@
+import TestSupport
+import Testing
+
+@testable import WhistleKit
+
+struct BackupTests {
+    /// Every row, but for the pins, which a restore drops.
+    func dump(_ database: LocalPath) throws -> [Substring] {
+        String(decoding: try runTool("sqlite3", [database.description, ".dump"]), as: UTF8.self).lines
+            .filter { !$0.hasPrefix("INSERT INTO asset_pin") }.sorted()
+    }
+
+    @Test func aRestoredLibraryIsTheSameAndTheNextBackupCopiesOnlyWhatIsNew() async throws {
+        let world = try await World()
+        let (request, restored) = (Backup(to: world.scratch["backup"]), world.scratch["restored"])
+        let gone = try await world.post()
+        try await world.bo.suggest("Air", on: world.post(.init(fields: ["mood": "calm"])))
+        let first = try await world.library.backUp(request)
+        try await world.ada.perform(DeleteWhistle(gone.id))
+        try await world.post(.init(visibility: .private), by: world.cy)
+        #expect(try await (first.copied, world.library.backUp(request).copied) == (2, 1))
+
+        try await request.folder.restore(Restore(into: restored))
+        #expect(try dump(restored / "whistle.sqlite") == dump(world.library.folder / "whistle.sqlite"))
+        #expect(try (restored / "assets").files().map { try $0.read() } == world.storedFiles().map { try $0.read() })
+        #expect(try await Library.open(restored, options: world.library.options).version != nil)
+        #expect(await problem { try await request.folder.restore(Restore(into: restored)) }?.code == .alreadyExists)
+
+        var earlier = Restore(into: world.scratch["earlier"])
+        earlier.snapshot = first.snapshot.id
+        try await request.folder.restore(earlier)
+        let old = try await Library.open(world.scratch["earlier"], as: "ada", options: world.library.options)
+        #expect(try await old.download(Download(gone.id)).hash == gone.audio?.sha256)
+
+        var pruning = request
+        pruning.keep = 1
+        #expect(try await world.library.backUp(pruning).removedSnapshots == 2)
+        #expect(try request.folder.assets.all() == world.library.assets.all())
+        try runTool(
+            "sh", ["-c", "cd \"$0\" && sha256sum --quiet --check snapshots/*.sha256", request.folder.root.description])
+    }
+
+    @Test func whatIsDeletedDuringABackupIsStillCopiedAndThenFreed() async throws {
+        let world = try await World()
+        for number in 0..<230 { try world.scratch.write("memos/\(number).wav", Clip.numbered(number).wav) }
+        let ids = try await world.ada.imported(Import([world.scratch["memos"]])).compactMap(\.id)
+        let before = try await world.ada.all(ListOwnRecords())
+        let report = try await world.library.backUp(Backup(to: world.scratch["backup"])) { done, total in
+            if done < total { #expect(throws: Never.self) { try world.library.run(DeleteWhistles(ids)) } }
+        }
+        #expect(try (report.copied, report.snapshot.missing, world.storedFiles()) == (230, [], []))
+        try await BackupFolder(world.scratch["backup"]).restore(Restore(into: world.scratch["restored"]))
+        let restored = try await Library.open(world.scratch["restored"], as: "ada", options: world.library.options)
+        #expect(try await restored.all(ListOwnRecords()) == before)
+        #expect(try await restored.check().damage == [])
+    }
+
+    @Test func aBackupUnderLoadIsTheLibraryAtOneMoment() async throws {
+        let hosted = try await Hosted()
+        let posted = Locked([Whistle]())
+        // Whistle n is deleted just after n + 3 is posted, so any one moment has three or four in a row.
+        let load = Task {
+            for number in 0..<2000 {
+                let whistle = try await hosted.client("bo").upload(Upload(hosted.clip(number))).whistle
+                let all = posted.withLock { all in
+                    all.append(whistle)
+                    return all
+                }
+                if number >= 3 { try await hosted.client("bo").perform(DeleteWhistle(all[number - 3].id)) }
+
+                try Task.checkCancellation()
+            }
+        }
+        var snapshots: [Snapshot] = []
+        for round in 1...4 {
+            #expect(try await eventually { posted.withLock { $0.count > 2 + 2 * round } })
+            snapshots.append(try await hosted.library.backUp(Backup(to: hosted.scratch["backup"])).snapshot)
+        }
+        let seen = posted.withLock { $0.count }
+        #expect(try await eventually { posted.withLock { $0.count > seen } })
+        load.cancel()
+        _ = await load.result
+        for snapshot in snapshots {
+            var request = Restore(into: hosted.scratch[snapshot.id])
+            request.snapshot = snapshot.id
+            try await BackupFolder(hosted.scratch["backup"]).restore(request)
+            let restored = try await Library.open(
+                hosted.scratch[snapshot.id], as: "bo", options: hosted.library.options)
+            let (found, all) = (try await restored.all(ListOwnRecords()).map(\.whistle), posted.withLock { $0 })
+            let start = try #require(all.firstIndex { $0.id == found.first?.id })
+            #expect((3...4).contains(found.count) && found == Array(all[start...].prefix(found.count)))
+            for (index, whistle) in found.enumerated() {
+                #expect(
+                    try await restored.download(Download(whistle.id)).file.contents(limit: .max)
+                        == Clip.numbered(start + index).wav)
+            }
+        }
+    }
+
+    @Test func damageOnEitherSideIsFoundAndNeverSpreads() async throws {
+        let world = try await World()
+        var (backup, restore) = (Backup(to: world.scratch["backup"]), Restore(into: world.scratch["restored"]))
+        let hash = try #require(await world.post().audio?.sha256)
+        try await world.post()
+        let snapshot = try await world.library.backUp(backup).snapshot
+        try (backup.folder.root / "assets/\(hash.prefix(2))/\(hash)").flipLastBit()
+        #expect(try await backup.folder.restore(Restore(into: nil)).damaged == [hash])
+        #expect(await problem { try await backup.folder.restore(restore) }?.code == .damaged)
+        #expect(try world.scratch["restored"].entries() == [])
+        restore.allowsDamage = true
+        #expect(try await backup.folder.restore(restore).damaged == [hash])
+
+        backup.verifies = true
+        #expect(try await world.library.backUp(backup).copied == 1)
+        try (world.library.folder / "assets/\(hash.prefix(2))/\(hash)").flipLastBit()
+        #expect(try await world.library.backUp(backup).snapshot.missing == [])
+        #expect(try await backup.folder.restore(Restore(into: nil)).damaged == [])
+        #expect(try await world.library.backUp(Backup(to: world.scratch["other"])).snapshot.missing == [hash])
+
+        try backup.folder.file(of: snapshot.id, "sqlite").flipLastBit()
+        (restore.library, restore.snapshot) = (world.scratch["third"], snapshot.id)
+        #expect(await problem { try await backup.folder.restore(restore) }?.message.includes("has changed") == true)
+        for place in [world.scratch.root, world.library.folder / "inside"] {
+            #expect(await problem { try await world.library.backUp(Backup(to: place)) }?.code == .invalidInput)
+        }
+    }
+}
