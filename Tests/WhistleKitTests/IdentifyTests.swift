@@ -86,15 +86,7 @@ struct IdentifyTests {
         let old = world.scratch["old"]
         try (old / "assets" / String(world.storedFiles()[0].name.prefix(2)) / world.storedFiles()[0].name).write(
             sample.read())
-        _ = try SQLiteDatabase(old / "whistle.sqlite", migrations: [Schema.migrations[0]])
-        let copy = """
-            ATTACH '\(world.scratch["library/whistle.sqlite"])' AS new; INSERT INTO person SELECT seq, name, name_key FROM new.person;
-            INSERT INTO asset SELECT hash, bytes, format, frames, sample_rate, channels, waveform, 0 FROM new.asset;
-            INSERT INTO whistle SELECT * FROM new.whistle
-            """
-        try runTool("sqlite3", ["\(old)/whistle.sqlite", copy])
-
-        let migrated = try await Library.open(old, as: "ada", options: world.library.options)
+        let migrated = try await world.migrated(fromStep: 1)
         #expect(
             try await migrated.perform(Identify(notes: heard.notes, clipsOnly: true)).matches.map(\.id) == [
                 stored.id.rawValue

@@ -39,6 +39,7 @@ struct SheetTests {
             [";", "\t", "|", ":", "~"].map { Self.text(separator: $0) } + ["\r\n", "\r"].map { Self.text(end: $0) }
         texts += [
             "\u{FEFF}" + Self.text(), "sep=;\n" + Self.text(separator: ";"), String(Self.text().dropLast()),
+            Self.text().replacing(" ", with: "\u{A0}"),
             "My \"memos\", by file\nFile,made in March\n,,,\n\n" + Self.text() + ",,,\n\n",
             Self.text([[" File Name ", "TITLE", "Date", "Mood"]] + rows), Self.text(Self.table.map { $0.reversed() }),
             Self.text([Self.table[0], rows[0], [], Self.table[0], rows[1]]),

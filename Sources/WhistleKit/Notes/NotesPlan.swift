@@ -67,8 +67,8 @@ struct NotesPlan {
             notes.cells[Cell.date] = try date(typed).isoText
         }
         if let typed: String = notes.cells[Cell.visibility]?.nonEmpty {
-            try Visibility(rawValue: typed.lowercased()).require(among: Visibility.all, called: "visibility")
-            notes.cells[Cell.visibility] = typed.lowercased()
+            try Visibility(rawValue: typed.comparisonKey).require(among: Visibility.all, called: "visibility")
+            notes.cells[Cell.visibility] = typed.comparisonKey
         }
         if let typed: String = notes.cells[Cell.genre] { settleGenre(typed, in: &notes) }
         _ = try limits.title(notes.cells[Cell.answer], called: "answer")

@@ -31,7 +31,8 @@ extension NotesSheet {
                 .invalidInput, "'\(path)' is a workbook, and not text.",
                 hint: "In the spreadsheet program, save it as CSV.")
         }
-        let text: [Unicode.Scalar] = Array(String(textFile: bytes).unicodeScalars)
+        // A no-break space comes with pasted text, and looks like any other.
+        let text: [Unicode.Scalar] = String(textFile: bytes).unicodeScalars.map { $0 == "\u{A0}" ? " " : $0 }
         let header: SheetHeader = try SheetHeader(findingIn: text, of: self)
         let table: DelimitedText = DelimitedText(text, separator: header.separator)
         if let index: Int = table.unclosedRow, index >= header.index {
