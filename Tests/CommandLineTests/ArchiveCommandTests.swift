@@ -33,6 +33,17 @@ struct ArchiveCommandTests {
         #expect(shown.includes("Lullaby") && !shown.includes("sesame"))
     }
 
+    @Test func aMistypedPassphraseIsCaughtWithNoConnection() async throws {
+        let server = try await Served(Sandbox())
+        var member = try await server.member("bo")
+        try member.fillMemos(0..<1)
+        member.variables["WHISTLE_PASSPHRASE"] = "correct horse"
+        #expect(try await member.run("upload", "memos/0.wav", "--seal").status == 0)
+        try await server.stop()
+        member.variables["WHISTLE_PASSPHRASE"] = "correct hosre"
+        #expect(try await member.run("upload", "memos/0.wav", "--seal").errors.includes("not the passphrase"))
+    }
+
     @Test func nothingThatSealingLeavesBehindHoldsPlaintext() async throws {
         let host = try Sandbox()
         let server = try await Served(host)

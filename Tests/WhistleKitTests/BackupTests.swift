@@ -120,6 +120,8 @@ struct BackupTests {
         try backup.folder.file(of: snapshot.id, "sqlite").flipLastBit()
         (restore.library, restore.snapshot) = (world.scratch["third"], snapshot.id)
         #expect(await problem { try await backup.folder.restore(restore) }?.message.includes("has changed") == true)
+        let other = try await World()
+        #expect(await problem { try await other.library.backUp(backup) }?.message.includes("another library") == true)
         for place in [world.scratch.root, world.library.folder / "inside"] {
             #expect(await problem { try await world.library.backUp(Backup(to: place)) }?.code == .invalidInput)
         }

@@ -20,7 +20,7 @@ struct ExportTests {
         try await world.ada.perform(RejectSuggestion(world.cy.suggest("Reel", on: asked).id))
         let twice = try world.clip("Take.wav")
         try await world.ada.edit(world.post(file: twice), .init(visibility: .unlisted))
-        try await world.post(.init(title: "take"), file: twice)
+        try await world.post(.init(title: "take", fields: ["Mood": "a", "MOOD": "b"]), file: twice)
         _ = try world.clip("memos/día 1/a.wav")
         var request = Import([world.scratch["memos"]])
         request.notes = NotesSheet(try world.scratch.write("notes.csv", text: "file,mood\na.wav,calm"))
@@ -80,7 +80,8 @@ struct ExportTests {
         try await world.ada.export(Export(to: folder))
         #expect(await problem { try await world.ada.export(Export(to: folder)) }?.code == .alreadyExists)
         try (folder / "recordings/clip1.wav").flipLastBit()
-        #expect(try await world.bo.imported(Import([folder])).map(\.outcome) == [.failed, .imported])
+        _ = try world.clip("out/recordings/unlisted.wav")
+        #expect(try await world.bo.imported(Import([folder])).map(\.outcome) == [.failed, .imported, .skipped])
         try (folder / "whistles.json").write(Array((folder / "whistles.json").read().dropLast(9)))
         #expect(await problem { try await world.cy.imported(Import([folder])) }?.message.includes("is damaged") == true)
 

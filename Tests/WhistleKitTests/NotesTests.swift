@@ -102,6 +102,32 @@ struct NotesTests {
         #expect(replaced[0].warnings == ["The sheet's new title replaces your edit."])
     }
 
+    @Test func aSheetWarnsOfWhatItReplacesAndKeepsWhatWasYourOwn() async throws {
+        let world = try await world("a")
+        let id = try #require(await world.ada.imported(request(world, "file,comment,date\na.wav,,2019-04-12"))[0].id)
+        try await world.ada.perform(
+            EditWhistle(id, changes: .init(comment: "Mine", recordedAt: Date(yearFirst: "2018"))))
+        try await world.ada.perform(AddSuggestion(to: id, title: "Air", artist: "Bach"))
+        let filled = try await world.ada.imported(request(world, "file,comment,answer\na.wav,Theirs,Air"))
+        #expect(filled[0].warnings == ["The sheet's new comment replaces your edit."])
+        let elsewhere = ApplyNotes([.init(id, cells: ["answer": "", "date": "2019-04-12T12:00:00.000+05:45"])])
+        #expect(try await world.ada.perform(elsewhere)[0].changed == ["answer"])
+        #expect(
+            try await world.ada.all(ListSuggestions(for: id)).map { [$0.artist, $0.state.rawValue] } == [
+                ["Bach", "proposed"]
+            ])
+    }
+
+    @Test func aFolderColumnChoosesTheFileAndAStrayQuoteCannotSwallowARow() async throws {
+        let world = try await world("a", "x/a")
+        for sheet in ["filename,path\na.wav,x/a.wav", "File Name,Folder\na.wav,x"] {
+            #expect(try await world.ada.imported(request(world, sheet, dryRun: true)).map(\.row) == [nil, 2])
+        }
+        let dittos = "file\tplace\tkey\na.wav\t\"\tG\nx/a.wav\t\"\tD"
+        #expect(
+            await problem { try await world.ada.imported(request(world, dittos)) }?.message.includes("runs on") == true)
+    }
+
     @Test func anUndoSparesWhatWasEditedPublishedOrAnswered() async throws {
         let world = try await world("a", "b", "c", "d", "e")
         let other = try await world.post()

@@ -61,6 +61,11 @@ struct SealingTests {
         unsealing.vault = vault
         try await world.ada.export(unsealing)
         #expect(try world.scratch["open/recordings/Hidden.wav"].read() == file.read())
+        #expect(try await world.ada.imported(Import([unsealing.folder])).map(\.outcome) == [.duplicate, .duplicate])
+        let records = try world.scratch["open/whistles.json"].read()
+        (unsealing.vault, unsealing.overwrites) = (wrong, true)
+        #expect(await problem { try await world.ada.export(unsealing) }?.code == .wrongPassphrase)
+        #expect(try world.scratch["open/whistles.json"].read() == records)
         #expect(try await world.ada.perform(DeleteWhistle(id)).bytesFreed == file.read().count + 64 + 3 * 17)
     }
 

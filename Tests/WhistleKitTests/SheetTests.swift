@@ -39,6 +39,7 @@ struct SheetTests {
             [";", "\t", "|", ":", "~"].map { Self.text(separator: $0) } + ["\r\n", "\r"].map { Self.text(end: $0) }
         texts += [
             "\u{FEFF}" + Self.text(), "sep=;\n" + Self.text(separator: ";"), String(Self.text().dropLast()),
+            "File,memos.xlsx,Date,2024,Title,All\n" + Self.text(),
             Self.text().replacing(" ", with: "\u{A0}"),
             "My \"memos\", by file\nFile,made in March\n,,,\n\n" + Self.text() + ",,,\n\n",
             Self.text([[" File Name ", "TITLE", "Date", "Mood"]] + rows), Self.text(Self.table.map { $0.reversed() }),
@@ -46,6 +47,7 @@ struct SheetTests {
             Self.text().decomposedStringWithCanonicalMapping,
         ]
         for text in texts { #expect(try read(text.utf8) == clean, "\(text)") }
+        #expect(try read([0xFF, 0x0A] + Self.text().utf8) == clean)
         for encoding in [String.Encoding.utf16, .utf16BigEndian, .utf16LittleEndian, .windowsCP1252] {
             #expect(try read(#require(Self.text(separator: "\t").data(using: encoding))) == clean)
         }

@@ -43,7 +43,7 @@ public struct OutboxItem: Codable, Sendable, Identifiable {
     /// The guessed song, or the recording's title or file name.
     public var name: String {
         guess?.title ?? submission?.title ?? submission?.fileName
-            ?? (submission?.envelope == nil ? "a recording" : "a sealed recording")
+            ?? (submission?.envelope == nil ? "A recording" : "A sealed recording")
     }
 
     /// Whether the server said no, so that waiting alone will not help.

@@ -61,16 +61,18 @@ struct AssetCopy: Sendable {
 struct Inventory {
     let assets: [AssetCopy.Item]
     let whistles: Int
+    let libraryID: String
 
     init(_ database: any Database) throws {
         if let flaw: String = try database.findDamage().first {
             throw Problem(
                 .damaged, "The database is damaged: \(flaw)", hint: "Nothing was copied. Restore an earlier snapshot.")
         }
-        (assets, whistles) = try database.read { transaction in
+        (assets, whistles, libraryID) = try database.read { transaction in
             try (
                 transaction.rows("SELECT hash, bytes FROM asset ORDER BY hash").map { try ($0["hash"], $0["bytes"]) },
-                transaction.count("SELECT count(*) FROM whistle")
+                transaction.count("SELECT count(*) FROM whistle"),
+                transaction.value("SELECT id FROM library_identity") ?? ""
             )
         }
     }

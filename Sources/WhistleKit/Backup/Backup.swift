@@ -39,6 +39,7 @@ extension Library {
                 request.folder.claim(creating: true), StagingArea(in: stagingFolder)
             )
             defer { lock.unlock() }
+            try sweepStaging()
             try StagingArea.leftovers(in: request.folder.staging, removing: true)
             // Before the snapshot, so that no delete can take the bytes of a row that is in it.
             try database.write { try AssetTable(transaction: $0).pinEverything(holder: area.name) }
@@ -54,6 +55,7 @@ extension Library {
         let (copy, now): (LocalPath, Date) = (area.folder / "snapshot.sqlite", .timestamp)
         try database.copy(to: copy)
         let inventory: Inventory = try Inventory(SQLiteDatabase(copy, migrations: Schema.migrations))
+        try request.folder.requireOnly(libraryID: inventory.libraryID)
         let landing: StagingArea = try StagingArea(in: request.folder.staging)
         var renewedAt: Double = uptime()
         let outcome: AssetCopy.Outcome = try AssetCopy(
@@ -68,6 +70,7 @@ extension Library {
         let staged: StagedAsset = try landing.stage(File(copy)) { _ in try cancellation.check() }
         let snapshot: Snapshot = Snapshot(
             id: now.isoText.filter { $0 != ":" && $0 != "." }, createdAt: now, library: folder.description,
+            libraryID: inventory.libraryID,
             whistles: inventory.whistles,
             recordings: inventory.assets.count, bytes: inventory.assets.reduce(0) { $0 + $1.bytes },
             missing: outcome.damaged.map(\.rawValue), databaseSHA256: staged.id.rawValue)

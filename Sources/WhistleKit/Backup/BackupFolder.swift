@@ -9,6 +9,8 @@ public struct Snapshot: Codable, Hashable, Identifiable, Sendable {
     public let createdAt: Date
     /// The folder that it was taken of.
     public let library: String
+    /// Stays the same when the library is moved or restored.
+    let libraryID: String
     public let whistles: Int
     public let recordings: Int
     public let bytes: Int
@@ -69,6 +71,14 @@ public struct BackupFolder: Sendable {
                 Array("This folder is a backup of a Whistle library. `whistle restore` brings it back.\n".utf8))
         }
         return lock
+    }
+
+    /// One library's snapshots must never push out another's.
+    func requireOnly(libraryID: String) throws {
+        guard let newest: Snapshot = try names().last.map(snapshot), newest.libraryID != libraryID else { return }
+        throw Problem(
+            .invalidInput, "'\(root)' is the backup of another library, which was at '\(newest.library)'.",
+            hint: "Nothing was changed. Check --library, or name a new folder.")
     }
 
     /// `database` is moved in. The list is as `sha256sum --check` reads it, so no Whistle is needed to verify it.

@@ -38,24 +38,25 @@ extension WhistleService {
         -> Export.Summary
     {
         try request.format.require(among: ExportFormat.all, called: "format to export in")
-        let records: [OwnRecord] = try await all(ListOwnRecords(limit: perform(DescribeLibrary()).limits.pageSize))
+        var records: [OwnRecord] = try await all(ListOwnRecords(limit: perform(DescribeLibrary()).limits.pageSize))
+        // First, so that a wrong passphrase leaves an earlier export as it was.
+        for (index, record) in records.enumerated() where record.whistle.sealed {
+            if let vault: Vault = request.vault { records[index] = try await record.unsealed(by: vault) }
+        }
         try request.folder.createFolder()
         let outputs: [OutputFile] = try request.format.fileNames.map {
             try OutputFile(request.folder / $0, overwriting: request.overwrites)
         }
         var summary: Export.Summary = Export.Summary(path: (request.folder / request.format.fileNames[0]).description)
         var (names, entries): (ExportNames, [ExportEntry]) = (ExportNames(folder: request.folder), [])
-        for var record in records {
+        for record in records {
             var (file, failure): (String?, Problem?)
             do {
-                if let vault: Vault = request.vault, record.whistle.sealed {
-                    record = try await record.unsealed(by: vault)
-                }
                 file = try await write(record, naming: &names, for: request)
             } catch let problem as Problem where problem.code == .notFound && !problem.isAboutLocalFile {
                 // It was deleted since it was listed.
                 continue
-            } catch let problem as Problem where [.damaged, .wrongPassphrase].contains(problem.code) {
+            } catch let problem as Problem where problem.code == .damaged {
                 failure = problem
                 summary.failed += 1
             }

@@ -63,12 +63,19 @@ extension ExportFormat {
 
     /// Headed so that the file is also a notes sheet.
     private func whistleRows(_ entries: [ExportEntry]) -> [[String]] {
-        let fields: [String] = Set(entries.flatMap(\.record.whistle.fields.keys)).sorted()
+        // A sheet's headings have no case, so "Mood" and "mood" share a column, unless one whistle has both.
+        let fields: [String] = Set(entries.flatMap { $0.record.whistle.fields.keys.map(Cell.heading) }).sorted()
+        let clashes: [String] = Set(
+            entries.map(\.record.whistle.details).flatMap { details in
+                details.fields.keys.filter { $0 != details.spelling(ofField: Cell.heading($0)) }
+            }
+        ).sorted()
         let reserved: [String] = Cell.details + Cell.fileHeadings
         let headings: [String] = fields.map {
             reserved.contains($0.comparisonKey) || $0.contains(".") ? Cell.fieldPrefix + $0 : $0
         }
-        let facts: [String] = ["id", "added", "artist", "seconds", "source", "sha256", "envelope"]
+        let facts: [String] =
+            ["id", "added", "artist", "seconds", "source", "sha256", "envelope"] + clashes.map { Cell.fieldPrefix + $0 }
         return [[Cell.file] + Cell.details + headings + facts.map { Cell.readOnlyPrefix + $0 }]
             + entries.map { entry in
                 let whistle: Whistle = entry.record.whistle
@@ -81,7 +88,9 @@ extension ExportFormat {
                     whistle.audio?.seconds.text(decimals: 3),
                     whistle.origin?.path ?? whistle.origin?.fileName, entry.record.sha256, whistle.envelope,
                 ]
-                return (details + fields.map { whistle.fields[$0] } + facts).map { $0 ?? "" }
+                return
+                    (details + fields.map { whistle.fields[whistle.details.spelling(ofField: $0)] } + facts
+                    + clashes.map { whistle.fields[$0] }).map { $0 ?? "" }
             }
     }
 

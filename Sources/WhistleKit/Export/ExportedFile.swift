@@ -57,6 +57,12 @@ struct ExportedFile: Sendable {
             }
         }
         files.removeAll { used.contains($0.wholePath.description) }
+        // An export that was brought up to date still has the files of whistles that were deleted or renamed.
+        let shelves: Set<[UInt8]> = Set(exported.map { ($0.found.folder / "recordings/").bytes })
+        for index in files.indices where shelves.contains(where: files[index].wholePath.bytes.starts) {
+            files[index].verdict = files[index].result(
+                .skipped, reason: "It is in an export whose records do not list it.")
+        }
         return exported
     }
 
@@ -101,13 +107,17 @@ extension WhistleService {
     func bringBack(_ files: [ExportedFile], in run: ImportRun) async throws {
         if files.isEmpty { return }
         let own: [OwnRecord] = try await all(ListOwnRecords(limit: perform(DescribeLibrary()).limits.pageSize))
-        let held: [String: Whistle.ID] = Dictionary(
-            own.map { ("\($0.sha256) \($0.whistle.createdAt.isoText)", $0.whistle.id) }
-        ) { first, _ in first }
+        // By its ID too, since an export may have unsealed it, and its plaintext must not come back beside it.
+        let held: [String: Whistle.ID] = own.reduce(into: [:]) { held, record in
+            for name in [record.sha256, record.whistle.id.rawValue] {
+                held["\(name) \(record.whistle.createdAt.isoText)"] = record.whistle.id
+            }
+        }
         for file in files {
+            let added: String = file.record.createdAt.isoText
             var result: ImportedFile
             do {
-                if let id: Whistle.ID = held["\(file.record.sha256) \(file.record.createdAt.isoText)"] {
+                if let id: Whistle.ID = held["\(file.record.id) \(added)"] ?? held["\(file.record.sha256) \(added)"] {
                     result = file.found.result(.duplicate, id: id)
                 } else {
                     result =
@@ -118,6 +128,7 @@ extension WhistleService {
             } catch let problem as Problem where !problem.endsImport {
                 result = file.found.result(.failed, reason: problem.description)
             }
+            result.fromExport = true
             try run.report([result])
         }
     }

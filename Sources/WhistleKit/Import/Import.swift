@@ -47,6 +47,8 @@ public struct ImportedFile: Codable, Hashable, Sendable {
     public internal(set) var row: Int?
     /// The cells of that row that changed a whistle from before.
     public internal(set) var changed: [String] = []
+    /// Whether it came with its record from an export.
+    public internal(set) var fromExport: Bool = false
 
     static let noRowWarning: String = "The sheet has no row for it."
 
@@ -71,11 +73,13 @@ public struct ImportSummary: Codable, Hashable, Sendable {
     public private(set) var updated: Int = 0
     public private(set) var filesWithoutRow: Int = 0
     public private(set) var rowsWithoutFile: Int = 0
+    package private(set) var fromExports: Int = 0
 
     package init() {}
 
     package mutating func count(_ file: ImportedFile) {
         if !file.changed.isEmpty { updated += 1 }
+        if file.fromExport { fromExports += 1 }
         if file.warnings.contains(ImportedFile.noRowWarning) { filesWithoutRow += 1 }
         switch file.outcome {
         case .imported: imported += 1

@@ -1,6 +1,9 @@
 extension Schema {
     /// A vote with no voter came in an export, and holds only the name that the export gave.
     static let archive: String = """
+        CREATE TABLE library_identity (id TEXT PRIMARY KEY) STRICT;
+        INSERT INTO library_identity (id) VALUES (lower(hex(randomblob(16))));
+
         CREATE TABLE import_run (
             seq INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE,
             owner INTEGER NOT NULL REFERENCES person, occasion TEXT NOT NULL, source TEXT NOT NULL,

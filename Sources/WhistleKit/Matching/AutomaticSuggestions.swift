@@ -143,6 +143,6 @@ extension Context {
         for orphan in try suggestions.all(where: "s.whistle = \(changed.seq) AND s.has_lost_grounds = 1") {
             try suggestions.removeGrounds(of: orphan)
         }
-        if !isLeaving, changed.record.answer != nil { try schedule(.spreadAnswer, id.rawValue) }
+        if !isLeaving, spreadsAnswers, changed.record.answer != nil { try schedule(.spreadAnswer, id.rawValue) }
     }
 }

@@ -43,9 +43,13 @@ extension ApplyNotes: Operation {
             func now(_ name: String) -> String {
                 name == Cell.answer ? record.answer?.title ?? "" : record.details[cell: name]
             }
+            func isCurrent(_ name: String, _ text: String) -> Bool {
+                name == Cell.date ? Date(yearFirst: text) == record.recordedAt : text == now(name)
+            }
             // Emptying a cell takes back what the sheet said, and not what someone has put in its place.
-            let wanted: [String: String] = row.cells.filter { name, text in
-                text != last[name, default: ""] && text != now(name) && (!text.isEmpty || now(name) == last[name])
+            let differing: [String: String] = row.cells.filter { !NotedCells.isSame($0, $1, as: last[$0, default: ""]) }
+            let wanted: [String: String] = differing.filter {
+                !isCurrent($0, $1) && (!$1.isEmpty || isCurrent($0, last[$0, default: ""]))
             }
             let details: WhistleDetails = try record.details.applying(cells: wanted, in: context)
             let changed: [String] = wanted.keys.filter { $0 == Cell.answer || details[cell: $0] != now($0) }.sorted()
@@ -54,9 +58,15 @@ extension ApplyNotes: Operation {
                 if let answer: String = wanted[Cell.answer] {
                     try notes.answer(whistle, answer, insteadOf: last[Cell.answer])
                 }
-                try notes.remember(last.merging(row.cells) { $1 }, for: whistle.seq)
+                try notes.remember(last.merging(differing) { $1 }, for: whistle.seq)
             }
-            return Outcome(changed: changed, replacedEdits: changed.filter { last[$0] != nil && last[$0] != now($0) })
+            // Where no sheet has spoken, an edit is what differs from the first revision.
+            let first: WhistleDetails = (try context.whistles.ancestor(of: whistle, revision: 1) ?? record).details
+            return Outcome(
+                changed: changed,
+                replacedEdits: changed.filter { name in
+                    last[name].map { !isCurrent(name, $0) } ?? (!now(name).isEmpty && now(name) != first[cell: name])
+                })
         }
     }
 }
@@ -64,6 +74,12 @@ extension ApplyNotes: Operation {
 /// What a sheet last said of each whistle.
 struct NotedCells {
     let context: Context
+
+    /// A date that is read again in another time zone has the same clock, or if it named its zone, the same moment.
+    static func isSame(_ name: String, _ text: String, as other: String) -> Bool {
+        guard name == Cell.date, !text.isEmpty, !other.isEmpty else { return text == other }
+        return text.prefix(23) == other.prefix(23) || Date(yearFirst: text) == Date(yearFirst: other)
+    }
 
     func cells(of whistle: Int) throws -> [String: String] {
         let stored: StoredJSON<[String: String]>? = try context.transaction.value(
@@ -85,11 +101,17 @@ struct NotedCells {
         }
         if let earlier: Suggestion = try guess(old)?.record {
             if earlier.state == .accepted { _ = try ReopenWhistle(whistle.record.id).run(in: context) }
-            if earlier.yours { _ = try Withdraw(from: earlier.id).run(in: context) }
+            // With more to it than a title, it was someone's own work.
+            if earlier.yours, earlier.artist == nil, earlier.note == nil, earlier.link == nil {
+                _ = try Withdraw(from: earlier.id).run(in: context)
+            }
         }
         if title.isEmpty { return }
         let answer: Suggestion =
             try guess(title)?.record ?? AddSuggestion(to: whistle.record.id, title: title).run(in: context)
+        // Offering an answer round costs a search, which thousands of private memos should not each wait for.
+        context.spreadsAnswers = try context.whistles.opened(whistle.record.id).record.visibility == .public
+        defer { context.spreadsAnswers = true }
         _ = try AcceptSuggestion(answer.id).run(in: context)
     }
 }
@@ -131,7 +153,7 @@ extension WhistleDetails {
     }
 
     /// Headings are read in any case, so a sheet's "mood" is a whistle's "Mood".
-    private func spelling(ofField name: String) -> String {
-        fields[name] != nil ? name : fields.keys.filter { $0.lowercased() == name }.min() ?? name
+    func spelling(ofField name: String) -> String {
+        fields[name] != nil ? name : fields.keys.filter { Cell.heading($0) == name }.min() ?? name
     }
 }

@@ -28,7 +28,7 @@ struct NotesPlan {
             strays.append(stray)
         }
         for row in rows {
-            let found: [Int] = matcher.files(named: row.file)
+            let found: [Int] = row.namings.lazy.map(matcher.files).first { !$0.isEmpty } ?? []
             guard found.count == 1, case let index = found[0] else {
                 let names: String = Spelling.list(found.prefix(3).map { "'\(files[$0].relativePath)'" })
                 if found.isEmpty {
@@ -48,6 +48,19 @@ struct NotesPlan {
                 faults.append((row.number, problem))
             }
         }
+        for row in rows {
+            guard
+                let lost: String = row.swallowed.first(where: {
+                    matcher.files(named: $0).contains { files[$0].notes == nil }
+                })
+            else { continue }
+            faults.append(
+                (
+                    row.number,
+                    Problem(
+                        .invalidInput, "A quote runs on into the row for '\(lost)'.", hint: "Close it, or remove it.")
+                ))
+        }
         guard let (row, problem) = faults.first else { return strays }
         let others: [String] =
             faults.dropFirst().prefix(8).map { String($0.row) } + (faults.count > 9 ? ["\(faults.count - 9) more"] : [])
@@ -64,7 +77,7 @@ struct NotesPlan {
             notes.cells[name] = ""
         }
         if let typed: String = notes.cells[Cell.date]?.nonEmpty {
-            notes.cells[Cell.date] = try date(typed).isoText
+            notes.cells[Cell.date] = try date(typed).zonedText
         }
         if let typed: String = notes.cells[Cell.visibility]?.nonEmpty {
             try Visibility(rawValue: typed.comparisonKey).require(among: Visibility.all, called: "visibility")
@@ -105,7 +118,7 @@ struct NotesPlan {
                 .invalidInput, "'\(typed.prefix(60))' is not a date.",
                 hint: isSerial
                     ? "It looks like a count of days: format the column as dates, and save it again."
-                    : "Write it as 2026-03-01, or keep the column as text with --column date=when.")
+                    : "Write it as 2026-03-01, or keep the column as a text field with --column date=fields.date.")
         }
         guard readings.values.contains(where: { $0 != date }) else { return date }
         let choices: [String] = DateOrder.all.compactMap { order in

@@ -21,6 +21,20 @@ struct SheetRow {
     let file: String
     /// As they were typed, under the names that `Cell` gives.
     let cells: [String: String]
+    /// For each further line of its cells, what would be the file if that line were a row.
+    let swallowed: [String]
+
+    /// A sheet may give a file's folder, or its whole path, beside its name. The surest comes first.
+    var namings: [String] {
+        let places: [String] = cells.filter {
+            Cell.field(in: $0.key).map { ["path", "filepath", "folder", "directory"].contains($0.comparisonKey) }
+                ?? false
+        }
+        .values.filter { !$0.isEmpty && !file.isEmpty }.sorted()
+        return places.flatMap { ($0.lowercased().hasSuffix(file.lowercased()) ? [$0] : []) + [$0 + "/" + file] } + [
+            file
+        ]
+    }
 }
 
 extension NotesSheet {
@@ -52,7 +66,13 @@ extension NotesSheet {
             for case (let column, let name?) in meanings.enumerated() {
                 cells[name] = column < row.count ? row[column] : ""
             }
-            return SheetRow(number: index + 1, file: cells.removeValue(forKey: Cell.file) ?? "", cells: cells)
+            let swallowed: [String] = table.rows[index].flatMap { $0.lines.dropFirst() }.compactMap { line in
+                let pieces: [Substring] = line.split(
+                    separator: Character(header.separator), omittingEmptySubsequences: false)
+                return pieces.count > 1 ? pieces.dropFirst(header.fileColumn ?? 0).first?.trimmed : nil
+            }
+            return SheetRow(
+                number: index + 1, file: cells.removeValue(forKey: Cell.file) ?? "", cells: cells, swallowed: swallowed)
         }
     }
 

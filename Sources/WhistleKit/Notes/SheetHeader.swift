@@ -13,6 +13,10 @@ enum Cell {
     /// Starts the headings that a CSV export adds for reading only.
     static let readOnlyPrefix: String = "whistle."
 
+    static func heading(_ typed: String) -> String {
+        typed.lowercased().split(whereSeparator: \.isWhitespace).joined(separator: " ")
+    }
+
     static func field(in name: String) -> String? {
         name.hasPrefix(fieldPrefix) ? String(name.dropFirst(fieldPrefix.count)) : nil
     }
@@ -70,8 +74,7 @@ struct SheetHeader {
         let (file, chosen): (Int?, [String?]) = (fileColumn, headings.map(mapping))
         let meanings: [String?] = headings.enumerated().map { column, heading in
             if column == file { return Cell.file }
-            let name: String = (chosen[column] ?? heading).lowercased().split(whereSeparator: \.isWhitespace).joined(
-                separator: " ")
+            let name: String = Cell.heading(chosen[column] ?? heading)
             if chosen[column] == "" || name.hasPrefix(Cell.readOnlyPrefix) { return nil }
             // A column that was mapped to a detail takes it from one that merely has its name.
             let isTaken: Bool = chosen[column] == nil && chosen.contains { $0?.comparisonKey == name.comparisonKey }
@@ -88,18 +91,22 @@ struct SheetHeader {
         return meanings
     }
 
-    private var fileColumn: Int? {
+    var fileColumn: Int? {
         headings.firstIndex { mapping($0).map { Cell.fileHeadings.contains($0.comparisonKey) } ?? false }
             ?? Cell.fileHeadings.lazy.compactMap { name in
                 headings.firstIndex { $0.utf8.count < 20 && $0.comparisonKey == name && mapping($0) == nil }
             }.first
     }
 
-    private var rank: (known: Int, filled: Int) {
+    private var rank: (isPlain: Int, known: Int, filled: Int) {
+        // "File,memos.xlsx,Date,2024" is a title.
+        let hasValues: Bool = headings.contains {
+            $0.first?.isNumber == true || ["xlsx", "xls", "ods", "csv"].contains(LocalPath($0).fileExtension)
+        }
         let known: Int = headings.count {
             (Cell.details + Cell.fileHeadings).contains((mapping($0) ?? $0).comparisonKey)
         }
-        return (known, headings.count { !$0.isEmpty })
+        return (hasValues ? 0 : 1, known, headings.count { !$0.isEmpty })
     }
 
     private func hasHeading(_ name: String) -> Bool {

@@ -87,7 +87,7 @@ public final class Vault: Sendable {
         }
     }
 
-    func checkStrength() throws {
+    package func checkStrength() throws {
         guard passphrase.count < 8 else { return }
         throw Problem(
             .invalidInput, "A passphrase needs at least 8 characters.",

@@ -42,7 +42,9 @@ extension Vault {
 
     /// With the details and the warnings that the library never saw.
     package func open(_ result: UploadResult, of sealed: Upload) async throws -> UploadResult {
-        UploadResult(
+        // Asked again, so that a client which remembers the answer has a whistle to try passphrases on when it is offline.
+        _ = try await askIfReachable(PrepareSealing())
+        return UploadResult(
             whistle: try await open(result.whistle), warnings: sealed.prepared?.warnings ?? [], suggestions: [],
             isDuplicate: false)
     }

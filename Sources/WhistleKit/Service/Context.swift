@@ -13,6 +13,7 @@ final class Context {
     lazy var occasion: String = Occasion.new()
     private(set) var scheduledJobs: ClosedRange<Int>?
     var hasForgottenResponses: Bool = false
+    var spreadsAnswers: Bool = true
 
     init(_ transaction: any Transaction, access: Access, library: Library) {
         self.transaction = transaction

@@ -14,7 +14,11 @@ extension String {
             bytes.starts(with: [0xFF, 0xFE]) || (bytes.count > 1 && bytes[0] != 0 && bytes[1] == 0)
         let isBigEndian: Bool = bytes.starts(with: [0xFE, 0xFF]) || (bytes.count > 1 && bytes[0] == 0 && bytes[1] != 0)
         guard isLittleEndian || isBigEndian else {
-            self.init(guessingEncodingOf: bytes.dropFirst(bytes.starts(with: [0xEF, 0xBB, 0xBF]) ? 3 : 0))
+            let isMarked: Bool = bytes.starts(with: [0xEF, 0xBB, 0xBF])
+            let text: String = String(decoding: bytes.dropFirst(isMarked ? 3 : 0), as: UTF8.self)
+            // One bad byte does not make the rest Windows-1252.
+            let balance: Int = text.unicodeScalars.reduce(0) { $0 + ($1.isASCII ? 0 : $1 == "\u{FFFD}" ? -1 : 1) }
+            self = isMarked || balance > 0 ? text : String(guessingEncodingOf: bytes)
             return
         }
         let units: [UInt16] = stride(from: 0, to: bytes.count - 1, by: 2).map { index in

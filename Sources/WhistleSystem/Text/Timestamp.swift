@@ -47,6 +47,14 @@ extension Date {
             "\(Int(time.tm_year + 1900).padded(to: 4))-\(two(time.tm_mon + 1))-\(two(time.tm_mday)) \(two(time.tm_hour)):\(two(time.tm_min))"
     }
 
+    /// "2026-03-01T10:30:00.000+01:00": the moment, as this machine's clock shows it.
+    package var zonedText: String {
+        let minutes: Int = parts(using: localtime_r).tm_gmtoff / 60
+        let clock: Substring = Date(milliseconds: milliseconds + minutes * 60_000).isoText.dropLast()
+        return
+            "\(clock)\(minutes < 0 ? "-" : "+")\((abs(minutes) / 60).padded(to: 2)):\((abs(minutes) % 60).padded(to: 2))"
+    }
+
     /// Reads a date that starts with its year, from "2019" to "2019-04-12T18:30:05.25+02:00".
     /// With no zone, it is on this machine's clock. Nothing that could be read two ways is accepted.
     package init?(yearFirst text: String) {

@@ -40,6 +40,7 @@ extension Session {
         guard let passphrase: String = try await askUnseen("Passphrase:") else { throw Problem.noPassphrase }
         let vault: Vault = Vault(library, passphrase: passphrase)
         guard try await vault.isNew else { return vault }
+        try vault.checkStrength()
         console.note("If you lose this passphrase, nobody can open what it seals.")
         guard try await askUnseen("Again:") == passphrase else {
             throw Problem(.invalidInput, "The two passphrases differ.", hint: "Nothing was sealed. Try again.")

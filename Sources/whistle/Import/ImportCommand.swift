@@ -55,7 +55,9 @@ extension Command {
         if !console.printsJSON { try console.print(reporter.tally) }
         if reporter.summary.imported > 0, !request.isDryRun {
             let audience: String =
-                request.notes != nil ? "Each is as its row says, or else" : "Each that is not from an export is"
+                request.notes != nil
+                ? "Each is as its row says, or else"
+                : reporter.summary.fromExports > 0 ? "Each is as it was exported, or else" : "Each is"
             let visibility: Visibility = request.details.visibility ?? .private
             console.note(
                 "Saved in the library \(try session.place()). \(audience) \(visibility): \(visibility.audience).")

@@ -37,7 +37,9 @@ extension Command {
         }
         try console.show(
             result,
-            result.spared.map { "\("spared", .yellow)  \($0.whistle, .cyan)  It has since been \($0.reason)." } + [
+            result.spared.map {
+                "\("spared", .yellow)  \($0.whistle, .cyan)  It has since been \($0.reason == "answered" ? "guessed on or answered" : $0.reason)."
+            } + [
                 "\(isDryRun ? "Would delete" : "Deleted") \(counted(result.deleted.count, "whistle"))\(result.spared.isEmpty ? "" : ", sparing \(result.spared.count)")."
             ])
     }

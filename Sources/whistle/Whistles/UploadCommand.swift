@@ -52,6 +52,9 @@ extension Session {
             let delivery: Delivery = try await Outbox().upload(upload, to: remote, account: accountName(on: remote.url))
             guard let sent: UploadResult = delivery.upload else {
                 try onceSafe()
+                if try await vault?.isNew == true {
+                    console.warn("The passphrase could not be checked against your other sealed whistles.")
+                }
                 return try showQueued(delivery.item)
             }
             result = sent
