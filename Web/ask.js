@@ -58,7 +58,13 @@ async function review(next, { isHeld = false } = {}) {
   await setAside();
   if (!isHeld) await hold(next);
   draft = next;
-  for (const [name, value] of draft.details ?? []) if (form.elements[name]) form.elements[name].value = value;
+  for (const [name, value] of draft.details ?? []) {
+    // Someone who has come from a channel does not mean an earlier take's "Everyone".
+    if (!form.elements[name] || (name === "visibility" && value === "public" && location.search.includes("channel="))) continue;
+    form.elements[name].value = value;
+    // Its channel is no longer offered, and the usual choice is the most public.
+    if (name === "visibility" && form.elements[name].value !== value) form.elements[name].value = "private";
+  }
   editor.load(draft.file, samples, draft.trim);
   await keep();
   [page.dataset.state, alert.textContent] = ["review", ""];

@@ -18,9 +18,10 @@ function show(change) {
   document.dispatchEvent(new Event("notice"));
 }
 
-async function notify({ id, message, whistle }) {
+async function notify({ id, message, whistle, channel }) {
   if (window.Notification?.permission !== "granted") return;
-  const options = { body: message, tag: id, icon: new URL("icon-192.png", import.meta.url), data: `/w/${whistle}` };
+  const data = channel ? `/c/${encodeURIComponent(channel)}` : `/w/${whistle}`;
+  const options = { body: message, tag: id, icon: new URL("icon-192.png", import.meta.url), data };
   try {
     new Notification("Whistle", options).onclick = () => window.open(options.data);
   } catch {

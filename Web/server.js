@@ -48,7 +48,7 @@ export async function signUpIfNew(form) {
 }
 
 /** Calls back on each change, and whenever it connects, since changes may have been missed. Returns how to stop. */
-export function listen(query, onChange) {
+export function listen(query, onChange, onBreak) {
   let source, timer;
   const open = () => {
     source = new EventSource(`/api/v1/events?${new URLSearchParams(query)}`);
@@ -56,6 +56,7 @@ export function listen(query, onChange) {
     source.onmessage = (event) => onChange(JSON.parse(event.data));
     // A browser tries again by itself after a lost connection, but not after a proxy's error.
     source.onerror = () => {
+      onBreak?.();
       if (source.readyState === EventSource.CLOSED) timer = setTimeout(open, 10000);
     };
   };
@@ -67,11 +68,11 @@ export function listen(query, onChange) {
 }
 
 /** Browsers allow six connections to a site, so a tab that is out of sight gives its stream up. */
-export function listenWhileVisible(query, onChange) {
+export function listenWhileVisible(query, onChange, onBreak) {
   let stop;
   const update = () => {
     stop?.();
-    stop = document.hidden ? null : listen(query, onChange);
+    stop = document.hidden ? null : listen(query, onChange, onBreak);
   };
   document.addEventListener("visibilitychange", update);
   update();

@@ -1,6 +1,7 @@
 // A whistle's page: its player, guesses that arrive live, and similar whistles.
 import { announce, element, replaceParts } from "./dom.js";
 import { enhancePlayer } from "./player.js";
+import { enhanceReply } from "./reply.js";
 import { fetchPage, listenWhileVisible, oneAtATime } from "./server.js";
 
 const page = document.querySelector("[data-whistle]");
@@ -12,7 +13,7 @@ const refresh = oneAtATime(async () => {
   try {
     const fresh = await fetchPage(`/w/${id}/live`);
     const [before, earlierAnswer] = [songs(), answer()];
-    replaceParts(fresh, ["introduction", "answer", "following", "guesses"]);
+    replaceParts(fresh, ["introduction", "answer", "following", "guesses", "comments"]);
     for (const [guess, row] of songs()) {
       if (!before.has(guess)) announce(`New guess: ${row.querySelector(".song").textContent}`);
     }
@@ -21,13 +22,14 @@ const refresh = oneAtATime(async () => {
   } catch (error) {
     // After any other failure the stream reconnects, and that refreshes again.
     if (error.code !== "not_found" || page.querySelector("[data-gone]")) return;
-    const notice = element("p", { className: "alert", role: "alert" }, "This whistle has been deleted or made private.");
+    const notice = element("p", { className: "alert", role: "alert" }, "This whistle has been deleted, hidden or made private.");
     notice.dataset.gone = "";
     page.prepend(notice);
   }
 });
 
 enhancePlayer(page.querySelector("[data-player]"));
+page.querySelectorAll("#reply form").forEach(enhanceReply);
 listenWhileVisible({ whistle: id }, refresh);
 document.addEventListener("saved", (event) => {
   event.preventDefault();

@@ -2,6 +2,7 @@ import os
 import re
 import shutil
 from pathlib import Path
+from urllib.parse import quote
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -51,6 +52,12 @@ def test_markup_in_every_field_stays_text(site, person):
     assert ada.title() == f"{MARKUP} · Whistle" and ada.locator("x, [x]").count() == 0
 
     profile = ada.locator("#introduction a").get_attribute("href")
+    site.run("users", "role", MARKUP, "admin")
+    site.run("channels", "create", MARKUP, user=MARKUP)
+    for command in (["say", MARKUP], ["comment", asked], ["report", asked]):
+        site.run(*command, MARKUP, user=MARKUP)
+    site.run("moderate", "ban", "b" + MARKUP, "--reason", MARKUP)
+    room = "/c/" + quote(MARKUP, safe="")
     paths = ["", "/edit", "/delete", "/similar"]
     for path in [f"/w/{asked}{part}" for part in paths] + [
         profile,
@@ -60,6 +67,10 @@ def test_markup_in_every_field_stays_text(site, person):
         "/following",
         "/account",
         "/logout",
+        "/channels",
+        *[room + part for part in ("", "/members", "/delete")],
+        *[f"/admin/{part}" for part in ("users", "reports", "log?show=standing")],
+        "/account/delete",
     ]:
         ada.goto(path)
         shown = ada.locator("[name=name]").input_value() if path == "/account" else ada.locator("main").text_content()
@@ -101,6 +112,19 @@ def populate(site):
         "suggest", asked, "Ode to Joy", "--artist", "Beethoven", "--note", "The last movement of the Ninth", user="bo"
     )[0]["id"]
     site.run("vote", guess, user="cy")
+    site.run("comment", asked, "Which decade?", user="cy")
+    site.run("comment", asked, "Did you mean this?", "--clip", samples[0], user="bo")
+    site.run("users", "role", "ada", "admin")
+    site.run("channels", "create", "choir", "--private", user="ada")
+    site.run("channels", "invite", "choir", "bo", "cy", user="ada")
+    site.run("channels", "join", "choir", user="bo")
+    site.run("say", "choir", "Who remembers the alto line from Sunday?", user="ada")
+    site.post("--channel", "choir", "--title", "Something like this", user="bo", file=samples[1])
+    site.run(
+        "moderate", "hide", site.run("say", "choir", "Oops", user="bo")[0]["id"], "--reason", "Asked for", user="bo"
+    )
+    site.run("report", other, "It is an advert, and not a question", user="cy")
+    site.run("findable", "on", user="cy")
     return asked, guess
 
 
@@ -141,6 +165,9 @@ def test_every_page_passes_axe_and_fits_the_screen(site, person, scheme, width):
     }
     pages |= {part: f"/w/{asked}/{part}" for part in ("edit", "delete", "similar")}
     pages |= {name: f"/{name}" for name in ("whistles", "guess", "inbox", "following", "mine", "account", "logout")}
+    pages |= {"channels": "/channels", "room": "/c/choir", "members": "/c/choir/members", "share": f"/w/{asked}/share"}
+    pages |= {"report": f"/report/{guess}", "leaving": "/account/delete", "admin": "/admin"}
+    pages |= {"people": "/admin/users", "reports": "/admin/reports", "hidden": "/admin/log?show=standing"}
     for name, path in pages.items():
         page.goto(path)
         inspect(name)

@@ -4,6 +4,32 @@ import Testing
 @testable import WhistleKit
 
 struct MigrationTests {
+    @Test func aLibraryFromBeforeChannelsOpensWholeAndGainsThem() async throws {
+        let world = try await World()
+        try await world.bo.perform(Follow(genre: "jazz"))
+        let whistle = try await world.post(.init(title: "Air", genre: "jazz"))
+        try await world.cy.perform(Vote(for: world.bo.suggest("Song", on: whistle, note: "Surely").id))
+        try await world.ada.perform(AcceptSuggestion(world.ada.all(ListSuggestions(for: whistle.id))[0].id))
+        try await world.post(.init(visibility: .private), by: world.cy)
+        let migrated = try await world.migrated(fromStep: 4)
+        for (name, before) in ["ada": world.ada, "bo": world.bo, "cy": world.cy] {
+            let after = migrated.acting(as: name)
+            #expect(
+                try await (after.all(ListOwnRecords()), after.ids()) == (before.all(ListOwnRecords()), before.ids()))
+            #expect(
+                try await (after.all(ListNotices()), after.perform(ListChanges())) == (
+                    before.all(ListNotices()), before.perform(ListChanges())
+                ))
+            #expect(try await !after.messages().isEmpty)
+        }
+        try await migrated.perform(SetFindable(true))
+        #expect(try await migrated.all(ListUsers()) == world.ada.all(ListUsers()))
+        #expect(try migrated.database.findDamage() == [])
+        try await migrated.perform(
+            Batch([CreateChannel("choir"), EditWhistle(whistle.id, changes: .init(channel: "choir"))]))
+        #expect(try await migrated.acting(as: "bo").all(ListMessages(in: "choir")).map(\.posted?.title) == ["Air"])
+    }
+
     @Test func aLibraryFromBeforeTheArchiveKeepsItsVotesAndGainsItsImportsAndFieldFilters() async throws {
         let world = try await World()
         _ = try ["a", "b"].map { try world.clip("memos/\($0).wav") }

@@ -16,7 +16,7 @@ struct Contract: SuiteTrait, TestTrait, TestScoping {
     }
 }
 
-/// A library of a test's own, as three people see it. Ada made it.
+/// A library of a test's own, as three people see it. Ada made it, and can be found by name.
 struct World {
     let scratch: Scratch
     /// The folder, as ada, whichever way the people reach it.
@@ -33,6 +33,7 @@ struct World {
         hosted = Contract.isRemote ? try await Hosted(limits: options.limits) : nil
         if let hosted {
             (scratch, library) = (hosted.scratch, hosted.library)
+            try await library.perform(SetFindable(true))
             (ada, bo, cy) = try (hosted.client("ada"), hosted.client("bo"), hosted.client("cy"))
             return
         }
@@ -41,6 +42,7 @@ struct World {
         options.onWarning = { Issue.record("\($0)") }
         library = try await Library.open(scratch["library"], as: "ada", options: options)
         (ada, bo, cy) = (library, library.acting(as: "bo"), library.acting(as: "cy"))
+        try await library.perform(SetFindable(true))
         for name in ["bo", "cy"] { try await library.perform(AddUser(name)) }
     }
 

@@ -1,130 +1,203 @@
 import TestSupport
 import Testing
 import WhistleClient
+import WhistleHTTP
 
 @testable import WhistleServer
 
-/// Every route, as the owner, a stranger and a passer-by, on a whistle of each visibility. Bo is the owner.
+/// Every route, as each `Person`, on each kind of `Stage`.
 struct AccessTableTests {
-    /// The statuses for the owner, a stranger and a passer-by.
-    typealias Statuses = [Int]
-
-    struct Row {
-        let name: String
-        let call: HTTPCall
-        let expected: Statuses
-
-        init(_ request: some Request, _ expected: Statuses) throws {
-            let route = try Route.of(type(of: request))
-            (name, call, self.expected) = (route.name, try HTTPCall(request, on: route), expected)
-        }
-
-        init(_ name: String, _ method: String, _ target: String, body: [UInt8]? = nil, _ expected: Statuses) {
-            var call = HTTPCall(method, "/api/v1/" + target)
-            call.body = body.map { [.bytes($0)] }
-            (self.name, self.call, self.expected) = (name, call, expected)
-        }
-    }
-
-    static func table(_ whistle: Whistle, guess: Suggestion.ID, spare: [Whistle.ID], tune: Tune.ID, past: PastImport.ID)
-        throws -> [Row]
-    {
-        let (id, isPrivate, isPublic) = (whistle.id, whistle.visibility == .private, whistle.visibility == .public)
-        let everyone = [200, 200, 200]
-        let members = [200, 200, 401]
-        let administrators = [403, 403, 401]
-        let listeners = isPrivate ? [200, 404, 404] : everyone
-        let listers = isPublic ? everyone : [200, 404, 404]
-        let guessers = [200, isPrivate ? 404 : 200, 401]
-        let owner = [200, isPrivate ? 404 : 403, 401]
-        let ownersRead = [200, isPrivate ? 404 : 403, isPrivate ? 404 : 401]
-        let edit = WhistleChanges(comment: "Changed")
+    static func whistleTrials(_ stage: Stage) throws -> [Trial] {
+        let (id, guess, listeners) = (stage.whistle.id, stage.guess, stage.listeners)
+        let (everyone, open, listed) = (seenBy(Set(Person.allCases)), seenBy(listeners), seenBy(stage.listers))
+        let (guessing, owning) = (writing(open), writing(allowing([.owner], among: listeners)))
+        let ownersRead = allowing([.owner], among: listeners)
+        let reviewed = seenBy(stage.kind == .hidden ? [.owner, .moderator] : listeners)
+        let deleting: Trial.Rule = { $0 == .passerBy ? 401 : ownersRead($0) }
+        let moderating: Trial.Rule = { $0 == .moderator ? open($0) : $0 == .passerBy ? 401 : 403 }
+        let moderators = allowing([.moderator])
+        let (accounts, edit) = (allowing(Set(Person.accounts)), WhistleChanges(comment: "Changed"))
+        let sharing: Trial.Rule = { $0 == .owner && stage.kind != .shared ? 400 : owning($0) }
         return try [
-            Row(GetWhistle(id), listeners), Row(GetWaveform(of: id), listeners), Row(GetMelody(of: id), listeners),
-            Row(ListSuggestions(for: id), listeners), Row(Identify(id), listeners),
-            Row("GetAudio", "GET", "whistles/\(id)/audio", listeners),
-            Row("GetAudio", "GET", "whistles/\(id)/audio?format=flac", listeners),
-            Row("GetOriginal", "GET", "whistles/\(id)/original", ownersRead),
-            Row(PreviewDeletion(of: [id]), ownersRead),
-            Row(ResolveWhistleID(String(id.rawValue.prefix(11))), listers),
-            Row(ResolveSuggestionID(String(guess.rawValue.prefix(11))), listers),
-            Row(ListWhistles(), everyone), Row(ListWhistles(search: "needle"), everyone), Row(ListChanges(), everyone),
-            Row("WatchChanges", "HEAD", "events", everyone), Row(GetProfile(of: "bo"), everyone),
-            Row(Batch([GetWhistle(id)]), listeners),
-            Row(FindRecordings(hashes: [whistle.audio?.sha256 ?? ""]), members),
-            Row(AddSuggestion(to: id, title: "Another"), guessers), Row(Vote(for: guess), guessers),
-            Row(AcceptSuggestion(guess), owner), Row(ReopenWhistle(id), owner), Row(RejectSuggestion(guess), owner),
-            Row(Withdraw(from: guess), guessers), Row(SuggestSong(for: id), owner),
-            Row(Follow(whistle: id), guessers), Row(ListFollows(), members), Row(Unfollow(whistle: id), guessers),
-            Row(ListNotices(), members), Row(IsFollowing(id), guessers),
-            Row("IdentifyRecording", "POST", "identify/recording", body: Clip.numbered(0).wav, everyone),
-            Row(MarkRead(), members),
-            Row(EditWhistle(id, changes: edit), owner), Row(EditWhistles([id], changes: edit), owner),
-            Row(Batch([EditWhistle(id, changes: edit)]), owner),
-            Row(ApplyNotes([.init(id, cells: ["comment": "Noted"])]), owner), Row(ListOwnRecords(), members),
-            Row(ListImports(), members), Row(PrepareSealing(), members), Row(UndoImport(past), [200, 404, 401]),
-            Row(DeleteWhistle(spare[0]), owner), Row(DeleteWhistles([spare[1]]), owner),
-            Row("Upload", "POST", "whistles?visibility=private", body: Clip.tone().wav, [201, 201, 401]),
-            Row(DescribeLibrary(), everyone), Row(ListGenres(), everyone), Row(ListTunebooks(), everyone),
-            Row(ListTunes(), everyone), Row(GetTune(tune), everyone), Row(ResolveTuneID(tune.rawValue), everyone),
-            Row(AddGenre("Polka"), administrators), Row(AddTunes([], to: "mine"), administrators),
-            Row(RemoveTunes([tune]), administrators), Row(RemoveTunebook("mine"), administrators),
-            Row(ListUsers(), administrators), Row(AddUser("di"), administrators),
-            Row(RemoveUser("ada"), administrators),
-            Row(Invite(), administrators), Row(RevokeTokens(of: "ada"), administrators),
-            Row(IssueToken(for: "bo"), [200, 403, 401]), Row(IssueLoginLink(for: "bo"), [200, 403, 401]),
-            Row(SignUp("bo"), [409, 409, 409]), Row(LogIn("bo", password: "not this one"), [401, 401, 401]),
-            Row(UseLoginLink(code: "wl_0"), [401, 401, 401]), Row(WhoAmI(), members),
-            Row(SetPassword("long enough"), members), Row(Rename(to: "BO"), [200, 409, 401]), Row(LogOut(), members),
+            Trial(GetWhistle(id), open), Trial(GetMelody(of: id), open), Trial(ListSuggestions(for: id), open),
+            Trial(Identify(id), open),
+            Trial(ListComments(on: id), open), Trial(Batch([GetWhistle(id)]), open),
+            Trial(GetWaveform(of: id), reviewed),
+            Trial("GetAudio", "GET", "whistles/\(id)/audio", reviewed),
+            Trial("GetAudio", "GET", "whistles/\(id)/audio?format=flac", reviewed),
+            Trial("GetAudio", "GET", "whistles/\(#require(stage.comment.clip).whistle)/audio", reviewed),
+            Trial(GetWhistle(#require(stage.comment.clip).whistle), seenBy([.owner])),
+            Trial("GetOriginal", "GET", "whistles/\(id)/original", ownersRead),
+            Trial(PreviewDeletion(of: [id]), ownersRead),
+            Trial(ListShares(of: id), ownersRead), Trial(ResolveWhistleID(String(id.rawValue.prefix(11))), listed),
+            Trial(ResolveSuggestionID(String(guess.rawValue.prefix(11))), listed),
+            Trial(ResolveItemID(String(stage.comment.id.rawValue.prefix(11))), listed),
+            Trial(ListWhistles(), everyone), Trial(ListWhistles(search: "needle"), everyone),
+            Trial(ListChanges(), everyone),
+            Trial(ListChanges(whistle: id), everyone), Trial("WatchChanges", "HEAD", "events", everyone),
+            Trial(GetProfile(of: "owner"), everyone),
+            Trial(FindRecordings(hashes: [stage.whistle.audio?.sha256 ?? ""]), accounts),
+            Trial("IdentifyRecording", "POST", "identify/recording", body: Clip.numbered(0).wav, everyone),
+            Trial(AddSuggestion(to: id, title: "Another"), guessing), Trial(Vote(for: guess), guessing),
+            Trial(AddComment(on: id, text: "Which decade?"), guessing), Trial(ListAbandoned(), moderators),
+            Trial(AcceptForAsker(guess), moderating), Trial(AcceptSuggestion(guess), owning),
+            Trial(ReopenWhistle(id), owning),
+            Trial(RejectSuggestion(guess), owning), Trial(Withdraw(from: guess), guessing),
+            Trial(SuggestSong(for: id), owning),
+            Trial(Follow(whistle: id), guessing), Trial(ListFollows(), accounts),
+            Trial(Unfollow(whistle: id), guessing),
+            Trial(IsFollowing(id)) { $0 == .passerBy ? 401 : open($0) }, Trial(ListNotices(), accounts),
+            Trial(MarkRead(), accounts),
+            Trial(ListOwnRecords(), accounts), Trial(EditWhistle(id, changes: edit), owning),
+            Trial(EditWhistles([id], changes: edit), owning),
+            Trial(Batch([EditWhistle(id, changes: edit)]), owning),
+            Trial(ApplyNotes([.init(id, cells: ["comment": "Noted"])]), owning),
+            Trial(Share(id, with: "ada"), stage.kind == .shared ? { $0 == .owner ? 404 : owning($0) } : sharing),
+            Trial(Share(id, with: "stranger"), sharing),
+            Trial(Unshare(id, from: "stranger")) {
+                $0 == .stranger
+                    ? nil
+                    : $0 == .owner && stage.kind != .shared ? 404 : writing(allowing([.owner], among: listeners))($0)
+            },
+            Trial(ReportItem(id.rawValue, reason: "Rude")) { $0 == .banned ? 403 : open($0) },
+            Trial(ListReports(), moderators),
+            Trial(DismissReports(of: id.rawValue), writing(moderators)),
+            Trial(Hide(stage.comment.id.rawValue), stage.kind == .hidden ? moderators : moderating),
+            Trial(Unhide(stage.comment.id.rawValue), stage.kind == .hidden ? moderators : moderating),
+            Trial(ListModeration(), moderators), Trial(DeleteMessage(stage.comment.id), owning),
+            Trial(DeleteWhistle(stage.spare[0]), deleting), Trial(DeleteWhistles([stage.spare[1]]), deleting),
         ]
     }
 
-    @Test(arguments: Visibility.all)
-    func everyRouteAnswersEachPersonAsTheTableSays(visibility: Visibility) async throws {
-        let hosted = try await Hosted()
-        let details = WhistleChanges(title: "Needle", visibility: visibility)
-        let whistle = try await hosted.post(0, details, by: "bo")
-        let spare = [try await hosted.post(1, details, by: "bo").id, try await hosted.post(2, details, by: "bo").id]
-        let guess = try await hosted.client("bo").perform(AddSuggestion(to: whistle.id, title: "Haystack")).id
-        let tune = try await hosted.library.perform(ListTunes()).items[0].id
-        try await hosted.client("bo").importFiles(Import([hosted.clip(3)]))
-        let past = try await hosted.client("bo").all(ListImports())[0].id
-        let table = try AccessTableTests.table(whistle, guess: guess, spare: spare, tune: tune, past: past)
-        let description = try await Description(hosted)
-        #expect(Set(table.map(\.name)) == description.operationNames)
+    static func channelTrials(_ stage: Stage) throws -> [Trial] {
+        let (isPublic, sighted) = (stage.kind == .inPublicChannel, stage.readers.union([.invited]))
+        let (reading, members) = (allowing(stage.readers, among: sighted), allowing([.owner, .member], among: sighted))
+        let owning = writing(allowing([.owner], among: sighted))
+        var listing = ListWhistles()
+        listing.channel = "room"
+        let posting: Trial.Rule = { writing(members)($0).map { $0 == 200 ? 201 : $0 } }
+        return try [
+            Trial(ListChannels(), seenBy(Set(Person.allCases))), Trial(GetChannel("room"), seenBy(sighted)),
+            Trial(ListMessages(in: "room"), reading), Trial(listing, reading),
+            Trial(ListChanges(channel: "room"), reading),
+            Trial("WatchChanges", "HEAD", "events?channel=room", reading),
+            Trial(ListMembers(of: "room")) { $0 == .passerBy ? 401 : members($0) },
+            Trial(Say("Hello", in: "room"), writing(members)),
+            Trial("Upload", "POST", "whistles?channel=room", body: Clip.tone().wav, posting),
+            Trial(ReportItem(stage.said.rawValue, reason: "Rude")) { $0 == .banned ? 403 : seenBy(stage.readers)($0) },
+            Trial(ListReports(), allowing([.moderator])),
+            Trial(DeleteMessage(stage.said), writing(allowing([.owner], among: stage.readers))),
+            Trial(InviteToChannel("member", to: "room"), isPublic ? writing(members) : owning),
+            Trial(RemoveFromChannel("banned", from: "room"), owning),
+            Trial(JoinChannel("room"), writing(seenBy(sighted))),
+            Trial(DeleteChannel("room", dryRun: true)) {
+                isPublic && $0 == .moderator ? 200 : $0 == .passerBy ? 401 : allowing([.owner], among: sighted)($0)
+            },
+            Trial(LeaveChannel("room")) { $0 == .owner ? 400 : writing(seenBy(sighted))($0) },
+            Trial(DeleteChannel("room")) {
+                $0 == .moderator && isPublic
+                    ? nil : writing(allowing([.owner], among: isPublic ? sighted : [.owner]))($0)
+            },
+        ]
+    }
+
+    /// Those that are about no one whistle or channel.
+    static func libraryTrials(tune: Tune.ID, past: PastImport.ID) throws -> [Trial] {
+        let (everyone, accounts) = (seenBy(Set(Person.allCases)), allowing(Set(Person.accounts)))
+        let (administrators, moderators) = (allowing([]), allowing([.moderator]))
+        return try [
+            Trial("Upload", "POST", "whistles?visibility=private", body: Clip.tone().wav, writing { _ in 201 }),
+            Trial(DescribeLibrary(), everyone), Trial(ListGenres(), everyone), Trial(ListTunebooks(), everyone),
+            Trial(ListTunes(limit: 1), everyone),
+            Trial(GetTune(tune), everyone), Trial(ResolveTuneID(tune.rawValue), everyone),
+            Trial(ListImports(), accounts),
+            Trial(PrepareSealing(), writing(accounts)), Trial(UndoImport(past), writing(seenBy([.owner]))),
+            Trial(CreateChannel("ROOM"), writing { _ in 409 }), Trial(FindPeople(), writing(accounts)),
+            Trial(SetFindable(false), writing(accounts)),
+            Trial(AddGenre("Polka"), administrators), Trial(AddTunes([], to: "mine"), administrators),
+            Trial(RemoveTunes([tune]), administrators),
+            Trial(RemoveTunebook("mine"), administrators), Trial(ListUsers(), administrators),
+            Trial(AddUser("di"), administrators),
+            Trial(RemoveUser("ada"), administrators), Trial(Invite(), administrators),
+            Trial(RevokeTokens(of: "ada"), administrators),
+            Trial(SetRole(of: "bo", to: .admin), administrators), Trial(ListInvitations(), administrators),
+            Trial(RevokeInvitation(1), administrators),
+            Trial(GetStatistics(), administrators), Trial(Ban("bo"), moderators), Trial(Unban("bo"), moderators),
+            Trial(Ban("ada"), administrators),
+            Trial(IssueToken(for: "owner"), allowing([.owner])),
+            Trial(IssueLoginLink(for: "owner"), allowing([.owner])),
+            Trial(SignUp("owner")) { _ in 409 }, Trial(LogIn("owner", password: "not this one")) { _ in 401 },
+            Trial(UseLoginLink(code: "wl_0")) { _ in 401 }, Trial(WhoAmI(), accounts),
+            Trial(SetPassword("long enough"), writing(accounts)),
+            Trial(Rename(to: "OWNER"), writing { $0 == .owner ? 200 : 409 }),
+            Trial(DeleteAccount("banned")) { $0 == .passerBy ? 401 : $0 == .banned ? 200 : 400 },
+            Trial(LogOut()) { $0 == .banned ? 401 : accounts($0) },
+        ]
+    }
+
+    @Test(arguments: Stage.Kind.allCases)
+    func everyRouteAnswersEachPersonAsTheTableSays(kind: Stage.Kind) async throws {
+        let stage = try await Stage(kind)
+        let (host, description) = (stage.hosted.library, try await Description(stage.hosted))
+        try await host.acting(as: "owner").importFiles(Import([stage.hosted.clip(3)]))
+        let groups = try await [
+            Self.whistleTrials(stage), Self.channelTrials(stage),
+            Self.libraryTrials(
+                tune: host.perform(ListTunes()).items[0].id, past: host.acting(as: "owner").all(ListImports())[0].id),
+        ]
+        #expect(Set(groups.joined().map(\.name)) == description.operationNames)
         #expect(Set(try API.endpoints().compactMap(\.description?.name)) == description.operationNames)
 
-        for row in table {
-            // The owner goes last, so that a refusal is never just because the owner has deleted it.
-            for (person, expected) in zip(["bo", "cy", "passer-by"], row.expected).reversed() {
-                let body: [UInt8]? = if case .bytes(let bytes) = row.call.body?.first { bytes } else { nil }
-                let reply = try await hosted.call(row.call.method, row.call.target, as: person, body: body)
-                #expect(reply.status == expected, "\(row.name) as \(person): \(reply.text.prefix(200))")
-                #expect(description.flaws(in: reply, to: row.name) == [], "\(row.name) as \(person)")
-                guard person != "bo" else { continue }
-                var secrets = [try #require(whistle.audio?.sha256), "clip0"]
-                // Without the ID in the request, nothing of an unlisted whistle may be in the reply either.
-                let hasID = [whistle.id.rawValue, guess.rawValue].contains(
-                    where: (row.call.target + String(decoding: body ?? [], as: UTF8.self)).includes)
-                if visibility == .private
-                    || (visibility == .unlisted && !hasID && !["ListFollows", "ListNotices"].contains(row.name))
-                {
-                    secrets += ["Needle", "Haystack"] + (hasID ? [] : [whistle.id.rawValue])
-                }
-                #expect(
-                    !secrets.contains(where: reply.text.includes), "\(row.name) as \(person): \(reply.text.prefix(200))"
-                )
+        let hasChannel = [.inPublicChannel, .inPrivateChannel].contains(kind)
+        for trial in groups[0] + (hasChannel ? groups[1] : kind == .public ? groups[2] : []) {
+            for person in Person.allCases {
+                guard let expected = trial.rule(person) else { continue }
+                let headers = stage.tokens[person].map { ["Authorization": "Bearer \($0)"] } ?? [:]
+                let reply = try await stage.hosted.call(
+                    trial.call.method, trial.call.target, headers: headers, body: trial.body)
+                let label: Comment = "\(trial.name) \(trial.call.target) as \(person): \(reply.text.prefix(200))"
+                #expect(reply.status == expected, label)
+                #expect(trial.call.method == "HEAD" || description.flaws(in: reply, to: trial.name) == [], label)
+                #expect(secrets(from: person, in: trial, stage).filter(reply.text.includes) == [], label)
             }
         }
     }
 
-    @Test func anAdministratorCannotOpenPrivateWhistlesOrBecomeTheirOwner() async throws {
-        let hosted = try await Hosted()
-        let (id, ada) = (try await hosted.post(0, .init(visibility: .private), by: "bo").id, try hosted.client("ada"))
-        #expect(await problem { try await ada.perform(GetWhistle(id)) }?.code == .notFound)
-        #expect(await problem { try await ada.perform(IssueToken(for: "bo")) }?.code == .forbidden)
-        #expect(await problem { try await ada.perform(IssueLoginLink(for: "bo")) }?.code == .forbidden)
-        #expect(try await ada.all(ListUsers()).map(\.name) == ["ada", "bo", "cy"])
+    func secrets(from person: Person, in trial: Trial, _ stage: Stage) -> [String] {
+        if person == .owner { return [] }
+        let asked = trial.call.target + String(decoding: trial.body ?? [], as: UTF8.self)
+        let hasID = [stage.whistle.id.rawValue, stage.guess.rawValue, stage.comment.id.rawValue].contains(
+            where: asked.includes)
+        // These hold only what the caller has already opened or been given to review.
+        let isReminder = ["ListFollows", "ListNotices", "ListReports", "ListModeration"].contains(trial.name)
+        let maySee =
+            stage.listers.contains(person) || (stage.listeners.contains(person) && (hasID || isReminder))
+            || (stage.kind == .hidden && trial.name == "ListReports")
+        // The feed keeps the IDs of what someone could once see, and a moderator is told which item was reported.
+        let mayKnowID =
+            maySee || hasID || (isReminder && person == .moderator)
+            || (trial.name == "ListChanges" && ([.former, .banned].contains(person) || stage.kind == .hidden))
+        return [stage.whistle.audio?.sha256 ?? "", "clip0", "Cliptitle"]
+            + (maySee ? [] : ["Needle", "Haystack", "Thimble"])
+            + (mayKnowID ? [] : [stage.whistle.id.rawValue]) + (stage.readers.contains(person) ? [] : ["Whisper"])
+    }
+
+    @Test(arguments: [Stage.Kind.shared, .inPrivateChannel])
+    func anAdministratorCannotOpenWhatIsPrivateOrBecomeItsOwner(kind: Stage.Kind) async throws {
+        let stage = try await Stage(kind)
+        let (id, ada) = (stage.whistle.id, try stage.hosted.client("ada"))
+        try await stage.hosted.library.acting(as: "owner").perform(ReportItem(id.rawValue, reason: "Rude"))
+        try await ada.perform(Hide(id.rawValue))
+        let refused: [any Request] = [
+            GetWhistle(id), GetWaveform(of: id), ListMessages(in: "room"), JoinChannel("room"), DeleteChannel("room"),
+            Hide(stage.said.rawValue),
+        ]
+        for request in refused { #expect(await problem { _ = try await ada.perform(request) }?.code == .notFound) }
+        #expect(await problem { try await ada.download(.rendition(of: id)) }?.code == .notFound)
+        #expect(
+            try await ada.all(ListReports(state: .upheld)).map { [$0.quotation, $0.audio?.rawValue] } == [[nil, nil]])
+        #expect(await problem { try await ada.perform(IssueToken(for: "owner")) }?.code == .forbidden)
+        #expect(await problem { try await ada.perform(IssueLoginLink(for: "owner")) }?.code == .forbidden)
     }
 
     @Test func deletingDoesNotRevealThatSomeoneElseHasTheSameFile() async throws {

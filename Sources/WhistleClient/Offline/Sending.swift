@@ -123,7 +123,10 @@ extension OutboxItem {
 extension RemoteLibrary {
     /// Through a profile, which a former name still finds.
     fileprivate func isSignedIn(as name: String?, _ cancellation: Cancellation) throws -> Bool {
-        try name.map { try run(GetProfile(of: $0), cancellation).name == run(WhoAmI(), cancellation).name } ?? false
+        do {
+            return try name.map { try run(GetProfile(of: $0), cancellation).name == run(WhoAmI(), cancellation).name }
+                ?? false
+        } catch let problem as Problem where problem.code == .notFound { return false }
     }
 
     fileprivate func deliver(_ item: OutboxItem, bytes: File?, _ cancellation: Cancellation) throws -> Delivery {

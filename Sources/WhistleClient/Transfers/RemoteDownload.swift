@@ -57,8 +57,10 @@ extension RemoteLibrary {
     /// A whistle's audio never changes, so only the right to hear it is in question.
     private func confirmAccess(to download: Download, _ cancellation: Cancellation) throws {
         do {
+            // A reply clip can be heard but not opened, and its waveform goes with its sound.
+            if download.format != nil { return _ = try run(GetWaveform(of: download.whistle), cancellation) }
             let whistle: Whistle = try run(GetWhistle(download.whistle), cancellation)
-            guard download.format == nil, whistle.origin == nil else { return }
+            guard whistle.origin == nil else { return }
             throw Problem(
                 .forbidden, "Whistle \(whistle.id) belongs to \(whistle.owner).",
                 hint: "Only its owner can download the original.")

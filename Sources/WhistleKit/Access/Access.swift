@@ -1,43 +1,42 @@
 /// Decides who may see and do what. Every list, search and lookup takes its condition from here.
-/// In the SQL, `w` is the whistle.
+
 struct Access {
     /// Nil for someone whom the library does not know yet.
     let person: Int?
-    var isAdministrator: Bool = false
+    var role: Role = .member
+    var isBanned: Bool = false
     /// Whether they opened the library's folder, and so can be anyone.
     var isHost: Bool = false
     /// The row of the token that they came with.
     var token: Int?
 
-    /// Whistles that appear in this person's lists and searches, and can be named by a prefix.
-    var mayList: SQL { "(w.visibility = \(Visibility.public) OR \(owns))" }
+    var isAdministrator: Bool { isHost || role == .admin }
 
-    /// Whistles that this person may hear and answer, given the whole ID.
-    var mayOpen: SQL { Access.mayOpen(as: caller) }
+    /// Whether they may moderate when they ask to. The host may under any name.
+    var isModerator: Bool { isHost || hasModeratorsRole }
 
-    /// The same, for the person in a column.
-    static func mayOpen(as person: SQL) -> SQL { "(w.visibility <> \(Visibility.private) OR w.owner = \(person))" }
-
-    /// `mayList`, or with the ID `mayOpen`, as it stood on one side of a change `c`. A null visibility is no record.
-    func mayKnow(of visibility: SQL, givenID: Bool) -> SQL {
-        let isShared: SQL = givenID ? "\(visibility) <> \(Visibility.private)" : "\(visibility) = \(Visibility.public)"
-        return "(\(visibility) IS NOT NULL AND (\(isShared) OR c.owner = \(caller)))"
-    }
+    /// For what a moderator gets unasked, which acting under another name on a folder should not bring.
+    var hasModeratorsRole: Bool { role != .member && !isBanned }
 
     var owns: SQL { "w.owner = \(caller)" }
 
     /// The person, for comparing with a column. For someone unknown it equals nobody.
     var caller: SQL { "\(person ?? -1)" }
 
-    /// Whistles `w` that everyone who can hear `target` could list, and so may name its song without telling a secret.
-    static func wholeAudienceMayList(of target: StoredWhistle) -> SQL {
-        Access(person: target.record.visibility == .private ? target.owner : nil).mayList
+    /// `action` completes "Only a moderator can …".
+    func requireModerator(to action: String) throws {
+        try requireAccount()
+        guard isModerator else {
+            throw Problem(.forbidden, "Only a moderator can \(action).", hint: "Ask whoever runs this library.")
+        }
     }
 
-    /// The same rule from the other side: whistles `w` whose whole audience could list `source`.
-    static func wholeAudienceMayList(_ source: StoredWhistle) -> SQL {
-        source.record.visibility == .public
-            ? "1 = 1" : "(w.visibility = \(Visibility.private) AND w.owner = \(source.owner))"
+    func requireGoodStanding() throws {
+        try requireAccount()
+        guard isBanned else { return }
+        throw Problem(
+            .forbidden, "A moderator has banned this account.",
+            hint: "You can still listen, and export or delete what is yours.")
     }
 
     /// `action` completes "Only an administrator can …".

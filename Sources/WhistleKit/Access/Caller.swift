@@ -15,9 +15,10 @@ extension Library {
         case .token(let token): return try Credentials(transaction: transaction).access(for: token)
         case .host:
             let people: People = People(transaction: transaction)
-            return Access(
-                person: try addingHost ? people.findOrAdd(user, limits: options.limits) : people.find(user),
-                isAdministrator: true, isHost: true)
+            let person: Int? = try addingHost ? people.findOrAdd(user, limits: options.limits) : people.find(user)
+            let row: Row? = try transaction.rows("SELECT role, is_banned FROM person WHERE seq = \(person)").first
+            return try Access(
+                person: person, role: row?["role"] ?? .member, isBanned: row?["is_banned"] ?? false, isHost: true)
         }
     }
 }

@@ -34,10 +34,10 @@ struct Credentials {
     func holder(of token: String) throws -> Access? {
         try transaction.rows(
             """
-            SELECT c.seq, c.person, p.role FROM credential c JOIN person p ON p.seq = c.person
+            SELECT c.seq, c.person, p.role, p.is_banned FROM credential c JOIN person p ON p.seq = c.person
             WHERE c.digest = \(Digest.of(token)) AND c.kind = \(Kind.token)
             """
-        ).first.map { try Access(person: $0["person"], isAdministrator: $0["role"] == Role.admin, token: $0["seq"]) }
+        ).first.map { try Access(person: $0["person"], role: $0["role"], isBanned: $0["is_banned"], token: $0["seq"]) }
     }
 
     /// Uses up a link or an invitation, and returns its person.

@@ -16,7 +16,7 @@ struct People {
 
     func named(_ name: String) throws -> Int {
         guard let person: Int = try find(name) else {
-            throw Problem(.notFound, "Nobody here is called '\(name)'.", hint: "Check the spelling.")
+            throw Problem.nobody(called: name)
         }
         return person
     }
@@ -44,6 +44,21 @@ struct People {
 
     /// The name, tidied, if it is fit to show and has never been anyone else's.
     func available(_ typed: String, to person: Int?) throws -> String {
+        let name: String = try People.fitToShow(typed)
+        let isRetired: Bool = try transaction.exists(
+            "SELECT 1 FROM retired_name WHERE digest = \(Digest.of(name.folded))")
+        if try isRetired || name.comparisonKey == Notice.matcher.comparisonKey
+            || find(name).map({ $0 != person }) == true
+        {
+            throw Problem(
+                .alreadyExists, "The name '\(name)' is taken.",
+                hint: "Choose another. If it is yours, log in, or ask the host for a link (`whistle users link`).")
+        }
+        return name
+    }
+
+    /// A person's or a channel's name, tidied.
+    static func fitToShow(_ typed: String) throws -> String {
         let name: String = typed.composed.split(whereSeparator: \.isWhitespace).joined(separator: " ")
         // Joiners are part of some scripts and emoji. The other invisible characters could only disguise a name.
         let isDisguised: Bool = name.unicodeScalars.contains {
@@ -62,12 +77,36 @@ struct People {
                 "'\(name)' has a word that mixes Latin letters with Greek or Cyrillic ones, which look alike.",
                 hint: "Keep each word to one alphabet.")
         }
-        if try name.comparisonKey == Notice.matcher.comparisonKey || find(name).map({ $0 != person }) == true {
-            throw Problem(
-                .alreadyExists, "The name '\(name)' is taken.",
-                hint: "Choose another. If it is yours, log in, or ask the host for a link (`whistle users link`).")
-        }
         return name
+    }
+
+    /// Only hashes of their names stay, so that nobody can pass for them.
+    func erase(_ person: Int) throws {
+        let names: SQL =
+            "SELECT name_key FROM person WHERE seq = \(person) UNION SELECT name_key FROM former_name WHERE person = \(person)"
+        for key: String in try transaction.values(names) {
+            try transaction.execute(
+                "\(SQL.insert(into: "retired_name", ["digest": Digest.of(key)])) ON CONFLICT DO NOTHING")
+        }
+        let statements: [SQL] = [
+            "DELETE FROM former_name WHERE person = \(person)", "DELETE FROM notice WHERE actor = \(person)",
+            "DELETE FROM person WHERE seq = \(person)",
+        ]
+        for statement in statements { try transaction.execute(statement) }
+    }
+
+    func requireAnotherAdministrator(than person: Int) throws {
+        let others: SQL = "SELECT 1 FROM person WHERE seq <> \(person)"
+        guard try transaction.exists(others),
+            try !transaction.exists("\(others) AND role = \(Role.admin) AND is_removed = 0")
+        else { return }
+        throw Problem(
+            .invalidInput, "That would leave the library with no administrator.", hint: "Make someone else one first.")
+    }
+
+    func markActive(_ person: Int, at now: Date) throws {
+        try transaction.execute(
+            "UPDATE person SET active_at = \(now) WHERE seq = \(person) AND active_at < \(now - 60)")
     }
 
     private static func mixesAlphabets(_ word: Substring) -> Bool {
@@ -76,6 +115,16 @@ struct People {
 
     private func insert(_ name: String, role: Role) throws -> Int {
         try transaction.insertNumbered(
-            into: "person", ["name": name, "name_key": name.folded, "role": role, "joined_at": Date.timestamp])
+            into: "person",
+            [
+                "name": name, "name_key": name.folded, "role": role, "joined_at": Date.timestamp,
+                "active_at": Date.timestamp,
+            ])
+    }
+}
+
+extension Problem {
+    static func nobody(called name: String) -> Problem {
+        Problem(.notFound, "Nobody here is called '\(name)'.", hint: "Check the spelling.")
     }
 }

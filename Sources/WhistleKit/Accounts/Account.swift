@@ -5,9 +5,11 @@ public struct Role: OpenSet, ListedSet {
     public init(rawValue: String) { self.rawValue = rawValue }
 
     public static let member: Role = Role(rawValue: "member")
-    /// Looks after accounts, genres and tunebooks, and has no quota. It opens nobody's private whistles.
+    /// Works through reports. It opens nobody's private whistles or channels.
+    public static let moderator: Role = Role(rawValue: "moderator")
+    /// A moderator who also looks after accounts, genres and tunebooks, and has no quota.
     public static let admin: Role = Role(rawValue: "admin")
-    public static let all: [Role] = [.member, .admin]
+    public static let all: [Role] = [.member, .moderator, .admin]
 }
 
 extension Role: SQLConvertible {}
@@ -21,6 +23,9 @@ public struct Account: Codable, Hashable, Identifiable, Sendable {
     /// How many tokens are valid.
     public let logins: Int
     public let isRemoved: Bool
+    public let isBanned: Bool
+    /// Whether others may find them by name.
+    public let isFindable: Bool
     /// The size of their recordings, each counted once.
     public let storedBytes: Int
     /// The most that they may store through a server; nil for any amount.
@@ -32,7 +37,9 @@ public struct Account: Codable, Hashable, Identifiable, Sendable {
 
     init(_ row: Row, hosting: Hosting) throws {
         (name, role, logins, isRemoved) = try (row["name"], row["role"], row["logins"], row["is_removed"])
-        (storedBytes, joinedAt) = try (row["stored_bytes"], row["joined_at"])
+        (storedBytes, joinedAt, isBanned, isFindable) = try (
+            row["stored_bytes"], row["joined_at"], row["is_banned"], row["is_findable"]
+        )
         hasPassword = try (row["password_hash"] as String?) != nil
         quota = role == .admin || hosting.quota == 0 ? nil : hosting.quota
     }
@@ -66,7 +73,7 @@ extension Context {
     }
 
     func logIn(_ person: Int, token: String? = nil) throws -> Login {
-        try transaction.execute("UPDATE person SET is_removed = 0 WHERE seq = \(person)")
+        try transaction.execute("UPDATE person SET is_removed = 0, active_at = \(now) WHERE seq = \(person)")
         let account: Account = try account(of: person)
         return Login(
             name: account.name, role: account.role,

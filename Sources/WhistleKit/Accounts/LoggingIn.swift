@@ -89,7 +89,7 @@ public struct LogOut: Request {
 
 extension LogOut: SecretOperation {
     func perform(in library: Library) throws -> Revocation {
-        try library.write { context in
+        try library.write(evenIfBanned: true) { context in
             Revocation(
                 revoked: try everywhere == true
                     ? context.credentials.revokeAll(of: context.access.author())

@@ -53,6 +53,9 @@ extension RemoveUser: WriteOperation {
         guard !context.access.isPerson(person) else {
             throw Problem(.invalidInput, "You cannot remove yourself.", hint: "Ask another administrator.")
         }
+        for channel: Int in try context.transaction.values("SELECT seq FROM channel WHERE owner = \(person)") {
+            _ = try context.channels.passOn(channel, from: person)
+        }
         let statements: [SQL] = [
             "DELETE FROM credential WHERE person = \(person)", "DELETE FROM follow WHERE follower = \(person)",
             "DELETE FROM notice WHERE person = \(person)",

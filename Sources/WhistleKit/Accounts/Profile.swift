@@ -21,7 +21,7 @@ public struct GetProfile: Request {
 
 extension GetProfile: ReadOperation {
     func run(in context: Context) throws -> Profile {
-        let (person, access): (Int, Access) = (try context.people.named(name), context.access)
+        let (person, access): (Int, Access) = (try context.directory.acquaintance(name), context.access)
         let account: Account = try context.account(of: person)
         func count(_ condition: SQL) throws -> Int {
             try context.transaction.count("SELECT count(*) FROM whistle w WHERE \(condition) AND \(access.mayList)")

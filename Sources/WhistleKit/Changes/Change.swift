@@ -20,7 +20,9 @@ public struct Change: Codable, Hashable, Sendable {
         public static let whistle: Kind = Kind(rawValue: "whistle")
         public static let suggestion: Kind = Kind(rawValue: "suggestion")
         public static let notice: Kind = Kind(rawValue: "notice")
-        package static let all: [Kind] = [.whistle, .suggestion, .notice]
+        public static let message: Kind = Kind(rawValue: "message")
+        public static let channel: Kind = Kind(rawValue: "channel")
+        package static let all: [Kind] = [.whistle, .suggestion, .notice, .message, .channel]
     }
 
     /// Where to carry on from, to get only later changes.
@@ -29,13 +31,15 @@ public struct Change: Codable, Hashable, Sendable {
     public let kind: Kind
     /// The record's.
     public let id: String
-    /// The whistle that a suggestion is on.
+    /// The whistle that a suggestion or a comment is on.
     public let parent: Whistle.ID?
     public let madeAt: Date
     /// The record of that kind as it is now, not as it was then. Nil for a delete, and once it is out of sight.
     public internal(set) var whistle: Whistle?
     public internal(set) var suggestion: Suggestion?
     public internal(set) var notice: Notice?
+    public internal(set) var message: Message?
+    public internal(set) var channel: Channel?
 }
 
 extension Change.Kind: SQLConvertible {}

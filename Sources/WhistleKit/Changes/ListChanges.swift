@@ -1,5 +1,5 @@
 /// Replays changes in the order that they were committed: those to whistles that the caller could list, to their
-/// suggestions, and to the caller's notices.
+/// suggestions and comments, to channels and messages that they can read, and to their notices.
 public struct ListChanges: Request, Hashable {
     public struct Response: Codable, Hashable, Sendable {
         public let items: [Change]
@@ -16,12 +16,17 @@ public struct ListChanges: Request, Hashable {
     public var after: String?
     /// Only this whistle, which may be unlisted, and its suggestions.
     public var whistle: Whistle.ID?
+    /// Only this channel and what is in it. It fails once the caller can no longer read the channel.
+    public var channel: String?
     public var kind: Change.Kind?
     /// The most changes on a page; 100 when nil.
     public var limit: Int?
 
-    public init(after: String? = nil, whistle: Whistle.ID? = nil, kind: Change.Kind? = nil, limit: Int? = nil) {
-        (self.after, self.whistle, self.kind, self.limit) = (after, whistle, kind, limit)
+    public init(
+        after: String? = nil, whistle: Whistle.ID? = nil, channel: String? = nil, kind: Change.Kind? = nil,
+        limit: Int? = nil
+    ) {
+        (self.after, self.whistle, self.channel, self.kind, self.limit) = (after, whistle, channel, kind, limit)
     }
 }
 
@@ -47,6 +52,7 @@ extension ListChanges: ReadOperation {
         let filters: [SQL?] = [
             "c.seq > \(start) AND c.seq <= \(end) AND (\(saw) OR \(sees))", whistle.map { "c.whistle = \($0)" },
             kind.map { "c.kind = \($0)" },
+            try channel.map { "c.channel = \(try context.channels.readable($0).record.id)" },
         ]
         let rows: [Row] = try context.transaction.rows(
             """
@@ -75,13 +81,15 @@ extension ListChanges: ReadOperation {
         let (kind, id): (Change.Kind, String) = try (row["kind"], row["record"])
         var change: Change = try Change(
             token: String(row["seq"] as Int), action: Change.Action(rawValue: row["action"]), kind: kind, id: id,
-            parent: kind == .suggestion ? row["whistle"] : nil, madeAt: row["made_at"])
+            parent: kind == .whistle ? nil : row["whistle"], madeAt: row["made_at"])
         if change.action == .deleted { return change }
         let isVisible: SQL = whistle == nil ? context.access.mayList : context.access.mayOpen
         switch kind {
         case .whistle: change.whistle = try context.whistles.all(where: "w.id = \(id) AND \(isVisible)").first?.record
         case .suggestion:
             change.suggestion = try context.suggestions.all(where: "s.id = \(id) AND \(isVisible)").first?.record
+        case .message: change.message = try context.messages.find(id, givenID: whistle != nil)
+        case .channel: change.channel = try context.channels.first(where: "ch.id = \(id)")?.record
         default:
             change.notice = try context.inbox.notice(id)
             if change.notice == nil { return nil }

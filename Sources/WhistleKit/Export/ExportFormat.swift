@@ -81,7 +81,7 @@ extension ExportFormat {
                 let whistle: Whistle = entry.record.whistle
                 let details: [String?] = [
                     entry.file, whistle.title, whistle.genre, whistle.comment, whistle.recordedAt?.isoText,
-                    whistle.visibility.rawValue, whistle.answer?.title,
+                    whistle.visibility == .channel ? nil : whistle.visibility.rawValue, whistle.answer?.title,
                 ]
                 let facts: [String?] = [
                     whistle.id.rawValue, whistle.createdAt.isoText, whistle.answer?.artist,

@@ -150,7 +150,7 @@ extension WhistleService {
         var submission: Submission = Submission(
             WhistleChanges(
                 title: record.title, comment: record.comment, genre: options.genre ?? record.genre,
-                visibility: isSealed ? .private : options.visibility ?? record.visibility,
+                visibility: isSealed ? .private : options.visibility ?? record.visibility.outsideItsChannel,
                 fields: record.fields.merging(isSealed ? [:] : options.fields ?? [:]) { $1 },
                 recordedAt: record.recordedAt))
         (submission.fileName, submission.importFolder, submission.importPath) = (

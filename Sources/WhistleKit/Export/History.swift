@@ -94,7 +94,7 @@ extension History {
                     ])
                 try context.transaction.execute("\(insert) ON CONFLICT DO NOTHING")
             }
-            try context.changes.touch(suggestion: id, on: whistle, isNew: true)
+            try context.changes.touch(suggestion: id, on: whistle, .new)
         }
         if !suggestions.isEmpty { try context.suggestions.refresh(whistle) }
         try NotedCells(context: context).remember(notes, for: whistle)
@@ -106,7 +106,8 @@ extension History {
         let isTaken: Bool = try context.transaction.exists(
             """
             SELECT 1 FROM \(table) WHERE id = \(id) UNION ALL
-            SELECT 1 FROM change WHERE record = \(id) AND visibility_after IS NULL AND owner <> \(context.access.caller)
+            SELECT 1 FROM change WHERE record = \(id) AND visibility_after IS NULL AND is_granted = 0
+            AND owner <> \(context.access.caller)
             """)
         return isTaken ? RecordID() : id
     }

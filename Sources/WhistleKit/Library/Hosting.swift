@@ -17,6 +17,8 @@ package struct Hosting: Sendable {
     package var signUp: SignUpPolicy = .open
     /// The bytes of recordings that a member may keep; 0 for any amount.
     package var quota: Int = 1_000_000_000
+    /// How long an asker must have been away before a moderator may accept an answer for them.
+    package var absenceSeconds: Double = 30 * 86400
 
     package init() {}
 }
@@ -43,7 +45,7 @@ extension Library {
     /// This library as a server offers it to a passer-by. The host is made known first, so that nobody else can
     /// sign up under the name by which the host's own commands act.
     package func served(limits: Limits, hosting: Hosting, decoder: any RecordingDecoder) throws -> Library {
-        try write { _ in }
+        try write(evenIfBanned: true) { _ in }
         var served: Library = acting(withToken: nil)
         (served.options.limits, served.options.hosting) = (limits, hosting)
         served.options.limits.isServed = true
@@ -59,15 +61,11 @@ extension Library {
     }
 
     /// The caller's name and number; nil for a passer-by. It throws for a token that is not valid.
-    package func identifyCaller() throws -> (number: Int, name: String)? {
-        try read { context in try context.access.person.map { ($0, try context.people.name(of: $0)) } }
-    }
-
-    /// How many whistles there are of each visibility, whoever owns them.
-    package func census() throws -> [Visibility: Int] {
-        try database.read { transaction in
-            try transaction.rows("SELECT visibility, count(*) AS total FROM whistle GROUP BY visibility")
-                .reduce(into: [:]) { $0[try $1["visibility"]] = try $1["total"] }
+    package func identifyCaller() throws -> (number: Int, name: String, role: Role)? {
+        try read { context in
+            try context.access.person.map { ($0, try context.people.name(of: $0), context.access.role) }
         }
     }
+
+    package func census() throws -> [Visibility: Int] { try read { try $0.whistles.census() } }
 }

@@ -77,9 +77,12 @@ public struct Library: WhistleService {
     }
 
     /// Commits `body` in the caller's name, then does the jobs that it scheduled.
-    func write<Result>(_ body: (Context) throws -> Result) throws -> Result {
+    func write<Result>(_ body: (Context) throws -> Result) throws -> Result { try write(evenIfBanned: false, body) }
+
+    func write<Result>(evenIfBanned: Bool, _ body: (Context) throws -> Result) throws -> Result {
         try commit { context in
-            _ = try context.access.author()
+            try context.people.markActive(context.access.author(), at: context.now)
+            if !evenIfBanned { try context.access.requireGoodStanding() }
             return try body(context)
         }
     }

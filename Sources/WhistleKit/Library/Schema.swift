@@ -6,6 +6,7 @@ enum Schema {
         Migration("melodies and tunebooks", sqlite: melodiesAndTunebooks),
         Migration("accounts, changes and notices", sqlite: accountsAndNotices),
         Migration("imports, notes and seals", sqlite: archive),
+        Migration("channels, messages, shares and moderation", sqlite: community),
     ]
 
     private static let whistlesAndSuggestions: String = """

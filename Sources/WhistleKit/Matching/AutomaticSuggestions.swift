@@ -68,7 +68,7 @@ extension Library {
     private func openWhistles(like id: Whistle.ID) throws -> [Whistle.ID] {
         try search(from: "w.id = \(id) AND answer.id IS NOT NULL", tunes: .none) { source in
             """
-            \(Access.wholeAudienceMayList(source)) AND NOT \(WhistleTable.isSolved) AND NOT EXISTS
+            \(Access.mightAllList(source)) AND NOT \(WhistleTable.isSolved) AND NOT EXISTS
             (SELECT 1 FROM suggestion WHERE whistle = w.seq AND title_key = \(SongName.key(source.record.answer?.title ?? "")))
             """
         }.compactMap(\.reference.whistle?.record.id)

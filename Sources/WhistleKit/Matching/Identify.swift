@@ -78,7 +78,7 @@ extension Identify: ReadOperation {
             context: context,
             tunes: try book.map { .book(try context.tunes.book(named: $0)) } ?? (clipsOnly == true ? .none : .all),
             recordings: book == nil
-                ? "\(ownOnly == true ? context.access.owns : context.access.mayList) AND w.seq <> \(asked?.seq ?? -1)"
+                ? "\(ownOnly == true ? context.access.owns : context.access.mayList) AND w.is_hidden = 0 AND w.seq <> \(asked?.seq ?? -1)"
                 : nil, most: most)
         guard
             let query: Query = Query(

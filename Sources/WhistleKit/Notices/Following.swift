@@ -40,7 +40,7 @@ extension Follow: WriteOperation {
         }
         let follower: Int = try context.access.author()
         let genre: String? = try genre.map(context.genres.named)
-        let person: Int? = try user.map(context.people.named)
+        let person: Int? = try user.map(context.directory.acquaintance)
         guard person != follower else {
             throw Problem(.invalidInput, "That is you.", hint: "Nobody is told of their own actions.")
         }

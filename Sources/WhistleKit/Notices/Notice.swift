@@ -13,15 +13,24 @@ public struct Notice: Codable, Hashable, Identifiable, Sendable {
         public static let accepted: Kind = Kind(rawValue: "accepted")
         /// A followed whistle has someone else's answer.
         public static let solved: Kind = Kind(rawValue: "solved")
-        package static let all: [Kind] = [.newWhistle, .suggested, .accepted, .solved]
+        public static let commented: Kind = Kind(rawValue: "commented")
+        public static let shared: Kind = Kind(rawValue: "shared")
+        /// Messages and whistles in a channel. It grows until it is read.
+        public static let posted: Kind = Kind(rawValue: "posted")
+        /// To a channel.
+        public static let invited: Kind = Kind(rawValue: "invited")
+        package static let all: [Kind] = [
+            .newWhistle, .suggested, .accepted, .solved, .commented, .shared, .posted, .invited,
+        ]
     }
 
     public let id: RecordID<Notice>
     public let kind: Kind
     public let message: String
     /// The newest of the whistles that it is about.
-    public let whistle: Whistle.ID
-    /// How many those are. An import or a bulk edit makes one notice.
+    public let whistle: Whistle.ID?
+    public let channel: String?
+    /// How many whistles or messages it is about. An import or a bulk edit makes one notice.
     public let count: Int
     /// Who did it; nil for the matcher.
     public let actor: String?
@@ -64,14 +73,23 @@ public struct MarkRead: Request {
     /// All of the caller's when nil.
     public let ids: [Notice.ID]?
 
-    public init(_ ids: [Notice.ID]? = nil) { self.ids = ids }
+    /// Only those about this channel.
+    public let channel: String?
+
+    public init(_ ids: [Notice.ID]? = nil, channel: String? = nil) { (self.ids, self.channel) = (ids, channel) }
 }
 
 extension MarkRead: WriteOperation {
+    var isOpenToTheBanned: Bool { true }
+
     func run(in context: Context) throws -> Response {
         let (person, wanted): (Int, Set<Notice.ID>?) = (try context.access.author(), ids.map(Set.init))
+        let scope: SQL =
+            try channel.map {
+                "EXISTS (SELECT 1 FROM notice_subject WHERE notice = n.seq AND channel = \(try context.channels.known($0).seq))"
+            } ?? "1 = 1"
         let unread: [Notice.ID] = try context.transaction.values(
-            "SELECT n.id FROM notice n WHERE \(context.inbox.isShown) AND n.is_read = 0 ORDER BY n.seq"
+            "SELECT n.id FROM notice n WHERE \(context.inbox.isShown) AND n.is_read = 0 AND \(scope) ORDER BY n.seq"
         ).filter { wanted?.contains($0) ?? true }
         for id in unread {
             try context.transaction.execute("UPDATE notice SET is_read = 1 WHERE id = \(id)")

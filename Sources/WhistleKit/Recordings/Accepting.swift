@@ -2,7 +2,7 @@ extension Library {
     /// Refuses, before its bytes are read, an upload that would be refused after. Returns where to put them.
     package func prepareToReceive(bytes: Int?, key: String?, isKept: Bool) throws -> IncomingAsset {
         try read { context in
-            if isKept { try context.access.requireAccount() }
+            if isKept { try context.access.requireGoodStanding() }
             guard let bytes else { return }
             try context.limits.checkSize(bytes, of: "the upload")
             // A repeat adds nothing, though the first may have used up the quota.

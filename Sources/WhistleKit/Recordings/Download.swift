@@ -56,9 +56,9 @@ extension Library {
     /// `download`, on this thread.
     package func fetch(_ download: Download, _ cancellation: Cancellation) throws -> DownloadedAudio {
         let whistle: StoredWhistle = try read { context in
-            let whistle: StoredWhistle = try context.whistles.opened(download.whistle)
-            if download.format == nil { try context.access.requireOwner(of: whistle, to: "download the original") }
-            return whistle
+            try download.format == nil
+                ? context.whistles.owned([download.whistle], to: "download the original")[0]
+                : context.whistles.audible(download.whistle)
         }
         guard let conversion: Conversion = download.conversion else {
             return DownloadedAudio(try original(of: whistle, cancellation), hash: whistle.asset.rawValue)
@@ -79,8 +79,7 @@ extension Library {
         try read { context in
             let asset: AssetID? = try context.transaction.value(
                 "SELECT asset FROM whistle w WHERE w.id = \(id) AND \(context.access.mayOpen)")
-            guard let asset else { throw Problem.noWhistle(id.rawValue) }
-            return asset
+            return try asset ?? context.whistles.audible(id).asset
         }
     }
 
@@ -91,7 +90,7 @@ extension Library {
             return try file.named("whistle \(whistle.record.id)")
         }
         // Bytes that vanished because the whistle has just been deleted are not damage.
-        _ = try read { try $0.whistles.opened(whistle.record.id) }
+        _ = try read { try $0.whistles.audible(whistle.record.id) }
         throw Problem(
             .damaged, "The recording of whistle \(whistle.record.id) is missing or damaged.",
             hint: "`whistle import` of the same file mends it. `whistle check` says which file, and finds any others.")

@@ -8,6 +8,7 @@ package struct Submission: Codable, Hashable, Sendable {
     package var visibility: Visibility?
     package var fields: [String: String]?
     package var recordedAt: Date?
+    package var channel: String?
     /// Whether a confident match becomes an automatic suggestion. It does when nil.
     package var identify: Bool?
     package var fileName: String?
@@ -30,12 +31,13 @@ package struct Submission: Codable, Hashable, Sendable {
     package init(_ details: WhistleChanges = WhistleChanges()) {
         (title, comment, genre) = (details.title, details.comment, details.genre)
         (visibility, fields, recordedAt) = (details.visibility, details.fields, details.recordedAt)
+        channel = details.channel
     }
 
     package var details: WhistleChanges {
         WhistleChanges(
-            title: title, comment: comment, genre: genre, visibility: visibility, fields: fields, recordedAt: recordedAt
-        )
+            title: title, comment: comment, genre: genre, visibility: visibility, fields: fields,
+            recordedAt: recordedAt, channel: channel)
     }
 
     func checkedDetails(in context: Context) throws -> WhistleDetails {

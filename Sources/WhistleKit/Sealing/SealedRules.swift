@@ -43,7 +43,9 @@ extension WhistleDetails {
                 .invalidInput, "The envelope is not one that this version of Whistle knows.",
                 hint: "Seal it with the command line.")
         }
-        guard visibility == .private else { throw Problem.sealed(to: "be \(visibility)") }
+        guard visibility == .private else {
+            throw Problem.sealed(to: channel == nil ? "be \(visibility)" : "be in a channel")
+        }
         guard title == nil, comment == nil, fields.isEmpty, recordedAt == nil else {
             throw Problem(
                 .sealed, "A sealed whistle's title, comment, fields and date are under its seal.",

@@ -29,7 +29,7 @@ extension Vault {
         for whistle in sealed {
             guard let (old, key) = try await unseal(whistle) else { continue }
             var changes: WhistleChanges = WhistleChanges(
-                genre: request.changes.genre, visibility: request.changes.visibility)
+                genre: request.changes.genre, visibility: request.changes.visibility, channel: request.changes.channel)
             let new: Envelope.Contents = try old.applying(request.changes, limits: limits)
             if new != old { changes.envelope = try Envelope.text(sealing: new, with: key) }
             edits.append(

@@ -13,6 +13,7 @@ extension Vault {
         if let visibility: Visibility = upload.details.visibility, visibility != .private {
             throw Problem.sealed(to: "be \(visibility)")
         }
+        if upload.details.channel?.nonEmpty != nil { throw Problem.sealed(to: "be in a channel") }
         let key: SealKey = try await sealingKey()
         let limits: Limits = try await askIfReachable(DescribeLibrary())?.limits ?? Limits()
         return try await offload { cancellation in

@@ -9,7 +9,8 @@ struct SearchIndex {
         if let row: Row = try transaction.rows("SELECT * FROM whistle WHERE seq = \(seq)").first {
             let fields: [String: String] = try (row["fields"] as StoredJSON).value
             let guesses: [String] = try transaction.values(
-                "SELECT title || ' ' || coalesce(artist, '') FROM suggestion WHERE whistle = \(seq)")
+                "SELECT title || ' ' || coalesce(artist, '') FROM suggestion WHERE whistle = \(seq) AND state <> 'hidden'"
+            )
             let shared: [String?] =
                 try [row["title"], row["comment"]] + fields.flatMap { [$0.key, $0.value] } + guesses
             let origin: Origin = try Origin(row)

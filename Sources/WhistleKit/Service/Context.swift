@@ -7,6 +7,7 @@ final class Context {
     let limits: Limits
     let hosting: Hosting
     let indexes: MelodyIndexes
+    let cache: DownloadCache
     let now: Date = .timestamp
     private(set) lazy var changes: ChangeLog = ChangeLog(transaction: transaction, now: now)
     /// What happens on one occasion makes one notice. Several transactions can share one.
@@ -18,12 +19,16 @@ final class Context {
     init(_ transaction: any Transaction, access: Access, library: Library) {
         self.transaction = transaction
         self.access = access
+        cache = library.options.cache
         (limits, hosting, indexes) = (library.options.limits, library.options.hosting, library.indexes)
     }
 
     var people: People { People(transaction: transaction) }
     var credentials: Credentials { Credentials(transaction: transaction) }
     var inbox: Inbox { Inbox(context: self) }
+    var directory: Directory { Directory(context: self) }
+    var channels: ChannelTable { ChannelTable(context: self) }
+    var messages: MessageTable { MessageTable(context: self) }
     var imports: ImportMemory { ImportMemory(context: self) }
     var notifier: Notifier { Notifier(context: self) }
     var whistles: WhistleTable { WhistleTable(context: self) }

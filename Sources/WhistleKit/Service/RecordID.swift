@@ -63,7 +63,7 @@ extension RecordID {
         if let whole: RecordID = RecordID(rawValue: typed) { return whole }
         guard let prefix: String = IDText.normalised(typed) else { return nil }
         let found: [RecordID] = try transaction.values(
-            "SELECT \(column) \(source) AND \(column) >= \(prefix) AND \(column) < \(prefix + "~") ORDER BY \(column) LIMIT 5"
+            "SELECT DISTINCT \(column) \(source) AND \(column) >= \(prefix) AND \(column) < \(prefix + "~") ORDER BY \(column) LIMIT 5"
         )
         guard found.count <= 1 else {
             throw Problem(

@@ -7,6 +7,9 @@ public protocol Request: Codable, Sendable {
 protocol Operation: Request {
     /// Whether it needs a write transaction.
     var writes: Bool { get }
+    /// For what takes away only the caller's own.
+    var isOpenToTheBanned: Bool { get }
+
     /// Slow work that must come first, outside the transaction.
     func prepare(in library: Library, _ cancellation: Cancellation) throws
     /// Changes only the database, since a transaction may be run again.
@@ -14,6 +17,8 @@ protocol Operation: Request {
 }
 
 extension Operation {
+    var isOpenToTheBanned: Bool { false }
+
     func prepare(in library: Library, _ cancellation: Cancellation) throws {}
 }
 
@@ -28,7 +33,8 @@ extension WriteOperation {
     var writes: Bool { true }
 }
 
-/// The work behind a request that carries or returns a secret. It leaves no receipt, which would store the secret,
+/// The work behind a request that carries or returns a secret, or that may have no account behind it. It leaves no
+/// receipt, which would store the secret,
 /// and it cannot be in a batch, which would let one call try many passwords.
 protocol SecretOperation: Request {
     func perform(in library: Library) throws -> Response
@@ -61,6 +67,8 @@ extension Library {
         try operation.prepare(in: self, cancellation)
         guard operation.writes else { return try read(operation.run) }
         let receipt: Receipt? = try key.map { try Receipt(key: $0, for: operation) }
-        return try write { context in try context.once(receipt) { try operation.run(in: context) } }
+        return try write(evenIfBanned: operation.isOpenToTheBanned) { context in
+            try context.once(receipt) { try operation.run(in: context) }
+        }
     }
 }

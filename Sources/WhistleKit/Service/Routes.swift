@@ -1,6 +1,7 @@
 extension Route {
     /// Every request. A path or a name that has been released stays for good.
-    package static let all: [Route] = whistles + archive + suggestions + tunes + people + notices + library
+    package static let all: [Route] =
+        whistles + archive + suggestions + tunes + people + notices + community + moderation + library
 
     private static let whistles: [Route] = [
         Route(.get, "/whistles", ListWhistles.self, "List and search public whistles and your own."),
@@ -75,6 +76,51 @@ extension Route {
         Route(.get, "/inbox", ListNotices.self, "List your notices, newest first."),
         Route(.post, "/inbox/read", MarkRead.self, "Mark notices as read."),
         Route(.get, "/changes", ListChanges.self, "Replay what was created, updated and deleted, in order."),
+    ]
+
+    private static let community: [Route] = [
+        Route(.get, "/channels", ListChannels.self, "List public channels and your own."),
+        Route(.post, "/channels", CreateChannel.self, "Make a channel."),
+        Route(.get, "/channels/{name}", GetChannel.self, "Get a channel."),
+        Route(.delete, "/channels/{name}", DeleteChannel.self, "Delete your channel. Its whistles become private."),
+        Route(.put, "/channels/{name}/membership", JoinChannel.self, "Join a channel."),
+        Route(.delete, "/channels/{name}/membership", LeaveChannel.self, "Leave a channel, or decline it."),
+        Route(.get, "/channels/{name}/members", ListMembers.self, "List a channel's members."),
+        Route(.put, "/channels/{name}/members/{user}", InviteToChannel.self, "Invite someone to a channel."),
+        Route(.delete, "/channels/{name}/members/{user}", RemoveFromChannel.self, "Take someone out of your channel."),
+        Route(.get, "/channels/{channel}/messages", ListMessages.self, "List a channel's messages, newest first."),
+        Route(.post, "/channels/{channel}/messages", Say.self, "Write in a channel."),
+        Route(.get, "/whistles/{whistle}/comments", ListComments.self, "List a whistle's comments."),
+        Route(.post, "/whistles/{whistle}/comments", AddComment.self, "Comment on a whistle."),
+        Route(.delete, "/messages/{id}", DeleteMessage.self, "Delete your message or comment."),
+        Route(.get, "/whistles/{whistle}/shares", ListShares.self, "Say who your private whistle is open to."),
+        Route(.put, "/whistles/{whistle}/shares/{user}", Share.self, "Open your private whistle to someone."),
+        Route(.delete, "/whistles/{whistle}/shares/{user}", Unshare.self, "Close your whistle to someone again."),
+        Route(.get, "/people", FindPeople.self, "Search the names of people who allow it."),
+        Route(.put, "/me/findable", SetFindable.self, "Say whether others may find you by name."),
+        Route(.delete, "/me", DeleteAccount.self, "Delete your account and your whistles, for good."),
+        Route(
+            .get, "/ids/item", ResolveItemID.self, "Complete the start of a whistle's, suggestion's or message's ID."),
+    ]
+
+    private static let moderation: [Route] = [
+        Route(.post, "/reports", ReportItem.self, "Report a whistle, suggestion or message. It needs no account."),
+        Route(.get, "/reports", ListReports.self, "List reports. For moderators."),
+        Route(.post, "/moderation/dismiss", DismissReports.self, "Close an item's reports. For moderators."),
+        Route(.post, "/moderation/hide", Hide.self, "Hide a whistle, suggestion or message. For moderators."),
+        Route(.post, "/moderation/restore", Unhide.self, "Restore what was hidden. For moderators."),
+        Route(.post, "/moderation/ban", Ban.self, "Ban someone. For moderators."),
+        Route(.post, "/moderation/unban", Unban.self, "Lift a ban. For moderators."),
+        Route(
+            .get, "/moderation/abandoned", ListAbandoned.self,
+            "List whistles whose askers have vanished. For moderators."),
+        Route(
+            .post, "/moderation/accept", AcceptForAsker.self, "Accept an answer for a vanished asker. For moderators."),
+        Route(.get, "/moderation/log", ListModeration.self, "List what moderators have done. For moderators."),
+        Route(.put, "/users/{name}/role", SetRole.self, "Change someone's role. For administrators."),
+        Route(.get, "/invitations", ListInvitations.self, "List unused invitations. For administrators."),
+        Route(.delete, "/invitations/{id}", RevokeInvitation.self, "Revoke an invitation. For administrators."),
+        Route(.get, "/statistics", GetStatistics.self, "Get the library's counts and rates. For administrators."),
     ]
 
     private static let library: [Route] = [

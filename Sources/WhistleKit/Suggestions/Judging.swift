@@ -8,13 +8,7 @@ public struct AcceptSuggestion: Request {
 
 extension AcceptSuggestion: WriteOperation {
     func run(in context: Context) throws -> Suggestion {
-        let whistle: StoredWhistle = try context.whistleToJudge(id)
-        if let earlier = whistle.record.answer { try context.suggestions.setState(.proposed, of: earlier.suggestion) }
-        try context.suggestions.setState(.accepted, of: id)
-        try context.reviewAutomaticSuggestions(around: whistle.record.id)
-        let answer: StoredSuggestion = try context.suggestions.opened(id)
-        try context.notifier.announce(answer: answer)
-        return answer.record
+        try context.accept(id, on: context.whistleToJudge(id))
     }
 }
 
@@ -56,6 +50,15 @@ extension ReopenWhistle: WriteOperation {
 }
 
 extension Context {
+    func accept(_ id: Suggestion.ID, on whistle: StoredWhistle) throws -> Suggestion {
+        if let earlier = whistle.record.answer { try suggestions.setState(.proposed, of: earlier.suggestion) }
+        try suggestions.setState(.accepted, of: id)
+        try reviewAutomaticSuggestions(around: whistle.record.id)
+        let answer: StoredSuggestion = try suggestions.opened(id)
+        try notifier.announce(answer: answer)
+        return answer.record
+    }
+
     fileprivate func whistleToJudge(_ suggestion: Suggestion.ID) throws -> StoredWhistle {
         let whistle: StoredWhistle = try whistles.opened(suggestions.opened(suggestion).record.whistle)
         try access.requireOwner(of: whistle, to: "accept or reject its suggestions")

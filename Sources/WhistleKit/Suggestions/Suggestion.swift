@@ -21,7 +21,7 @@ public struct Suggestion: Codable, Hashable, Identifiable, Sendable {
 
     public let id: RecordID<Suggestion>
     public let whistle: Whistle.ID
-    /// Nil when it is automatic, or when everyone has withdrawn from one that the owner had judged.
+    /// Nil when it is automatic, or when its author has left or withdrawn after the owner judged it.
     public let author: String?
     /// Whether a program made it.
     public let automatic: Bool

@@ -13,7 +13,8 @@ struct SuggestionTable {
     private var transaction: any Transaction { context.transaction }
 
     static let columns: SQL = "s.*, w.id AS whistle_id"
-    static let tables: SQL = "suggestion s JOIN whistle w ON w.seq = s.whistle"
+    /// A hidden suggestion has a state of its own, which no record shows.
+    static let tables: SQL = "suggestion s JOIN whistle w ON w.seq = s.whistle AND s.state <> 'hidden'"
 
     /// A suggestion on a whistle that the caller may open.
     func opened(_ id: Suggestion.ID) throws -> StoredSuggestion {
@@ -92,7 +93,7 @@ struct SuggestionTable {
                     "title_key": SongName.key(title), "artist": artist, "state": Suggestion.State.proposed,
                     "created_at": context.now, "from_tune": tune, "from_answer": answer,
                 ]))
-        try context.changes.touch(suggestion: id, on: whistle, isNew: true)
+        try context.changes.touch(suggestion: id, on: whistle, .new)
         try refresh(whistle)
         return id
     }
@@ -191,7 +192,7 @@ struct SuggestionTable {
     func refresh(_ whistle: Int) throws {
         try transaction.execute(
             """
-            UPDATE whistle SET suggestion_count = (SELECT count(*) FROM suggestion WHERE whistle = \(whistle))
+            UPDATE whistle SET suggestion_count = (SELECT count(*) FROM suggestion WHERE whistle = \(whistle) AND state <> 'hidden')
             WHERE seq = \(whistle)
             """)
         try context.changes.touch(whistle: whistle)

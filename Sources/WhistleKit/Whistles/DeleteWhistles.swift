@@ -24,6 +24,8 @@ public struct PreviewDeletion: Request {
 }
 
 extension DeleteWhistles: WriteOperation {
+    var isOpenToTheBanned: Bool { true }
+
     func run(in context: Context) throws -> [Deletion] {
         let whistles: [StoredWhistle] = try context.whistles.owned(ids, to: "delete it")
         let deletions: [Deletion] = try Deletion.of(whistles, in: context)
@@ -41,6 +43,8 @@ public struct DeleteWhistle: Request {
 }
 
 extension DeleteWhistle: WriteOperation {
+    var isOpenToTheBanned: Bool { true }
+
     func run(in context: Context) throws -> Deletion { try DeleteWhistles([id]).run(in: context)[0] }
 }
 

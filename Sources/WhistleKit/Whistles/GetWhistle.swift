@@ -18,7 +18,7 @@ public struct GetWaveform: Request {
 
 extension GetWaveform: ReadOperation {
     func run(in context: Context) throws -> Waveform {
-        let asset: AssetID = try context.whistles.opened(whistle).asset
+        let asset: AssetID = try context.whistles.audible(whistle).asset
         return Waveform(levels: try context.transaction.value("SELECT waveform FROM asset WHERE hash = \(asset)") ?? [])
     }
 }

@@ -1,6 +1,6 @@
 import FoundationEssentials
 
-/// Lists public whistles and the caller's own. Every filter that is set must hold.
+/// Lists public whistles, the caller's own, and those in their channels or shared with them. Every filter that is set must hold.
 public struct ListWhistles: PagedRequest {
     public typealias Item = Whistle
     public typealias Response = Page<Whistle>
@@ -25,6 +25,9 @@ public struct ListWhistles: PagedRequest {
     /// The earliest and the latest that it was recorded, or with no such date, added.
     public var since: Date?
     public var until: Date?
+    public var channel: String?
+    /// Only those that others have shared with the caller.
+    public var shared: Bool?
     /// Only sealed whistles, or none.
     public var sealed: Bool?
     /// Newest first when nil.
@@ -80,6 +83,12 @@ extension ListWhistles: ReadOperation {
         }
         if let since { filters.append("coalesce(w.recorded_at, w.created_at) >= \(since)") }
         if let until { filters.append("coalesce(w.recorded_at, w.created_at) <= \(until)") }
+        if let channel {
+            filters.append("w.channel = \(try context.channels.readable(channel).seq) AND w.is_hidden = 0")
+        }
+        if shared == true {
+            filters.append("w.seq IN (SELECT whistle FROM share WHERE person = \(context.access.caller))")
+        }
         if let sealed {
             filters.append(sealed ? "w.envelope IS NOT NULL AND \(context.access.owns)" : "w.envelope IS NULL")
         }

@@ -2,6 +2,7 @@
 struct StoredWhistle: Sendable {
     let seq: Int
     let owner: Int
+    let channel: Int?
     let asset: AssetID
     let bytes: Int
     let record: Whistle
@@ -9,6 +10,7 @@ struct StoredWhistle: Sendable {
     static let columns: SQL = """
         w.seq, w.id, w.owner, w.asset, w.title, w.comment, w.genre, w.visibility, w.fields, w.revision, w.created_at,
         w.recorded_at, w.suggestion_count, w.file_name, w.import_folder, w.import_path, w.tags, w.envelope,
+        w.channel, w.is_hidden, (SELECT name FROM channel WHERE seq = w.channel) AS channel_name,
         p.name AS owner_name, a.bytes, a.format, a.frames, a.sample_rate, a.channels,
         answer.id AS answer_id, answer.title AS answer_title, answer.artist AS answer_artist
         """
@@ -23,7 +25,7 @@ struct StoredWhistle: Sendable {
 
     init(_ row: Row, access: Access) throws {
         seq = try row["seq"]
-        owner = try row["owner"]
+        (owner, channel) = try (row["owner"], row["channel"])
         (asset, bytes) = try (row["asset"], row["bytes"])
         let envelope: String? = try row["envelope"]
         let showsOriginal: Bool = access.maySeeOriginal(ownedBy: owner)
@@ -33,7 +35,8 @@ struct StoredWhistle: Sendable {
         }
         record = try Whistle(
             id: row["id"], owner: row["owner_name"], title: row["title"], comment: row["comment"], genre: row["genre"],
-            visibility: row["visibility"], fields: row.texts(in: "fields"), recordedAt: row["recorded_at"],
+            visibility: row["visibility"], channel: row["channel_name"], fields: row.texts(in: "fields"),
+            recordedAt: row["recorded_at"],
             revision: row["revision"], createdAt: row["created_at"], status: answer == nil ? .open : .solved,
             answer: answer, suggestionCount: row["suggestion_count"],
             audio: envelope != nil
@@ -41,7 +44,8 @@ struct StoredWhistle: Sendable {
                 : Audio(
                     sha256: showsOriginal ? asset.rawValue : nil, bytes: bytes, format: row["format"],
                     seconds: Double(frames) / Double(rate), sampleRate: rate, channels: row["channels"]),
-            origin: showsOriginal ? Origin(row) : nil, sealed: envelope != nil, envelope: envelope)
+            origin: showsOriginal ? Origin(row) : nil, hidden: row["is_hidden"], sealed: envelope != nil,
+            envelope: envelope)
     }
 }
 

@@ -24,6 +24,8 @@ public struct Whistle: Codable, Hashable, Identifiable, Sendable {
     public internal(set) var comment: String?
     public internal(set) var genre: String
     public internal(set) var visibility: Visibility
+    /// The name of the channel that it is in.
+    public internal(set) var channel: String?
     public internal(set) var fields: [String: String]
     public internal(set) var recordedAt: Date?
     /// Counts edits, from 1.
@@ -36,6 +38,8 @@ public struct Whistle: Codable, Hashable, Identifiable, Sendable {
     public internal(set) var audio: Audio?
     /// Nil for everyone but the owner.
     public internal(set) var origin: Origin?
+    /// Whether a moderator has hidden it, so that only its owner has it.
+    public let hidden: Bool
     /// Whether the library holds its audio and its details only encrypted.
     public internal(set) var sealed: Bool
     /// A sealed whistle's encrypted details. Nil once a `Vault` has opened it.
@@ -50,9 +54,14 @@ public struct Visibility: OpenSet, ListedSet {
     public static let `public`: Visibility = Visibility(rawValue: "public")
     /// Open to whoever has the whole ID.
     public static let unlisted: Visibility = Visibility(rawValue: "unlisted")
-    /// The owner's alone.
+    /// The owner's, and whoever they share it with.
     public static let `private`: Visibility = Visibility(rawValue: "private")
+    /// For the members of its private channel. It comes with the channel, and cannot be chosen.
+    public static let channel: Visibility = Visibility(rawValue: "channel")
+    /// Those that can be chosen.
     public static let all: [Visibility] = [.public, .unlisted, .private]
+
+    package var outsideItsChannel: Visibility { self == .channel ? .private : self }
 }
 
 extension Visibility: SQLConvertible {}

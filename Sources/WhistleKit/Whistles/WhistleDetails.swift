@@ -10,12 +10,14 @@ public struct WhistleChanges: Codable, Hashable, Sendable {
     /// Fields to set. Those not named stay, and an empty value removes one.
     public var fields: [String: String]?
     public var recordedAt: Date?
+    /// A channel to put it in, which settles its visibility. Another visibility, or an empty name, takes it out.
+    public var channel: String?
     /// Replaces a sealed whistle's details. A `Vault` makes it.
     package var envelope: String?
 
     public init(
         title: String? = nil, comment: String? = nil, genre: String? = nil, visibility: Visibility? = nil,
-        fields: [String: String]? = nil, recordedAt: Date? = nil
+        fields: [String: String]? = nil, recordedAt: Date? = nil, channel: String? = nil
     ) {
         self.title = title
         self.comment = comment
@@ -23,6 +25,7 @@ public struct WhistleChanges: Codable, Hashable, Sendable {
         self.visibility = visibility
         self.fields = fields
         self.recordedAt = recordedAt
+        self.channel = channel
     }
 }
 
@@ -35,6 +38,7 @@ struct WhistleDetails: Codable, Equatable {
     var fields: [String: String] = [:]
     var recordedAt: Date?
     var envelope: String?
+    var channel: String?
 
     /// These details with the changes checked and made.
     func applying(_ changes: WhistleChanges, in context: Context) throws -> WhistleDetails {
@@ -42,10 +46,7 @@ struct WhistleDetails: Codable, Equatable {
         if let genre = changes.genre {
             details.genre = try context.genres.named(genre.trimmed.nonEmpty ?? GenreTable.unknown)
         }
-        if let visibility = changes.visibility {
-            try visibility.require(among: Visibility.all, called: "visibility")
-            details.visibility = visibility
-        }
+        try details.move(as: changes, in: context)
         guard changes.envelope == nil || envelope != nil else {
             throw Problem(
                 .invalidInput, "A whistle can be sealed only as it is uploaded.", hint: "Upload it again with --seal.")
@@ -53,6 +54,27 @@ struct WhistleDetails: Codable, Equatable {
         details.envelope = changes.envelope ?? envelope
         try details.checkSeal()
         return details
+    }
+
+    /// Back with its owner alone, unless it was public anyway.
+    mutating func leaveChannel() { (visibility, channel) = (visibility.outsideItsChannel, nil) }
+
+    private mutating func move(as changes: WhistleChanges, in context: Context) throws {
+        let named: String? = changes.channel?.trimmed
+        if named == "" { leaveChannel() }
+        if let named, !named.isEmpty, ChannelTable.key(named) != channel.map(ChannelTable.key) {
+            let joined: StoredChannel = try context.channels.joined(named)
+            (visibility, channel) = (joined.visibility, joined.record.name)
+        }
+        guard let wanted: Visibility = changes.visibility, wanted != visibility else { return }
+        try wanted.require(among: Visibility.all, called: "visibility")
+        guard named?.nonEmpty == nil else {
+            throw Problem(
+                .invalidInput,
+                "A whistle in \(channel ?? "") is for \(visibility == .public ? "everyone" : "its members"), and cannot be \(wanted).",
+                hint: "Leave out the visibility, or the channel.")
+        }
+        (visibility, channel) = (wanted, nil)
     }
 
     /// The changes that need no library to check them, which are those that a seal covers.
@@ -80,14 +102,14 @@ extension Whistle {
     var details: WhistleDetails {
         WhistleDetails(
             title: title, comment: comment, genre: genre, visibility: visibility, fields: fields,
-            recordedAt: recordedAt, envelope: envelope)
+            recordedAt: recordedAt, envelope: envelope, channel: channel)
     }
 
     func with(_ details: WhistleDetails, revision: Int) -> Whistle {
         var copy: Whistle = self
         (copy.title, copy.comment, copy.genre) = (details.title, details.comment, details.genre)
         (copy.visibility, copy.fields, copy.recordedAt) = (details.visibility, details.fields, details.recordedAt)
-        (copy.revision, copy.envelope) = (revision, details.envelope)
+        (copy.revision, copy.envelope, copy.channel) = (revision, details.envelope, details.channel)
         return copy
     }
 }

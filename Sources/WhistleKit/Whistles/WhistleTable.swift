@@ -21,6 +21,24 @@ struct WhistleTable {
         .map { try StoredWhistle($0, access: context.access) }
     }
 
+    /// A whistle whose sound the caller may have. Nothing else of it may be shown, unless they can open it.
+    func audible(_ id: Whistle.ID) throws -> StoredWhistle {
+        guard
+            let whistle: StoredWhistle = try all(
+                where: "w.id = \(id) AND (\(context.access.mayOpen) OR \(context.access.mayOnlyHear))"
+            ).first
+        else {
+            throw Problem.noWhistle(id.rawValue)
+        }
+        return whistle
+    }
+
+    /// How many there are of each visibility, whoever owns them.
+    func census() throws -> [Visibility: Int] {
+        try transaction.rows("SELECT visibility, count(*) AS total FROM whistle GROUP BY visibility").reduce(into: [:])
+        { $0[try $1["visibility"]] = try $1["total"] }
+    }
+
     static let isSolved: SQL = "EXISTS (SELECT 1 FROM suggestion WHERE whistle = w.seq AND state = 'accepted')"
 
     static func isSolved(by person: Int?) -> SQL {
@@ -57,6 +75,7 @@ struct WhistleTable {
     func insert(
         _ details: WhistleDetails, _ staged: StagedAsset, _ analysis: Analysis?, origin: Origin, identity: Identity
     ) throws -> StoredWhistle {
+        let channel: Int? = try details.channel.map(context.channels.joined)?.seq
         try charge(context.access.author(), staged.size, for: staged.id)
         try context.assets.add(staged, analysis?.audio)
         if let analysis { try context.melodies.save(analysis, for: staged.id) }
@@ -69,22 +88,26 @@ struct WhistleTable {
                 "created_at": identity.createdAt, "recorded_at": details.recordedAt,
                 "milliseconds": Int((analysis?.audio.seconds ?? 0) * 1000), "file_name": origin.fileName,
                 "file_name_key": WhistleOrder.titleKey(origin.fileName), "import_folder": origin.folder,
-                "import_path": origin.path, "tags": StoredJSON(origin.tags), "envelope": details.envelope,
+                "import_path": origin.path, "tags": StoredJSON(origin.tags), "channel": channel,
+                "envelope": details.envelope,
             ])
         try context.search.update(whistle: seq)
-        try context.changes.touch(whistle: seq, isNew: true)
+        try context.changes.touch(whistle: seq, .new)
+        if let channel { try context.messages.add(channel: channel, whistle: seq) }
         try context.notifier.announce(whistle: seq, owner: context.access.author(), details)
         return try opened(identity.id)
     }
 
     /// Saves new details as the next revision, and keeps the old ones as an ancestor.
+    @discardableResult
     func update(_ whistle: StoredWhistle, to details: WhistleDetails) throws -> Whistle {
         let old: Whistle = whistle.record
         if details == old.details { return old }
         try context.imports.note(
             old.visibility == .private && details.visibility != .private ? .published : .edited, on: whistle.seq)
         try context.changes.touch(whistle: whistle.seq)
-        if details.visibility != old.visibility { try context.changes.touchSuggestions(on: whistle.seq) }
+        let hasMoved: Bool = details.visibility != old.visibility || details.channel != old.channel
+        if hasMoved { try move(whistle, to: details.channel) }
         try transaction.execute(
             .insert(
                 into: "revision", ["whistle": whistle.seq, "number": old.revision, "details": StoredJSON(old.details)]))
@@ -98,11 +121,22 @@ struct WhistleTable {
                     "recorded_at": details.recordedAt, "revision": old.revision + 1, "envelope": details.envelope,
                 ], where: "seq = \(whistle.seq)"))
         try context.search.update(whistle: whistle.seq)
-        if details.visibility != old.visibility { try context.reviewAutomaticSuggestions(around: old.id) }
+        if hasMoved { try context.reviewAutomaticSuggestions(around: old.id) }
         if details.visibility != old.visibility || details.genre != old.genre {
             try context.notifier.announce(whistle: whistle.seq, owner: whistle.owner, details)
         }
-        return try opened(old.id).record
+        // Not as the caller, who may have just deleted the channel of someone else's whistle.
+        return try all(where: "w.seq = \(whistle.seq)").first?.record ?? old
+    }
+
+    /// A new audience ends the shares, so that making a whistle private again never brings old ones back.
+    private func move(_ whistle: StoredWhistle, to name: String?) throws {
+        try context.changes.touchAudience(ofWhistle: whistle.seq)
+        try transaction.execute("DELETE FROM share WHERE whistle = \(whistle.seq)")
+        try context.messages.delete(where: "m.whistle = \(whistle.seq) AND m.channel IS NOT NULL")
+        let channel: Int? = try name.map(context.channels.joined)?.seq
+        try transaction.execute("UPDATE whistle SET channel = \(channel) WHERE seq = \(whistle.seq)")
+        if let channel { try context.messages.add(channel: channel, whistle: whistle.seq) }
     }
 
     func ancestor(of whistle: StoredWhistle, revision: Int) throws -> Whistle? {
@@ -116,8 +150,10 @@ struct WhistleTable {
         try context.forgetResponses()
         try context.imports.rememberDeletion(of: whistle)
         try context.reviewAutomaticSuggestions(around: whistle.record.id, isLeaving: true)
-        try context.changes.touchSuggestions(on: whistle.seq)
+        try context.changes.touchChildren(ofWhistle: whistle.seq)
         try context.changes.touch(whistle: whistle.seq)
+        try context.changes.touchMessages(where: "m.clip = \(whistle.seq)")
+        try context.messages.delete(where: "m.clip = \(whistle.seq) AND m.body IS NULL")
         try transaction.execute("DELETE FROM whistle WHERE seq = \(whistle.seq)")
         try charge(whistle.owner, -whistle.bytes, for: whistle.asset)
         try context.search.update(whistle: whistle.seq)

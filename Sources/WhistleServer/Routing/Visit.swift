@@ -10,7 +10,7 @@ final class Visit: HTTPResponder, @unchecked Sendable {
     /// As the sender sees it.
     private(set) var library: Library
     private(set) var token: String?
-    private(set) var account: (number: Int, name: String)?
+    private(set) var account: (number: Int, name: String, role: Role)?
     private(set) var parameters: [String: String] = [:]
     private var endpoint: Endpoint?
     /// A Set-Cookie header to send.

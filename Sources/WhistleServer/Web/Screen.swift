@@ -119,5 +119,7 @@ extension Endpoint {
     static let web: [Endpoint] =
         [StaticFiles.endpoint] + AskPage.endpoints + WhistlePage.endpoints + Guesses.endpoints + OwnerPages.endpoints
         + FeedPages.endpoints + QueuePage.endpoints + InboxPages.endpoints + LoginPages.endpoints
-        + AccountPage.endpoints
+        + AccountPage.endpoints + RoomPage.endpoints + ChannelPages.endpoints + SharePage.endpoints + [
+            Comments.endpoint
+        ] + ReportPage.endpoints + ModerationPages.endpoints + AdminPages.endpoints
 }

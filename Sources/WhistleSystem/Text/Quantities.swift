@@ -22,11 +22,12 @@ package enum ByteCount {
 package enum TimeSpan {
     private static let units: [String: Double] = [
         "": 1, "ms": 0.001, "s": 1, "sec": 1, "second": 1, "seconds": 1, "m": 60, "min": 60, "minute": 60,
-        "minutes": 60, "h": 3600, "hour": 3600, "hours": 3600,
+        "minutes": 60, "h": 3600, "hour": 3600, "hours": 3600, "d": 86400, "day": 86400, "days": 86400,
     ]
 
     /// "0.5 s", "10 min" or "4 h".
     package static func text(_ seconds: Double) -> String {
+        if seconds >= 2 * 86400 { return "\((seconds / 86400).text(decimals: 1)) days" }
         if seconds >= 3600 { return "\((seconds / 3600).text(decimals: 2)) h" }
         return seconds >= 120 ? "\((seconds / 60).text(decimals: 1)) min" : "\(seconds.text(decimals: 2)) s"
     }

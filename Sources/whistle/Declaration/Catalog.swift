@@ -7,17 +7,32 @@ enum Catalog {
     static let groups: [(title: String, commands: [Command])] = [
         ("Ask", [.upload, .record, .identify, .importFiles]),
         ("Listen", [.list, .info, .play, .download, .convert]),
-        ("Answer", [.guess, .suggest, .suggestions, .vote, .withdraw]),
+        ("Answer", [.guess, .suggest, .suggestions, .vote, .withdraw, .comment, .comments]),
+        (
+            "Talk and share",
+            [
+                .channels, .channelsList, .channelsCreate, .channelsJoin, .channelsLeave, .channelsInvite,
+                .channelsMembers, .channelsRemove, .channelsDelete, .say, .messages, .unsay, .share, .unshare, .people,
+                .findable, .report,
+            ]
+        ),
         ("Look after your whistles", [.accept, .reject, .reopen, .edit, .delete]),
         ("Keep an archive", [.imports, .importsUndo, .export, .backup, .backups, .restore]),
         ("Stay told", [.follow, .unfollow, .inbox, .inboxRead, .watch]),
         (
             "Use a server",
-            [.signup, .login, .logout, .whoami, .password, .rename, .profile, .copy, .sync, .outbox, .outboxRemove]
+            [
+                .signup, .login, .logout, .whoami, .password, .rename, .profile, .deleteAccount, .copy, .sync, .outbox,
+                .outboxRemove,
+            ]
         ),
         (
             "Host a server",
-            [.serve, .users, .usersAdd, .usersList, .usersRemove, .usersToken, .usersLink, .usersInvite]
+            [
+                .serve, .users, .usersAdd, .usersList, .usersRemove, .usersToken, .usersLink, .usersInvite,
+                .usersInvitations, .usersUninvite, .usersRole, .stats, .moderate, .moderateHide, .moderateRestore,
+                .moderateDismiss, .moderateBan, .moderateUnban, .moderateAbandoned, .moderateAccept, .moderateLog,
+            ]
         ),
         (
             "Look after the library",

@@ -18,7 +18,7 @@ enum Help {
         var lines: [Text] = ["Whistle: \(Catalog.summary).", "", "\("Usage:", .bold) whistle COMMAND [OPTIONS]"]
         for (title, commands) in Catalog.groups {
             let entries: [(String, String)] = commands.filter { $0.name == $0.lastWord }.map { ($0.name, $0.summary) }
-            lines += section(title, entries, width: width, labelWidth: 11)
+            lines += section(title, entries, width: width, labelWidth: 14)
         }
         lines += section("Options for every command", Option.global.map { ($0.usage, $0.help) }, width: width)
         return lines + ["", "Start with `whistle record` or `whistle upload FILE`."]

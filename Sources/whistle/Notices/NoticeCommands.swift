@@ -49,7 +49,7 @@ extension Command {
             ifEmpty: "Nothing new. To hear of more, try `whistle follow --genre jazz`."
         ) {
             [
-                "\($0.id, .dim)", "\($0.unread ? "new" : "", .green)", "\($0.whistle, .cyan)",
+                "\($0.id, .dim)", "\($0.unread ? "new" : "", .green)", "\($0.whistle?.rawValue ?? "", .cyan)",
                 "\($0.message, $0.unread ? .bold : .plain)", "\($0.createdAt.localText, .dim)",
             ]
         }
@@ -64,7 +64,9 @@ extension Command {
         if !session.input.operands.isEmpty {
             let notices: [Notice] = try await service.all(ListNotices())
             ids = try await session.ids { typed in
-                let found: [Notice] = notices.filter { $0.id.starts(with: typed) || $0.whistle.starts(with: typed) }
+                let found: [Notice] = notices.filter {
+                    $0.id.starts(with: typed) || $0.whistle?.starts(with: typed) == true
+                }
                 guard !found.isEmpty else {
                     throw Problem(.notFound, "You have no notice '\(typed)'.", hint: "`whistle inbox` lists them.")
                 }

@@ -5,6 +5,7 @@ extension Option {
     fileprivate static let since: Option = Option(
         "after", value: "TOKEN", "Start after this change. 0 is the beginning.")
     fileprivate static let notices: Option = Option("inbox", "Only new notices.")
+    fileprivate static let room: Option = Option("channel", value: "NAME", "Only this channel, and what is in it.")
     fileprivate static let noWait: Option = Option("no-wait", "Stop on catching up.")
     fileprivate static let exec: Option = Option("exec", value: "COMMAND", "Run this shell command for each change.")
 }
@@ -16,7 +17,7 @@ extension Command {
             With an ID it watches that whistle alone. If the connection drops, it carries on where it was.
             The command of --exec gets the change as JSON on standard input, and in the variables WHISTLE_MESSAGE, \
             WHISTLE_KIND, WHISTLE_ACTION, WHISTLE_ID and WHISTLE_CHANGE. Nobody's text becomes part of the command.
-            """, operands: [Operand("ID", .optional)], options: [.since, .notices, .noWait, .exec],
+            """, operands: [Operand("ID", .optional)], options: [.since, .notices, .room, .noWait, .exec],
         examples: [
             "watch", "watch --after 0 --no-wait --json", "watch --inbox --exec 'notify-send -- \"$WHISTLE_MESSAGE\"'",
         ]
@@ -29,7 +30,8 @@ extension Command {
             ifMissing: input.has(.noWait) ? .failUnlessDefault : .create)
         var request: ListChanges = ListChanges(
             after: input.text(.since) ?? (input.has(.noWait) ? nil : ListChanges.now),
-            whistle: try await session.ids(service.whistleID).first, kind: input.has(.notices) ? .notice : nil)
+            whistle: try await session.ids(service.whistleID).first, channel: input.text(.room),
+            kind: input.has(.notices) ? .notice : nil)
         // Watching what can never change would look the same as waiting.
         _ = try await session.unlessAway {
             if let id: Whistle.ID = request.whistle, !input.has(.since) { try await service.perform(GetWhistle(id)) }
@@ -43,19 +45,29 @@ extension Command {
             if let command: String = input.text(.exec), try !change.pass(to: command, quietly: console.printsJSON) {
                 console.warn("The command failed for change \(change.token).")
             }
-            if console.isOutputClosed { throw ReaderLeft() }
         }
+        guard input.has(.noWait) else { return try await session.watchUntilReaderLeaves(service, request, report) }
+        var page: ListChanges.Response
+        repeat {
+            page = try await service.perform(request)
+            try await offload { [page] _ in
+                for change in page.items where !console.isOutputClosed { try report(change) }
+            }
+            request.after = page.next
+        } while page.more && !console.isOutputClosed
+    }
+}
+
+extension Session {
+    func watchUntilReaderLeaves(
+        _ service: any WhistleService, _ request: ListChanges, _ report: @escaping @Sendable (Change) throws -> Void
+    ) async throws {
         do {
-            if !input.has(.noWait) { try await service.watch(request, onChange: report) }
-            var page: ListChanges.Response
-            repeat {
-                page = try await service.perform(request)
-                try await offload { [page] _ in try page.items.forEach(report) }
-                request.after = page.next
-            } while page.more
-        } catch is ReaderLeft {
-            return
-        }
+            try await service.watch(request) { [console] change in
+                try report(change)
+                if console.isOutputClosed { throw ReaderLeft() }
+            }
+        } catch is ReaderLeft { return }
     }
 }
 
@@ -63,10 +75,15 @@ private struct ReaderLeft: Error {}
 
 extension Change {
     fileprivate var summary: String {
-        notice?.message ?? whistle.map {
-            "\($0.displayName), from \($0.owner)\($0.answer.map { ", solved: " + $0.title } ?? "")"
+        if let whistle {
+            return
+                "\(whistle.displayName), from \(whistle.owner)\(whistle.answer.map { ", solved: " + $0.title } ?? "")"
         }
-            ?? suggestion.map { "\($0.song), \($0.state) on \($0.whistle)" } ?? ""
+        if let suggestion { return "\(suggestion.song), \(suggestion.state) on \(suggestion.whistle)" }
+        if let message {
+            return "\(message.author)\(message.channel.map { " in " + $0 } ?? ""): \(message.text ?? "a whistle")"
+        }
+        return notice?.message ?? channel?.name ?? ""
     }
 
     /// Returns whether the command succeeded. Under `--json` its output goes to standard error, to keep ours JSON.

@@ -48,6 +48,29 @@ extension Command {
         try session.console.show(account, ["You are now \(account.name, .bold)."])
     }
 
+    static let deleteAccount: Command = Command(
+        name: "delete-account", summary: "Delete your account and your whistles, for good.",
+        details: """
+            It says what will go and asks first. Your guesses, votes and messages go too, but accepted answers stay without a name, \
+            and your channels pass to another member. `whistle export` saves a copy beforehand.
+            """, options: [.yes], examples: ["delete-account"]
+    ) { session in
+        let service: any WhistleService = try await session.library()
+        let (name, place): (String, Place) = (try await service.perform(WhoAmI()).name, try session.place())
+        func losses(_ doomed: DeleteAccount.Response) -> String {
+            "the account \(doomed.name) at \(place), with \(counted(doomed.whistles, "whistle")) (\(ByteCount.text(doomed.bytes))) and \(counted(doomed.messages, "message"))"
+        }
+        if !session.input.has(.yes) {
+            try await session.console.confirmDeleting(losses(service.perform(DeleteAccount(name, dryRun: true))))
+        }
+        let deleted: DeleteAccount.Response = try await service.perform(DeleteAccount(name))
+        if let server: ServerURL = place.server {
+            try session.remote(server).forgetWhatWasHeard()
+            if try session.accountName(on: server) != nil { try Logins.forget(server) }
+        }
+        try session.console.show(deleted, ["Deleted \(losses(deleted))."])
+    }
+
     static let profile: Command = Command(
         name: "profile", summary: "Show someone's latest whistles and accepted answers.",
         details: "For all of them, use `list --user` and `list --solved-by`.", operands: [Operand("NAME", .optional)],
@@ -83,7 +106,7 @@ extension Account {
     fileprivate func entries(isRemote: Bool) -> [(String, String)] {
         let stored: String =
             ByteCount.text(storedBytes) + (isRemote ? quota.map { " of " + ByteCount.text($0) } ?? "" : "")
-        return [("Role", role.rawValue), ("Stored", stored)]
+        return [("Role", isBanned ? "banned" : role.rawValue), ("Stored", stored)]
             + (isRemote ? [("Password", hasPassword ? "set" : "none; add one with `whistle password`")] : [])
     }
 }

@@ -80,10 +80,7 @@ extension Command {
             session.console.warn("\(problem.message) The token is forgotten here, but not revoked.")
         }
         try session.remote(door.server, token: token).forgetWhatWasHeard()
-        try Logins.change { logins in
-            logins[door.server] = nil
-            if logins.current == door.server { logins.current = nil }
-        }
+        try Logins.forget(door.server)
         if case let waiting = try Outbox().items().count(where: { $0.server == door.server }), waiting > 0 {
             session.console.warn(
                 "The outbox has \(counted(waiting, "item")) for that server, to sync when you log in again.")

@@ -35,11 +35,9 @@ extension Command {
         try session.console.show(
             account, ["\(account.name, .bold) can no longer log in. Their whistles and guesses stay."])
         if account.storedBytes > 0, try session.place(forHost: true).server == nil {
-            let options: String =
-                "--library \(try session.place(forHost: true).description.quotedForShell) --as=\(account.name.quotedForShell)"
+            let library: String = try session.place(forHost: true).description.quotedForShell
             session.console.note(
-                "To delete their whistles too: whistle list \(options) --user=\(account.name.quotedForShell) | whistle delete - \(options)"
-            )
+                "To delete all of it: whistle delete-account --library \(library) --as=\(account.name.quotedForShell)")
         }
     }
 
@@ -74,6 +72,40 @@ extension Command {
         try await session.show(service.perform(Invite()), from: service, use: "signup LINK NAME")
     }
 
+    static let usersInvitations: Command = Command(
+        name: "users invitations", summary: "List the invitations that have not been used.",
+        examples: ["users invitations"]
+    ) { session in
+        for invitation in try await session.library(forHost: true).all(ListInvitations()) {
+            try session.console.show(
+                invitation,
+                ["\(invitation.id, .cyan)  from \(invitation.madeBy), until \(invitation.expiresAt.localText)"])
+        }
+    }
+
+    static let usersUninvite: Command = Command(
+        name: "users uninvite", summary: "Revoke an invitation.", operands: [Operand("NUMBER")],
+        examples: ["users uninvite 12"]
+    ) { session in
+        guard let number: Int = Int(session.input.operands[0].text) else {
+            throw Problem(
+                .usage, "'\(session.input.operands[0].text)' is not an invitation's number.",
+                hint: "`whistle users invitations` lists them.")
+        }
+        try session.console.show(
+            await session.library(forHost: true).perform(RevokeInvitation(number)), ["Revoked invitation \(number)."])
+    }
+
+    static let usersRole: Command = Command(
+        name: "users role", summary: "Make someone a member, a moderator or an admin.",
+        operands: [Operand("NAME"), Operand("ROLE")], examples: ["users role bo moderator"]
+    ) { session in
+        let request: SetRole = SetRole(
+            of: session.input.operands[0].text, to: Role(rawValue: session.input.operands[1].text.lowercased()))
+        let account: Account = try await session.library(forHost: true).perform(request)
+        try session.console.show(account, ["\(account.name, .bold) has the role \(account.role)."])
+    }
+
     @Sendable private static func listUsers(_ session: Session) async throws {
         let accounts: [Account] = try await session.library(forHost: true).all(ListUsers())
         if session.console.printsJSON { return try session.console.print(json: accounts) }
@@ -84,7 +116,8 @@ extension Command {
         try table.print(
             accounts.map {
                 [
-                    "\($0.name, .bold)", "\($0.isRemoved ? "removed" : $0.role.rawValue)", "\($0.logins)",
+                    "\($0.name, .bold)", "\($0.isRemoved ? "removed" : $0.isBanned ? "banned" : $0.role.rawValue)",
+                    "\($0.logins)",
                     "\($0.hasPassword ? "yes" : "no")", "\(ByteCount.text($0.storedBytes))",
                 ]
             }, on: session.console)

@@ -49,7 +49,8 @@ private struct Copier {
         var submission: Submission = Submission(
             WhistleChanges(
                 title: whistle.title, comment: whistle.comment, genre: hasGenre ? whistle.genre : "",
-                visibility: whistle.visibility, fields: whistle.fields, recordedAt: whistle.recordedAt))
+                visibility: whistle.visibility.outsideItsChannel, fields: whistle.fields, recordedAt: whistle.recordedAt
+            ))
         (submission.fileName, submission.importFolder, submission.importPath) = (
             whistle.origin?.fileName, whistle.origin?.folder, whistle.origin?.path
         )

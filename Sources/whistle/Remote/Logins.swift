@@ -38,6 +38,13 @@ struct Logins: Codable {
             ? linked : servers.first { $0.value.publicURL == linked }.map { try ServerURL($0.key) } ?? linked
     }
 
+    static func forget(_ server: ServerURL) throws {
+        try change { logins in
+            logins[server] = nil
+            if logins.current == server { logins.current = nil }
+        }
+    }
+
     static func change(_ change: (inout Logins) -> Void) throws {
         try path.parent.createFolder()
         try File(path.parent).whileLocked {

@@ -48,7 +48,9 @@ private struct Announcement {
         let hosts: [String] =
             socket.address.isWildcard ? IPAddress.ofThisMachine.map(\.host) + ["127.0.0.1"] : [socket.address.host]
         let urls: [String] = hosts.map { "http://\($0):\(socket.port)" }
-        let counts: [String] = Visibility.all.dropFirst().map { "\(census[$0] ?? 0) \($0)" }
+        let counts: [String] =
+            Visibility.all.dropFirst().map { "\(census[$0] ?? 0) \($0)" }
+            + [census[.channel].map { "\($0) in private channels" }].compactMap { $0 }
         let signUp: [SignUpPolicy: String] = [
             .open: "Any of them can sign up and post", .invite: "Signing up needs an invitation",
             .closed: "Sign-up is closed",

@@ -52,6 +52,9 @@ extension Setting {
                 let ranges: [IPRange?] = text.split { $0 == "," || $0.isWhitespace }.map { IPRange($0) }
                 return ranges.contains(nil) ? nil : ranges.compactMap { $0 }
             }),
+        time(
+            "server.absence", \.server.hosting.absenceSeconds,
+            "How long an asker must be away before a moderator may accept for them."),
         size("server.quota", \.server.hosting.quota, "The most that a member may store; 0 for no limit."),
         time(
             Limits.Setting.maximumSeconds.servedName, \.server.maximumSeconds,

@@ -12,9 +12,19 @@ extension Command {
         let (console, library): (Console, any WhistleService) = (
             session.console, try await session.library(readingOffline: true)
         )
-        let (whistle, vault): (Whistle, Vault?) = try await session.unsealed(
-            library.whistle(session.input.operands[0].text), in: library)
-        let player: Player = try Player(session.settings())
+        let (id, player): (Whistle.ID, Player) = try await (
+            library.whistleID(session.input.operands[0].text), Player(session.settings())
+        )
+        let stored: Whistle
+        do { stored = try await library.perform(GetWhistle(id)) } catch let problem as Problem
+            where problem.code == .notFound
+        {
+            // A reply clip, or what a moderator is reviewing, has a sound and nothing more.
+            let file: LocalPath = try await library.playableFile(of: id)
+            let played: Bool = try await player.play(file, explainingOn: console)
+            return try console.show(Extended(nil, ["id": id, "path": file.description, "played": played]), [])
+        }
+        let (whistle, vault): (Whistle, Vault?) = try await session.unsealed(stored, in: library)
         if let vault {
             if !console.printsJSON {
                 try console.print(whistle.card(await vault.waveform(of: whistle.id), width: console.textWidth))
@@ -46,7 +56,9 @@ extension Session {
         let guesses: [Text] = suggestions.enumerated().flatMap { index, suggestion in
             suggestion.lines(label: numbered ? "/\(index + 1)" : nil, width: console.textWidth)
         }
-        try console.print(card + (guesses.isEmpty ? [] : [""] + guesses))
+        let comments: [Message] = try await unlessAway { try await service.all(ListComments(on: whistle.id)) } ?? []
+        let talk: [Text] = comments.flatMap { $0.lines(width: console.textWidth) }
+        try console.print(card + (guesses.isEmpty ? [] : [""] + guesses) + (talk.isEmpty ? [] : [""] + talk))
         return suggestions
     }
 }

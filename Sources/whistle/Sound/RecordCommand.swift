@@ -75,6 +75,9 @@ private struct Booth: Sendable {
         let target: any WhistleService = try await session.library(ifMissing: .treatAsEmpty)
         _ = try await session.unlessAway {
             try await target.perform(ListWhistles(genre: details.genre?.nonEmpty, limit: 1))
+            if let channel: String = details.channel?.nonEmpty {
+                try await target.perform(ListMembers(of: channel, limit: 1))
+            }
             if target is RemoteLibrary { try await target.perform(WhoAmI()) }
         }
         try take.parent.createFolder()

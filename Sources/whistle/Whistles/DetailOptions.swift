@@ -11,8 +11,9 @@ extension Option {
         "visibility", value: "WHO", "Who can see it.", completing: .oneOf(Visibility.all))
     static let field: Option = Option("field", value: "NAME=VALUE", "A searchable field of your own. Can be repeated.")
     static let recorded: Option = Option("recorded", value: "DATE", "When it was recorded, year first.")
+    static let channel: Option = Option("channel", value: "NAME", "Put it in this channel, for whoever can read that.")
     static let noIdentify: Option = Option("no-identify", "Make no automatic suggestion.")
-    static let details: [Option] = [.title, .comment, .genre, .visibility, .field, .recorded]
+    static let details: [Option] = [.title, .comment, .genre, .visibility, .field, .recorded, .channel]
 }
 
 extension Input {
@@ -28,6 +29,7 @@ extension Input {
             title: text(.title), comment: text(.comment), genre: text(.genre), visibility: choice(.visibility),
             fields: fields.isEmpty ? nil : Dictionary(fields) { _, last in last },
             recordedAt: value(
-                .recorded, expected: "a date such as 2026-03-01 or '2026-03-01 18:30'", Date.init(yearFirst:)))
+                .recorded, expected: "a date such as 2026-03-01 or '2026-03-01 18:30'", Date.init(yearFirst:)),
+            channel: text(.channel))
     }
 }

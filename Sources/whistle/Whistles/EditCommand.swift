@@ -30,7 +30,9 @@ extension Command {
         do {
             let request: EditWhistles = try await EditWhistles(
                 session.ids(library.whistleID), changes: changes, ifRevision: revision)
-            let isUnderSeal: Bool = changes != WhistleChanges(genre: changes.genre, visibility: changes.visibility)
+            let isUnderSeal: Bool =
+                changes
+                != WhistleChanges(genre: changes.genre, visibility: changes.visibility, channel: changes.channel)
             let sealed: Whistle? =
                 isUnderSeal || Passphrase.isSet ? try await library.sealedWhistles(among: request.ids).first : nil
             edited =
@@ -44,7 +46,7 @@ extension Command {
         }
         if session.console.printsJSON { return try session.console.print(json: edited) }
         try session.console.print(
-            edited.map { "\($0.id, .cyan)  \($0.displayName, .bold): \($0.visibility), revision \($0.revision)" })
+            edited.map { "\($0.id, .cyan)  \($0.displayName, .bold): \($0.placement), revision \($0.revision)" })
         session.console.note("Edited \(counted(edited.count, "whistle")).")
     }
 }
@@ -54,7 +56,7 @@ extension Conflict {
     fileprivate var comparison: [Text] {
         let details: [(name: String, read: (Whistle) -> String?)] =
             [
-                ("title", \.title), ("comment", \.comment), ("genre", \.genre), ("visibility", \.visibility.rawValue),
+                ("title", \.title), ("comment", \.comment), ("genre", \.genre), ("visibility", \.placement),
                 ("recorded", \.recordedAt?.localText),
             ]
             + Set(current.fields.keys).union(attempted.fields.keys).sorted().map { name in (name, { $0.fields[name] }) }

@@ -22,6 +22,8 @@ extension Option {
     fileprivate static let until: Option = Option(
         "until", value: "DATE", "Recorded in or before this year, month or day.")
     fileprivate static let sealed: Option = Option("sealed", "Only your sealed whistles. It asks for the passphrase.")
+    fileprivate static let inChannel: Option = Option("channel", value: "NAME", "Only this channel's.")
+    fileprivate static let shared: Option = Option("shared", "Only what others have shared with you.")
     fileprivate static let order: Option = Option(
         "sort", value: "ORDER", "The order.", completing: .oneOf(WhistleOrder.all))
     fileprivate static let reverse: Option = Option("reverse", "Turn the order round.")
@@ -31,11 +33,13 @@ extension Command {
     static let list: Command = Command(
         name: "list", summary: "List and search whistles, newest first.",
         details: """
-            It shows public whistles and your own. A search ignores case and accents, and in your own whistles it also \
+            It shows public whistles, your own, and those in your channels or shared with you. \
+            A search ignores case and accents, and in your own whistles it also \
             looks at file names, paths and tags. Sorting by date goes by when each was recorded.
             """,
         options: [
-            .search, .inGenre, .user, .solvedBy, .status, .withVisibility, .path, .fromImport, .withField, .since,
+            .search, .inGenre, .user, .solvedBy, .status, .withVisibility, .inChannel, .shared, .path, .fromImport,
+            .withField, .since,
             .until, .sealed, .order, .reverse,
         ] + Option.paging,
         examples: [
@@ -78,6 +82,7 @@ extension Command {
         let fields: [(String, String)] = input.texts(.withField).map { $0.splitOnce(at: "=") ?? ($0, "") }
         request.fields = fields.isEmpty ? nil : Dictionary(fields) { _, last in last }
         request.sealed = input.has(.sealed) ? true : nil
+        (request.channel, request.shared) = (input.text(.inChannel), input.has(.shared) ? true : nil)
         return request
     }
 
@@ -99,7 +104,7 @@ extension Command {
             "\(whistle.id, .cyan)", "\(whistle.displayName, whistle.title == nil ? .dim : .plain)",
             whistle.answer.map { "\("✓ " + $0.title, .green)" } ?? "\(whistle.sealed ? "sealed" : guesses)",
             "\(whistle.audio.map { TimeSpan.clock($0.seconds) } ?? "")",
-            "\(whistle.genre)", "\(whistle.owner)", "\(whistle.visibility)",
+            "\(whistle.genre)", "\(whistle.owner)", "\(whistle.hidden ? "hidden" : whistle.visibility.rawValue)",
             "\(((showingRecorded ? whistle.recordedAt : nil) ?? whistle.createdAt).localText.prefix(10))",
         ]
     }

@@ -4,6 +4,14 @@ extension Whistle {
     /// The title, or failing that the file's name, which only the owner has.
     var displayName: String { title ?? origin?.fileName ?? (audio == nil ? "Sealed" : "Untitled") }
 
+    /// Who it is for, in a few words.
+    var placement: String {
+        let place: String =
+            channel.map { visibility == .channel ? "in the private channel \($0)" : "public, in the channel \($0)" }
+            ?? visibility.rawValue
+        return place + (sealed ? ", and sealed" : "") + (hidden ? ", but hidden by a moderator" : "")
+    }
+
     /// Everything known of it, under a picture of its sound.
     func card(_ waveform: Waveform?, link: String? = nil, width: Int) -> [Text] {
         var entries: [(String, String?)] = [
@@ -13,7 +21,7 @@ extension Whistle {
                     ?? "open, \(counted(suggestionCount, "suggestion"))"
             ),
             ("Comment", comment), ("Genre", genre), ("Owner", owner),
-            ("Visibility", sealed ? "private, and sealed" : visibility.rawValue),
+            ("Visibility", placement),
             ("Recorded", recordedAt?.localText),
             ("Added", createdAt.localText + (revision > 1 ? " (now at revision \(revision))" : "")),
             ("Audio", audio?.summary), ("Link", link),
@@ -77,6 +85,7 @@ extension Visibility {
         switch self {
         case .public: "anyone who uses this library can hear it"
         case .unlisted: "only people with the whole ID can hear it"
+        case .channel: "only its members can hear it"
         default: "only you can hear it"
         }
     }

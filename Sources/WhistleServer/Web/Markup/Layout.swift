@@ -3,7 +3,7 @@ import WhistleKit
 
 /// A whole page.
 struct WebPage {
-    enum Tab { case ask, browse, guess, inbox, you, none }
+    enum Tab { case ask, browse, guess, channels, inbox, you, none }
 
     let title: String
     var tab: Tab = .none
@@ -36,7 +36,7 @@ extension WebPage {
         let scripts: [HTML] = ["app.js", script].compactMap { $0 }.map {
             "<script type=\"module\" src=\"\(StaticFiles.path($0))\"></script>"
         }
-        let styles: [HTML] = ["base.css", "parts.css", "sound.css"].map {
+        let styles: [HTML] = ["base.css", "parts.css", "sound.css", "talk.css"].map {
             "<link rel=\"stylesheet\" href=\"\(StaticFiles.path($0))\">"
         }
         let html: HTML = """
@@ -79,7 +79,7 @@ extension WebPage {
         let links: [(tab: Tab, path: String, icon: Icon, label: HTML)] = [
             (.ask, "/", .microphone, "Ask"), (.browse, "/whistles", .bars, "Browse"),
             (.guess, "/guess", .headphones, "Guess"),
-            (.inbox, "/inbox", .bell, "Inbox\(badge)"),
+            (.channels, "/channels", .bubble, "Channels"), (.inbox, "/inbox", .bell, "Inbox\(badge)"),
             (.you, isSignedIn ? "/mine" : "/login", .person, isSignedIn ? "You" : "Log in"),
         ]
         let items: [HTML] = links.map {

@@ -34,7 +34,7 @@ enum Piece {
     static func button(_ label: HTML, to action: String, id: String, style: String = "", fields: [String: String] = [:])
         -> HTML
     {
-        let hidden: [HTML] = fields.map { "<input type=\"hidden\" name=\"\($0)\" value=\"\($1)\">" }
+        let hidden: [HTML] = fields.sorted { $0.key < $1.key }.map(Piece.hidden)
         return """
             <form method="post" action="\(action)" data-in-place>\(hidden)<button id="\(id)" class="\(style)">\(label)</button></form>
             """
@@ -70,11 +70,13 @@ extension Screen {
     }
 
     /// All that a first post or guess asks for.
-    var nicknameField: HTML {
+    var nicknameField: HTML { nicknameField(labelled: "Your nickname") }
+
+    func nicknameField(labelled label: String) -> HTML {
         if isSignedIn { return "" }
         let attributes: HTML = "required maxlength=\"40\" autocomplete=\"nickname\" autocapitalize=\"none\""
         return """
-            <div data-nickname>\(field("Your nickname", name: "nickname", attributes))
+            <div data-nickname>\(field("\(label)", name: "nickname", attributes))
             <p class="hint">That is all it takes. Been here before? <a href="\(loginPath)">Log in</a>.</p></div>
             """
     }
@@ -88,13 +90,20 @@ extension Screen {
 
     func detailFields(of whistle: Whistle?) throws -> HTML {
         let genres: [(String, String)] = try ask(ListGenres()).map { ($0, $0 == "Unknown" ? "Not sure" : $0) }
-        let chosen: String = typed["visibility"] ?? (whistle?.visibility ?? .public).rawValue
-        let audiences: [HTML] = [
-            (Visibility.public, "Everyone"), (.unlisted, "People with the link"), (.private, "Only me"),
-        ].map { visibility, label in
-            """
-            <label><input type="radio" name="visibility" value="\(visibility)"\(if: visibility.rawValue == chosen, " checked")>\(label)</label>
-            """
+        // One choice covers both, since a channel settles who can hear it.
+        let current: String? = whistle?.channel ?? query("channel")
+        let chosen: String =
+            typed["visibility"] ?? current.map { "#" + $0 } ?? (whistle?.visibility ?? .public).rawValue
+        var choices: [(value: String, label: HTML)] = [
+            ("public", "Everyone"), ("unlisted", "People with the link"), ("private", "Only me"),
+        ]
+        let joined: [Channel] = isSignedIn ? try ask(ListChannels()).items.filter(\.standing.isMember) : []
+        choices += joined.map { ("#" + $0.name, "\($0.isPrivate ? "Members of" : "Everyone, in") \(words: $0.name)") }
+        if chosen.hasPrefix("#"), !choices.contains(where: { $0.value == chosen }) {
+            choices.append((chosen, "The channel \(words: String(chosen.dropFirst()))"))
+        }
+        let audiences: [HTML] = choices.map {
+            "<label><input type=\"radio\" name=\"visibility\" value=\"\($0.value)\"\(if: $0.value == chosen, " checked")><span>\($0.label)</span></label>"
         }
         return """
             <label class="field"><span>Where did you hear it? <small>optional</small></span>

@@ -13,6 +13,16 @@ enum AccountPage {
             try screen.ask(Rename(to: screen.typed["name"] ?? ""))
             return "/account?saved=name"
         },
+        .action("/account/findable") { screen in
+            try screen.ask(SetFindable(screen.typed["findable"] == "on"))
+            return "/account#findable"
+        },
+        .page("/account/delete", delete),
+        .action("/account/delete", retry: delete) { screen in
+            try screen.ask(DeleteAccount(screen.typed["name"] ?? ""))
+            try screen.visit.keepLogin(nil)
+            return "/"
+        },
         // The link is a secret, so it comes in the reply and not in an address.
         Endpoint("POST", "/account/link") { visit in
             try visit.spend(.write)
@@ -24,12 +34,29 @@ enum AccountPage {
         },
     ]
 
-    static func tabs(name: String, current: String) -> HTML {
-        Piece.tabs(
-            "You",
-            [("/mine", "My whistles"), ("/u/" + name.percentEncoded, "Profile"), ("/account", "Account")].map {
-                ($0, $1, $0 == current)
-            })
+    static func tabs(_ screen: Screen, current: String) -> HTML {
+        let own: [(String, String)] = [
+            ("/mine", "Mine"), ("/shared", "Shared"),
+            ("/u/" + (screen.visit.account?.name ?? "").percentEncoded, "Profile"), ("/account", "Account"),
+        ]
+        let duties: [Role?: (String, String)] = [
+            .admin: ("/admin", "Admin"), .moderator: ("/admin/reports", "Reports"),
+        ]
+        return Piece.tabs(
+            "You", (own + [duties[screen.visit.account?.role]].compactMap { $0 }).map { ($0, $1, $0 == current) })
+    }
+
+    @Sendable private static func delete(_ screen: Screen) throws -> WebPage {
+        let doomed: DeleteAccount.Response = try screen.ask(DeleteAccount(screen.ask(WhoAmI()).name, dryRun: true))
+        return WebPage(
+            title: "Delete your account", tab: .you, isSecret: true,
+            body: """
+                <h1>Delete your account?</h1><form class="panel" method="post" action="/account/delete">
+                <p>Your \(counted(doomed.whistles, "whistle")) (\(ByteCount.text(doomed.bytes))), \(counted(doomed.messages, "message")), guesses and votes \
+                will be gone for good. Accepted answers stay without your name, and your channels pass to another member.</p>
+                \(screen.field("Type your name, \(words: doomed.name), to go ahead", name: "name", "required autocomplete=\"off\""))\(screen.alert)
+                <div class="row"><button class="danger">Delete my account</button><a class="button" href="/account">Keep it</a></div></form>
+                """)
     }
 
     private static func render(_ screen: Screen, link: String? = nil) throws -> WebPage {
@@ -51,7 +78,8 @@ enum AccountPage {
         return WebPage(
             title: "Account", tab: .you,
             body: """
-                <h1>Account</h1>\(tabs(name: account.name, current: "/account"))
+                <h1>Account</h1>\(tabs(screen, current: "/account"))
+                \(if: account.isBanned, "<p class=\"note\">A moderator has banned this account. You can still listen, and delete what is yours.</p>")
                 \(with: saved, { "<p class=\"note\" role=\"status\">\($0)</p>" })\(screen.alert)
                 <form class="panel" method="post" action="/account/password"><h2>Password</h2><p class="hint">\(purpose)</p>
                 <input hidden autocomplete="username" value="\(account.name)">
@@ -61,9 +89,13 @@ enum AccountPage {
                 <form class="panel" method="post" action="/account/name"><h2>Name</h2>
                 \(screen.field("What people see", name: "name", value: account.name, "required maxlength=\"40\" autocomplete=\"nickname\""))
                 <button>Change name</button></form>
+                <section class="panel" id="findable"><h2>Being found</h2>
+                <p class="hint">People \(account.isFindable ? "can" : "cannot") find you by name, to share a whistle with you or invite you to a channel.</p>
+                \(Piece.button(account.isFindable ? "Stop being found" : "Let people find me", to: "/account/findable", id: "find-me", fields: ["findable": account.isFindable ? "off" : "on"]))
+                <p class="alert" role="alert"></p></section>
                 <form class="panel" id="device" method="post" action="/account/link#device"><h2>Another device</h2>\(device)</form>
                 <div class="heading"><p class="meta">Your recordings take \(ByteCount.text(account.storedBytes))\(with: account.quota, { " of \(ByteCount.text($0))" }).</p>
-                <a class="button" href="/logout">Log out</a></div>
+                <a class="button" href="/logout">Log out</a></div><p><a class="plain" href="/account/delete">Delete my account</a></p>
                 """)
     }
 }

@@ -26,6 +26,7 @@ enum AskPage {
         let result: UploadResult = try screen.visit.library.accept(
             arrival.staged, as: submission, name: arrival.fileName ?? "the recording", key: screen.visit.idempotencyKey,
             Cancellation())
+        if let channel: String = result.whistle.channel, !result.isDuplicate { return "/c/" + channel.percentEncoded }
         return result.whistle.path + (result.isDuplicate ? "?posted=before" : "?posted=now")
     }
 
@@ -95,8 +96,11 @@ enum AskPage {
 
 extension Screen {
     var typedDetails: WhistleChanges {
-        WhistleChanges(
-            title: typed["title"], comment: typed["comment"], genre: typed["genre"],
-            visibility: typed["visibility"].map(Visibility.init))
+        var changes: WhistleChanges = WhistleChanges(
+            title: typed["title"], comment: typed["comment"], genre: typed["genre"])
+        guard let audience: String = typed["visibility"] else { return changes }
+        (changes.visibility, changes.channel) =
+            audience.count > 1 && audience.hasPrefix("#") ? (nil, audience) : (Visibility(rawValue: audience), "")
+        return changes
     }
 }

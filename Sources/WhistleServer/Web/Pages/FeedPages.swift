@@ -3,7 +3,9 @@ import WhistleKit
 
 /// The lists of whistles. Their filters and their place are in the address, so back and reload keep both.
 enum FeedPages {
-    static let endpoints: [Endpoint] = [.page("/whistles", browse), .page("/mine", mine), .page("/u/{name}", profile)]
+    static let endpoints: [Endpoint] = [
+        .page("/whistles", browse), .page("/mine", mine), .page("/shared", shared), .page("/u/{name}", profile),
+    ]
 
     @Sendable private static func browse(_ screen: Screen) throws -> WebPage {
         var request: ListWhistles = screen.filters
@@ -25,11 +27,27 @@ enum FeedPages {
         return WebPage(
             title: "My whistles", tab: .you, script: "find.js",
             body: try """
-            <h1>My whistles</h1>\(AccountPage.tabs(name: name, current: "/mine"))
+            <h1>My whistles</h1>\(AccountPage.tabs(screen, current: "/mine"))
             <details class="panel js-only find" data-find><summary>Find one by whistling it</summary>
             \(AskPage.booth(label: "Whistle"))<div data-candidates aria-live="polite"></div></details>
             \(screen.filterForm("Titles, file names…"))\(screen.feed(request, ifNone: none))
             """)
+    }
+
+    @Sendable private static func shared(_ screen: Screen) throws -> WebPage {
+        guard screen.isSignedIn else {
+            return LoginPages.invitation(to: "see what is shared with you", tab: .you, screen)
+        }
+        var request: ListWhistles = ListWhistles()
+        request.shared = true
+        let none: HTML = Piece.empty(
+            "Nothing is shared with you",
+            "People can share with you once you <a href=\"/account#findable\">let them find you</a>.")
+        return WebPage(
+            title: "Shared with me", tab: .you,
+            body: try
+                "<h1>Shared with me</h1>\(AccountPage.tabs(screen, current: "/shared"))\(screen.feed(request, ifNone: none))"
+        )
     }
 
     @Sendable private static func profile(_ screen: Screen) throws -> WebPage {
@@ -77,7 +95,7 @@ extension Screen {
             <form class="filters" role="search">
             <input type="search" name="search" value="\(query("search") ?? "")" placeholder="\(placeholder)" aria-label="Search" maxlength="\(limits.titleLength)">
             <select name="genre" aria-label="Genre">\(Piece.options(genres, selected: chosen))</select>
-            \(with: query("status"), { "<input type=\"hidden\" name=\"status\" value=\"\($0)\">" })<button>Search</button>
+            \(Piece.hidden("status", query("status")))<button>Search</button>
             </form>\(statuses)
             """
     }
@@ -95,10 +113,10 @@ extension Screen {
         return try "<h2 class=\"unseen\">Results</h2>\(cards(page.items))\(pager(next: page.next))"
     }
 
-    func pager(next: String?) -> HTML {
+    func pager(next: String?, words: (first: String, more: String) = ("Newest", "Older")) -> HTML {
         """
-        <p class="row pager">\(if: query("after") != nil, "<a class=\"button\" href=\"\(address(changing: ["after": nil]))\">Newest</a>")\
-        \(with: next, { "<a class=\"button\" rel=\"next\" href=\"\(address(changing: ["after": $0]))\">Older</a>" })</p>
+        <p class="row pager">\(if: query("after") != nil, "<a class=\"button\" href=\"\(address(changing: ["after": nil]))\">\(words.first)</a>")\
+        \(with: next, { "<a class=\"button\" rel=\"next\" href=\"\(address(changing: ["after": $0]))\">\(words.more)</a>" })</p>
         """
     }
 
@@ -129,7 +147,9 @@ extension Whistle {
     var labels: HTML {
         """
         \(if: genre != "Unknown", " <span class=\"label\">\(words: genre)</span>")\
-        \(if: visibility != .public, " <span class=\"label quiet\">\(visibility == .private ? "Private" : "Unlisted")</span>")
+        \(with: channel, { " <span class=\"label\(visibility == .channel ? " quiet" : "")\">#\(words: $0)</span>" })\
+        \(if: visibility != .public && channel == nil, " <span class=\"label quiet\">\(visibility == .private ? "Private" : "Unlisted")</span>")\
+        \(if: hidden, " <span class=\"label quiet\">Hidden by a moderator</span>")
         """
     }
 }

@@ -55,13 +55,13 @@ enum Guesses {
         let hasMore: Bool = ["artist", "link", "note"].contains { screen.typed[$0]?.isEmpty == false }
         return """
             <form class="panel" id="guess" method="post" action="\(whistle.path)/guess" data-in-place>
-            \(with: next, { "<input type=\"hidden\" name=\"next\" value=\"\($0)\">" })
+            \(Piece.hidden("next", next))
             \(screen.field(whistle.origin == nil ? "Which song is it?" : "Found it yourself?", name: "song", "required \(most) placeholder=\"Song title\""))
             <details\(if: hasMore, " open")><summary>Add the artist, a link or a note</summary>
             \(screen.field("Artist", name: "artist", most))
             \(screen.field("Where to hear it", name: "link", "type=\"url\" placeholder=\"https://\""))
             \(screen.field("Note", name: "note", "autocomplete=\"off\""))</details>
-            \(screen.nicknameField)\(screen.alert)<div class="row"><button class="primary">\(whistle.origin == nil ? "Guess" : "Save the answer")</button>\(other)</div>
+            \(screen.nicknameField)\(screen.typed["text"] == nil ? screen.alert : "<p class=\"alert\" role=\"alert\"></p>")<div class="row"><button class="primary">\(whistle.origin == nil ? "Guess" : "Save the answer")</button>\(other)</div>
             </form>
             """
     }
@@ -101,10 +101,11 @@ enum Guesses {
             .rejected: " <span class=\"label\">Ruled out</span>",
         ]
         let source: HTML =
-            guess.automatic ? "From the matcher" : guess.author.map { "From \(Piece.person($0))" } ?? "Withdrawn"
+            guess.automatic
+            ? "From the matcher" : guess.author.map { "From \(Piece.person($0))" } ?? "From someone who has left"
         return """
             <li class="\(guess.state)" data-guess="\(guess.id)">\(votes)<div><p class="song">\(Piece.song(guess.title, guess.artist))</p>
-            <p class="meta">\(source) · \(Piece.time(guess.createdAt))\(if: guess.unverified, " · as its owner imported it")\(states[guess.state] ?? "")</p>\(remarks)
+            <p class="meta">\(source) · \(Piece.time(guess.createdAt))\(if: guess.unverified, " · as its owner imported it")\(states[guess.state] ?? "")\(if: !guess.yours && !guess.automatic, " · \(Piece.report(guess.id.rawValue, about: "<span class=\"unseen\"> \(guess.title)</span>", next: whistle.path))")</p>\(remarks)
             \(if: whistle.origin != nil, "<div class=\"row\">\(verdicts)</div>")</div></li>
             """
     }

@@ -39,9 +39,12 @@ enum InboxPages {
         request.after = screen.query("after")
         let page: Page<Notice> = try screen.ask(request)
         let rows: [HTML] = page.items.map { notice in
+            let many: [Notice.Kind: String] = [
+                .newWhistle: "/u/" + (notice.actor ?? "").percentEncoded, .shared: "/shared",
+            ]
             let target: String =
-                notice.kind == .newWhistle && notice.count > 1
-                ? "/u/" + (notice.actor ?? "").percentEncoded : "/w/\(notice.whistle)"
+                notice.channel.map { "/c/" + $0.percentEncoded } ?? (notice.count > 1 ? many[notice.kind] : nil)
+                ?? "/w/\(notice.whistle?.rawValue ?? "")"
             return """
                 <li\(if: notice.unread, " class=\"unread\"")><a href="\(target)">\(if: notice.unread, "<span class=\"unseen\">New: </span>")\
                 \(words: notice.message)</a><span class="meta">\(Piece.time(notice.createdAt))</span></li>

@@ -43,10 +43,6 @@ enum LoginPages {
                 """)
     }
 
-    private static func carried(_ name: String, _ value: String?) -> HTML {
-        "\(with: value, { "<input type=\"hidden\" name=\"\(name)\" value=\"\($0)\">" })"
-    }
-
     /// For someone about to give up the only way into their account.
     private static func warning(_ screen: Screen) throws -> HTML {
         guard screen.isSignedIn, case let account = try screen.ask(WhoAmI()), !account.hasPassword else { return "" }
@@ -68,7 +64,7 @@ enum LoginPages {
             title: "Log in", tab: .you, isSecret: true,
             body: try """
             <div class="narrow"><h1>Log in</h1>\(warning(screen))
-            <form class="panel" method="post" action="/login">\(carried("next", screen.next))\(carried("code", code))
+            <form class="panel" method="post" action="/login">\(Piece.hidden("next", screen.next))\(Piece.hidden("code", code))
             \(code == nil ? fields : "<p>This link logs you in on this device. It works once.</p>")
             \(screen.alert)<button class="primary wide">Log in</button></form>
             \(if: code == nil, "<p class=\"hint\">No password? Make a login link on a device where you are logged in, or ask the host for one.</p>")
@@ -79,7 +75,7 @@ enum LoginPages {
     @Sendable private static func signup(_ screen: Screen) throws -> WebPage {
         let invitation: String? = screen.typed["invitation"] ?? screen.query("invitation")
         let form: HTML = """
-            <form class="panel" method="post" action="/signup">\(carried("next", screen.next))\(carried("invitation", invitation))
+            <form class="panel" method="post" action="/signup">\(Piece.hidden("next", screen.next))\(Piece.hidden("invitation", invitation))
             \(screen.nicknameField)\(screen.alert)<button class="primary wide">Join</button></form>
             """
         let already: HTML? = screen.visit.account.map {

@@ -30,23 +30,25 @@ enum WhistlePage {
         <div class="row tools">
         \(if: whistle.visibility != .private && !isJustPosted, shareButtons(link))\(followButton(whistle, screen))
         \(if: isOwn, "<a class=\"button small\" href=\"\(whistle.path)/edit\">Edit</a><a class=\"button small\" href=\"\(whistle.path)/delete\">Delete</a>")
-        <a class="button small" href="\(isOwn ? "\(Route.prefix)/whistles/\(whistle.id)/original" : whistle.audioPath)" download="whistle-\(whistle.id)">Download</a>
+        <a class="button small" href="\(isOwn ? "\(Route.prefix)/whistles/\(whistle.id)/original" : whistle.audioPath)" download="whistle-\(whistle.id)">Download</a>\(communityTools(whistle, screen))
         </div>
         \(Guesses.list(on: whistle, screen))
         \(Guesses.form(on: whistle, screen))
+            \(Comments.list(on: whistle, screen))\(Comments.form(on: whistle, screen))
         <section id="similar" data-similar="\(whistle.path)/similar"><a class="no-js" href="\(whistle.path)/similar" rel="nofollow">Similar whistles</a></section>
         </article>
         """
         return WebPage(
             title: whistle.answer?.title ?? whistle.displayName, isSecret: whistle.visibility != .public,
             script: "whistle.js",
-            head: whistle.visibility == .private ? "" : preview(whistle, origin: screen.visit.origin), body: body)
+            head: [.private, .channel].contains(whistle.visibility)
+                ? "" : preview(whistle, origin: screen.visit.origin), body: body)
     }
 
     /// The parts that change while the page is open.
     private static func live(_ whistle: Whistle, _ screen: Screen) throws -> HTML {
         try
-            "\(introduction(whistle, heading: "h1"))\(answer(whistle))\(followButton(whistle, screen))\(Guesses.list(on: whistle, screen))"
+            "\(introduction(whistle, heading: "h1"))\(answer(whistle))\(followButton(whistle, screen))\(Guesses.list(on: whistle, screen))\(Comments.list(on: whistle, screen))"
     }
 
     static func introduction(_ whistle: Whistle, heading: HTML) -> HTML {
@@ -82,6 +84,19 @@ enum WhistlePage {
         return """
             <div class="note"><p><strong>\(verdict)</strong> \(whistle.visibility == .private ? "Only you can hear it.</p>" as HTML : sharing)
             \(if: !account.hasPassword && account.logins == 1, advice)</div>
+            """
+    }
+
+    private static func communityTools(_ whistle: Whistle, _ screen: Screen) -> HTML {
+        let (isOwn, isPrivate): (Bool, Bool) = (whistle.origin != nil, whistle.visibility == .private)
+        let giveUp: HTML = """
+            <form method="post" action="\(whistle.path)/unshare">\(Piece.hidden("user", screen.visit.account?.name))\(Piece.hidden("next", "/shared"))\
+            <button class="small">Remove from Shared</button></form>
+            """
+        return """
+            \(with: whistle.channel, { "<a class=\"button small\" href=\"/c/\($0.percentEncoded)\">Open the channel</a>" })\
+            \(if: isPrivate, isOwn ? "<a class=\"button small\" href=\"\(whistle.path)/share\">Share with people</a>" : giveUp)\
+            \(if: !isOwn, Piece.report(whistle.id.rawValue, next: whistle.path, style: "button small"))
             """
     }
 

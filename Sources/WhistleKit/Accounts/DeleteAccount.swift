@@ -1,0 +1,100 @@
+import WhistleStorage
+import WhistleSystem
+
+/// Deletes the caller's account for good, with their whistles, guesses, votes and messages. Their accepted answers stay
+/// without a name, and their channels pass to another member. Nobody can take the name afterwards.
+public struct DeleteAccount: Request {
+    public struct Response: Codable, Hashable, Sendable {
+        public let name: String
+        public let whistles: Int
+        public let bytes: Int
+        public let messages: Int
+        /// Accepted answers on other people's whistles, which stay.
+        public let answers: Int
+        /// Channels that they own. One with no other member is deleted.
+        public let channels: Int
+    }
+
+    /// The caller's own, as a confirmation.
+    public let name: String
+    /// Says what would go, and deletes nothing.
+    public var dryRun: Bool?
+
+    public init(_ name: String, dryRun: Bool = false) { (self.name, self.dryRun) = (name, dryRun) }
+}
+
+extension DeleteAccount: SecretOperation {
+    func perform(in library: Library) throws -> Response {
+        if dryRun == true { return try library.read(preview) }
+        return try library.write(evenIfBanned: true) { context in
+            let (response, person): (Response, Int) = try (preview(in: context), context.access.author())
+            for id: Whistle.ID in try context.transaction.values(
+                "SELECT id FROM whistle WHERE owner = \(person) ORDER BY seq")
+            {
+                try context.whistles.delete(context.whistles.opened(id))
+            }
+            try context.messages.delete(where: "m.author = \(person)")
+            try context.removeGuesses(of: person)
+            try context.removeGrants(of: person)
+            try context.people.erase(person)
+            return response
+        }
+    }
+
+    private func preview(in context: Context) throws -> Response {
+        let person: Int = try context.access.author()
+        let account: Account = try context.account(of: person)
+        guard try context.people.find(name) == person else {
+            throw Problem(
+                .invalidInput, "You are \(account.name), and not '\(name)'.",
+                hint: "Nothing was deleted. Give your own name.")
+        }
+        if account.role == .admin { try context.people.requireAnotherAdministrator(than: person) }
+        func count(_ rows: SQL) throws -> Int {
+            try context.transaction.count("SELECT count(*) FROM \(rows) = \(person)")
+        }
+        return try Response(
+            name: account.name, whistles: count("whistle WHERE owner"), bytes: account.storedBytes,
+            messages: count("message WHERE (channel IS NULL OR whistle IS NULL) AND author"),
+            answers: count("\(SuggestionTable.tables) WHERE s.state = 'accepted' AND w.owner <> s.author AND s.author"),
+            channels: count("channel WHERE owner"))
+    }
+}
+
+extension Context {
+    /// Hidden ones too. A guess that others back passes to the first of them, but an answer passes to nobody.
+    fileprivate func removeGuesses(of person: Int) throws {
+        let rows: [Row] = try transaction.rows(
+            """
+            SELECT * FROM suggestion WHERE author = \(person) OR artist_added_by = \(person)
+            OR seq IN (SELECT suggestion FROM vote WHERE voter = \(person))
+            """)
+        for row in rows {
+            let (seq, whistle, state): (Int, Int, String) = try (row["seq"], row["whistle"], row["state"])
+            if state != "hidden" { try changes.touch(suggestion: row["id"], on: whistle) }
+            let heir: SQL =
+                state == "accepted" ? "NULL" : "(SELECT voter FROM vote WHERE suggestion = \(seq) ORDER BY seq LIMIT 1)"
+            let statements: [SQL] = [
+                "DELETE FROM vote WHERE suggestion = \(seq) AND voter = \(person)",
+                "UPDATE suggestion SET author = \(heir) WHERE seq = \(seq) AND author = \(person)",
+                "UPDATE suggestion SET artist_added_by = NULL WHERE seq = \(seq) AND artist_added_by = \(person)",
+                """
+                DELETE FROM suggestion WHERE seq = \(seq) AND state <> 'accepted' AND (is_automatic = 0 OR has_lost_grounds = 1)
+                AND NOT EXISTS (SELECT 1 FROM vote WHERE suggestion = \(seq))
+                """,
+            ]
+            for statement in statements { try transaction.execute(statement) }
+            try suggestions.refresh(whistle)
+        }
+    }
+
+    fileprivate func removeGrants(of person: Int) throws {
+        for channel: Int in try transaction.values("SELECT seq FROM channel WHERE owner = \(person)")
+        where try !channels.passOn(channel, from: person) {
+            try channels.delete(channel)
+        }
+        for channel: Int in try transaction.values("SELECT channel FROM membership WHERE person = \(person)") {
+            try changes.touch(channel: channel)
+        }
+    }
+}

@@ -1,0 +1,122 @@
+import WhistleStorage
+import WhistleSystem
+
+/// Writes in a channel that the caller has joined.
+public struct Say: Request {
+    public typealias Response = Message
+
+    public let channel: String
+    public let text: String
+
+    public init(_ text: String, in channel: String) { (self.channel, self.text) = (channel, text) }
+}
+
+extension Say: WriteOperation {
+    func run(in context: Context) throws -> Message {
+        let room: Int = try context.channels.joined(channel).seq
+        guard let text: String = try context.limits.text(text, called: "message") else {
+            throw Problem(.invalidInput, "The message is empty.", hint: "Give it at least one character.")
+        }
+        return try context.messages.added(context.messages.add(channel: room, whistle: nil, text: text))
+    }
+}
+
+/// A channel's messages and whistles, newest first.
+public struct ListMessages: PagedRequest {
+    public typealias Item = Message
+    public typealias Response = Page<Message>
+
+    public let channel: String
+    public var limit: Int?
+    public var after: String?
+
+    public init(in channel: String, limit: Int? = nil) { (self.channel, self.limit) = (channel, limit) }
+}
+
+extension ListMessages: ReadOperation {
+    func run(in context: Context) throws -> Page<Message> {
+        try context.messages.page(
+            for: self, where: "m.channel = \(context.channels.readable(channel).seq)", newestFirst: true)
+    }
+}
+
+/// Comments on a whistle, with text, a clip or both.
+public struct AddComment: Request {
+    public typealias Response = Message
+
+    public let whistle: Whistle.ID
+    public var text: String?
+    /// One of the caller's own whistles. Whoever can read the comment gets its sound, and nothing else of it.
+    public var clip: Whistle.ID?
+
+    public init(on whistle: Whistle.ID, text: String? = nil, clip: Whistle.ID? = nil) {
+        (self.whistle, self.text, self.clip) = (whistle, text, clip)
+    }
+}
+
+extension AddComment: WriteOperation {
+    func run(in context: Context) throws -> Message {
+        let (target, text): (StoredWhistle, String?) = try (
+            context.whistles.opened(whistle), context.limits.text(text, called: "comment")
+        )
+        let reply: StoredWhistle? = try clip.map { try context.whistles.owned([$0], to: "reply with it")[0] }
+        try target.requireUnsealed(to: "have comments")
+        try reply?.requireUnsealed(to: "be a reply")
+        guard text != nil || reply != nil else {
+            throw Problem(.invalidInput, "The comment is empty.", hint: "Write something, or add a clip.")
+        }
+        try context.imports.note(.answered, on: target.seq)
+        if let reply { try context.imports.note(.published, on: reply.seq) }
+        try context.notifier.followByDefault(target.seq)
+        return try context.messages.added(
+            context.messages.add(channel: nil, whistle: target.seq, text: text, clip: reply?.seq))
+    }
+}
+
+/// A whistle's comments, oldest first.
+public struct ListComments: PagedRequest {
+    public typealias Item = Message
+    public typealias Response = Page<Message>
+
+    public let whistle: Whistle.ID
+    public var limit: Int?
+    public var after: String?
+
+    public init(on whistle: Whistle.ID, limit: Int? = nil) { (self.whistle, self.limit) = (whistle, limit) }
+}
+
+extension ListComments: ReadOperation {
+    func run(in context: Context) throws -> Page<Message> {
+        try context.messages.page(
+            for: self, where: "m.whistle = \(context.whistles.opened(whistle).seq) AND m.channel IS NULL",
+            newestFirst: false)
+    }
+}
+
+/// Deletes the caller's message or comment, or any message in a channel that they own. A clip stays its author's whistle.
+public struct DeleteMessage: Request {
+    public typealias Response = Message
+
+    public let id: Message.ID
+
+    public init(_ id: Message.ID) { self.id = id }
+}
+
+extension DeleteMessage: WriteOperation {
+    func run(in context: Context) throws -> Message {
+        let message: Message = try context.messages.added(id)
+        guard try message.yours || message.channel.map(context.channels.known)?.record.standing == .owner else {
+            throw Problem(
+                .forbidden, "That message is \(message.author)'s.", hint: "If it should not be there, report it.")
+        }
+        guard let whistle: StoredWhistle = try message.posted.map({ try context.whistles.opened($0.id) }) else {
+            try context.messages.delete(where: "m.id = \(id)")
+            return message
+        }
+        // A post is its whistle's place in the channel.
+        var details: WhistleDetails = whistle.record.details
+        details.leaveChannel()
+        try context.whistles.update(whistle, to: details)
+        return message
+    }
+}

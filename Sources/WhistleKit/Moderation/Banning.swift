@@ -1,0 +1,78 @@
+import WhistleStorage
+import WhistleSystem
+
+/// Stops someone from writing, and from reading what needs a membership or a share. They can still read what a passer-by
+/// can, and export or delete what is their own. For moderators; only an administrator can ban a moderator.
+public struct Ban: Request {
+    public typealias Response = ModerationEntry
+
+    public let name: String
+    public var reason: String?
+    /// Also hides all that they have put where anyone can see it.
+    public var hideAll: Bool?
+
+    public init(_ name: String, reason: String? = nil, hideAll: Bool = false) {
+        (self.name, self.reason, self.hideAll) = (name, reason, hideAll)
+    }
+}
+
+/// Lifts a ban. What was hidden stays so. For moderators.
+public struct Unban: Request {
+    public typealias Response = ModerationEntry
+
+    public let name: String
+    public var reason: String?
+
+    public init(_ name: String, reason: String? = nil) { (self.name, self.reason) = (name, reason) }
+}
+
+extension Ban: WriteOperation {
+    func run(in context: Context) throws -> ModerationEntry {
+        let person: Int = try context.setBan(on: name, to: true, mayRepeat: hideAll == true)
+        for channel: Int in try context.transaction.values("SELECT seq FROM channel WHERE owner = \(person)") {
+            _ = try context.channels.passOn(channel, from: person)
+        }
+        let theirs: [SQL] = [
+            "SELECT id FROM whistle WHERE owner = \(person)",
+            "SELECT id FROM suggestion WHERE author = \(person) AND state <> 'accepted'",
+            "SELECT id FROM message WHERE author = \(person)",
+        ]
+        for id: String in hideAll == true ? try theirs.flatMap(context.transaction.values) : [] {
+            guard let item: Item = try Item.find(id, in: context.transaction), item.isOpenToAnyone, !item.isHidden
+            else { continue }
+            try context.set(item, hidden: true, reason: reason)
+        }
+        return try context.log(.banned, about: person, reason: reason)
+    }
+}
+
+extension Unban: WriteOperation {
+    func run(in context: Context) throws -> ModerationEntry {
+        try context.log(.unbanned, about: context.setBan(on: name, to: false, mayRepeat: false), reason: reason)
+    }
+}
+
+extension Context {
+    fileprivate func setBan(on name: String, to isBanned: Bool, mayRepeat: Bool) throws -> Int {
+        try access.requireModerator(to: "ban or unban people")
+        let person: Int = try people.named(name)
+        let account: Account = try account(of: person)
+        if account.role != .member { try access.requireAdministrator(to: "ban or unban a moderator") }
+        guard !isBanned || (account.role != .admin && !access.isPerson(person)) else {
+            throw Problem(.forbidden, "You cannot ban yourself or an administrator.", hint: "Change their role first.")
+        }
+        guard account.isBanned != isBanned || mayRepeat else {
+            throw Problem(
+                .alreadyDone, "\(account.name) is \(isBanned ? "already" : "not") banned.", hint: "Nothing was changed."
+            )
+        }
+        for channel: Int in try transaction.values("SELECT channel FROM membership WHERE person = \(person)") {
+            try changes.touchAudience(ofChannel: channel)
+        }
+        for whistle: Int in try transaction.values("SELECT whistle FROM share WHERE person = \(person)") {
+            try changes.touchAudience(ofWhistle: whistle)
+        }
+        try transaction.execute("UPDATE person SET is_banned = \(isBanned) WHERE seq = \(person)")
+        return person
+    }
+}

@@ -1,0 +1,121 @@
+import WhistleStorage
+import WhistleSystem
+
+/// A whistle, a suggestion or a message, whoever may see it and whether or not it is hidden.
+struct Item {
+    let kind: Change.Kind
+    let id: String
+    let seq: Int
+    let author: Int?
+    /// Its own, or the one that it is on.
+    let whistle: (seq: Int, id: Whistle.ID)?
+    let isHidden: Bool
+    /// Whether it takes no membership or share to see it, when it is not hidden.
+    let isOpenToAnyone: Bool
+    let text: String
+
+    /// A whistle's post in a channel stands for the whistle.
+    static func find(_ id: String, in transaction: any Transaction) throws -> Item? {
+        let (parent, isOpen): (SQL, SQL) = (
+            "w.seq AS whistle_seq, w.id AS whistle_id", "CASE WHEN \(Access.isOpenToAnyone) THEN 1 ELSE 0 END"
+        )
+        let sources: [(Change.Kind, SQL)] = [
+            (
+                .whistle,
+                """
+                SELECT w.id, w.seq, w.owner AS author, \(parent), w.is_hidden, \(isOpen) AS is_open, w.title AS first, w.comment AS second
+                FROM whistle w WHERE w.id = \(id) OR w.seq IN (SELECT whistle FROM message WHERE id = \(id) AND channel IS NOT NULL)
+                """
+            ),
+            (
+                .suggestion,
+                """
+                SELECT s.id, s.seq, s.author, \(parent), CASE WHEN s.state = 'hidden' THEN 1 ELSE 0 END AS is_hidden, \(isOpen) AS is_open,
+                s.title AS first, s.artist AS second FROM suggestion s JOIN whistle w ON w.seq = s.whistle WHERE s.id = \(id)
+                """
+            ),
+            (
+                .message,
+                """
+                SELECT m.id, m.seq, m.author, \(parent), m.is_hidden, coalesce(1 - ch.is_private, \(isOpen)) AS is_open,
+                m.body AS first, NULL AS second FROM \(MessageTable.tables) WHERE m.id = \(id)
+                """
+            ),
+        ]
+        for (kind, query) in sources {
+            guard let row: Row = try transaction.rows(query).first else { continue }
+            let remarks: [Row] =
+                kind == .suggestion
+                ? try transaction.rows(
+                    "SELECT note, link FROM vote WHERE suggestion = \(row["seq"] as Int) ORDER BY seq LIMIT 20") : []
+            let parts: [String?] =
+                try [row["first"], row["second"]] + remarks.flatMap { try [$0["note"], $0["link"]] }
+            return try Item(
+                kind: kind, id: row["id"], seq: row["seq"], author: row["author"],
+                whistle: (row["whistle_seq"] as Int?).map { ($0, try row["whistle_id"]) }, isHidden: row["is_hidden"],
+                isOpenToAnyone: row["is_open"],
+                text: String(parts.compactMap { $0 }.joined(separator: "\n").unicodeScalars.prefix(2000)))
+        }
+        return nil
+    }
+}
+
+extension Context {
+    /// One that the caller can see. A moderator also gets those that were reported, and those open to anyone though hidden.
+    func item(_ typed: String, toModerate: Bool = false) throws -> Item {
+        let missing: Problem = Problem(
+            .notFound, "There is nothing with the ID '\(typed.prefix(40))' that you can see.", hint: "Check the ID.")
+        guard let id: String = Whistle.ID(rawValue: typed)?.rawValue else { throw missing }
+        let reported: String? =
+            toModerate ? try transaction.value("SELECT item FROM report WHERE id = \(id) OR item = \(id)") : nil
+        guard let item: Item = try Item.find(reported ?? id, in: transaction) else { throw missing }
+        let wasHiddenByOne: SQL = "SELECT 1 FROM moderation WHERE item = \(item.id)"
+        guard
+            try canSee(item)
+                || (toModerate && (reported != nil || item.isOpenToAnyone || transaction.exists(wasHiddenByOne)))
+        else { throw missing }
+        return item
+    }
+
+    private func canSee(_ item: Item) throws -> Bool {
+        switch item.kind {
+        case .whistle: try transaction.exists("SELECT 1 FROM whistle w WHERE w.seq = \(item.seq) AND \(access.mayOpen)")
+        case .suggestion:
+            try transaction.exists(
+                "SELECT 1 FROM \(SuggestionTable.tables) WHERE s.seq = \(item.seq) AND \(access.mayOpen)")
+        default: try messages.find(item.id) != nil
+        }
+    }
+}
+
+/// Completes the start of the ID of a whistle, suggestion or message that the caller could list. For a moderator it also
+/// looks among reports, and what has been hidden.
+public struct ResolveItemID: Request {
+    public typealias Response = String
+
+    public let prefix: String
+
+    public init(_ prefix: String) { self.prefix = prefix }
+}
+
+extension ResolveItemID: ReadOperation {
+    func run(in context: Context) throws -> String {
+        let access: Access = context.access
+        let listed: [SQL] = [
+            "SELECT w.id FROM whistle w WHERE \(access.mayList)",
+            "SELECT s.id FROM \(SuggestionTable.tables) WHERE \(access.mayList)",
+            "SELECT m.id FROM \(MessageTable.tables) WHERE \(access.mayReadMessage(givenID: false))",
+        ]
+        let moderated: [SQL] =
+            access.isModerator
+            ? ["SELECT id FROM report", "SELECT item FROM report", "SELECT item FROM moderation"] : []
+        let source: SQL = "FROM (\((listed + moderated).joined(" UNION ALL "))) known WHERE 1 = 1"
+        guard let id: Whistle.ID = try .resolve(prefix, column: "id", in: source, transaction: context.transaction)
+        else {
+            throw Problem(
+                .notFound, "There is nothing with the ID '\(prefix.prefix(40))' that you can see.",
+                hint: "Check it, or give the whole ID.")
+        }
+        return id.rawValue
+    }
+}

@@ -1,0 +1,95 @@
+import WhistleStorage
+import WhistleSystem
+
+/// Who a private whistle is open to, apart from its owner.
+public struct Shares: Codable, Hashable, Sendable {
+    public let whistle: Whistle.ID
+    public let users: [String]
+}
+
+/// Opens the caller's private whistle to someone who can be found. They can list it, listen, guess and comment.
+public struct Share: Request {
+    public typealias Response = Shares
+
+    public let whistle: Whistle.ID
+    public let user: String
+
+    public init(_ whistle: Whistle.ID, with user: String) { (self.whistle, self.user) = (whistle, user) }
+}
+
+extension Share: WriteOperation {
+    func run(in context: Context) throws -> Shares {
+        let own: StoredWhistle = try context.whistles.owned([whistle], to: "share it")[0]
+        try own.requireUnsealed(to: "be shared")
+        guard own.record.visibility == .private else {
+            throw Problem(
+                .invalidInput, "Only a private whistle can be shared with chosen people.",
+                hint: "Make it private first, or send them its link.")
+        }
+        let person: Int = try context.directory.addressee(user)
+        guard person != own.owner else { throw Problem(.invalidInput, "That is you.", hint: "Name someone else.") }
+        try context.limits.checkPage(context.shares(of: own).users.count + 1, of: "A whistle's list of people")
+        try context.changes.touchAudience(ofWhistle: own.seq)
+        try context.transaction.execute(
+            "\(SQL.insert(into: "share", ["whistle": own.seq, "person": person])) ON CONFLICT DO NOTHING")
+        try context.imports.note(.published, on: own.seq)
+        try context.reviewAutomaticSuggestions(around: whistle)
+        try context.notifier.announce(shareOf: own.seq, with: person)
+        return try context.shares(of: own)
+    }
+}
+
+/// Closes a whistle to someone again. They can also do that themselves. Their guesses and comments stay.
+public struct Unshare: Request {
+    /// Empty for anyone but the owner.
+    public typealias Response = Shares
+
+    public let whistle: Whistle.ID
+    public let user: String
+
+    public init(_ whistle: Whistle.ID, from user: String) { (self.whistle, self.user) = (whistle, user) }
+}
+
+extension Unshare: WriteOperation {
+    func run(in context: Context) throws -> Shares {
+        let (target, person): (StoredWhistle, Int?) = try (context.whistles.opened(whistle), context.people.find(user))
+        if !context.access.isPerson(person) { try context.access.requireOwner(of: target, to: "stop sharing it") }
+        try context.changes.touchAudience(ofWhistle: target.seq)
+        guard
+            try context.transaction.execute("DELETE FROM share WHERE whistle = \(target.seq) AND person = \(person)")
+                > 0
+        else {
+            throw Problem(
+                .notFound, "Whistle \(whistle) is not shared with '\(user)'.",
+                hint: "`whistle share \(whistle)` says who has it.")
+        }
+        try context.reviewAutomaticSuggestions(around: whistle)
+        return context.access.isPerson(target.owner)
+            ? try context.shares(of: target) : Shares(whistle: whistle, users: [])
+    }
+}
+
+/// For the whistle's owner.
+public struct ListShares: Request {
+    public typealias Response = Shares
+
+    public let whistle: Whistle.ID
+
+    public init(of whistle: Whistle.ID) { self.whistle = whistle }
+}
+
+extension ListShares: ReadOperation {
+    func run(in context: Context) throws -> Shares {
+        try context.shares(of: context.whistles.owned([whistle], to: "see who has it")[0])
+    }
+}
+
+extension Context {
+    fileprivate func shares(of whistle: StoredWhistle) throws -> Shares {
+        Shares(
+            whistle: whistle.record.id,
+            users: try transaction.values(
+                "SELECT p.name FROM share x JOIN person p ON p.seq = x.person WHERE x.whistle = \(whistle.seq) ORDER BY p.name_key"
+            ))
+    }
+}

@@ -1,0 +1,48 @@
+import TestSupport
+import Testing
+import WhistleKit
+
+struct CommunityCommandTests {
+    @Test func twoPeopleTalkShareAndAreModeratedThroughAServer() async throws {
+        let host = try Sandbox()
+        let server = try await Served(host)
+        let bo = try await server.member("bo")
+        var cy = try await server.member("cy")
+        try bo.fillMemos(0..<2)
+        try cy.allowOnly()
+
+        try await bo.run("channels", "create", "choir", "--private")
+        #expect(try await bo.run("channels", "invite", "choir", "cy").errors.includes("findable on"))
+        try await cy.run("findable", "on")
+        #expect(try await bo.run("channels", "invite", "choir", "cy").text == "cy is invited to choir.\n")
+        try await cy.run("channels", "join", "choir")
+
+        try await bo.run("say", "choir", "Earlier")
+        let following = try Terminal(cy, "messages", "choir", "--follow")
+        try await following.on("Earlier", type: "")
+        let posted = try await bo.records(
+            Whistle.self, ["upload", "memos/0.wav", "--channel", "choir", "--title", "Alto \u{1B}[31m"])[0].id.rawValue
+        try await following.on("Alto \u{FFFD}[31m", type: "")
+        #expect(try await cy.records(Whistle.self, ["list", "--channel", "choir"]).map(\.id.rawValue) == [posted])
+        let clip =
+            try await bo.records(Message.self, ["comment", posted, "Like this", "--clip", "memos/1.wav"])[0].clip?
+            .whistle.rawValue ?? ""
+        #expect(try await cy.run("comments", String(posted.prefix(6))).text.includes("whistle play \(clip)"))
+        #expect(try await cy.run("play", clip).text.includes("The audio is at"))
+
+        #expect(try await cy.run("report", posted, "Too high").errors.includes("--quote"))
+        #expect(try await host.run("moderate", "--as", "ada").text.includes("(It is private.)"))
+        #expect(
+            try await host.run("moderate", "hide", String(posted.prefix(6)), "--as", "ada").text
+                == "ada hid whistle \(posted), by bo.\n")
+        try await bo.run("channels", "remove", "choir", "cy")
+        #expect(try await following.finish().text.includes("no channel 'choir'"))
+
+        #expect(try await bo.run("share", clip, "cy").text.includes("shared with cy"))
+        #expect(try await cy.records(Whistle.self, ["list", "--shared"]).count == 1)
+        #expect(try await bo.run("channels", "delete", "choir").errors.includes("1 message and 1 membership"))
+        #expect(try await host.run("stats").text.includes("1 private, 1 in private channels"))
+        #expect(try await bo.run("delete-account", "--yes").text.includes("2 whistles"))
+        #expect(try (host.library / "assets").files() == [])
+    }
+}

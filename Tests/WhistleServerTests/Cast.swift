@@ -1,0 +1,112 @@
+import TestSupport
+import WhistleClient
+import WhistleHTTP
+
+/// Everyone whom the access rules tell apart, in the order that they are tried. The owner goes last, so that a refusal is
+/// never just because the owner has deleted it.
+enum Person: String, CaseIterable {
+    case passerBy, banned, stranger, former, invited, sharee, member, moderator, owner
+
+    static let accounts = allCases.filter { $0 != .passerBy }
+}
+
+/// A server on which the owner has a whistle with a guess and a comment, and a channel with a message.
+/// The banned person was a member, and had the whistle shared with them.
+struct Stage {
+    enum Kind: CaseIterable { case `public`, unlisted, shared, inPublicChannel, inPrivateChannel, hidden }
+
+    let hosted: Hosted
+    let kind: Kind
+    let whistle: Whistle
+    let spare: [Whistle.ID]
+    let guess: Suggestion.ID
+    let comment: Message
+    let said: Message.ID
+    let tokens: [Person: String]
+
+    init(_ kind: Kind) async throws {
+        let hosted = try await Hosted { $0.hosting.absenceSeconds = 0 }
+        let (host, owner) = (hosted.library, hosted.library.acting(as: "owner"))
+        var tokens: [Person: String] = [:]
+        for person in Person.accounts {
+            tokens[person] = try await host.perform(
+                AddUser(person.rawValue, role: person == .moderator ? .moderator : nil)
+            ).token
+            try await host.acting(as: person.rawValue).perform(SetFindable(true))
+        }
+        try await owner.perform(CreateChannel("room", isPrivate: kind != .inPublicChannel))
+        for name in ["member", "former", "banned", "invited"] {
+            try await owner.perform(InviteToChannel(name, to: "room"))
+        }
+        for name in ["member", "former", "banned"] { try await host.acting(as: name).perform(JoinChannel("room")) }
+        let visibility = [Kind.unlisted: Visibility.unlisted, .shared: .private][kind]
+        let details = WhistleChanges(
+            title: "Needle", visibility: visibility,
+            channel: [.inPublicChannel, .inPrivateChannel].contains(kind) ? "room" : nil)
+        var posted: [Whistle] = []
+        for number in 0..<3 { posted.append(try await hosted.post(number, details, by: "owner")) }
+        (whistle, spare) = (posted[0], posted.dropFirst().map(\.id))
+        guess = try await owner.perform(AddSuggestion(to: whistle.id, title: "Haystack")).id
+        let clip = try await hosted.post(4, .init(title: "Cliptitle", visibility: .private), by: "owner").id
+        comment = try await owner.perform(AddComment(on: whistle.id, text: "Thimble", clip: clip))
+        said = try await owner.perform(Say("Whisper", in: "room")).id
+        for id in posted.map(\.id) {
+            for name in kind == .shared ? ["sharee", "former", "banned"] : [] {
+                try await owner.perform(Share(id, with: name))
+            }
+            if kind == .shared { try await owner.perform(Unshare(id, from: "former")) }
+            if kind == .hidden { try await host.perform(Hide(id.rawValue)) }
+        }
+        try await owner.perform(RemoveFromChannel("former", from: "room"))
+        try await host.perform(Ban("banned"))
+        (self.hosted, self.kind, self.tokens) = (hosted, kind, tokens)
+    }
+
+    /// Who may open the whistle, given its ID.
+    var listeners: Set<Person> {
+        switch kind {
+        case .shared: [.owner, .sharee]
+        case .inPrivateChannel: [.owner, .member]
+        case .hidden: [.owner]
+        default: Set(Person.allCases)
+        }
+    }
+
+    var listers: Set<Person> { kind == .unlisted ? [.owner] : listeners }
+
+    var readers: Set<Person> { kind == .inPublicChannel ? Set(Person.allCases) : [.owner, .member] }
+}
+
+/// One request, and the status that each person should get for it.
+struct Trial {
+    typealias Rule = (Person) -> Int?
+
+    let name: String
+    let call: HTTPCall
+    /// Nil leaves a person out, where their success would spoil the rest.
+    let rule: Rule
+
+    init(_ request: some Request, _ rule: @escaping Rule) throws {
+        let route = try Route.of(type(of: request))
+        (name, call, self.rule) = (route.name, try HTTPCall(request, on: route), rule)
+    }
+
+    init(_ name: String, _ method: String, _ target: String, body: [UInt8]? = nil, _ rule: @escaping Rule) {
+        var call = HTTPCall(method, "/api/v1/" + target)
+        call.body = body.map { [.bytes($0)] }
+        (self.name, self.call, self.rule) = (name, call, rule)
+    }
+
+    var body: [UInt8]? { if case .bytes(let bytes) = call.body?.first { bytes } else { nil } }
+}
+
+/// 200 for these, and otherwise 404.
+func seenBy(_ people: Set<Person>) -> Trial.Rule { { people.contains($0) ? 200 : 404 } }
+
+/// 200 for these, 403 for the rest of those who can see it, and 404 for those who cannot.
+func allowing(_ people: Set<Person>, among sighted: Set<Person> = Set(Person.allCases)) -> Trial.Rule {
+    { people.contains($0) ? 200 : !sighted.contains($0) ? 404 : $0 == .passerBy ? 401 : 403 }
+}
+
+/// For a change, which is refused to a passer-by and to the banned before anything is looked up.
+func writing(_ rule: @escaping Trial.Rule) -> Trial.Rule { { $0 == .passerBy ? 401 : $0 == .banned ? 403 : rule($0) } }
