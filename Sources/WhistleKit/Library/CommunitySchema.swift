@@ -60,7 +60,7 @@ extension Schema {
 
         ALTER TABLE notice_subject RENAME TO old_subject;
         CREATE TABLE notice_subject (
-            notice INTEGER NOT NULL REFERENCES notice ON DELETE CASCADE,
+            seq INTEGER PRIMARY KEY, notice INTEGER NOT NULL REFERENCES notice ON DELETE CASCADE,
             whistle INTEGER REFERENCES whistle ON DELETE CASCADE,
             suggestion INTEGER REFERENCES suggestion ON DELETE CASCADE,
             message INTEGER REFERENCES message ON DELETE CASCADE,

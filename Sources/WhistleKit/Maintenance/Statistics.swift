@@ -75,14 +75,14 @@ extension GetStatistics: ReadOperation {
 extension Statistics {
     /// In words, for the command line and the web page alike.
     package var lines: [(label: String, figure: String, detail: String)] {
-        func percent(_ rate: Double?) -> String { rate.map { (100 * $0).text(decimals: 0) + "%" } ?? "none yet" }
+        func percent(_ rate: Double?) -> String { rate.map { (100 * $0).text(decimals: 0) + "%" } ?? "–" }
         let kinds: [String] = (Visibility.all + [.channel]).compactMap { kind in
             visibilities[kind.rawValue].map { "\($0) \(kind == .channel ? "in private channels" : kind.rawValue)" }
         }
         return [
             ("Whistles", "\(whistles)", kinds.joined(separator: ", ")),
             ("Solved", percent(solveRate), "\(solved) of the \(asked) that others can hear"),
-            ("Time to an answer", medianSecondsToAnswer.map(TimeSpan.text) ?? "none yet", "the median"),
+            ("Time to an answer", medianSecondsToAnswer.map(TimeSpan.text) ?? "–", "the median"),
             (
                 "Matcher accepted", percent(automaticAcceptRate),
                 "\(automaticAccepted) accepted and \(automaticRejected) ruled out, of \(automatic) made"

@@ -54,7 +54,7 @@ enum ModerationPages {
         return """
             <li class="panel"><h2>\(report.whistle.map { "<a href=\"/w/\($0)\">\(name)</a>" } ?? name)\(with: report.author, { " by \(Piece.person($0))" })</h2>
             \(words)\(with: report.audio, { "<div class=\"row\">\(Piece.listen(to: $0, label: "what was reported"))</div>" })
-            <p><strong>\(words: report.reason)</strong></p>
+            <p><strong>Why:</strong> \(words: report.reason)</p>
             <p class="meta">Reported by \(report.reporter.map(Piece.person) ?? "a passer-by") · \(Piece.time(report.createdAt))</p>
             <div class="row">\(button("Hide", "hide", report.item, key: key, style: "small danger", screen))\
             \(button("Dismiss", "dismiss", report.item, key: key, screen))\
