@@ -13,9 +13,12 @@ let package = Package(
         .library(name: "WhistleClient", targets: ["WhistleClient"]),
     ],
     targets: [
-        .executableTarget(name: "whistle", dependencies: ["WhistleServer", "WhistleClient", "WhistleKit", "CLinux"]),
+        .executableTarget(
+            name: "whistle", dependencies: ["WhistleServer", "WhistleClient", "WhistleCluster", "WhistleKit", "CLinux"]),
         .target(name: "WhistleServer", dependencies: ["WhistleKit", "WhistleHTTP"], plugins: ["EmbedFiles"]),
         .target(name: "WhistleClient", dependencies: ["WhistleKit", "WhistleHTTP"]),
+        .target(name: "WhistleCluster", dependencies: ["WhistleStorage", "WhistleHTTP", "CPostgres"]),
+        .target(name: "CPostgres"),
         .target(name: "WhistleHTTP", dependencies: ["WhistleSystem", "CHTTPLibraries", "CLinux"]),
         .target(name: "CHTTPLibraries"),
         .target(
@@ -30,10 +33,13 @@ let package = Package(
 
         .executableTarget(name: "melody-benchmark", dependencies: ["WhistleMelody"], path: "Benchmarks/Melody"),
 
-        .target(name: "TestSupport", dependencies: ["WhistleClient", "WhistleServer"], path: "Tests/TestSupport"),
+        .target(
+            name: "TestSupport", dependencies: ["WhistleClient", "WhistleCluster", "WhistleServer"],
+            path: "Tests/TestSupport"),
         .testTarget(name: "CommandLineTests", dependencies: ["whistle", "TestSupport"]),
         .testTarget(name: "WhistleServerTests", dependencies: ["WhistleServer", "TestSupport"]),
         .testTarget(name: "WhistleClientTests", dependencies: ["WhistleClient", "TestSupport"]),
+        .testTarget(name: "WhistleClusterTests", dependencies: ["WhistleCluster", "TestSupport"]),
         .testTarget(name: "WhistleHTTPTests", dependencies: ["WhistleHTTP", "TestSupport"]),
         .testTarget(name: "WhistleKitTests", dependencies: ["WhistleKit", "TestSupport"]),
         .testTarget(name: "WhistleAudioTests", dependencies: ["WhistleAudio", "TestSupport"]),
@@ -53,3 +59,12 @@ let package = Package(
     ],
     swiftLanguageModes: [.v6]
 )
+
+// Unoptimised, the signal processing takes most of the tests' time. Only scripts/test asks for this, since a package with
+// such flags cannot be a dependency.
+if Context.environment["WHISTLE_QUICK_TESTS"] != nil {
+    for target in package.targets
+    where ["WhistleMelody", "WhistleAudio", "WhistleSystem", "TestSupport"].contains(target.name) {
+        target.swiftSettings = [.unsafeFlags(["-O", "-assert-config", "Debug"], .when(configuration: .debug))]
+    }
+}

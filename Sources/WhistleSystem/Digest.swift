@@ -4,10 +4,15 @@ import CCrypto
 package final class Digest {
     private let context: OpaquePointer
 
-    package init() throws {
+    /// MD5 is only for protocols that ask for it.
+    package enum Kind { case sha256, md5 }
+
+    package init(_ kind: Kind = .sha256) throws {
         guard let context: OpaquePointer = EVP_MD_CTX_new() else { throw Digest.failure }
         self.context = context
-        guard EVP_DigestInit_ex(context, EVP_sha256(), nil) == 1 else { throw Digest.failure }
+        guard EVP_DigestInit_ex(context, kind == .md5 ? EVP_md5() : EVP_sha256(), nil) == 1 else {
+            throw Digest.failure
+        }
     }
 
     deinit { EVP_MD_CTX_free(context) }
@@ -19,12 +24,13 @@ package final class Digest {
     /// The hash in lower-case hex. Nothing may be added afterwards.
     package func finish() throws -> String {
         var hash: [UInt8] = Array(repeating: 0, count: 32)
-        guard EVP_DigestFinal_ex(context, &hash, nil) == 1 else { throw Digest.failure }
-        return hash.hex
+        var length: UInt32 = 0
+        guard EVP_DigestFinal_ex(context, &hash, &length) == 1 else { throw Digest.failure }
+        return Array(hash.prefix(Int(length))).hex
     }
 
-    package static func of(_ file: File, cancellation: Cancellation? = nil) throws -> String {
-        let digest: Digest = try Digest()
+    package static func of(_ file: File, kind: Kind = .sha256, cancellation: Cancellation? = nil) throws -> String {
+        let digest: Digest = try Digest(kind)
         try file.forEachBlock { block in
             try cancellation?.check()
             try digest.add(block)

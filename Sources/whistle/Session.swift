@@ -1,4 +1,5 @@
 import WhistleClient
+import WhistleCluster
 
 /// What a running command has to hand: its arguments, the terminal, the settings and the library.
 final class Session: Sendable {
@@ -22,6 +23,8 @@ final class Session: Sendable {
     }
 
     func cache() throws -> DownloadCache { DownloadCache(limit: try settings().cacheLimit) }
+
+    func stores() throws -> Stores { try Stores(variables: wholeEnvironment()) }
 
     /// What to do about a library that is not there.
     enum IfMissing { case create, treatAsEmpty, failUnlessDefault, fail }
@@ -57,6 +60,7 @@ final class Session: Sendable {
         var options: Library.Options = Library.Options()
         options.limits = try settings().limits
         options.cache = try cache()
+        options.stores = try stores()
         options.hosting = try settings().server.hosting
         options.createsIfMissing = ifMissing == .create
         options.onWarning = { [console] in console.warn($0.description) }

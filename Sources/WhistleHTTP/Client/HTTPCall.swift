@@ -26,6 +26,19 @@ package struct HTTPCall {
     package var sink: ((HTTPReply, UnsafeRawBufferPointer) throws -> Void)?
     /// Told how many bytes of the request's body have gone.
     package var onSent: ((Int) -> Void)?
+    package var signing: Signing?
+
+    /// For Amazon's Signature Version 4.
+    package struct Signing: Sendable {
+        let scope: String
+        let key: String
+        let secret: String
+
+        /// The scope is as libcurl takes it: "aws:amz:REGION:SERVICE".
+        package init(scope: String, key: String, secret: String) {
+            (self.scope, self.key, self.secret) = (scope, key, secret)
+        }
+    }
 
     package init(_ method: String, _ target: String) { (self.method, self.target) = (method, target) }
 

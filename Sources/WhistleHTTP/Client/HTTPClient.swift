@@ -54,6 +54,13 @@ package final class HTTPClient: @unchecked Sendable {
         if let authorities: String = environmentVariable("SSL_CERT_FILE") {
             whistle_curl_set_pointer(handle, CURLOPT_CAINFO, authorities)
         }
+        if let signing: HTTPCall.Signing = call.signing {
+            for (option, text) in [
+                (CURLOPT_AWS_SIGV4, signing.scope), (CURLOPT_USERNAME, signing.key), (CURLOPT_PASSWORD, signing.secret),
+            ] {
+                whistle_curl_set_pointer(handle, option, text)
+            }
+        }
         guard let body: [HTTPCall.Piece] = call.body else { return }
         whistle_curl_set_number(handle, CURLOPT_POST, 1)
         whistle_curl_set_number(handle, CURLOPT_POSTFIELDSIZE_LARGE, body.reduce(0) { $0 + $1.size })

@@ -53,9 +53,10 @@ extension Library {
     ) throws -> Backup.Report {
         // SQLite writes on the library's disk, since the backup's may be a network's.
         let (copy, now): (LocalPath, Date) = (area.folder / "snapshot.sqlite", .timestamp)
-        try database.copy(to: copy)
+        try database.copy(to: copy, layout: Schema.layout)
+        let libraryID: String = try Pairing(of: database).libraryID
         let inventory: Inventory = try Inventory(SQLiteDatabase(copy, migrations: Schema.migrations))
-        try request.folder.requireOnly(libraryID: inventory.libraryID)
+        try request.folder.requireOnly(libraryID: libraryID)
         let landing: StagingArea = try StagingArea(in: request.folder.staging)
         var renewedAt: Double = uptime()
         let outcome: AssetCopy.Outcome = try AssetCopy(
@@ -69,8 +70,8 @@ extension Library {
         }
         let staged: StagedAsset = try landing.stage(File(copy)) { _ in try cancellation.check() }
         let snapshot: Snapshot = Snapshot(
-            id: now.isoText.filter { $0 != ":" && $0 != "." }, createdAt: now, library: folder.description,
-            libraryID: inventory.libraryID,
+            id: now.isoText.filter { $0 != ":" && $0 != "." }, createdAt: now, library: name,
+            libraryID: libraryID,
             whistles: inventory.whistles,
             recordings: inventory.assets.count, bytes: inventory.assets.reduce(0) { $0 + $1.bytes },
             missing: outcome.damaged.map(\.rawValue), databaseSHA256: staged.id.rawValue)

@@ -87,7 +87,7 @@ public struct BackupFolder: Sendable {
         try database.path.move(to: file(of: snapshot.id, "sqlite"))
         let lines: [String] =
             ["\(database.id.rawValue)  snapshots/\(snapshot.id).sqlite\n"]
-            + recordings.map { "\($0.rawValue)  assets/\($0.rawValue.prefix(2))/\($0.rawValue)\n" }
+            + recordings.map { "\($0.rawValue)  assets/\($0.place)\n" }
         for (ending, text) in [("sha256", lines.joined()), ("json", try JSON.text(snapshot) + "\n")] {
             try OutputFile(file(of: snapshot.id, ending), overwriting: false).write(mode: 0o600) {
                 try $0.write(Array(text.utf8))

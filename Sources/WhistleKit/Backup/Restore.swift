@@ -15,6 +15,7 @@ public struct Restore: Sendable {
     public var snapshot: String?
     /// Makes the library even if some recordings are damaged. Their whistles are kept, and can be mended.
     public var allowsDamage: Bool = false
+    package var stores: Stores = Stores()
 
     public init(into library: LocalPath?) { self.library = library }
 }
@@ -34,10 +35,12 @@ extension BackupFolder {
                     hint: "`whistle backups` lists them.")
             }
             let snapshot: Snapshot = try snapshot(name)
-            guard let target: LocalPath = try request.library?.absolute() else {
+            guard let target: LocalPath = try request.library?.absolute(), request.stores.areInFolder else {
                 let scratch: LocalPath = LocalPath.temporaryFolder / "whistle-\(Occasion.new())"
                 let outcome: Result<Restore.Report, any Error> = Result {
-                    try unpack(snapshot, in: scratch, assets: nil, cancellation, progress)
+                    try request.library.map {
+                        try transplant(snapshot, via: scratch, to: $0, request, cancellation, progress)
+                    } ?? unpack(snapshot, in: scratch, assets: nil, cancellation, progress)
                 }
                 try scratch.removeTree()
                 return try outcome.get()
@@ -73,11 +76,25 @@ extension BackupFolder {
         }
     }
 
-    /// Leaves the database in `folder`, migrated and closed.
-    private func unpack(
-        _ snapshot: Snapshot, in folder: LocalPath, assets target: FolderAssetStore?, _ cancellation: Cancellation,
-        _ progress: (Int, Int) -> Void
+    private func transplant(
+        _ snapshot: Snapshot, via scratch: LocalPath, to folder: LocalPath, _ request: Restore,
+        _ cancellation: Cancellation, _ progress: (Int, Int) -> Void
     ) throws -> Restore.Report {
+        let (source, layout): (SQLiteDatabase, LibraryFolder) = try (
+            database(of: snapshot, in: scratch, cancellation), LibraryFolder(root: folder.absolute())
+        )
+        let done: MigrationReport = try Transplant(
+            source: (source, assets), target: layout.open(request.stores, creating: true),
+            allowsDamage: request.allowsDamage
+        )
+        .run(in: StagingArea(in: layout.staging), cancellation, progress: progress)
+        return Restore.Report(snapshot: snapshot, damaged: done.damaged)
+    }
+
+    /// A verified copy in `folder`, migrated, and with nothing left of where it was.
+    private func database(of snapshot: Snapshot, in folder: LocalPath, _ cancellation: Cancellation) throws
+        -> SQLiteDatabase
+    {
         let (area, source): (StagingArea, LocalPath) = (try StagingArea(in: folder), file(of: snapshot.id, "sqlite"))
         guard
             let copy: StagedAsset = try File.ifPresent(source).map({
@@ -93,14 +110,30 @@ extension BackupFolder {
         try File(copy.path).restrict(to: 0o600)
         try copy.path.move(to: path)
         let database: SQLiteDatabase = try SQLiteDatabase(path, migrations: Schema.migrations)
+        try database.write { transaction in
+            let statements: [SQL] = [
+                "DELETE FROM asset_pin", "DELETE FROM asset_mark",
+                "UPDATE asset SET is_damaged = 0 WHERE is_damaged = 1",
+                "UPDATE library_identity SET id = \(snapshot.libraryID)",
+            ]
+            for statement in statements { try transaction.execute(statement) }
+            try Pairing.set(nil, at: nil, in: transaction)
+        }
+        return database
+    }
+
+    /// Leaves the database in `folder`, closed.
+    private func unpack(
+        _ snapshot: Snapshot, in folder: LocalPath, assets target: FolderAssetStore?, _ cancellation: Cancellation,
+        _ progress: (Int, Int) -> Void
+    ) throws -> Restore.Report {
+        let (database, area): (SQLiteDatabase, StagingArea) = try (
+            database(of: snapshot, in: folder, cancellation), StagingArea(in: folder)
+        )
         let inventory: Inventory = try Inventory(database)
         let damaged: [AssetID] = try AssetCopy(source: assets, target: target.map { ($0, area) }, verifiesTarget: true)
             .run(inventory.assets, cancellation) { progress($0, inventory.assets.count) }.damaged
-        try database.write { transaction in
-            try transaction.execute("DELETE FROM asset_pin")
-            try transaction.execute("UPDATE asset SET is_damaged = 0 WHERE is_damaged = 1")
-            for id in damaged { try AssetTable(transaction: transaction).mark(id, damaged: true) }
-        }
+        try database.write { for id in damaged { try AssetTable(transaction: $0).mark(id, damaged: true) } }
         try database.checkpoint()
         return Restore.Report(snapshot: snapshot, damaged: damaged.map(\.rawValue))
     }

@@ -97,6 +97,9 @@ final class ChangeLog {
     }
 
     func save() throws {
+        if entries.isEmpty, notices.isEmpty { return }
+        // Otherwise a reader could pass a number whose transaction has yet to commit, and never see it.
+        try transaction.takeTurnToCommit()
         var current: [Audience.Source: Audience?] = [:]
         for entry in entries {
             let after: Audience? = try current[entry.source] ?? Audience.of(entry.source, in: transaction)

@@ -103,11 +103,16 @@ extension Library {
         try await offload { cancellation in
             var request: ListChanges = request
             while true {
+                let hint: DatabaseVersion? = changeHint
                 let page: ListChanges.Response = try run(request, cancellation)
                 for change in page.items { try onChange(change) }
                 request.after = page.next
-                // Other processes write too, and SQLite has no way to be told.
-                try page.more ? cancellation.check() : cancellation.sleep(seconds: 0.2)
+                try cancellation.check()
+                // The limit covers a hint that has silently stopped coming.
+                for _ in 0..<(page.more ? 0 : hint == nil ? 4 : 200) {
+                    guard changeHint == hint else { break }
+                    try cancellation.sleep(seconds: 0.05)
+                }
             }
         }
     }
@@ -117,4 +122,7 @@ extension Library {
 
     /// While it stays the same, nothing in the library has changed.
     package var version: DatabaseVersion? { database.version }
+
+    /// While it stays the same, the feed has hardly grown.
+    package var changeHint: DatabaseVersion? { database.changeHint }
 }

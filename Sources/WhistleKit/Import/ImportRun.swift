@@ -83,7 +83,9 @@ extension WhistleService {
 
 extension Array {
     /// In order, with at most `count` items and, unless one is heavier alone, `limit` of weight in each.
-    package func split(intoRunsOf count: Int = .max, weighing limit: Int, by weight: (Element) -> Int) -> [[Element]] {
+    package func split(intoRunsOf count: Int = .max, weighing limit: Int = 0, by weight: (Element) -> Int = { _ in 0 })
+        -> [[Element]]
+    {
         var (runs, used): ([[Element]], Int) = ([], 0)
         for item in self {
             let size: Int = weight(item)

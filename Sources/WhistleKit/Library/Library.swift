@@ -9,6 +9,7 @@ public struct Library: WhistleService {
         /// Told when tidying up fails after a change was saved. The work is tried again by `collectGarbage`.
         public var onWarning: @Sendable (Problem) -> Void = { _ in }
         package var hosting: Hosting = Hosting()
+        package var stores: Stores = Stores()
 
         public init() {}
     }
@@ -32,8 +33,11 @@ public struct Library: WhistleService {
     {
         try await offload { _ in
             let layout: LibraryFolder = LibraryFolder(root: try folder.absolute())
+            let (database, assets): (any Database, any AssetStore) = try layout.open(
+                options.stores, creating: options.createsIfMissing)
+            try Pairing.require(database, assets, areInFolder: options.stores.areInFolder)
             return try Library(
-                layout, database: layout.openDatabase(creating: options.createsIfMissing), user, options,
+                layout, database: database, assets: assets, user, options,
                 indexFolder: options.cache.indexFolder(for: layout.root.bytes))
         }
     }
@@ -41,18 +45,20 @@ public struct Library: WhistleService {
     /// Stands in for a library that does not exist yet, so that reading it creates nothing.
     package static func empty(at folder: LocalPath, as user: String?, options: Options) throws -> Library {
         try Library(
-            LibraryFolder(root: folder), database: SQLiteDatabase(nil, migrations: Schema.migrations), user, options,
+            LibraryFolder(root: folder), database: SQLiteDatabase(nil, migrations: Schema.migrations),
+            assets: FolderAssetStore(folder: LibraryFolder(root: folder).assets), user, options,
             indexFolder: nil)
     }
 
     private init(
-        _ layout: LibraryFolder, database: any Database, _ user: String?, _ options: Options, indexFolder: LocalPath?
+        _ layout: LibraryFolder, database: any Database, assets: any AssetStore, _ user: String?, _ options: Options,
+        indexFolder: LocalPath?
     ) throws {
         try StarterBook.install(in: database)
         try Library.finishMigrating(database)
         indexes = MelodyIndexes(folder: indexFolder, onWarning: options.onWarning)
         folder = layout.root
-        assets = FolderAssetStore(folder: layout.assets)
+        self.assets = assets
         self.database = database
         self.user = user ?? UserFolders.loginName
         self.options = options
@@ -69,6 +75,9 @@ public struct Library: WhistleService {
     public func perform<Asked: Request>(_ request: Asked) async throws -> Asked.Response {
         try await offload { try run(request, $0) }
     }
+
+    /// Its folder, or its database if that is elsewhere.
+    package var name: String { options.stores.database == nil ? folder.description : database.name }
 
     var stagingFolder: LocalPath { LibraryFolder(root: folder).staging }
 

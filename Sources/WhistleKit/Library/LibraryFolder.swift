@@ -8,7 +8,17 @@ struct LibraryFolder {
     /// There only while a restore is unfinished.
     var restoring: LocalPath { root / "restoring" }
 
-    func openDatabase(creating: Bool) throws -> SQLiteDatabase {
+    /// With both stores elsewhere, the folder holds only uploads on their way in. `toFill` takes a folder that a migration began.
+    func open(_ stores: Stores, creating: Bool, toFill: Bool = false) throws -> (
+        database: any Database, assets: any AssetStore
+    ) {
+        try (
+            stores.database?(Schema.migrations) ?? openDatabase(creating: creating, toFill: toFill),
+            stores.assets ?? FolderAssetStore(folder: assets)
+        )
+    }
+
+    private func openDatabase(creating: Bool, toFill: Bool) throws -> SQLiteDatabase {
         if creating { try root.createFolder() }
         guard let folder: File = try File.ifPresent(root) else { throw missing }
         guard try folder.status().kind == .folder else { throw notALibrary }
@@ -16,7 +26,7 @@ struct LibraryFolder {
             if try database.status()?.size ?? 0 > 0 {
                 return try SQLiteDatabase(database, migrations: Schema.migrations)
             }
-            try requireUnused()
+            try requireUnused(toFill: toFill)
             guard creating else { throw missing }
             try folder.restrict(to: 0o700)
             let made: SQLiteDatabase = try SQLiteDatabase(database, migrations: Schema.migrations)
@@ -26,17 +36,26 @@ struct LibraryFolder {
     }
 
     /// A new database would disown whatever is here, and `gc` would then remove recordings as spare.
-    private func requireUnused() throws {
+    private func requireUnused(toFill: Bool) throws {
         if try restoring.exists() {
             throw Problem(
                 .damaged, "The restore into '\(root)' did not finish.", hint: "Run the same `whistle restore` again.")
         }
-        if try !FolderAssetStore(folder: assets).all().isEmpty {
+        if try FolderAssetStore(folder: assets).label() != nil, !toFill {
+            throw Problem(
+                .invalidInput, "The library at '\(root)' has its database elsewhere, or has lost it.",
+                hint: "Set WHISTLE_DATABASE, or restore a backup.")
+        }
+        if try !toFill && !FolderAssetStore(folder: assets).all().isEmpty {
             throw Problem(
                 .damaged, "The library at '\(root)' has recordings, but its database is missing or empty.",
                 hint: "Restore \(database.name) from a copy, or import '\(assets)' into a new library.")
         }
-        guard try root.entries().allSatisfy({ $0 == "lost+found" || $0.name.hasPrefix(database.name) }) else {
+        guard
+            try root.entries().allSatisfy({
+                $0 == "lost+found" || $0 == "staging" || (toFill && $0 == "assets") || $0.name.hasPrefix(database.name)
+            })
+        else {
             throw notALibrary
         }
     }

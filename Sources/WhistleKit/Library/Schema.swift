@@ -7,7 +7,17 @@ enum Schema {
         Migration("accounts, changes and notices", sqlite: accountsAndNotices),
         Migration("imports, notes and seals", sqlite: archive),
         Migration("channels, messages, shares and moderation", sqlite: community),
+        Migration("other stores", sqlite: otherStores, postgres: firstForPostgres),
     ]
+
+    /// What travels when a library is copied from one database to another.
+    static var layout: RowCopy {
+        get throws {
+            try RowCopy(
+                migrations: migrations, textIndexes: [SearchIndex.index],
+                skipping: ["library_identity", "asset_pin", "asset_mark"])
+        }
+    }
 
     private static let whistlesAndSuggestions: String = """
         CREATE TABLE person (

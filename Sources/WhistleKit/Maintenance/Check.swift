@@ -37,8 +37,11 @@ extension Library {
                     try ($0["hash"], $0["bytes"])
                 }
             }
-            let suspects: [AssetID] = stored.map(\.id).parallelMap { flaw(in: $0, cancellation) == nil ? nil : $0 }
-                .compactMap { $0 }
+            var suspects: [AssetID] = []
+            for batch in stored.map(\.id).split(intoRunsOf: 200) {
+                suspects += try batch.parallelMap { id in Result { try flaw(in: id, cancellation) == nil ? nil : id } }
+                    .compactMap { try $0.get() }
+            }
             try cancellation.check()
             return CheckReport(
                 damage: try suspects.compactMap { try confirmDamage(to: $0, cancellation) }, assets: stored.count,
@@ -47,11 +50,12 @@ extension Library {
     }
 
     /// Completes "The recording …", or is nil when the bytes are right.
-    private func flaw(in id: AssetID, _ cancellation: Cancellation) -> String? {
+    private func flaw(in id: AssetID, _ cancellation: Cancellation) throws -> String? {
         do {
             guard let file: File = try assets.open(id) else { return "is missing." }
             return try AssetID(of: file, cancellation: cancellation) == id ? nil : "has changed on disk."
-        } catch {
+        } catch  where assets.isLocal {
+            // A store that is away, or refuses this machine, says nothing of its recordings.
             return "cannot be read. \(Problem(error).message)"
         }
     }
@@ -63,7 +67,7 @@ extension Library {
             try database.read { try $0.rows("SELECT * FROM whistle WHERE asset = \(id) ORDER BY seq") }
         }
         let before: [Whistle.ID] = try users().map { try $0["id"] }
-        guard let flaw: String = flaw(in: id, cancellation) else { return nil }
+        guard let flaw: String = try flaw(in: id, cancellation) else { return nil }
         let rows: [Row] = try users().filter { before.contains(try $0["id"]) }
         guard let origin: Origin = try rows.first.map(Origin.init) else { return nil }
         tidyUp { try database.write { try AssetTable(transaction: $0).mark(id, damaged: true) } }

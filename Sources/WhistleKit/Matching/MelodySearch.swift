@@ -65,11 +65,13 @@ struct MelodySearch {
     }
 
     private func recordingPool(where condition: SQL) throws -> Pool {
-        let allowed: Set<Int> = Set(
-            try context.transaction.values(
-                "SELECT m.seq FROM whistle w JOIN asset_melody m ON m.asset = w.asset WHERE \(condition)"))
+        // By stamp too, since the index may still hold a deleted melody whose key has been used again.
+        let allowed: [Int: Int] = try context.transaction.rows(
+            "SELECT m.seq, m.stamp FROM whistle w JOIN asset_melody m ON m.asset = w.asset WHERE \(condition)"
+        )
+        .reduce(into: [:]) { $0[try $1["seq"]] = try $1["stamp"] }
         let index: MelodyIndex = try context.indexes.open("recordings", source: context.melodies).filter {
-            allowed.contains($0.key)
+            allowed[$0.key] == $0.stamp
         }
         return Pool(index, shortlist: max(60, most, Int(2 * Double(index.count).squareRoot()))) { [context] place in
             let item: MelodyIndex.Item = index.item(at: place)

@@ -8,6 +8,7 @@ extension Library {
             // A repeat adds nothing, though the first may have used up the quota.
             if isKept, try key.flatMap(context.receiptRow) == nil { try context.checkQuota(adding: bytes) }
         }
+        try stagingFolder.createFolder()
         guard try folder.freeSpace() > bytes ?? 0 else {
             throw Problem(.diskFull, "The library's disk is full.", hint: "Free some space on it, then try again.")
         }

@@ -1,3 +1,5 @@
+import FoundationEssentials
+
 /// How bytes enter and leave a library: durable before the row that names them, and gone only after it.
 extension Library {
     /// Stores the staged files, then commits `record`, which adds the rows that use them.
@@ -6,9 +8,7 @@ extension Library {
         -> Result
     {
         let ids: Set<AssetID> = Set(staged.map(\.id))
-        try database.write { transaction in
-            for id in ids { try AssetTable(transaction: transaction).pin(id, holder: area.name) }
-        }
+        try pin(ids, holder: area.name)
         do {
             try assets.store(staged)
             return try write { context in
@@ -28,19 +28,62 @@ extension Library {
     }
 
     /// Removes those of the assets that are spare, with their conversions, and returns them.
-    /// The files go while the write lock is held, so no upload can pin one between the test and the removal.
     @discardableResult
     func free(_ ids: [AssetID]) throws -> [AssetID] {
         if ids.isEmpty { return [] }
-        let freed: [AssetID] = try database.write { transaction in
+        let freed: [AssetID] =
+            try database.writesOneAtATime && assets.isLocal
+            ? removeUnderLock(ids) : ids.split(intoRunsOf: 50).flatMap(removeUnderMark)
+        tidyUp { for id in freed { try Conversion.removeAll(of: id.rawValue, from: options.cache) } }
+        return freed
+    }
+
+    /// Waits for any removal of the same bytes to end.
+    private func pin(_ ids: Set<AssetID>, holder: String) throws {
+        for _ in 0..<100 {
+            let isPinned: Bool = try database.write { transaction in
+                let table: AssetTable = AssetTable(transaction: transaction)
+                if try ids.contains(where: table.isBeingRemoved) { return false }
+                for id in ids { try table.pin(id, holder: holder) }
+                return true
+            }
+            if isPinned { return }
+            try Cancellation().sleep(seconds: 0.1)
+        }
+        throw Problem(.busy, "The same recording is still being removed.", hint: "Try again in a few minutes.")
+    }
+
+    /// No upload can pin one between the test and the removal, and a crash leaves nothing to wait for.
+    private func removeUnderLock(_ ids: [AssetID]) throws -> [AssetID] {
+        try database.write { transaction in
             let table: AssetTable = AssetTable(transaction: transaction)
             try table.dropExpiredPins()
             let spare: [AssetID] = try ids.filter(table.isSpare)
             for id in spare { try assets.remove(id) }
             return spare
         }
-        tidyUp { for id in freed { try Conversion.removeAll(of: id.rawValue, from: options.cache) } }
-        return freed
+    }
+
+    /// For machines that share no lock. After a failure the marks stay until they expire, since a request may still be on its way.
+    private func removeUnderMark(_ ids: [AssetID]) throws -> [AssetID] {
+        let (holder, deadline): (String, Double) = (
+            Occasion.new(), Date().timeIntervalSince1970 + AssetTable.removingSeconds
+        )
+        let marked: [AssetID] = try database.write { transaction in
+            let table: AssetTable = AssetTable(transaction: transaction)
+            try table.dropExpiredPins()
+            return try ids.filter { try table.isSpare($0) && table.markForRemoval($0, holder: holder) }
+        }
+        for id in marked {
+            try assets.remove(id) {
+                guard Date().timeIntervalSince1970 > deadline else { return }
+                throw Problem(.busy, "Removing recordings took too long.", hint: "`whistle gc` removes the rest.")
+            }
+        }
+        if !marked.isEmpty {
+            _ = try database.write { try $0.execute("DELETE FROM asset_mark WHERE holder = \(holder)") }
+        }
+        return marked
     }
 
     /// Removes what dead processes left half done.

@@ -5,6 +5,9 @@ struct AssetTable {
     let transaction: any Transaction
     /// Long enough to store a batch on a slow disk. A dead process's pins are dropped sooner, by `gc`.
     private static let leaseSeconds: Double = 3600
+    /// A removal starts only in the first `removingSeconds` of its mark. The rest is for a slow request, and for clocks that differ.
+    private static let markSeconds: Double = 300
+    static let removingSeconds: Double = 60
 
     /// Sealed bytes have no measurement, and no tracker will ever hear them.
     func add(_ staged: StagedAsset, _ measurement: AudioMeasurement?) throws {
@@ -54,7 +57,22 @@ struct AssetTable {
     }
 
     /// Deleting an expired pin is what tells its holder, should it wake, that the bytes may be gone.
-    func dropExpiredPins() throws { try transaction.execute("DELETE FROM asset_pin WHERE expires_at < \(Date())") }
+    func dropExpiredPins() throws {
+        for table: SQL in ["asset_pin", "asset_mark"] {
+            try transaction.execute("DELETE FROM \(table) WHERE expires_at < \(Date())")
+        }
+    }
+
+    /// Says that the bytes are about to go, unless someone else has. Returns whether it did.
+    func markForRemoval(_ id: AssetID, holder: String) throws -> Bool {
+        let insert: SQL = .insert(
+            into: "asset_mark", ["hash": id, "holder": holder, "expires_at": Date() + AssetTable.markSeconds])
+        return try transaction.execute("\(insert) ON CONFLICT DO NOTHING") > 0
+    }
+
+    func isBeingRemoved(_ id: AssetID) throws -> Bool {
+        try transaction.exists("SELECT 1 FROM asset_mark WHERE hash = \(id) AND expires_at >= \(Date())")
+    }
 
     /// Whether neither a row nor an upload in flight needs these bytes.
     func isSpare(_ id: AssetID) throws -> Bool {

@@ -83,10 +83,23 @@ extension Library {
         }
     }
 
+    /// Nil if it is missing or damaged. What is not on this machine comes through the cache.
+    private func verified(_ id: AssetID, _ cancellation: Cancellation) throws -> File? {
+        struct Unsound: Error {}
+        if assets.isLocal {
+            return try assets.open(id).flatMap { try AssetID(of: $0, cancellation: cancellation) == id ? $0 : nil }
+        }
+        do {
+            return try options.cache.entry(for: CacheKey(subject: id.rawValue, fileExtension: "original")) { file in
+                guard try assets.read(id, into: file), try AssetID(of: file, cancellation: cancellation) == id else {
+                    throw Unsound()
+                }
+            }.file
+        } catch is Unsound { return nil }
+    }
+
     private func original(of whistle: StoredWhistle, _ cancellation: Cancellation) throws -> File {
-        if let file: File = try assets.open(whistle.asset),
-            try AssetID(of: file, cancellation: cancellation) == whistle.asset
-        {
+        if let file: File = try verified(whistle.asset, cancellation) {
             return try file.named("whistle \(whistle.record.id)")
         }
         // Bytes that vanished because the whistle has just been deleted are not damage.

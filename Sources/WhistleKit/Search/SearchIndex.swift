@@ -1,7 +1,7 @@
 /// Keeps each whistle's words, and finds whistles by them.
 struct SearchIndex {
     let transaction: any Transaction
-    private static let index: TextIndex = TextIndex(table: "whistle_words")
+    static let index: TextIndex = TextIndex(table: "whistle_words")
 
     /// Brings a whistle's words up to date, or removes them if it is gone.
     func update(whistle seq: Int) throws {

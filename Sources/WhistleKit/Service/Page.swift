@@ -16,7 +16,7 @@ public protocol PagedRequest: Request where Response == Page<Item> {
 
 /// An order, and paging through it by the last row's key, which stays right while others add and delete rows.
 struct Keyset {
-    /// Tells this order's cursors from another's.
+    /// Tells this order's cursors from another's. The keys of "name" and "title" are text, and the rest integers.
     let name: String
     /// Never null.
     let key: SQL
@@ -66,7 +66,8 @@ struct Keyset {
     }
 
     private func readKey(_ text: Substring) -> SQLValue? {
-        guard text.first == "x" else { return Int(text).map(SQLValue.integer) }
+        guard ["name", "title"].contains(name) else { return Int(text).map(SQLValue.integer) }
+        guard text.first == "x" else { return nil }
         return [UInt8](hex: text.dropFirst()).map { .text(String(decoding: $0, as: UTF8.self)) }
     }
 }

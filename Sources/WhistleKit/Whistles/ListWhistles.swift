@@ -106,7 +106,7 @@ extension ListWhistles: ReadOperation {
     private static func isUnder(_ path: String, in context: Context) throws -> SQL {
         func starts(_ column: SQL, with parts: some Collection<Substring>, from root: String = "") -> SQL {
             let prefix: String = root + parts.map { $0 + "/" }.joined()
-            return "substr(\(column) || '/', 1, \(prefix.unicodeScalars.count)) = \(prefix)"
+            return "substr(\(column) || '/', 1, CAST(\(prefix.unicodeScalars.count) AS INTEGER)) = \(prefix)"
         }
         let parts: [Substring] = path.split(separator: "/")
         if path.hasPrefix("/") { return starts("w.import_folder || '/' || w.import_path", with: parts, from: "/") }
@@ -121,7 +121,7 @@ extension ListWhistles: ReadOperation {
         }
         let name: String = "/" + first
         return """
-            substr(w.import_folder, length(w.import_folder) - \(name.unicodeScalars.count) + 1) = \(name)
+            substr(w.import_folder, length(w.import_folder) - CAST(\(name.unicodeScalars.count) AS INTEGER) + 1) = \(name)
             AND \(starts("w.import_path", with: parts.dropFirst()))
             """
     }

@@ -66,23 +66,49 @@ package struct MelodyIndex: Outlines, @unchecked Sendable {
         try path.parent.createFolder()
         return try File(path.parent).whileLocked {
             if try path.status()?.kind == .folder { try path.removeTree() }
-            var file: File = try File(path, flags: O_RDWR | O_CREAT | O_APPEND)
+            let file: File = try File(path, flags: O_RDWR | O_CREAT | O_APPEND)
             let old: MelodyIndex = try MelodyIndex(file)
-            if old.isClean, try old.offsets.reduce(0, { $0 &+ old.word(2, ofRecordAt: $1) }) == source.fingerprint() {
-                return old
+            guard let feed: any MelodyFeed = source as? any MelodyFeed else {
+                return try old.compared(with: source, in: file, at: path)
             }
-
-            let items: [Item] = try source.items()
-            var missing: Set<Item> = Set(items)
-            let kept: MelodyIndex = old.filter { missing.remove($0) != nil }
-            if !old.isClean || kept.count < old.count {
-                // Others may have the old file mapped, so it is replaced and never cut.
-                try OutputFile(path, overwriting: true).write(mode: 0o600, kept.copy)
-                file = try File(path, flags: O_RDWR | O_APPEND)
-            }
-            try append(items.filter(missing.contains), from: source, to: file)
-            return try MelodyIndex(file)
+            let before: Bookmark? = Bookmark.read(beside: path)
+            let (index, stale): (MelodyIndex, Int) =
+                try before.flatMap { try old.following(feed, from: $0, in: file) } ?? (
+                    old.compared(with: source, in: file, at: path), 0
+                )
+            let after: Bookmark = Bookmark(place: try feed.place(), fingerprint: index.fingerprint, stale: stale)
+            if after != before { try after.write(beside: path) }
+            return index
         }
+    }
+
+    private var fingerprint: Int { offsets.reduce(0) { $0 &+ word(2, ofRecordAt: $1) } }
+
+    /// Nil when it must be compared in full: the bookmark does not fit, or a tenth of its melodies have gone.
+    private func following(_ feed: any MelodyFeed, from bookmark: Bookmark, in file: File) throws -> (
+        MelodyIndex, stale: Int
+    )? {
+        guard isClean, bookmark.fingerprint == fingerprint,
+            let (added, removed) = try feed.changes(since: bookmark.place), bookmark.stale + removed <= count / 10
+        else { return nil }
+        var missing: Set<Item> = Set(added)
+        for offset in offsets where !missing.isEmpty { missing.remove(item(ofRecordAt: offset)) }
+        try MelodyIndex.append(added.filter(missing.contains), from: feed, to: file)
+        return (missing.isEmpty ? self : try MelodyIndex(file), bookmark.stale + removed)
+    }
+
+    private func compared(with source: some MelodySource, in file: File, at path: LocalPath) throws -> MelodyIndex {
+        if isClean, try fingerprint == source.fingerprint() { return self }
+        let items: [Item] = try source.items()
+        var (file, missing): (File, Set<Item>) = (file, Set(items))
+        let kept: MelodyIndex = filter { missing.remove($0) != nil }
+        if !isClean || kept.count < count {
+            // Others may have the old file mapped, so it is replaced and never cut.
+            try OutputFile(path, overwriting: true).write(mode: 0o600, kept.copy)
+            file = try File(path, flags: O_RDWR | O_APPEND)
+        }
+        try MelodyIndex.append(items.filter(missing.contains), from: source, to: file)
+        return try MelodyIndex(file)
     }
 
     /// Reads records up to the first that is torn or damaged.

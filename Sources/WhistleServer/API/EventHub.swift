@@ -26,7 +26,7 @@ extension Endpoint {
     }
 }
 
-/// Feeds the open event streams. It asks the database for the latest change, so it sees other processes' too.
+/// Feeds the open event streams. The database says when there may be a new change, so it sees other processes' too.
 final class EventHub: Sendable {
     /// Listeners with the same one get the same bytes.
     private struct Position: Hashable {
@@ -51,6 +51,7 @@ final class EventHub: Sendable {
         var isClosed: Bool = false
         /// The change that every listener has reached, if they all have.
         var settledAt: String?
+        var hint: DatabaseVersion?
         var lastHeartbeat: Double = uptime()
         var ticker: Ticker?
     }
@@ -114,6 +115,13 @@ final class EventHub: Sendable {
 
     private func tick() throws {
         guard state.withLock({ !$0.listeners.isEmpty }) else { return }
+        let hint: DatabaseVersion? = library.changeHint
+        let isQuiet: Bool = state.withLock { state in
+            defer { state.hint = hint }
+            return hint != nil && hint == state.hint && state.settledAt != nil
+                && uptime() - state.lastHeartbeat < options.heartbeatSeconds
+        }
+        if isQuiet { return }
         let latest: String = try library.latestChange()
         let (listeners, beats): ([Listener], Bool) = state.withLock { state in
             let beats: Bool = uptime() - state.lastHeartbeat >= options.heartbeatSeconds

@@ -4,6 +4,9 @@ import WhistleSystem
 package struct FolderAssetStore: AssetStore {
     private let folder: LocalPath
 
+    package var name: String { folder.description }
+    package var isLocal: Bool { true }
+
     package init(folder: LocalPath) { self.folder = folder }
 
     package func store(_ assets: [StagedAsset]) throws {
@@ -19,7 +22,23 @@ package struct FolderAssetStore: AssetStore {
 
     package func size(of id: AssetID) throws -> Int? { try path(of: id).status()?.size }
 
-    package func remove(_ id: AssetID) throws { try path(of: id).remove() }
+    package func read(_ id: AssetID, into file: File) throws -> Bool { try open(id)?.copy(to: file) != nil }
+
+    package func remove(_ id: AssetID, unless isTooLate: () throws -> Void) throws {
+        try isTooLate()
+        try path(of: id).remove()
+    }
+
+    package func label() throws -> String? {
+        try File.ifPresent(folder / AssetID.labelPlace).map { String(textFile: try $0.contents(limit: 1000)).trimmed }
+    }
+
+    package func setLabel(_ label: String) throws {
+        try folder.createFolder()
+        try OutputFile(folder / AssetID.labelPlace, overwriting: true).write(mode: 0o600) {
+            try $0.write(Array((label + "\n").utf8))
+        }
+    }
 
     package func all() throws -> [AssetID] {
         try folder.entries().flatMap { shard in
@@ -28,5 +47,5 @@ package struct FolderAssetStore: AssetStore {
         }
     }
 
-    private func path(of id: AssetID) -> LocalPath { folder / String(id.rawValue.prefix(2)) / id.rawValue }
+    private func path(of id: AssetID) -> LocalPath { folder / id.place }
 }

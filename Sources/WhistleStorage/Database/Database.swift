@@ -2,6 +2,12 @@ import WhistleSystem
 
 /// Records in a SQL database. A closure is a transaction: returning commits and throwing rolls back.
 package protocol Database: Sendable {
+    /// What messages call it.
+    var name: String { get }
+
+    /// Whether a write keeps all others out while it runs, and does not merely behave as if it had.
+    var writesOneAtATime: Bool { get }
+
     /// Runs `body` on one consistent snapshot.
     func read<Result>(_ body: (any Transaction) throws -> Result) throws -> Result
     /// Runs `body` as if nobody else were writing, and returns once its changes are durable.
@@ -11,14 +17,20 @@ package protocol Database: Sendable {
     func findDamage() throws -> [String]
 
     /// Writes one consistent snapshot to a new SQLite file, while others go on writing.
-    func copy(to path: LocalPath) throws
+    func copy(to path: LocalPath, layout: RowCopy) throws
 
     /// Changes with every commit, from any process, and costs next to nothing to read. Nil where there is no such thing.
     var version: DatabaseVersion? { get }
+
+    /// Changes soon after any commit that took its turn, and costs no query. Nil when the database must be asked.
+    var changeHint: DatabaseVersion? { get }
 }
 
 package struct DatabaseVersion: Equatable, Sendable {
     let words: SIMD4<UInt64>
+
+    init(words: SIMD4<UInt64>) { self.words = words }
+    package init(count: Int) { words = SIMD4(repeating: UInt64(count)) }
 }
 
 package protocol Transaction: AnyObject {
@@ -31,6 +43,16 @@ package protocol Transaction: AnyObject {
     func setWords(_ words: [String], for key: Int, in index: TextIndex) throws
     /// A query for the keys that have, for every group, a word starting with one of the group's prefixes.
     func keys(in index: TextIndex, matching groups: [[String]]) -> SQL
+
+    /// From here on, numbers are given out in the order of their commits. Watchers are woken by this one.
+    func takeTurnToCommit() throws
+
+    // For copying a whole database. A table's name comes from the schema.
+    func deferForeignKeys() throws
+    /// The highest `seq` that the table has ever given out, where that is kept.
+    func lastNumber(in table: String) throws -> Int
+    func setLastNumber(_ number: Int, in table: String) throws
+    func finishLoading(_ tables: [String]) throws
 }
 
 extension Transaction {
@@ -59,18 +81,41 @@ extension Transaction {
 
 /// A table of words that a migration made. Callers split and fold the words, so every database agrees on them.
 package struct TextIndex: Sendable {
-    let table: SQL
+    package let table: SQL
 
     package init(table: SQL) { self.table = table }
+
+    /// PostgreSQL takes words of 2 KB, and 1 MB of them for a key. Every database keeps to that, so that they agree.
+    package static func text(of words: [String]) -> String {
+        var room: Int = 900_000
+        return words.map(shortened).prefix { word in
+            room -= word.utf8.count + 8
+            return room >= 0
+        }.joined(separator: " ")
+    }
+
+    package static func shortened(_ word: String) -> String {
+        word.utf8.count <= 400 ? word : String(word.unicodeScalars.prefix(400))
+    }
 }
 
 /// One step in a schema's history. Steps are only ever appended, and a released one never changes.
 package struct Migration: Sendable {
-    let name: String
+    package let name: String
     let sqlite: String
+    /// Empty for a step from before PostgreSQL, whose first step makes everything.
+    package let postgres: String
 
-    package init(_ name: String, sqlite: String) {
-        self.name = name
-        self.sqlite = sqlite
+    package init(_ name: String, sqlite: String, postgres: String = "") {
+        (self.name, self.sqlite, self.postgres) = (name, sqlite, postgres)
+    }
+
+    package static func pending(_ migrations: [Migration], after applied: Set<String>) throws -> [Migration] {
+        guard applied.isSubset(of: migrations.map(\.name)) else {
+            throw Problem(
+                .newerLibrary, "This library was written by a newer version of Whistle.",
+                hint: "Upgrade Whistle to open it. Nothing was changed.")
+        }
+        return migrations.filter { !applied.contains($0.name) }
     }
 }

@@ -17,12 +17,12 @@ package protocol SQLConvertible {
 }
 
 /// The names of a result's columns.
-struct ColumnNames: Sendable {
+package struct ColumnNames: Sendable {
     let names: [String]
     /// A page looks up a thousand columns, and Swift's own hashing was a tenth of its time.
     private let hashes: [UInt64]
 
-    init(_ names: [String]) { (self.names, hashes) = (names, names.map { ColumnNames.hash($0.utf8) }) }
+    package init(_ names: [String]) { (self.names, hashes) = (names, names.map { ColumnNames.hash($0.utf8) }) }
 
     func index(of name: StaticString) -> Int? { hashes.firstIndex(of: name.withUTF8Buffer(ColumnNames.hash)) }
 
@@ -37,6 +37,12 @@ struct ColumnNames: Sendable {
 package struct Row: Sendable {
     let columns: ColumnNames
     let values: [SQLValue]
+
+    package init(columns: ColumnNames, values: [SQLValue]) { (self.columns, self.values) = (columns, values) }
+
+    package var textBytes: Int {
+        values.reduce(0) { sum, value in if case .text(let text) = value { sum + text.utf8.count } else { sum } }
+    }
 
     @inlinable
     package subscript<Value: SQLConvertible>(column: StaticString) -> Value {

@@ -3,11 +3,13 @@ package struct SQL: ExpressibleByStringInterpolation, Sendable {
     package typealias Columns = KeyValuePairs<StaticString, any SQLConvertible>
 
     /// The text, with `?` for each parameter.
-    private(set) var text: String = ""
-    private(set) var parameters: [SQLValue] = []
+    package private(set) var text: String = ""
+    package private(set) var parameters: [SQLValue] = []
 
     package init(stringLiteral text: StaticString) { self.text = text.description }
 
+    /// For the names of tables and columns, as the schema itself gave them.
+    init(fromSchema names: String) { text = names }
     package init(stringInterpolation: StringInterpolation) { self = stringInterpolation.sql }
 
     package struct StringInterpolation: StringInterpolationProtocol {

@@ -67,7 +67,7 @@ final class SQLiteConnection: Transaction {
                 column($0, of: statement.handle)
             }
             rows.append(Row(columns: statement.columns, values: values))
-            for case .text(let text) in values { bytes += text.utf8.count }
+            bytes += rows[rows.count - 1].textBytes
             if bytes > mostBytes, rows.count > 1 { return (rows, true) }
         }
         return (rows, false)
@@ -82,15 +82,34 @@ final class SQLiteConnection: Transaction {
     func setWords(_ words: [String], for key: Int, in index: TextIndex) throws {
         try execute("DELETE FROM \(index.table) WHERE rowid = \(key)")
         if words.isEmpty { return }
-        try execute("INSERT INTO \(index.table) (rowid, words) VALUES (\(key), \(words.joined(separator: " ")))")
+        try execute("INSERT INTO \(index.table) (rowid, words) VALUES (\(key), \(TextIndex.text(of: words)))")
     }
 
     func keys(in index: TextIndex, matching groups: [[String]]) -> SQL {
         let query: String = groups.map { prefixes in
-            "(" + prefixes.map { "\"\($0.filter { $0 != "\"" })\"*" }.joined(separator: " OR ") + ")"
+            "(" + prefixes.map { "\"\(TextIndex.shortened($0).filter { $0 != "\"" })\"*" }.joined(separator: " OR ")
+                + ")"
         }.joined(separator: " AND ")
         return "SELECT rowid FROM \(index.table) WHERE \(index.table) MATCH \(query)"
     }
+
+    /// One writer at a time is in order already.
+    func takeTurnToCommit() {}
+
+    func deferForeignKeys() throws { try run(script: "PRAGMA defer_foreign_keys = ON") }
+
+    func lastNumber(in table: String) throws -> Int {
+        try count("SELECT seq FROM sqlite_sequence WHERE name = \(table)")
+    }
+
+    func setLastNumber(_ number: Int, in table: String) throws {
+        try execute("DELETE FROM sqlite_sequence WHERE name = \(table)")
+        try execute(
+            "INSERT INTO sqlite_sequence SELECT name, \(number) FROM sqlite_schema WHERE name = \(table) AND sql LIKE '%AUTOINCREMENT%'"
+        )
+    }
+
+    func finishLoading(_ tables: [String]) {}
 
     private func prepared(_ text: String) throws -> Statement {
         if let known: Statement = statements[text] { return known }

@@ -30,6 +30,10 @@ package final class SQLiteDatabase: Database {
         }
     }
 
+    package var changeHint: DatabaseVersion? { version }
+    package var writesOneAtATime: Bool { true }
+    package var name: String { path?.description ?? "memory" }
+
     private static func migrate(_ connection: SQLiteConnection, through migrations: [Migration]) throws {
         let isCurrent: Bool = try SQLiteDatabase.pending(migrations, in: connection).isEmpty
         // A copy does not inherit the mode.
@@ -67,7 +71,7 @@ package final class SQLiteDatabase: Database {
         }
     }
 
-    package func copy(to target: LocalPath) throws {
+    package func copy(to target: LocalPath, layout: RowCopy) throws {
         guard let path else { throw Problem(.noLibrary, "There is no library to copy.", hint: "Check the path.") }
         try SQLiteConnection(path, creating: false).execute("VACUUM INTO CAST(\(target.absolute().bytes) AS TEXT)")
     }
@@ -83,12 +87,6 @@ package final class SQLiteDatabase: Database {
 
     private static func pending(_ migrations: [Migration], in connection: SQLiteConnection) throws -> [Migration] {
         guard try connection.exists("SELECT 1 FROM sqlite_schema WHERE name = 'migration'") else { return migrations }
-        let applied: Set<String> = Set(try connection.values("SELECT name FROM migration"))
-        guard applied.isSubset(of: migrations.map(\.name)) else {
-            throw Problem(
-                .newerLibrary, "This library was written by a newer version of Whistle.",
-                hint: "Upgrade Whistle to open it. Nothing was changed.")
-        }
-        return migrations.filter { !applied.contains($0.name) }
+        return try Migration.pending(migrations, after: Set(connection.values("SELECT name FROM migration")))
     }
 }

@@ -31,7 +31,7 @@ extension Command {
         try session.console.show(
             report,
             [
-                "Saved snapshot \(report.snapshot.id, .cyan) of \(library.folder): \(report.snapshot.contents).",
+                "Saved snapshot \(report.snapshot.id, .cyan) of \(report.snapshot.library): \(report.snapshot.contents).",
                 "Copied \(counted(report.copied, "new recording")) (\(ByteCount.text(report.copiedBytes))).\(pruned)",
             ])
         guard report.snapshot.missing.isEmpty else {
@@ -64,7 +64,9 @@ extension Command {
         let input: Input = session.input
         var request: Restore = Restore(
             into: input.has(.onlyVerify) ? nil : try session.hostsFolder() ?? Library.defaultFolder)
-        (request.snapshot, request.allowsDamage) = (input.text(.snapshot), input.has(.partial))
+        (request.snapshot, request.allowsDamage, request.stores) = (
+            input.text(.snapshot), input.has(.partial), try session.stores()
+        )
         let report: Restore.Report = try await Interruption.cancelling { [request] in
             try await BackupFolder(input.operands[0].path).restore(request, progress: session.console.showCount)
         }

@@ -17,7 +17,7 @@ enum Catalog {
             ]
         ),
         ("Look after your whistles", [.accept, .reject, .reopen, .edit, .delete]),
-        ("Keep an archive", [.imports, .importsUndo, .export, .backup, .backups, .restore]),
+        ("Keep an archive", [.imports, .importsUndo, .export, .backup, .backups, .restore, .migrate]),
         ("Stay told", [.follow, .unfollow, .inbox, .inboxRead, .watch]),
         (
             "Use a server",

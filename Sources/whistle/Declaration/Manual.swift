@@ -21,6 +21,8 @@ enum Manual {
     private static let environment: [(String, String)] = [
         ("WHISTLE_LIBRARY", "The library, unless --library names one."),
         ("WHISTLE_PASSPHRASE", "Seals and opens sealed whistles, so that nothing is asked."),
+        ("WHISTLE_DATABASE", "Keeps the records in PostgreSQL: postgresql://USER:PASSWORD@HOST/NAME."),
+        ("WHISTLE_ASSETS", "Keeps the recordings in S3: s3://BUCKET/PREFIX, with the usual AWS_ variables."),
         ("XDG_DATA_HOME", "Holds the default library, in whistle/."),
         ("XDG_CACHE_HOME", "Holds the download cache, in whistle/."),
         ("XDG_CONFIG_HOME", "Holds the settings, in whistle/config."),

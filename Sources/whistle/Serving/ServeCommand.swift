@@ -56,7 +56,7 @@ private struct Announcement {
             .closed: "Sign-up is closed",
         ]
         var lines: [Text] = [
-            "Serving \(library.folder) at \(urls[0], .bold)",
+            "Serving \(library.name) at \(urls[0], .bold)",
             "\(counted(census[.public] ?? 0, "whistle is", "whistles are"), .bold) \("public", .bold) (\(counts.joined(separator: ", "))), and can be heard by \(audience).",
             "\(signUp[options.hosting.signUp] ?? "") (setting server.signup).",
         ]

@@ -1,0 +1,131 @@
+import WhistleStorage
+import WhistleSystem
+
+/// Copies a library into other stores: the recordings first, so that stopping loses little, then the rows in one
+/// transaction. The target cannot be opened until both have been verified.
+struct Transplant {
+    typealias Side = (database: any Database, assets: any AssetStore)
+
+    let source: Side
+    let target: Side
+    /// Whether the two sides have that in common, so that it stays where it is.
+    var sharesDatabase: Bool = false
+    var sharesAssets: Bool = false
+    var allowsDamage: Bool = false
+
+    func run(in area: StagingArea, _ cancellation: Cancellation, progress: (Int, Int) -> Void) throws -> MigrationReport
+    {
+        let (inventory, label): (Inventory, String) = (try Inventory(source.database), Occasion.new())
+        try claimTarget(for: inventory.libraryID, label: label)
+        let outcome: AssetCopy.Outcome = try AssetCopy(
+            source: source.assets, target: sharesAssets ? nil : (target.assets, area), verifiesTarget: false
+        )
+        .run(inventory.assets, cancellation) { progress($0, inventory.assets.count) }
+        // Read back, and copied again if what arrived is wrong.
+        let damaged: [AssetID] =
+            sharesAssets
+            ? outcome.damaged
+            : try AssetCopy(source: source.assets, target: (target.assets, area), verifiesTarget: true)
+                .run(inventory.assets, cancellation) { progress($0, inventory.assets.count) }.damaged
+        guard damaged.isEmpty || allowsDamage else {
+            throw Problem(
+                .damaged,
+                "\(counted(damaged.count, "recording is", "recordings are")) missing or damaged, such as \(damaged[0].rawValue).",
+                hint: "Mend them and run it again, or add --partial to go on without them.")
+        }
+        let rows: Int = sharesDatabase ? 0 : try copyRows(cancellation)
+        try target.database.write { transaction in
+            guard try Set(transaction.values("SELECT hash FROM asset")).isSubset(of: inventory.assets.map(\.id)) else {
+                throw Transplant.moved
+            }
+            for id in damaged { try AssetTable(transaction: transaction).mark(id, damaged: true) }
+            try transaction.execute("UPDATE library_identity SET id = \(inventory.libraryID)")
+            try Pairing.set(label, at: target.assets, in: transaction)
+        }
+        try target.assets.setLabel(label)
+        return MigrationReport(
+            whistles: inventory.whistles, rows: rows, recordings: inventory.assets.count, copied: outcome.copied,
+            copiedBytes: outcome.bytes,
+            damaged: damaged.map(\.rawValue), database: target.database.name, assets: target.assets.name)
+    }
+
+    private static let moved: Problem = Problem(
+        .busy, "The library changed while it was being copied.",
+        hint: "Stop its servers, and run this again. Copied recordings are kept.")
+
+    /// Only what is empty, or was left by an earlier try, or is the copy that the source took these recordings over from.
+    private func claimTarget(for libraryID: String, label: String) throws {
+        func occupied(_ name: String) -> Problem {
+            Problem(
+                .alreadyExists, "\(name) holds a library already, and nothing is replaced.",
+                hint: "Name a new or empty one.")
+        }
+        if !sharesDatabase {
+            let own: Pairing = try Pairing(of: target.database)
+            let isEmpty: Bool = try !target.database.read { try $0.exists("SELECT 1 FROM person") }
+            guard isEmpty || own.isArriving || (sharesAssets && own.libraryID == libraryID) else {
+                throw occupied(target.database.name)
+            }
+        }
+        if !sharesAssets {
+            let (found, own): (String?, Pairing) = (try target.assets.label(), try Pairing(of: target.database))
+            let isResuming: Bool =
+                found?.hasPrefix("arriving \(libraryID)") == true && (sharesDatabase || own.isArriving)
+            let isOwnFolder: Bool = sharesDatabase && target.assets.isLocal
+            guard try isResuming || isOwnFolder || ((found == nil || found == own.label) && target.assets.all().isEmpty)
+            else { throw occupied(target.assets.name) }
+        }
+        if !sharesDatabase {
+            _ = try target.database.write { try $0.execute("UPDATE library_identity SET is_arriving = 1") }
+        }
+        if !sharesAssets { try target.assets.setLabel("arriving \(libraryID) \(label)") }
+    }
+
+    private func copyRows(_ cancellation: Cancellation) throws -> Int {
+        let layout: RowCopy = try Schema.layout
+        try source.database.read { from in try target.database.write { try layout.copy(from: from, to: $0) } }
+        try cancellation.check()
+        let (wanted, found) = try (source.database.read(layout.fingerprints), target.database.read(layout.fingerprints))
+        guard wanted.allSatisfy({ name, print in found[name].map { $0 == print } ?? false }) else {
+            throw Transplant.moved
+        }
+        return wanted.values.reduce(0) { $0 + $1.rows }
+    }
+}
+
+package struct MigrationReport: Codable, Sendable {
+    package let whistles: Int
+    /// None when the database stayed where it was.
+    package let rows: Int
+    package let recordings: Int
+    package let copied: Int
+    package let copiedBytes: Int
+    package let damaged: [String]
+    package let database: String
+    package let assets: String
+}
+
+extension Library {
+    /// Copies the library in `folder` to the stores, or with `back`, from them to the folder. What is copied is left as it is.
+    package static func migrate(
+        _ folder: LocalPath, stores: Stores, back: Bool, allowsDamage: Bool = false,
+        progress: @escaping @Sendable (Int, Int) -> Void = { _, _ in }
+    ) async throws -> MigrationReport {
+        try await offload { cancellation in
+            let layout: LibraryFolder = LibraryFolder(root: try folder.absolute())
+            let source: Transplant.Side = try layout.open(back ? stores : Stores(), creating: false)
+            try Pairing.require(source.database, source.assets, areInFolder: !back)
+            guard try source.database.read({ try $0.exists("SELECT 1 FROM person") }) else {
+                throw Problem(
+                    .noLibrary, "\(source.database.name) is empty, so there is nothing to copy.",
+                    hint: "Check --library and WHISTLE_DATABASE.")
+            }
+            let target: Transplant.Side = try layout.open(back ? Stores() : stores, creating: true, toFill: true)
+            return try Transplant(
+                source: source, target: target, sharesDatabase: stores.database == nil,
+                sharesAssets: stores.assets == nil, allowsDamage: allowsDamage
+            )
+            .run(in: StagingArea(in: layout.staging), cancellation, progress: progress)
+        }
+    }
+}

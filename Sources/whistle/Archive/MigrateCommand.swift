@@ -1,0 +1,41 @@
+import WhistleKit
+
+extension Option {
+    fileprivate static let back: Option = Option("back", "From those stores to the folder instead.")
+    fileprivate static let despiteDamage: Option = Option("partial", "Go on even if some recordings are damaged.")
+}
+
+extension Command {
+    static let migrate: Command = Command(
+        name: "migrate", summary: "Copy a library from its folder to PostgreSQL and S3, or back.",
+        details: """
+            WHISTLE_DATABASE and WHISTLE_ASSETS name the stores, and either will do alone. Stop the library's servers first. \
+            It verifies every hash and every table, replaces nothing, and carries on if it is run again.
+            """,
+        options: [.back, .despiteDamage], examples: ["migrate", "migrate --back --library ~/whistle-again"]
+    ) { session in
+        let stores: Stores = try session.stores()
+        guard !stores.areInFolder else {
+            throw Problem(
+                .usage, "migrate needs somewhere to go.",
+                hint: "Set WHISTLE_DATABASE=postgresql://…, WHISTLE_ASSETS=s3://BUCKET/PREFIX, or both.")
+        }
+        let report: MigrationReport = try await Interruption.cancelling {
+            try await Library.migrate(
+                session.hostsFolder() ?? Library.defaultFolder, stores: stores, back: session.input.has(.back),
+                allowsDamage: session.input.has(.despiteDamage), progress: session.console.showCount)
+        }
+        try session.console.show(
+            report,
+            [
+                "The library's \(counted(report.whistles, "whistle is", "whistles are")) now in \(report.database, .bold), with the recordings in \(report.assets, .bold).",
+                "Verified \(counted(report.rows, "row")) and \(counted(report.recordings - report.damaged.count, "recording")), of which \(report.copied) were copied now.",
+            ])
+        if session.input.has(.back) { session.console.note("To use it, unset WHISTLE_DATABASE and WHISTLE_ASSETS.") }
+        guard report.damaged.isEmpty else {
+            throw Problem(
+                .damaged, "It lacks \(counted(report.damaged.count, "damaged recording")).",
+                hint: "`whistle check` names their whistles.")
+        }
+    }
+}
