@@ -59,8 +59,8 @@ async function review(next, { isHeld = false } = {}) {
   if (!isHeld) await hold(next);
   draft = next;
   for (const [name, value] of draft.details ?? []) {
-    // Someone who has come from a channel does not mean an earlier take's "Everyone".
-    if (!form.elements[name] || (name === "visibility" && value === "public" && location.search.includes("channel="))) continue;
+    // Someone who has come from a channel means that channel, unless the earlier take was for nobody else.
+    if (!form.elements[name] || (name === "visibility" && value !== "private" && location.search.includes("channel="))) continue;
     form.elements[name].value = value;
     // Its channel is no longer offered, and the usual choice is the most public.
     if (name === "visibility" && form.elements[name].value !== value) form.elements[name].value = "private";

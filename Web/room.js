@@ -15,7 +15,10 @@ function merge(fresh) {
     document.getElementById("messages").replaceWith(fresh.getElementById("messages"));
     return added;
   }
-  for (const row of [...old.children]) if (!fresh.getElementById(row.id)) row.remove();
+  // Rows above the latest page have only scrolled out of it.
+  const rows = [...old.children];
+  const start = fresh.querySelector(".pager") ? Math.max(0, rows.findIndex((row) => fresh.getElementById(row.id))) : 0;
+  for (const row of rows.slice(start)) if (!fresh.getElementById(row.id)) row.remove();
   let before = null;
   for (const row of [...next.children].reverse()) {
     const known = document.getElementById(row.id);
@@ -24,8 +27,8 @@ function merge(fresh) {
     before = isKept ? known : row;
   }
   const pager = fresh.querySelector(".pager");
-  room.querySelector(".pager")?.remove();
-  if (pager) old.before(pager);
+  if (start === 0) room.querySelector(".pager")?.remove();
+  if (start === 0 && pager) old.before(pager);
   return added;
 }
 

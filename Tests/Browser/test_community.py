@@ -38,8 +38,14 @@ def test_two_people_talk_live_in_a_private_channel_until_one_is_removed(site, pe
     expect(ada.locator("#badge")).to_be_hidden()
     assert bo.evaluate("window.sameLoad") and bo.get_by_label("Message").input_value() == ""
 
-    bo.get_by_role("link", name="Post a whistle here").click()
+    # A take that was left for everyone must not carry that audience into the channel.
+    bo.goto("/")
     bo.get_by_label("choose a file").set_input_files(site.ode)
+    bo.get_by_label("People with the link").check()
+    bo.locator(".candidates").wait_for()
+    bo.go_back()
+    bo.get_by_role("link", name="Post a whistle here").click()
+    bo.locator(".candidates").wait_for()
     expect(bo.get_by_label("Members of Our choir")).to_be_checked()
     bo.get_by_label("Where did you hear it?").fill("The alto line")
     bo.get_by_role("button", name="Post it").click()
@@ -78,7 +84,12 @@ def test_a_passer_by_reports_a_clip_and_a_moderator_hides_and_restores_it(site, 
     mo.get_by_role("link", name="Hidden").click()
     mo.get_by_role("button", name="Restore").click()
     expect(mo.get_by_text("Nothing yet")).to_be_visible()
-    assert [entry["action"] for entry in site.run("moderate", "log")] == ["restored", "hid"]
+    mo.goto("/u/spammer")
+    mo.get_by_role("link", name="Ban spammer").click()
+    mo.get_by_label("Hide all that").check()
+    mo.get_by_role("button", name="Ban them").click()
+    expect(mo.get_by_role("button", name="Unban spammer")).to_be_visible()
+    assert [entry["action"] for entry in site.run("moderate", "log")] == ["banned", "hid", "restored", "hid"]
 
 
 def test_a_shared_whistle_gets_a_recorded_reply_and_its_owner_leaves(site, person):

@@ -1,4 +1,5 @@
 import WhistleClient
+import WhistleCluster
 import WhistleServer
 
 /// A library of a test's own, served on loopback. Ada made it; bo and cy are members.
@@ -19,6 +20,7 @@ package final class Hosted: Sendable {
         scratch = try Scratch()
         var options = Library.Options()
         (options.cache, options.limits) = (DownloadCache(folder: scratch["cache"]), limits)
+        options.stores = try await Stores(variables: TestCluster.newStores())
         library = try await Library.open(scratch["library"], as: "ada", options: options)
         var tokens = ["ada": try await library.perform(IssueToken(for: "ada")).token]
         for name in ["bo", "cy"] { tokens[name] = try await library.perform(AddUser(name)).token }

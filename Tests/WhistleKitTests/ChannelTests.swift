@@ -77,6 +77,31 @@ struct ChannelTests {
         #expect(try await (world.ada.ids(), world.count("message"), world.count("membership")) == ([], 0, 0))
     }
 
+    @Test func whatIsSaidUnderAWhistleInAPrivateChannelStaysThere() async throws {
+        let world = try await World()
+        try await world.channel()
+        let (whistle, clip) = (
+            try await world.post(.init(channel: "choir"), by: world.bo),
+            try await world.post(.init(visibility: .private))
+        )
+        let comment = try await world.ada.perform(AddComment(on: whistle.id, text: "Family secret", clip: clip.id))
+        let said = try await world.bo.perform(Say("Regretted", in: "choir"))
+        try await world.bo.edit(whistle, .init(visibility: .public))
+        #expect(try await world.cy.all(ListComments(on: whistle.id)) == [])
+        #expect(await problem { try await world.cy.download(.rendition(of: clip.id)) }?.code == .notFound)
+        try await world.bo.edit(whistle, .init(channel: "choir"))
+        #expect(try await world.ada.all(ListComments(on: whistle.id)) == [comment])
+
+        try await world.ada.perform(RemoveFromChannel("bo", from: "choir"))
+        #expect(
+            try await (world.bo.perform(GetWhistle(whistle.id)).visibility, world.bo.all(ListComments(on: whistle.id)))
+                == (.private, []))
+        try await world.ada.perform(Ban("bo"))
+        try await world.bo.perform(DeleteMessage(said.id))
+        #expect(try await world.ada.all(ListMessages(in: "choir")) == [])
+        #expect(try await (world.ada.perform(DeleteChannel("choir")).messages, world.count("message")) == (1, 0))
+    }
+
     @Test func aRemovedMembersStreamEnds() async throws {
         let world = try await World()
         try await world.channel()
@@ -154,7 +179,11 @@ struct ChannelTests {
         #expect(try await (world.cy.ids(), world.cy.perform(GetWhistle(asked.id)).suggestionCount) == ([asked.id], 0))
         _ = try await world.cy.download(.rendition(of: clip.id))
         #expect(await problem { try await world.cy.download(Download(clip.id)) }?.code == .notFound)
-        try await world.bo.perform(DeleteMessage(comment.id))
+        let unlisted = try await world.post(.init(visibility: .unlisted), by: world.cy)
+        #expect(
+            await problem { try await world.cy.perform(AddComment(on: asked.id, clip: unlisted.id)) }?.code
+                == .invalidInput)
+        try await world.ada.perform(DeleteMessage(comment.id))
         #expect(await problem { try await world.cy.download(.rendition(of: clip.id)) }?.code == .notFound)
         #expect(try await world.bo.ids() == [clip.id, asked.id])
     }

@@ -85,8 +85,7 @@ struct ExportTests {
         try (folder / "whistles.json").write(Array((folder / "whistles.json").read().dropLast(9)))
         #expect(await problem { try await world.cy.imported(Import([folder])) }?.message.includes("is damaged") == true)
 
-        try #require(world.storedFiles().first { $0.name == first.audio?.sha256 }).flipLastBit()
-        try DownloadCache(folder: world.scratch["ada-cache"]).clear()
+        try world.damage(first)
         let summary = try await world.ada.export(Export(to: world.scratch["again"]))
         #expect(try (summary.whistles, summary.failed, world.scratch["again/recordings"].files().count) == (2, 1, 1))
     }

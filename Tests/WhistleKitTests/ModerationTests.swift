@@ -52,6 +52,7 @@ struct ModerationTests {
                 world.bo.ids(ListWhistles(search: "spam")), world.bo.messages(),
                 world.cy.all(ListComments(on: whistle.id))
             ) == ([], [], []))
+        #expect(await problem { try await world.cy.suggest("SPAM", on: whistle) }?.code == .alreadyRejected)
         #expect(await problem { try await world.cy.perform(Vote(for: guess.id)) }?.code == .notFound)
         for id in [guess.id.rawValue, comment.id.rawValue] { try await world.ada.perform(Unhide(id)) }
         #expect(

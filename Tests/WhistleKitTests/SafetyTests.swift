@@ -39,23 +39,9 @@ struct SafetyTests {
     }
 
     /// Runs something at the one moment when an upload's bytes are stored but have no row.
-    struct Interrupted: AssetStore {
-        let real: any AssetStore
-        let meanwhile: @Sendable () throws -> Void
-
-        func store(_ assets: [StagedAsset]) throws {
-            try real.store(assets)
-            try meanwhile()
-        }
-        func open(_ id: AssetID) throws -> File? { try real.open(id) }
-        func size(of id: AssetID) throws -> Int? { try real.size(of: id) }
-        func remove(_ id: AssetID) throws { try real.remove(id) }
-        func all() throws -> [AssetID] { try real.all() }
-    }
-
     func post(_ file: LocalPath, meanwhile: @escaping @Sendable () throws -> Void) async throws -> Whistle {
         var library = world.library.acting(as: "bo")
-        library.assets = Interrupted(real: library.assets, meanwhile: meanwhile)
+        library.assets = Intercepted(library.assets, afterStoring: meanwhile)
         return try await world.post(by: library, file: file)
     }
 

@@ -3,7 +3,8 @@ import Testing
 
 @testable import WhistleKit
 
-/// Runs each test of a suite twice: on a folder, and through a server. These suites are the contract of `WhistleService`.
+/// Runs each test of a suite twice: on a folder, and through a server. With a cluster, it runs once, on that.
+/// These suites are the contract of `WhistleService`.
 struct Contract: SuiteTrait, TestTrait, TestScoping {
     @TaskLocal static var isRemote = false
 
@@ -12,7 +13,9 @@ struct Contract: SuiteTrait, TestTrait, TestScoping {
     func provideScope(for test: Test, testCase: Test.Case?, performing function: @Sendable () async throws -> Void)
         async throws
     {
-        for isRemote in [false, true] { try await Contract.$isRemote.withValue(isRemote, operation: function) }
+        for isRemote in TestCluster.isRunning ? [true] : [false, true] {
+            try await Contract.$isRemote.withValue(isRemote, operation: function)
+        }
     }
 }
 
@@ -62,9 +65,21 @@ struct World {
         try await (person ?? ada).upload(Upload(file ?? clip(), details: details)).whistle
     }
 
-    /// The library's files, apart from its database.
+    /// The library's files, apart from its database. Objects in a bucket are fetched.
     func storedFiles() throws -> [LocalPath] {
-        try scratch["library"].files().filter { !$0.name.hasPrefix("whistle.sqlite") }
+        let fetched = try (library.assets.isLocal ? [] : library.assets.all()).map { id in
+            try scratch.write("fetched/\(id.rawValue)", library.assets.open(id)?.contents(limit: .max) ?? [])
+        }
+        return try fetched + scratch["library"].files().filter { !$0.name.hasPrefix("whistle.sqlite") }
+    }
+
+    /// Flips a bit of a recording, wherever it is kept, and empties the caches that may hold a good copy.
+    func damage(_ whistle: Whistle) throws {
+        let id = try #require(AssetID(rawValue: whistle.audio?.sha256 ?? ""))
+        let file = try #require(storedFiles().first { $0.name == id.rawValue })
+        try file.flipLastBit()
+        if !library.assets.isLocal { try TestCluster.overwrite("\(library.assets.name)/\(id.place)", with: file) }
+        for name in ["cache", "ada-cache"] { try DownloadCache(folder: scratch[name]).clear() }
     }
 
     func count(_ table: SQL) throws -> Int {

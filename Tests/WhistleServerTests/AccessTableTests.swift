@@ -64,7 +64,7 @@ struct AccessTableTests {
             Trial(DismissReports(of: id.rawValue), writing(moderators)),
             Trial(Hide(stage.comment.id.rawValue), stage.kind == .hidden ? moderators : moderating),
             Trial(Unhide(stage.comment.id.rawValue), stage.kind == .hidden ? moderators : moderating),
-            Trial(ListModeration(), moderators), Trial(DeleteMessage(stage.comment.id), owning),
+            Trial(ListModeration(), moderators), Trial(DeleteMessage(stage.comment.id), deleting),
             Trial(DeleteWhistle(stage.spare[0]), deleting), Trial(DeleteWhistles([stage.spare[1]]), deleting),
         ]
     }
@@ -86,14 +86,14 @@ struct AccessTableTests {
             Trial("Upload", "POST", "whistles?channel=room", body: Clip.tone().wav, posting),
             Trial(ReportItem(stage.said.rawValue, reason: "Rude")) { $0 == .banned ? 403 : seenBy(stage.readers)($0) },
             Trial(ListReports(), allowing([.moderator])),
-            Trial(DeleteMessage(stage.said), writing(allowing([.owner], among: stage.readers))),
+            Trial(DeleteMessage(stage.said)) { $0 == .passerBy ? 401 : allowing([.owner], among: stage.readers)($0) },
             Trial(InviteToChannel("member", to: "room"), isPublic ? writing(members) : owning),
             Trial(RemoveFromChannel("banned", from: "room"), owning),
             Trial(JoinChannel("room"), writing(seenBy(sighted))),
             Trial(DeleteChannel("room", dryRun: true)) {
                 isPublic && $0 == .moderator ? 200 : $0 == .passerBy ? 401 : allowing([.owner], among: sighted)($0)
             },
-            Trial(LeaveChannel("room")) { $0 == .owner ? 400 : writing(seenBy(sighted))($0) },
+            Trial(LeaveChannel("room")) { $0 == .owner ? 400 : $0 == .passerBy ? 401 : seenBy(sighted)($0) },
             Trial(DeleteChannel("room")) {
                 $0 == .moderator && isPublic
                     ? nil : writing(allowing([.owner], among: isPublic ? sighted : [.owner]))($0)
@@ -113,7 +113,7 @@ struct AccessTableTests {
             Trial(ListImports(), accounts),
             Trial(PrepareSealing(), writing(accounts)), Trial(UndoImport(past), writing(seenBy([.owner]))),
             Trial(CreateChannel("ROOM"), writing { _ in 409 }), Trial(FindPeople(), writing(accounts)),
-            Trial(SetFindable(false), writing(accounts)),
+            Trial(SetFindable(true), writing(accounts)),
             Trial(AddGenre("Polka"), administrators), Trial(AddTunes([], to: "mine"), administrators),
             Trial(RemoveTunes([tune]), administrators),
             Trial(RemoveTunebook("mine"), administrators), Trial(ListUsers(), administrators),

@@ -28,7 +28,7 @@ extension Access {
     /// A comment goes with its whistle, and the rest with their channel.
     func mayReadMessage(givenID: Bool) -> SQL {
         """
-        (m.is_hidden = 0 AND CASE WHEN m.channel IS NULL THEN \(givenID ? mayOpen : mayList)
+        (m.is_hidden = 0 AND m.kept_for IS NULL AND CASE WHEN m.channel IS NULL THEN \(givenID ? mayOpen : mayList)
         ELSE \(mayReadChannel) AND coalesce(w.is_hidden, 0) = 0 END)
         """
     }
@@ -39,7 +39,7 @@ extension Access {
         let reviews: SQL = hasModeratorsRole ? Access.isOpenToAnyone : "1 = 0"
         return """
             (\(reviews) OR (w.is_hidden = 0 AND w.seq IN (SELECT m.clip FROM message m JOIN whistle w ON w.seq = m.whistle
-            WHERE m.clip IS NOT NULL AND ((m.is_hidden = 0 AND \(mayOpen)) OR \(reviews)))))
+            WHERE m.clip IS NOT NULL AND m.kept_for IS NULL AND ((m.is_hidden = 0 AND \(mayOpen)) OR \(reviews)))))
             """
     }
 

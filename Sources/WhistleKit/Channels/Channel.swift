@@ -125,7 +125,11 @@ struct ChannelTable {
         guard try transaction.value("SELECT is_invited \(own)") != invited else { return false }
         try context.changes.touchAudience(ofChannel: channel)
         try transaction.execute("DELETE \(own)")
-        guard let invited else { return true }
+        guard let invited else {
+            // Otherwise they would go on reading, under their own whistles, what the members say there.
+            try evict(where: "w.channel = \(channel) AND w.owner = \(person) AND w.visibility = \(Visibility.channel)")
+            return true
+        }
         try transaction.execute(
             .insert(
                 into: "membership",
@@ -149,11 +153,15 @@ struct ChannelTable {
     func delete(_ channel: Int) throws {
         try context.changes.touchAudience(ofChannel: channel)
         try context.changes.touchMessages(where: "m.channel = \(channel)")
-        for whistle in try context.whistles.all(where: "w.channel = \(channel)") {
+        try evict(where: "w.channel = \(channel)")
+        try transaction.execute("DELETE FROM channel WHERE seq = \(channel)")
+    }
+
+    private func evict(where condition: SQL) throws {
+        for whistle in try context.whistles.all(where: condition) {
             var details: WhistleDetails = whistle.record.details
             (details.visibility, details.channel) = (.private, nil)
             try context.whistles.update(whistle, to: details)
         }
-        try transaction.execute("DELETE FROM channel WHERE seq = \(channel)")
     }
 }

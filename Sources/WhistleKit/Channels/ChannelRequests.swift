@@ -71,7 +71,7 @@ extension GetChannel: ReadOperation {
 public struct DeleteChannel: Request {
     public struct Response: Codable, Hashable, Sendable {
         public let channel: Channel
-        /// Text messages. A whistle's comments stay with it.
+        /// Text messages, and in a private channel, the comments on other people's whistles.
         public let messages: Int
         /// Invitations included.
         public let memberships: Int
@@ -97,8 +97,13 @@ extension DeleteChannel: Operation {
         func count(_ rows: SQL) throws -> Int {
             try context.transaction.count("SELECT count(*) FROM \(rows) channel = \(channel.seq)")
         }
+        let comments: Int = try context.transaction.count(
+            """
+            SELECT count(*) FROM message m JOIN whistle w ON w.seq = m.whistle WHERE m.kept_for = \(channel.seq)
+            OR (m.kept_for IS NULL AND m.author <> w.owner AND w.channel = \(channel.seq) AND w.visibility = \(Visibility.channel))
+            """)
         let response: Response = try Response(
-            channel: channel.record, messages: count("message WHERE whistle IS NULL AND"),
+            channel: channel.record, messages: count("message WHERE whistle IS NULL AND") + comments,
             memberships: count("membership WHERE"),
             whistles: count("whistle WHERE"))
         guard writes else { return response }

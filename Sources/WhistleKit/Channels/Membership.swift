@@ -18,7 +18,7 @@ extension JoinChannel: WriteOperation {
 }
 
 /// Leaves a channel, or declines its invitation. An owner's channel passes to the member who has been there longest.
-/// What the caller has posted stays.
+/// Their messages stay. Their whistles in a private channel become private.
 public struct LeaveChannel: Request {
     /// As it was before.
     public typealias Response = Channel
@@ -29,6 +29,8 @@ public struct LeaveChannel: Request {
 }
 
 extension LeaveChannel: WriteOperation {
+    var isOpenToTheBanned: Bool { true }
+
     func run(in context: Context) throws -> Channel {
         let (channel, person): (StoredChannel, Int) = try (context.channels.known(name), context.access.author())
         guard try channel.owner != person || context.channels.passOn(channel.seq, from: person) else {

@@ -1,5 +1,6 @@
 extension Schema {
     /// A message is said in a channel, is a comment on a whistle, or with both, posts that whistle in that channel.
+    /// A comment is `kept_for` the private channel that it was written in, while its whistle is out of that channel.
     static let community: String = """
         CREATE TABLE channel (
             seq INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, name TEXT NOT NULL,
@@ -21,8 +22,10 @@ extension Schema {
             seq INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE,
             channel INTEGER REFERENCES channel ON DELETE CASCADE, whistle INTEGER REFERENCES whistle ON DELETE CASCADE,
             author INTEGER NOT NULL REFERENCES person, body TEXT, clip INTEGER REFERENCES whistle ON DELETE SET NULL,
-            is_hidden INTEGER NOT NULL DEFAULT 0, created_at INTEGER NOT NULL
+            is_hidden INTEGER NOT NULL DEFAULT 0, kept_for INTEGER REFERENCES channel ON DELETE CASCADE,
+            created_at INTEGER NOT NULL
         ) STRICT;
+        CREATE INDEX message_kept ON message (kept_for) WHERE kept_for IS NOT NULL;
         CREATE INDEX message_by_channel ON message (channel, seq);
         CREATE INDEX message_by_whistle ON message (whistle, seq);
         CREATE INDEX message_by_author ON message (author);

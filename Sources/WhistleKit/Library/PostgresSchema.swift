@@ -151,8 +151,9 @@ extension Schema {
             channel BIGINT REFERENCES channel ON DELETE CASCADE, whistle BIGINT REFERENCES whistle ON DELETE CASCADE,
             author BIGINT NOT NULL REFERENCES person, body ORDERED,
             clip BIGINT REFERENCES whistle ON DELETE SET NULL, is_hidden BIGINT NOT NULL DEFAULT 0,
-            created_at BIGINT NOT NULL
+            kept_for BIGINT REFERENCES channel ON DELETE CASCADE, created_at BIGINT NOT NULL
         );
+        CREATE INDEX message_kept ON message (kept_for) WHERE kept_for IS NOT NULL;
         CREATE INDEX message_by_channel ON message (channel, seq);
         CREATE INDEX message_by_whistle ON message (whistle, seq);
         CREATE INDEX message_by_author ON message (author);

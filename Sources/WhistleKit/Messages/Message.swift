@@ -35,7 +35,8 @@ struct MessageTable {
     static let tables: SQL =
         "message m LEFT JOIN whistle w ON w.seq = m.whistle LEFT JOIN channel ch ON ch.seq = m.channel"
     /// To anyone at all. A post is hidden with its whistle.
-    static let isShown: SQL = "m.is_hidden = 0 AND (m.channel IS NULL OR coalesce(w.is_hidden, 0) = 0)"
+    static let isShown: SQL =
+        "m.is_hidden = 0 AND m.kept_for IS NULL AND (m.channel IS NULL OR coalesce(w.is_hidden, 0) = 0)"
     private static let columns: SQL = """
         m.*, w.id AS whistle_id, ch.name AS channel_name, (SELECT name FROM person WHERE seq = m.author) AS author_name
         """
@@ -46,6 +47,20 @@ struct MessageTable {
             "SELECT \(Self.columns) FROM \(Self.tables) WHERE m.id = \(id) AND \(context.access.mayReadMessage(givenID: givenID))"
         )
         .first.map(read)
+    }
+
+    /// One that the caller wrote, even if they can no longer read it.
+    func own(_ id: Message.ID) throws -> Message? {
+        try transaction.rows(
+            "SELECT \(Self.columns) FROM \(Self.tables) WHERE m.id = \(id) AND m.author = \(context.access.caller)"
+        ).first.map(read)
+    }
+
+    /// Runs a statement that may show or hide some. Those that are shown only after it are new.
+    func changeSight(where condition: SQL, by statement: SQL) throws {
+        try context.changes.touchMessages(where: condition, .audience)
+        try transaction.execute(statement)
+        try context.changes.touchMessages(where: condition, .new)
     }
 
     func page<Asked: PagedRequest>(for request: Asked, where condition: SQL, newestFirst: Bool) throws -> Page<Message>

@@ -62,6 +62,12 @@ extension AddComment: WriteOperation {
         let reply: StoredWhistle? = try clip.map { try context.whistles.owned([$0], to: "reply with it")[0] }
         try target.requireUnsealed(to: "have comments")
         try reply?.requireUnsealed(to: "be a reply")
+        guard reply?.record.visibility != .unlisted, reply?.record.hidden != true else {
+            throw Problem(
+                .invalidInput,
+                "A hidden whistle cannot be a reply, nor an unlisted one, whose ID the comment would give away.",
+                hint: "Reply with its file instead.")
+        }
         guard text != nil || reply != nil else {
             throw Problem(.invalidInput, "The comment is empty.", hint: "Write something, or add a clip.")
         }
@@ -93,7 +99,8 @@ extension ListComments: ReadOperation {
     }
 }
 
-/// Deletes the caller's message or comment, or any message in a channel that they own. A clip stays its author's whistle.
+/// Deletes what the caller wrote, or what anyone wrote in their channel or under their whistle.
+/// A clip stays its author's whistle.
 public struct DeleteMessage: Request {
     public typealias Response = Message
 
@@ -103,13 +110,25 @@ public struct DeleteMessage: Request {
 }
 
 extension DeleteMessage: WriteOperation {
+    var isOpenToTheBanned: Bool { true }
+
     func run(in context: Context) throws -> Message {
-        let message: Message = try context.messages.added(id)
-        guard try message.yours || message.channel.map(context.channels.known)?.record.standing == .owner else {
+        let message: Message = try context.messages.own(id) ?? context.messages.added(id)
+        let caller: SQL = context.access.caller
+        if !message.yours { try context.access.requireGoodStanding() }
+        guard
+            try message.yours
+                || context.transaction.exists(
+                    """
+                    SELECT 1 FROM \(MessageTable.tables) WHERE m.id = \(id)
+                    AND (w.owner = \(caller) OR coalesce(m.channel, w.channel) IN (SELECT seq FROM channel WHERE owner = \(caller)))
+                    """)
+        else {
             throw Problem(
                 .forbidden, "That message is \(message.author)'s.", hint: "If it should not be there, report it.")
         }
-        guard let whistle: StoredWhistle = try message.posted.map({ try context.whistles.opened($0.id) }) else {
+        guard message.channel != nil, let whistle: StoredWhistle = try message.whistle.map(context.whistles.opened)
+        else {
             try context.messages.delete(where: "m.id = \(id)")
             return message
         }

@@ -29,9 +29,6 @@ public struct Unban: Request {
 extension Ban: WriteOperation {
     func run(in context: Context) throws -> ModerationEntry {
         let person: Int = try context.setBan(on: name, to: true, mayRepeat: hideAll == true)
-        for channel: Int in try context.transaction.values("SELECT seq FROM channel WHERE owner = \(person)") {
-            _ = try context.channels.passOn(channel, from: person)
-        }
         let theirs: [SQL] = [
             "SELECT id FROM whistle WHERE owner = \(person)",
             "SELECT id FROM suggestion WHERE author = \(person) AND state <> 'accepted'",

@@ -51,8 +51,8 @@ extension Context {
             case .whistle: try set(whistle: item.seq, hidden: hidden)
             case .suggestion: try set(suggestion: item, hidden: hidden)
             default:
-                try changeSight(
-                    ofMessages: "m.seq = \(item.seq)",
+                try messages.changeSight(
+                    where: "m.seq = \(item.seq)",
                     by: "UPDATE message SET is_hidden = \(hidden) WHERE seq = \(item.seq)")
             }
         }
@@ -66,8 +66,8 @@ extension Context {
         try changes.touch(whistle: seq)
         try changes.touchAudience(ofWhistle: seq)
         try changes.touchMessages(where: "m.clip = \(seq)")
-        try changeSight(
-            ofMessages: "m.whistle = \(seq) AND m.channel IS NOT NULL",
+        try messages.changeSight(
+            where: "m.whistle = \(seq) AND m.channel IS NOT NULL",
             by: "UPDATE whistle SET is_hidden = \(hidden) WHERE seq = \(seq)")
     }
 
@@ -88,10 +88,4 @@ extension Context {
         try suggestions.refresh(whistle)
     }
 
-    /// Those that are shown before the statement may go, and those that are shown only after it are new.
-    private func changeSight(ofMessages condition: SQL, by statement: SQL) throws {
-        try changes.touchMessages(where: condition)
-        try transaction.execute(statement)
-        try changes.touchMessages(where: condition, .new)
-    }
 }

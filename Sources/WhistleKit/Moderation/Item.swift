@@ -37,7 +37,8 @@ struct Item {
             (
                 .message,
                 """
-                SELECT m.id, m.seq, m.author, \(parent), m.is_hidden, coalesce(1 - ch.is_private, \(isOpen)) AS is_open,
+                SELECT m.id, m.seq, m.author, \(parent), m.is_hidden, 
+                CASE WHEN m.kept_for IS NULL THEN coalesce(1 - ch.is_private, \(isOpen)) ELSE 0 END AS is_open,
                 m.body AS first, NULL AS second FROM \(MessageTable.tables) WHERE m.id = \(id)
                 """
             ),
@@ -106,10 +107,11 @@ extension ResolveItemID: ReadOperation {
             "SELECT s.id FROM \(SuggestionTable.tables) WHERE \(access.mayList)",
             "SELECT m.id FROM \(MessageTable.tables) WHERE \(access.mayReadMessage(givenID: false))",
         ]
+        let own: SQL = "SELECT id FROM message WHERE author = \(access.caller)"
         let moderated: [SQL] =
             access.isModerator
             ? ["SELECT id FROM report", "SELECT item FROM report", "SELECT item FROM moderation"] : []
-        let source: SQL = "FROM (\((listed + moderated).joined(" UNION ALL "))) known WHERE 1 = 1"
+        let source: SQL = "FROM (\((listed + [own] + moderated).joined(" UNION ALL "))) known WHERE 1 = 1"
         guard let id: Whistle.ID = try .resolve(prefix, column: "id", in: source, transaction: context.transaction)
         else {
             throw Problem(

@@ -93,6 +93,8 @@ public struct SetFindable: Request {
 }
 
 extension SetFindable: WriteOperation {
+    var isOpenToTheBanned: Bool { !findable }
+
     func run(in context: Context) throws -> Account {
         try context.transaction.execute(
             "UPDATE person SET is_findable = \(findable) WHERE seq = \(context.access.author())")

@@ -24,6 +24,12 @@ extension AddSuggestion: WriteOperation {
         try target.requireUnsealed(to: "have suggestions")
         let title: String = try context.limits.requiredTitle(title, called: "title")
         let artist: String? = try context.limits.title(artist, called: "artist")
+        if try context.transaction.exists(
+            "SELECT 1 FROM suggestion WHERE whistle = \(target.seq) AND title_key = \(SongName.key(title)) AND state = 'hidden'"
+        ) {
+            throw Problem(
+                .alreadyRejected, "A moderator has hidden that guess on this whistle.", hint: "Try another song.")
+        }
         let suggestion: StoredSuggestion =
             try context.suggestions.twin(title: title, artist: artist, on: target.seq)
             ?? context.suggestions.insert(title: title, artist: artist, on: target.seq)

@@ -136,6 +136,14 @@ struct WhistleTable {
         try context.messages.delete(where: "m.whistle = \(whistle.seq) AND m.channel IS NOT NULL")
         let channel: Int? = try name.map(context.channels.joined)?.seq
         try transaction.execute("UPDATE whistle SET channel = \(channel) WHERE seq = \(whistle.seq)")
+        // What others said under it in a private channel stays there, and comes back if the whistle does.
+        let left: Int? = whistle.record.visibility == .channel ? whistle.channel : nil
+        try context.messages.changeSight(
+            where: "m.whistle = \(whistle.seq)",
+            by: """
+                UPDATE message SET kept_for = CASE WHEN kept_for = \(channel) THEN NULL ELSE coalesce(kept_for, \(left)) END
+                WHERE whistle = \(whistle.seq) AND author <> \(whistle.owner)
+                """)
         if let channel { try context.messages.add(channel: channel, whistle: whistle.seq) }
     }
 

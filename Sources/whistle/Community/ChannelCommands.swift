@@ -40,7 +40,8 @@ extension Command {
 
     static let channelsLeave: Command = Command(
         name: "channels leave", summary: "Leave a channel, or decline an invitation.",
-        details: "What you posted stays. If the channel is yours, it passes to the member who has been there longest.",
+        details: "Your messages stay, and your whistles in a private channel become private. "
+            + "If the channel is yours, it passes to the member who has been there longest.",
         operands: [Operand("NAME")], examples: ["channels leave choir"]
     ) { session in
         let channel: Channel = try await session.library().perform(LeaveChannel(session.input.operands[0].text))

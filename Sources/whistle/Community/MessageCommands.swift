@@ -58,7 +58,7 @@ extension Command {
         var request: AddComment = AddComment(on: whistle.id, text: session.input.operands.dropFirst().first?.text)
         if let path: LocalPath = session.input.path(.clip) {
             var upload: Upload = Upload(path, details: WhistleChanges(visibility: .private))
-            (upload.identifies, upload.skipsDuplicate) = (false, true)
+            upload.identifies = false
             request.clip =
                 try await Argument(bytes: path.bytes).namesAFile()
                 ? library.upload(upload).whistle.id : library.whistleID(path.description)
@@ -78,7 +78,8 @@ extension Command {
 
     static let unsay: Command = Command(
         name: "unsay", summary: "Delete your message or comment.",
-        details: "A channel's owner can delete anyone's. Deleting a whistle's post takes it out of the channel.",
+        details:
+            "The owner of a channel or a whistle can delete anyone's there. Deleting a whistle's post takes it out of the channel.",
         operands: [Operand("MESSAGE")],
         examples: ["unsay 3fa9"]
     ) { session in

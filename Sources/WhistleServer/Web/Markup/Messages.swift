@@ -3,7 +3,7 @@ import WhistleKit
 
 /// Messages in a room and comments on a whistle, which look alike.
 extension Screen {
-    /// With `mayDeleteAny`, as a channel's owner.
+    /// With `mayDeleteAny`, as the owner of the channel or the whistle.
     func messageList(_ messages: [Message], at path: String, mayDeleteAny: Bool = false) throws -> HTML {
         let rows: [HTML] = try messages.map { message in
             let about: HTML = "<span class=\"unseen\"> the message from \(message.author)</span>"

@@ -83,9 +83,10 @@ enum AdminPages {
 
     private static func row(_ account: Account, key: String, _ screen: Screen) -> HTML {
         let whom: HTML = "<span class=\"unseen\"> \(account.name)</span>"
-        let ban: HTML = ModerationPages.button(
-            "\(account.isBanned ? "Unban" : "Ban")\(whom)", account.isBanned ? "unban" : "ban", account.name, key: key,
-            screen)
+        let ban: HTML =
+            account.isBanned
+            ? ModerationPages.button("Unban\(whom)", "unban", account.name, key: key, screen)
+            : ModerationPages.banLink(account.name)
         let labels: HTML =
             "\(if: account.isBanned, " <span class=\"label quiet\">Banned</span>")\(if: account.isRemoved, " <span class=\"label quiet\">Removed</span>")"
         return """

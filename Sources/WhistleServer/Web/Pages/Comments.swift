@@ -15,7 +15,7 @@ enum Comments {
         var request: AddComment = AddComment(on: whistle.id, text: screen.typed["text"])
         if arrival.staged.size > 0 {
             var submission: Submission = Submission(WhistleChanges(visibility: .private))
-            (submission.fileName, submission.identify, submission.skipDuplicate) = (arrival.fileName, false, true)
+            (submission.fileName, submission.identify) = (arrival.fileName, false)
             request.clip = try screen.visit.library.accept(
                 arrival.staged, as: submission, name: arrival.fileName ?? "the clip", Cancellation()
             ).whistle.id
@@ -28,7 +28,7 @@ enum Comments {
         let page: Page<Message> = try screen.ask(ListComments(on: whistle.id, limit: screen.limits.pageSize))
         return try """
         <section id="comments"><h2>\(page.items.isEmpty ? "Comments" : counted(page.items.count, "comment"))</h2>
-        \(if: !page.items.isEmpty, screen.messageList(page.items, at: whistle.path))
+        \(if: !page.items.isEmpty, screen.messageList(page.items, at: whistle.path, mayDeleteAny: whistle.origin != nil))
         \(if: page.next != nil, "<p class=\"hint\">There are more than this page can show.</p>")<p class="alert" role="alert"></p></section>
         """
     }

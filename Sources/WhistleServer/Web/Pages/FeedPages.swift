@@ -73,7 +73,8 @@ enum FeedPages {
             title: profile.name, tab: screen.visit.account?.name == profile.name ? .you : .none,
             body: try """
             <div class="heading"><h1 dir="auto">\(profile.name)</h1>\(if: screen.isSignedIn && screen.visit.account?.name != profile.name, follow)</div>
-            \(with: profile.joinedAt, { "<p class=\"meta\">Joined \(Piece.time($0))</p>" })\(tabs)\(screen.feed(request, ifNone: none))
+            \(with: profile.joinedAt, { "<p class=\"meta\">Joined \(Piece.time($0))</p>" })\
+                \(if: screen.isModerator && screen.visit.account?.name != profile.name, "<p>\(ModerationPages.banLink(profile.name))</p>")\(tabs)\(screen.feed(request, ifNone: none))
             """)
     }
 }

@@ -6,7 +6,14 @@ enum ModerationPages {
         .page("/admin/reports", queue), .page("/admin/log", log),
         action("hide") { Hide($0, reason: $1) }, action("restore") { Unhide($0, reason: $1) },
         action("dismiss") { DismissReports(of: $0, reason: $1) },
-        action("ban") { Ban($0, reason: $1) }, action("unban") { Unban($0, reason: $1) },
+        .page("/admin/ban", ban),
+        .action("/admin/ban", retry: ban) { screen in
+            try screen.ask(
+                Ban(
+                    screen.typed["subject"] ?? "", reason: screen.typed["reason"],
+                    hideAll: screen.typed["hideAll"] != nil))
+            return "/admin/log?show=standing"
+        }, action("unban") { Unban($0, reason: $1) },
         action("accept") { AcceptForAsker(try Suggestion.ID(checked: .text($0)), reason: $1) },
     ]
 
@@ -15,7 +22,9 @@ enum ModerationPages {
     {
         .action("/admin/\(verb)") { screen in
             try screen.ask(request(screen.typed["subject"] ?? "", screen.typed["reason"]))
-            return screen.next ?? "/admin/reports"
+            // What has just been hidden may be the page that the form came from.
+            return verb == "hide" && screen.next?.hasPrefix("/admin") != true
+                ? "/admin/log?show=standing" : screen.next ?? "/admin/reports"
         }
     }
 
@@ -26,6 +35,23 @@ enum ModerationPages {
         Piece.button(
             label, to: "/admin/" + verb, id: "\(verb)-\(key)", style: style,
             fields: ["subject": subject, "next": screen.here])
+    }
+
+    static func banLink(_ name: String) -> HTML {
+        "<a class=\"button small\" href=\"/admin/ban?subject=\(name.percentEncoded)\">Ban \(words: name)</a>"
+    }
+
+    @Sendable private static func ban(_ screen: Screen) throws -> WebPage {
+        let name: String = try screen.ask(GetProfile(of: screen.typed["subject"] ?? screen.query("subject") ?? "")).name
+        return WebPage(
+            title: "Ban", tab: .you, isSecret: true,
+            body: """
+                <h1>Ban \(words: name)?</h1><form class="panel" method="post" action="/admin/ban">\(Piece.hidden("subject", name))
+                <p>They can write nothing, and read no private channel, until the ban is lifted.</p>
+                \(screen.field("Why <small>for the log</small>", name: "reason", "autocomplete=\"off\""))
+                <div class="choices"><label><input type="checkbox" name="hideAll">Hide all that they have posted openly</label></div>\(screen.alert)
+                <div class="row"><button class="danger">Ban them</button><a class="button" href="/admin/reports">Cancel</a></div></form>
+                """)
     }
 
     @Sendable private static func queue(_ screen: Screen) throws -> WebPage {
@@ -58,7 +84,7 @@ enum ModerationPages {
             <p class="meta">Reported by \(report.reporter.map(Piece.person) ?? "a passer-by") · \(Piece.time(report.createdAt))</p>
             <div class="row">\(button("Hide", "hide", report.item, key: key, style: "small danger", screen))\
             \(button("Dismiss", "dismiss", report.item, key: key, screen))\
-            \(with: report.author, { button("Ban \(words: $0)", "ban", $0, key: key, screen) })</div></li>
+            \(with: report.author, banLink)</div></li>
             """
     }
 
@@ -103,4 +129,9 @@ enum ModerationPages {
                 \(rows.isEmpty ? Piece.empty("Nothing yet", "What moderators do is listed here.") : "<ul class=\"notices ledger\">\(rows)</ul>")\(screen.pager(next: page.next))
                 """)
     }
+}
+
+extension Screen {
+    /// Only for showing their controls. Each request checks for itself.
+    var isModerator: Bool { visit.account.map { $0.role != .member } ?? false }
 }

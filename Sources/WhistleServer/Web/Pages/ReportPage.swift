@@ -23,6 +23,8 @@ enum ReportPage {
     ]
 
     @Sendable private static func form(_ screen: Screen) throws -> WebPage {
+        let hide: HTML =
+            "<button class=\"danger\" formaction=\"/admin/hide\" name=\"subject\" value=\"\(screen.visit.parameters["item"] ?? "")\">Hide it now</button>"
         let quote: HTML = """
             <div class="choices"><label><input type="checkbox" name="quote">If it is private, pass on its words</label></div>
             <p class="hint">Moderators cannot open private whistles or channels. Without this, they have only your reason.</p>
@@ -34,7 +36,7 @@ enum ReportPage {
                 \(Piece.hidden("next", screen.next))
                 \(screen.field("What is wrong with it?", name: "reason", "required autocomplete=\"off\" maxlength=\"\(screen.limits.textLength)\""))
                 \(if: screen.isSignedIn, quote)<p class="hint">Its author is not told who reported it.</p>\(screen.alert)
-                <div class="row"><button class="primary">Send the report</button><a class="button" href="\(screen.next ?? "/")">Cancel</a></div></form>
+                <div class="row"><button class="primary">Send the report</button>\(if: screen.isModerator, hide)<a class="button" href="\(screen.next ?? "/")">Cancel</a></div></form>
                 """)
     }
 }

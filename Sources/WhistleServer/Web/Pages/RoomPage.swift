@@ -26,7 +26,8 @@ enum RoomPage {
         let kind: HTML = "\(channel.isPrivate ? "Private" : "Public") · \(counted(channel.members, "member"))"
         let heading: HTML = """
             <div class="heading"><h1 dir="auto">\(channel.name)</h1>
-            <p class="meta">\(isMember ? "<a href=\"\(channel.path)/members\">\(kind)</a>" : kind)</p></div>
+            <p class="meta">\(isMember ? "<a href=\"\(channel.path)/members\">\(kind)</a>" : kind)\
+            \(if: screen.isModerator && !channel.isPrivate, " · <a href=\"\(channel.path)/delete\">Delete</a>")</p></div>
             """
         guard isMember || !channel.isPrivate else {
             return WebPage(

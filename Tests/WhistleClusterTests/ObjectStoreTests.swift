@@ -1,0 +1,134 @@
+import Dispatch
+import TestSupport
+import Testing
+import WhistleCluster
+
+@testable import WhistleKit
+
+@Suite(.enabled(if: TestCluster.isRunning))
+struct ObjectStoreTests {
+    let scratch: Scratch
+    let variables: [String: String]
+
+    init() async throws { (scratch, variables) = (try Scratch(), try await TestCluster.newStores()) }
+
+    func clip(_ number: Int) throws -> Upload { Upload(try scratch.write("\(number).wav", Clip.numbered(number).wav)) }
+
+    @Test func objectsAreSignedChecksummedAndListedInPages() async throws {
+        let url = try #require(variables["WHISTLE_ASSETS"]) + "/a b+é&c"
+        let (store, area) = (
+            try S3AssetStore(url, variables: variables, pageSize: 2), try StagingArea(in: scratch["staging"])
+        )
+        let staged = try (0..<5).map {
+            try area.stage(File(scratch.write("file", Clip.numbered($0, seconds: $0 == 0 ? 90 : 1).wav))) { _ in }
+        }
+        try await offload { _ in try store.store(staged) }
+        #expect(try Set(store.all()) == Set(staged.map(\.id)))
+        #expect(
+            try (store.open(staged[0].id).map { try AssetID(of: $0) }, store.size(of: staged[0].id)) == (
+                staged[0].id, staged[0].size
+            ))
+        try store.remove(staged[0].id)
+        #expect(try store.open(staged[0].id) == nil && store.size(of: staged[0].id) == nil && store.all().count == 4)
+
+        let wrong = try S3AssetStore(url, variables: variables.merging(["AWS_SECRET_ACCESS_KEY": "wrong"]) { $1 })
+        #expect(await problem { try wrong.open(staged[1].id) }?.message.includes("SignatureDoesNotMatch") == true)
+        #expect(
+            await problem { try S3AssetStore("s3://missing", variables: variables).open(staged[1].id) }?.message
+                .includes("NoSuchBucket") == true)
+    }
+
+    @Test func anUploadWaitsForAnotherMachinesRemovalOfTheSameBytes() async throws {
+        var one = try await machine(variables, in: scratch)
+        let (two, upload) = (try await machine(variables, in: scratch, "two"), try clip(0))
+        let (isStalled, go) = (Locked(false), DispatchSemaphore(value: 0))
+        one.assets = Intercepted(
+            one.assets,
+            beforeRemoving: {
+                isStalled.withLock { $0 = true }
+                go.wait()
+            })
+        let first = try await one.upload(upload).whistle
+        async let deletion = { [one] in try await one.perform(DeleteWhistle(first.id)) }()
+        #expect(try await eventually { isStalled.withLock { $0 } })
+        async let second = two.upload(upload)
+        #expect(try await eventually { try !two.stagingFolder.files().isEmpty })
+        // Time for an upload that did not wait to finish, and so to lose its bytes.
+        try await Task.sleep(for: .seconds(2))
+        go.signal()
+        let (_, again) = try await (deletion, second)
+        #expect(
+            try await (two.check().damage, two.download(Download(again.whistle.id)).hash) == ([], first.audio?.sha256))
+    }
+
+    @Test func checkFindsDamageAndGCTakesOnlySpareObjectsOfItsOwnLibrary() async throws {
+        let library = try await machine(variables, in: scratch)
+        let whistle = try await library.upload(clip(0)).whistle
+        try library.assets.store([
+            StagingArea(in: scratch["staging"]).stage(File(scratch.write("spare", text: "spare"))) { _ in }
+        ])
+        var other = try await TestCluster.newStores()
+        other["WHISTLE_ASSETS"] = variables["WHISTLE_ASSETS"]
+        for wrong in [
+            other, variables.filter { $0.key != "WHISTLE_ASSETS" }, variables.filter { $0.key != "WHISTLE_DATABASE" },
+        ] {
+            #expect(
+                await problem { try await machine(wrong, in: scratch, Occasion.new()) }?.message.includes(
+                    "does not hold") == true)
+        }
+        #expect(try await (library.collectGarbage().files, library.assets.all().count) == (1, 1))
+        try TestCluster.overwrite("\(library.assets.name)/\(library.assets.all()[0].place)", with: scratch["spare"])
+        #expect(try await library.check().damage.map(\.whistles) == [[whistle.id]])
+        #expect(await problem { try await library.download(Download(whistle.id)) }?.code == .damaged)
+        _ = try await library.upload(clip(0))
+        #expect(try await library.check().damage == [])
+    }
+
+    @Test(arguments: ["", "WHISTLE_DATABASE", "WHISTLE_ASSETS"])
+    func aLibraryMigratesThereAndBackAndIsBackedUpAndRestoredWhole(without: String) async throws {
+        let variables = variables.filter { $0.key != without }
+        let (folder, stores) = (try await machine([:], in: scratch), try Stores(variables: variables))
+        for number in 0..<3 { _ = try await folder.upload(clip(number)) }
+        let ids = try await folder.all(ListWhistles()).map(\.id)
+        try await folder.perform(
+            Batch([CreateChannel("choir"), Say("Hej", in: "choir"), EditWhistle(ids[0], changes: .init(title: "Été"))]))
+        try await folder.acting(as: "bo").perform(AddSuggestion(to: ids[0], title: "Air"))
+        try await folder.acting(as: "gone").perform(DeleteAccount("gone"))
+        func contents(_ library: Library) async throws -> [String] {
+            #expect(try await library.check().damage == [])
+            return try library.database.read(Schema.layout.fingerprints).map { "\($0) \($1)" }.sorted()
+        }
+        let before = try await contents(folder)
+
+        // The first try stops at a damaged recording, and the second copies only that.
+        let victim = try #require((folder.folder / "assets").files().first)
+        try victim.flipLastBit()
+        #expect(
+            await problem { try await Library.migrate(folder.folder, stores: stores, back: false) }?.code == .damaged)
+        #expect(await problem { try await machine(variables, in: scratch) } != nil)
+        try victim.flipLastBit()
+        #expect(
+            try await Library.migrate(folder.folder, stores: stores, back: false).copied
+                == (stores.assets == nil ? 0 : 1))
+        let moved = try await machine(variables, in: scratch)
+        #expect(try await contents(moved) == before)
+        #expect(try await moved.all(ListWhistles(search: "ete")).map(\.id) == [ids[0]])
+        #expect(await problem { try await Library.migrate(folder.folder, stores: stores, back: false) } != nil)
+
+        try await moved.backUp(Backup(to: scratch["backup"]))
+        var (restore, fresh) = (Restore(into: scratch["restored"]), try await TestCluster.newStores())
+        fresh[without] = nil
+        restore.stores = try Stores(variables: fresh)
+        try await BackupFolder(scratch["backup"]).restore(restore)
+        #expect(try await contents(machine(fresh, in: scratch, "restored")) == before)
+        #expect(await problem { try await BackupFolder(scratch["backup"]).restore(restore) }?.code == .alreadyExists)
+        try await BackupFolder(scratch["backup"]).restore(Restore(into: scratch["plain"]))
+        #expect(try await contents(machine([:], in: scratch, "plain")) == before)
+
+        try await moved.perform(AddUser("cy"))
+        #expect(try moved.database.read { try $0.count("SELECT seq FROM person WHERE name = 'cy'") } > 3)
+        let (later, home) = (try await contents(moved), without.isEmpty ? "back" : "one")
+        _ = try await Library.migrate(scratch[home], stores: stores, back: true)
+        #expect(try await contents(machine([:], in: scratch, home)) == later)
+    }
+}
