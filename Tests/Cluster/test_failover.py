@@ -34,7 +34,9 @@ def tone(number):
     file = io.BytesIO()
     with wave.open(file, "wb") as clip:
         clip.setparams((1, 2, 8000, 0, "NONE", ""))
-        clip.writeframes(b"".join(struct.pack("<h", int(9000 * math.sin(n * (0.5 + number / 9999)))) for n in range(4800)))
+        clip.writeframes(
+            b"".join(struct.pack("<h", int(9000 * math.sin(n * (0.5 + number / 9999)))) for n in range(4800))
+        )
     return file.getvalue()
 
 
@@ -117,8 +119,12 @@ class Failover(unittest.TestCase):
             site = site.replace(f"10.0.0.{number}:8737", f"127.0.0.1:{machine.port}")
         kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         folders = " ".join(f"{kind}_temp_path {home}/{kind};" for kind in kinds)
-        (home / "conf").write_text(f"daemon off; pid {home}/pid; events {{}} http {{ access_log off; {folders} {site} }}")
-        nginx = subprocess.Popen([shutil.which("nginx") or "/usr/sbin/nginx", "-c", home / "conf", "-e", home / "errors"])
+        (home / "conf").write_text(
+            f"daemon off; pid {home}/pid; events {{}} http {{ access_log off; {folders} {site} }}"
+        )
+        nginx = subprocess.Popen(
+            [shutil.which("nginx") or "/usr/sbin/nginx", "-c", home / "conf", "-e", home / "errors"]
+        )
         cls.addClassCleanup(nginx.wait)
         cls.addClassCleanup(nginx.send_signal, signal.SIGTERM)
         eventually(lambda: call(cls.front, "library")[0] == 200)
@@ -130,7 +136,9 @@ class Failover(unittest.TestCase):
         ask(two, "follows", self.bo, {"genre": "jazz"})
         # The other's index is built first, so that it has to catch up.
         assert ask(two, "identify/recording?clipsOnly=true&limit=1", body=song)["heardMelody"]
-        listen = urllib.request.Request(f"http://127.0.0.1:{two}/api/v1/events?kind=notice", headers={"Authorization": f"Bearer {self.bo}"})
+        listen = urllib.request.Request(
+            f"http://127.0.0.1:{two}/api/v1/events?kind=notice", headers={"Authorization": f"Bearer {self.bo}"}
+        )
         # Shorter than the heartbeat, which would find the change without being told.
         with DIRECT.open(listen, timeout=12) as events:
             posted = ask(one, "whistles?genre=jazz", self.ada, song)["whistle"]["id"]
@@ -148,7 +156,9 @@ class Failover(unittest.TestCase):
             for number in range(first, first + 2000):
                 deadline = time.monotonic() + 60
                 # As a client does: the same key until it is answered.
-                while (reply := call(self.front, "whistles?genre=rock", self.ada, tone(number), f"key-{number}"))[0] != 201:
+                while (reply := call(self.front, "whistles?genre=rock", self.ada, tone(number), f"key-{number}"))[
+                    0
+                ] != 201:
                     assert time.monotonic() < deadline, reply
                     time.sleep(0.1)
                 acknowledged[json.loads(reply[2])["whistle"]["id"]] = hashlib.sha256(tone(number)).hexdigest()

@@ -80,7 +80,8 @@ struct IdentifyTests {
         #expect(try await RecordingFile(file).inspect().melody.notes.count == 6)
     }
 
-    @Test func aLibraryFromBeforeMatchingIsListenedToAgain() async throws {
+    @Test(.disabled(if: TestCluster.isRunning, "PostgreSQL has no earlier versions"))
+    func aLibraryFromBeforeMatchingIsListenedToAgain() async throws {
         let stored = try await world.postQuietly(sample)
         let heard = try await world.ada.perform(GetMelody(of: stored.id))
         let old = world.scratch["old"]
