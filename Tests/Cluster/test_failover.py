@@ -204,7 +204,9 @@ class Failover(unittest.TestCase):
                 subprocess.run([ROOT / "scripts/cluster", "start", store], check=True)
             for machine in self.machines:
                 for path, body in probes:
-                    eventually(lambda m=machine, p=path, b=body: call(m.port, p, self.ada, b)[0] in (200, 201))
+                    eventually(lambda m=machine, p=path, b=body: call(m.port, p, self.ada, b)[0] != 503)
+                    status, _, text = call(machine.port, path, self.ada, body)
+                    assert status in (200, 201), (store, path, status, text)
         assert [process.poll() for process in processes] == [None, None]
 
 

@@ -66,6 +66,8 @@ extension Library {
 
     /// For machines that share no lock. After a failure the marks stay until they expire, since a request may still be on its way.
     private func removeUnderMark(_ ids: [AssetID]) throws -> [AssetID] {
+        // A removal that fails leaves its marks, which would turn away the retry of an upload after an outage.
+        _ = try ids.first.map(assets.size)
         let (holder, deadline): (String, Double) = (
             Occasion.new(), Date().timeIntervalSince1970 + AssetTable.removingSeconds
         )
