@@ -15,7 +15,7 @@ struct PostgresFailure: Error {
 
     var problem: Problem {
         let said: String = "PostgreSQL: \(message.lines.first ?? "")"
-        if isOutage || state.hasPrefix("40") {
+        if isOutage || state.hasPrefix("40") || state == "55P03" {
             return Problem(.busy, said, hint: "Check WHISTLE_DATABASE and its server, then try again.")
         }
         if state == "53100" { return Problem(.diskFull, said, hint: "Free some space on the database's disk.") }
@@ -43,10 +43,13 @@ final class PostgresConnection: @unchecked Sendable {
                 .missingProgram, "WHISTLE_DATABASE needs libpq, which is not installed.", hint: "Install libpq5.")
         }
         // libpq's own message would repeat the address, with its password.
-        guard let parsed = pq.PQconninfoParse(url, nil) else {
+        let login: Substring = url.prefix { $0 != "?" }.drop { $0 != "/" }.dropFirst(2)
+        // It would also take a password's unescaped end for the host, and name that.
+        let isAmbiguous: Bool = login.lastIndex(of: "@").map { login[..<$0].contains { "@/".contains($0) } } ?? false
+        guard !isAmbiguous, let parsed = pq.PQconninfoParse(url, nil) else {
             throw Problem(
                 .invalidInput, "WHISTLE_DATABASE is not an address that libpq can read.",
-                hint: "Write it as postgresql://USER:PASSWORD@HOST/NAME.")
+                hint: "Write it as postgresql://USER:PASSWORD@HOST/NAME. In a password, write / as %2F and @ as %40.")
         }
         pq.PQconninfoFree(parsed)
         // The address comes after the defaults, and so overrides them. They turn a vanished server into an error.

@@ -91,7 +91,7 @@ package final class PostgresDatabase: Database {
         }
         if try read(pending).isEmpty { return }
         try transaction(
-            "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(hashtext(current_schema()), 0)"
+            "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = 0; SELECT pg_advisory_xact_lock(hashtext(current_schema()), 0)"
         ) { connection in
             guard try connection.value("SHOW server_encoding") == "UTF8" else {
                 throw Problem(

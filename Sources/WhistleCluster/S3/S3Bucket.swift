@@ -69,9 +69,15 @@ struct S3Bucket: Sendable {
             }
             if (200..<300).contains(reply.status) { return reply }
             let code: String = reply.elements("Code").first ?? ""
-            if reply.status == 404, call.method != "PUT", ["", "NoSuchKey"].contains(code) { return nil }
+            // A bare 404 may be a proxy's, with the store behind it away. Only the reply to HEAD has no body to tell by.
+            if reply.status == 404, call.method == "HEAD" || (call.method != "PUT" && code == "NoSuchKey") {
+                return nil
+            }
             cause = "It answered \(reply.status) \(code). \(reply.elements("Message").first ?? "")".trimmed
-            guard reply.status >= 500 || reply.status == 429 || ["RequestTimeout", "BadDigest"].contains(code) else {
+            let isBare: Bool = reply.status == 404 && code.isEmpty
+            guard
+                reply.status >= 500 || reply.status == 429 || isBare || ["RequestTimeout", "BadDigest"].contains(code)
+            else {
                 throw Problem(
                     .system, "Cannot use \(name). \(cause)",
                     hint: "Check that the bucket exists, and AWS_REGION, the keys and this machine's clock.")

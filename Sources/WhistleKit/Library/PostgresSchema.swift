@@ -127,7 +127,8 @@ extension Schema {
         );
         CREATE INDEX notice_by_person ON notice (person, seq);
         CREATE TABLE library_identity (
-            id ORDERED PRIMARY KEY, pairing ORDERED, assets_at ORDERED, is_arriving BIGINT NOT NULL DEFAULT 0
+            id ORDERED PRIMARY KEY, pairing ORDERED, assets_at ORDERED, moved_to ORDERED,
+            is_arriving BIGINT NOT NULL DEFAULT 0
         );
         CREATE TABLE vote (
             seq BIGSERIAL PRIMARY KEY, suggestion BIGINT NOT NULL REFERENCES suggestion ON DELETE CASCADE,

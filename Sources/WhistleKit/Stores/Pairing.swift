@@ -8,6 +8,8 @@ struct Pairing {
     /// Nil for a library that has only ever been a folder.
     let label: String?
     let assetsAt: String?
+    /// Set in the copy that a migration left behind.
+    let movedTo: String?
     /// Whether a migration or a restore is still filling it.
     let isArriving: Bool
 
@@ -16,11 +18,24 @@ struct Pairing {
             throw Problem(.damaged, "The library's database has lost its identity.", hint: "Restore a backup.")
         }
         (libraryID, label, assetsAt, isArriving) = try (row["id"], row["pairing"], row["assets_at"], row["is_arriving"])
+        movedTo = try row["moved_to"]
     }
 
     /// A new database and an empty store are paired on sight.
     static func require(_ database: any Database, _ assets: any AssetStore, areInFolder: Bool) throws {
         let (found, own): (String?, Pairing) = (try assets.label(), try Pairing(of: database))
+        if let place: String = own.movedTo {
+            throw Problem(
+                .invalidInput,
+                "The library in \(database.name) has been migrated to \(place), and this is its old copy.",
+                hint:
+                    "Check WHISTLE_DATABASE, WHISTLE_ASSETS and --library. To use the old copy as a library of its own, run `whistle migrate --reopen`."
+            )
+        }
+        if own.isArriving, found != nil, found == own.label {
+            // A migration was stopped just before its last step.
+            return try database.write { try Pairing.set(found, at: assets, in: $0) }
+        }
         guard !own.isArriving else {
             throw Problem(
                 .busy, "A migration or a restore into \(database.name) has not finished.",
@@ -31,12 +46,13 @@ struct Pairing {
         let isEmpty: Bool = try !database.read { try $0.exists("SELECT 1 FROM asset") }
         // Another server may be doing the same, so the label is whichever reached the database first.
         if isEmpty, found == nil, try assets.all().isEmpty {
-            let label: String? = try database.write {
-                try $0.value(
-                    "UPDATE library_identity SET pairing = coalesce(pairing, \(Occasion.new())), assets_at = \(assets.name) RETURNING pairing"
+            _ = try database.write {
+                try $0.execute(
+                    "UPDATE library_identity SET pairing = \(Occasion.new()), assets_at = \(assets.name) WHERE pairing IS NULL"
                 )
             }
-            return try assets.setLabel(label ?? "")
+            let first: Pairing = try Pairing(of: database)
+            if first.assetsAt == assets.name, let label: String = first.label { return try assets.setLabel(label) }
         }
         if let label: String = try Pairing(of: database).label, try assets.label() == label { return }
         throw Problem(
@@ -49,6 +65,7 @@ struct Pairing {
 
     static func set(_ label: String?, at assets: (any AssetStore)?, in transaction: any Transaction) throws {
         try transaction.execute(
-            "UPDATE library_identity SET pairing = \(label), assets_at = \(assets?.name), is_arriving = 0")
+            "UPDATE library_identity SET pairing = \(label), assets_at = \(assets?.name), moved_to = NULL, is_arriving = 0"
+        )
     }
 }

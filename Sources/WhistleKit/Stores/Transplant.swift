@@ -31,7 +31,7 @@ struct Transplant {
             throw Problem(
                 .damaged,
                 "\(counted(damaged.count, "recording is", "recordings are")) missing or damaged, such as \(damaged[0].rawValue).",
-                hint: "Mend them and run it again, or add --partial to go on without them.")
+                hint: "Mend the damage and run it again, or add --partial to go on regardless.")
         }
         let rows: Int = sharesDatabase ? 0 : try copyRows(cancellation)
         try target.database.write { transaction in
@@ -41,8 +41,11 @@ struct Transplant {
             for id in damaged { try AssetTable(transaction: transaction).mark(id, damaged: true) }
             try transaction.execute("UPDATE library_identity SET id = \(inventory.libraryID)")
             try Pairing.set(label, at: target.assets, in: transaction)
+            // A shared store still has the source's label, so until that changes the source is the library.
+            if sharesAssets { try transaction.execute("UPDATE library_identity SET is_arriving = 1") }
         }
         try target.assets.setLabel(label)
+        try target.database.write { try Pairing.set(label, at: target.assets, in: $0) }
         return MigrationReport(
             whistles: inventory.whistles, rows: rows, recordings: inventory.assets.count, copied: outcome.copied,
             copiedBytes: outcome.bytes,
@@ -62,8 +65,8 @@ struct Transplant {
         }
         if !sharesDatabase {
             let own: Pairing = try Pairing(of: target.database)
-            let isEmpty: Bool = try !target.database.read { try $0.exists("SELECT 1 FROM person") }
-            guard isEmpty || own.isArriving || (sharesAssets && own.libraryID == libraryID) else {
+            let isPredecessor: Bool = sharesAssets && own.movedTo != nil && own.libraryID == libraryID
+            guard try own.isArriving || isPredecessor || target.database.read(Transplant.isUnused) else {
                 throw occupied(target.database.name)
             }
         }
@@ -81,6 +84,13 @@ struct Transplant {
         if !sharesAssets { try target.assets.setLabel("arriving \(libraryID) \(label)") }
     }
 
+    /// Opening a database, or serving it, leaves only its host's account and the starter book.
+    static func isUnused(_ transaction: any Transaction) throws -> Bool {
+        try !transaction.exists("SELECT 1 FROM change") && !transaction.exists("SELECT 1 FROM whistle")
+            && transaction.count("SELECT count(*) FROM person") <= 1
+            && transaction.count("SELECT count(*) FROM book") <= 1
+    }
+
     private func copyRows(_ cancellation: Cancellation) throws -> Int {
         let layout: RowCopy = try Schema.layout
         try source.database.read { from in try target.database.write { try layout.copy(from: from, to: $0) } }
@@ -90,42 +100,5 @@ struct Transplant {
             throw Transplant.moved
         }
         return wanted.values.reduce(0) { $0 + $1.rows }
-    }
-}
-
-package struct MigrationReport: Codable, Sendable {
-    package let whistles: Int
-    /// None when the database stayed where it was.
-    package let rows: Int
-    package let recordings: Int
-    package let copied: Int
-    package let copiedBytes: Int
-    package let damaged: [String]
-    package let database: String
-    package let assets: String
-}
-
-extension Library {
-    /// Copies the library in `folder` to the stores, or with `back`, from them to the folder. What is copied is left as it is.
-    package static func migrate(
-        _ folder: LocalPath, stores: Stores, back: Bool, allowsDamage: Bool = false,
-        progress: @escaping @Sendable (Int, Int) -> Void = { _, _ in }
-    ) async throws -> MigrationReport {
-        try await offload { cancellation in
-            let layout: LibraryFolder = LibraryFolder(root: try folder.absolute())
-            let source: Transplant.Side = try layout.open(back ? stores : Stores(), creating: false)
-            try Pairing.require(source.database, source.assets, areInFolder: !back)
-            guard try source.database.read({ try $0.exists("SELECT 1 FROM person") }) else {
-                throw Problem(
-                    .noLibrary, "\(source.database.name) is empty, so there is nothing to copy.",
-                    hint: "Check --library and WHISTLE_DATABASE.")
-            }
-            let target: Transplant.Side = try layout.open(back ? Stores() : stores, creating: true, toFill: true)
-            return try Transplant(
-                source: source, target: target, sharesDatabase: stores.database == nil,
-                sharesAssets: stores.assets == nil, allowsDamage: allowsDamage
-            )
-            .run(in: StagingArea(in: layout.staging), cancellation, progress: progress)
-        }
     }
 }

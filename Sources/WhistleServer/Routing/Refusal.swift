@@ -56,7 +56,8 @@ struct Refusal: Error {
 
 extension Problem {
     static var overloaded: Problem {
-        var problem: Problem = Problem(.busy, "The server is too busy.", hint: "Try again in a few seconds.")
+        var problem: Problem = Problem(
+            .busy, "The server is too busy, or cannot reach its storage.", hint: "Try again in a few seconds.")
         problem.retryAfter = 3
         return problem
     }

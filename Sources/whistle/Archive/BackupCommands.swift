@@ -74,7 +74,7 @@ extension Command {
         try session.console.show(
             Extended(report, ["library": library]),
             [
-                "\(library == nil ? "Checked" : "Restored") snapshot \(report.snapshot.id, .cyan)\(library.map { " to " + $0 } ?? ""): \(report.snapshot.contents)."
+                "\(library == nil ? "Checked" : "Restored") snapshot \(report.snapshot.id, .cyan)\(library.map { " to " + (request.stores.database == nil ? $0 : "WHISTLE_DATABASE") } ?? ""): \(report.snapshot.contents)."
             ])
         guard !report.damaged.isEmpty else { return session.console.note("Every hash is right.") }
         throw Problem(

@@ -2,6 +2,8 @@ import WhistleKit
 
 extension Option {
     fileprivate static let back: Option = Option("back", "From those stores to the folder instead.")
+    fileprivate static let reopen: Option = Option(
+        "reopen", "Use the old copy that a migration left behind, as a library of its own.")
     fileprivate static let despiteDamage: Option = Option("partial", "Go on even if some recordings are damaged.")
 }
 
@@ -12,9 +14,14 @@ extension Command {
             WHISTLE_DATABASE and WHISTLE_ASSETS name the stores, and either will do alone. Stop the library's servers first. \
             It verifies every hash and every table, replaces nothing, and carries on if it is run again.
             """,
-        options: [.back, .despiteDamage], examples: ["migrate", "migrate --back --library ~/whistle-again"]
+        options: [.back, .despiteDamage, .reopen], examples: ["migrate", "migrate --back --library ~/whistle-again"]
     ) { session in
         let stores: Stores = try session.stores()
+        if session.input.has(.reopen) {
+            let name: String = try await Library.reopen(session.hostsFolder() ?? Library.defaultFolder, stores: stores)
+            return try session.console.show(
+                ["database": name], ["\(name, .bold) is a library again, as it was when it was migrated."])
+        }
         guard !stores.areInFolder else {
             throw Problem(
                 .usage, "migrate needs somewhere to go.",
@@ -29,7 +36,7 @@ extension Command {
             report,
             [
                 "The library's \(counted(report.whistles, "whistle is", "whistles are")) now in \(report.database, .bold), with the recordings in \(report.assets, .bold).",
-                "Verified \(counted(report.rows, "row")) and \(counted(report.recordings - report.damaged.count, "recording")), of which \(report.copied) were copied now.",
+                "Verified \(counted(report.rows, "row")) and \(counted(report.recordings - report.damaged.count, "recording")). Copied now: \(counted(report.copied, "recording")).",
             ])
         if session.input.has(.back) { session.console.note("To use it, unset WHISTLE_DATABASE and WHISTLE_ASSETS.") }
         guard report.damaged.isEmpty else {

@@ -1,0 +1,117 @@
+import TestSupport
+import Testing
+import WhistleCluster
+
+@testable import WhistleKit
+
+@Suite(.enabled(if: TestCluster.isRunning))
+struct MovingTests {
+    let scratch: Scratch
+    let variables: [String: String]
+
+    init() async throws { (scratch, variables) = (try Scratch(), try await TestCluster.newStores()) }
+
+    func clip(_ number: Int) throws -> Upload { Upload(try scratch.write("\(number).wav", Clip.numbered(number).wav)) }
+
+    @Test(arguments: ["", "WHISTLE_DATABASE", "WHISTLE_ASSETS"])
+    func aLibraryMigratesThereAndBackAndIsBackedUpAndRestoredWhole(without: String) async throws {
+        let variables = variables.filter { $0.key != without }
+        let (folder, stores) = (try await machine([:], in: scratch), try Stores(variables: variables))
+        for number in 0..<3 { _ = try await folder.upload(clip(number)) }
+        let ids = try await folder.all(ListWhistles()).map(\.id)
+        try await folder.perform(
+            Batch([CreateChannel("choir"), Say("Hej", in: "choir"), EditWhistle(ids[0], changes: .init(title: "Été"))]))
+        try await folder.acting(as: "bo").perform(AddSuggestion(to: ids[0], title: "Air"))
+        try await folder.acting(as: "gone").perform(DeleteAccount("gone"))
+        func contents(_ library: Library) async throws -> [String] {
+            #expect(try await library.check().damage == [])
+            return try library.database.read(Schema.layout.fingerprints).map { "\($0) \($1)" }.sorted()
+        }
+        let before = try await contents(folder)
+
+        // The first try stops at a damaged recording, and the second copies only that.
+        let victim = try #require((folder.folder / "assets").files().first)
+        try victim.flipLastBit()
+        #expect(
+            await problem { try await Library.migrate(folder.folder, stores: stores, back: false) }?.code == .damaged)
+        #expect(await problem { try await machine(variables, in: scratch) } != nil)
+        try victim.flipLastBit()
+        #expect(
+            try await Library.migrate(folder.folder, stores: stores, back: false).copied
+                == (stores.assets == nil ? 0 : 1))
+        let moved = try await machine(variables, in: scratch)
+        #expect(try await contents(moved) == before)
+        #expect(try await moved.all(ListWhistles(search: "ete")).map(\.id) == [ids[0]])
+        #expect(await problem { try await Library.migrate(folder.folder, stores: stores, back: false) } != nil)
+
+        try await moved.backUp(Backup(to: scratch["backup"]))
+        var (restore, fresh) = (Restore(into: scratch["restored"]), try await TestCluster.newStores())
+        fresh[without] = nil
+        restore.stores = try Stores(variables: fresh)
+        try await BackupFolder(scratch["backup"]).restore(restore)
+        #expect(try await contents(machine(fresh, in: scratch, "restored")) == before)
+        #expect(await problem { try await BackupFolder(scratch["backup"]).restore(restore) }?.code == .alreadyExists)
+        try await BackupFolder(scratch["backup"]).restore(Restore(into: scratch["plain"]))
+        #expect(try await contents(machine([:], in: scratch, "plain")) == before)
+
+        try await moved.perform(AddUser("cy"))
+        #expect(try moved.database.read { try $0.count("SELECT seq FROM person WHERE name = 'cy'") } > 3)
+        let (later, home) = (try await contents(moved), without.isEmpty ? "back" : "one")
+        _ = try await Library.migrate(scratch[home], stores: stores, back: true)
+        #expect(try await contents(machine([:], in: scratch, home)) == later)
+    }
+
+    @Test func aForgottenVariableReplacesNothingAndOpensNoOldCopy() async throws {
+        let (folder, stores) = (try await machine([:], in: scratch), try Stores(variables: variables))
+        _ = try await folder.upload(clip(0))
+        try await folder.backUp(Backup(to: scratch["backup"]))
+        try await BackupFolder(scratch["backup"]).restore(Restore(into: scratch["twin"]))
+        // Looking at the target first does not occupy it.
+        try await machine(variables, in: scratch, "early").write { _ in }
+        _ = try await Library.migrate(folder.folder, stores: stores, back: false)
+        let moved = try await machine(variables, in: scratch)
+        _ = try await moved.upload(clip(1))
+
+        let half = try Stores(variables: variables.filter { $0.key != "WHISTLE_ASSETS" })
+        for old in [folder.folder, scratch["twin"]] {
+            #expect(await problem { try await Library.migrate(old, stores: half, back: false) } != nil)
+        }
+        #expect(try await moved.all(ListWhistles()).count == 2)
+        #expect(await problem { try await machine([:], in: scratch) }?.message.includes("has been migrated") == true)
+
+        _ = try await Library.reopen(folder.folder, stores: Stores())
+        let reopened = try await machine([:], in: scratch)
+        #expect(try await reopened.all(ListWhistles()).count == 1)
+        #expect(await problem { try await reopened.backUp(Backup(to: scratch["backup"])) } != nil)
+    }
+
+    @Test func aLibraryWithNoRecordingsYetKeepsToItsFirstStore() async throws {
+        _ = try await machine(variables, in: scratch)
+        for other in [variables["WHISTLE_ASSETS"].map { $0 + "typo" }, nil] {
+            var wrong = variables
+            wrong["WHISTLE_ASSETS"] = other
+            #expect(
+                await problem { try await machine(wrong, in: scratch, "two") }?.message.includes("does not hold")
+                    == true)
+        }
+    }
+
+    @Test(arguments: ["WHISTLE_DATABASE", "WHISTLE_ASSETS"])
+    func aLibraryMovesOneHalfAndThenTheOther(later: String) async throws {
+        let (folder, first) = (try await machine([:], in: scratch), variables.filter { $0.key != later })
+        _ = try await folder.upload(clip(0))
+        _ = try await Library.migrate(folder.folder, stores: Stores(variables: first), back: false)
+        _ = try await machine(first, in: scratch).upload(clip(1))
+        _ = try await Library.migrate(folder.folder, stores: Stores(variables: variables), back: false)
+        let moved = try await machine(variables, in: scratch, "two")
+        #expect(try await (moved.all(ListWhistles()).count, moved.check().damage) == (2, []))
+        #expect(await problem { try await machine(first, in: scratch) } != nil)
+    }
+
+    @Test(arguments: ["SECRET/more", "more@SECRET"])
+    func anUnescapedPasswordIsNotRepeated(password: String) async throws {
+        let wrong = ["WHISTLE_DATABASE": "postgresql://ada:\(password)@127.0.0.1:1/whistle"]
+        let refusal = try #require(await problem { try await machine(wrong, in: scratch) })
+        #expect(refusal.code == .invalidInput && !refusal.message.includes("SECRET"))
+    }
+}
