@@ -74,6 +74,20 @@ struct CommunityFeedTests {
         #expect(done.count >= 12)
     }
 
+    @Test func aCommentLeavesTheFeedWithItsWhistleAndComesBackWithIt() async throws {
+        let world = try await World()
+        try await world.bo.perform(SetFindable(true))
+        try await world.ada.perform(Batch([CreateChannel("shut", isPrivate: true), InviteToChannel("bo", to: "shut")]))
+        try await world.bo.perform(JoinChannel("shut"))
+        let whistle = try await world.post(.init(visibility: .private), by: world.ada)
+        try await world.ada.perform(EditWhistle(whistle.id, changes: .init(channel: "shut")))
+        let comment = try await world.bo.perform(AddComment(on: whistle.id, text: "Hm"))
+        try await world.ada.perform(EditWhistle(whistle.id, changes: .init(visibility: .public)))
+        try await world.ada.perform(EditWhistle(whistle.id, changes: .init(channel: "shut")))
+        let changes = try await world.bo.perform(ListChanges(after: nil, limit: 500)).items
+        #expect(changes.filter { $0.id == comment.id.rawValue }.map(\.action) == [.created, .deleted, .created])
+    }
+
     func readable(by person: any WhistleService) async throws -> Set<String> {
         var ids: [String] = []
         for id in try await person.ids() {

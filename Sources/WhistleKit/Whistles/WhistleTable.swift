@@ -138,12 +138,14 @@ struct WhistleTable {
         try transaction.execute("UPDATE whistle SET channel = \(channel) WHERE seq = \(whistle.seq)")
         // What others said under it in a private channel stays there, and comes back if the whistle does.
         let left: Int? = whistle.record.visibility == .channel ? whistle.channel : nil
-        try context.messages.changeSight(
-            where: "m.whistle = \(whistle.seq)",
-            by: """
-                UPDATE message SET kept_for = CASE WHEN kept_for = \(channel) THEN NULL ELSE coalesce(kept_for, \(left)) END
-                WHERE whistle = \(whistle.seq) AND author <> \(whistle.owner)
-                """)
+        let returning: [Int] = try transaction.values(
+            "SELECT seq FROM message WHERE whistle = \(whistle.seq) AND kept_for = \(channel)")
+        try transaction.execute(
+            """
+            UPDATE message SET kept_for = CASE WHEN kept_for = \(channel) THEN NULL ELSE coalesce(kept_for, \(left)) END
+            WHERE whistle = \(whistle.seq) AND author <> \(whistle.owner)
+            """)
+        for seq in returning { try context.changes.touchMessages(where: "m.seq = \(seq)", .new) }
         if let channel { try context.messages.add(channel: channel, whistle: whistle.seq) }
     }
 
