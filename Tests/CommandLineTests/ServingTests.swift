@@ -40,7 +40,8 @@ struct ServingTests {
         try bo.scratch.write("good.wav", Clip.tone().wav)
         let output = try await bo.run("upload", "bad.m4a", "good.wav", "--json")
         #expect(
-            try output.errors.includes(words) && output.records(Whistle.self).map(\.origin?.fileName) == ["good.wav"])
+            try output.errors.includes(words) && output.records(Whistle.self).map(\.origin?.fileName) == ["good.wav"],
+            "\(output.errors)")
         if let pid = try? host.scratch["bin/pid"].readText().trimmed {
             #expect(try await eventually { (try? LocalPath("/proc/\(pid)/cmdline").read().isEmpty) ?? true })
         }

@@ -1,6 +1,9 @@
+import FoundationEssentials
+
 /// The melody heard in each asset, under the version of the tracker that heard it.
 struct MelodyTable {
     let transaction: any Transaction
+    var openedAt: Date = Date()
 
     func save(_ analysis: Analysis, for asset: AssetID) throws {
         let isStale: SQL = "hash = \(asset) AND tracker_version <> \(PitchTracker.version)"

@@ -1,3 +1,4 @@
+import FoundationEssentials
 import WhistleMelody
 import WhistleStorage
 import WhistleSystem
@@ -19,6 +20,11 @@ extension MelodyTable: MelodyFeed {
             added.map { try MelodyIndex.Item(key: $0["seq"], stamp: $0["stamp"], group: 0) },
             transaction.count("SELECT count(*) FROM change c WHERE \(since) AND c.visibility_after IS NULL")
         )
+    }
+
+    /// A place that was ahead before this transaction began is from another history, such as that before a restore.
+    func wasOvertaken(at place: String, on date: Date) throws -> Bool {
+        try date > openedAt && Int(place.prefix { $0 != " " }) ?? 0 > ListChanges.head(in: transaction)
     }
 
     private func place(at seq: Int) throws -> String {

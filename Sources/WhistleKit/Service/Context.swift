@@ -34,7 +34,7 @@ final class Context {
     var whistles: WhistleTable { WhistleTable(context: self) }
     var suggestions: SuggestionTable { SuggestionTable(context: self) }
     var assets: AssetTable { AssetTable(transaction: transaction) }
-    var melodies: MelodyTable { MelodyTable(transaction: transaction) }
+    var melodies: MelodyTable { MelodyTable(transaction: transaction, openedAt: now) }
     var tunes: TuneTable { TuneTable(transaction: transaction) }
     var genres: GenreTable { GenreTable(transaction: transaction) }
     var search: SearchIndex { SearchIndex(transaction: transaction) }

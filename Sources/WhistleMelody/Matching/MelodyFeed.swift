@@ -1,3 +1,4 @@
+import FoundationEssentials
 import Glibc
 import WhistleSystem
 
@@ -8,6 +9,8 @@ package protocol MelodyFeed: MelodySource {
     func place() throws -> String
     /// Nil when the place is not in this source's past.
     func changes(since place: String) throws -> (added: [MelodyIndex.Item], removed: Int)?
+    /// Whether someone with a later view of this same source reached the place, at that time.
+    func wasOvertaken(at place: String, on date: Date) throws -> Bool
 }
 
 /// How far an index has followed its feed. It is kept beside the index, and trusted only if it fits.
@@ -21,6 +24,8 @@ struct Bookmark: Codable, Equatable {
     static func read(beside index: LocalPath) -> Bookmark? {
         try? JSON.decode(from: String(decoding: File(path(beside: index)).contents(limit: 1000), as: UTF8.self))
     }
+
+    static func written(beside index: LocalPath) throws -> Date? { try path(beside: index).status()?.modified }
 
     /// Not synced, since one that is lost or torn only costs a full comparison.
     func write(beside index: LocalPath) throws {

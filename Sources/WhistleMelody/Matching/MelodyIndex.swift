@@ -72,6 +72,13 @@ package struct MelodyIndex: Outlines, @unchecked Sendable {
                 return try old.compared(with: source, in: file, at: path)
             }
             let before: Bookmark? = Bookmark.read(beside: path)
+            // Going back to this search's older view would rewrite the whole file.
+            if let before, old.isClean, before.fingerprint == old.fingerprint,
+                let date = try Bookmark.written(beside: path),
+                try feed.wasOvertaken(at: before.place, on: date)
+            {
+                return old
+            }
             let (index, stale): (MelodyIndex, Int) =
                 try before.flatMap { try old.following(feed, from: $0, in: file) } ?? (
                     old.compared(with: source, in: file, at: path), 0
