@@ -28,7 +28,9 @@ struct ServingTests {
     }
 
     @Test(arguments: [
-        ("kill -SEGV $PPID", "crashed"), ("echo $$ >\"${0%/*}/pid\"; exec /bin/sleep 500", "server.decode-time"),
+        // It stays a while, or a busy decoder could report its silence before the signal lands.
+        ("kill -SEGV $PPID; exec /bin/sleep 10", "crashed"),
+        ("echo $$ >\"${0%/*}/pid\"; exec /bin/sleep 500", "server.decode-time"),
     ])
     mutating func aDecoderThatCrashesOrHangsCostsOneUpload(misdeed: String, words: String) async throws {
         try host.scratch.write("bin/ffmpeg", text: "#!/bin/sh\n\(misdeed)\n")
