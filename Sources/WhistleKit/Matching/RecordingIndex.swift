@@ -9,7 +9,7 @@ extension MelodyTable: MelodyFeed {
     func place() throws -> String { try place(at: ListChanges.head(in: transaction)) }
 
     func changes(since place: String) throws -> (added: [MelodyIndex.Item], removed: Int)? {
-        guard let seq: Int = Int(place.prefix { $0 != " " }), try place == self.place(at: seq) else { return nil }
+        guard let seq: Int = seq(in: place), try place == self.place(at: seq) else { return nil }
         let since: SQL = "c.seq > \(seq) AND c.kind = \(Change.Kind.whistle) AND c.is_granted = 0"
         let added: [Row] = try transaction.rows(
             """
@@ -24,8 +24,10 @@ extension MelodyTable: MelodyFeed {
 
     /// A place that was ahead before this transaction began is from another history, such as that before a restore.
     func wasOvertaken(at place: String, on date: Date) throws -> Bool {
-        try date > openedAt && Int(place.prefix { $0 != " " }) ?? 0 > ListChanges.head(in: transaction)
+        try date > openedAt && seq(in: place) ?? 0 > ListChanges.head(in: transaction)
     }
+
+    private func seq(in place: String) -> Int? { Int(place.prefix { $0 != " " }) }
 
     private func place(at seq: Int) throws -> String {
         let record: String? = try transaction.value("SELECT record || ' ' || made_at FROM change WHERE seq = \(seq)")

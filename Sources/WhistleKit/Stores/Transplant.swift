@@ -63,15 +63,15 @@ struct Transplant {
                 .alreadyExists, "\(name) holds a library already, and nothing is replaced.",
                 hint: "Name a new or empty one.")
         }
+        let own: Pairing = try Pairing(of: target.database)
         if !sharesDatabase {
-            let own: Pairing = try Pairing(of: target.database)
             let isPredecessor: Bool = sharesAssets && own.movedTo != nil && own.libraryID == libraryID
             guard try own.isArriving || isPredecessor || target.database.read(Transplant.isUnused) else {
                 throw occupied(target.database.name)
             }
         }
         if !sharesAssets {
-            let (found, own): (String?, Pairing) = (try target.assets.label(), try Pairing(of: target.database))
+            let found: String? = try target.assets.label()
             let isResuming: Bool =
                 found?.hasPrefix("arriving \(libraryID)") == true && (sharesDatabase || own.isArriving)
             let isOwnFolder: Bool = sharesDatabase && target.assets.isLocal
@@ -85,7 +85,7 @@ struct Transplant {
     }
 
     /// Opening a database, or serving it, leaves only its host's account and the starter book.
-    static func isUnused(_ transaction: any Transaction) throws -> Bool {
+    private static func isUnused(_ transaction: any Transaction) throws -> Bool {
         try !transaction.exists("SELECT 1 FROM change") && !transaction.exists("SELECT 1 FROM whistle")
             && transaction.count("SELECT count(*) FROM person") <= 1
             && transaction.count("SELECT count(*) FROM book") <= 1
