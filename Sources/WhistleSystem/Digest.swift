@@ -49,20 +49,3 @@ package final class Digest {
     private static let failure: Problem = Problem(
         .system, "OpenSSL could not compute a SHA-256.", hint: "Check its configuration, or reinstall libssl.")
 }
-
-extension [UInt8] {
-    private static let hexDigits: [UInt8] = Array("0123456789abcdef".utf8)
-
-    package var hex: String {
-        String(decoding: flatMap { [Self.hexDigits[Int($0 >> 4)], Self.hexDigits[Int($0 & 15)]] }, as: UTF8.self)
-    }
-
-    /// Reads lower-case hex.
-    package init?(hex: some StringProtocol) {
-        let digits: [Int] = hex.utf8.compactMap(Self.hexDigits.firstIndex)
-        guard digits.count == hex.utf8.count, digits.count.isMultiple(of: 2) else { return nil }
-        self = stride(from: 0, to: digits.count, by: 2).map { UInt8(digits[$0] << 4 | digits[$0 + 1]) }
-    }
-
-    package static func random(count: Int) -> [UInt8] { (0..<count).map { _ in UInt8.random(in: .min ... .max) } }
-}

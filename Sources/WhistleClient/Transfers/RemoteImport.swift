@@ -32,8 +32,7 @@ private final class RemoteImporter {
     }
 
     func store(_ files: [FoundFile]) throws {
-        for start in stride(from: 0, to: files.count, by: batchSize) {
-            let batch: [FoundFile] = Array(files[start...].prefix(batchSize))
+        for batch in files.split(intoRunsOf: batchSize) {
             // One that cannot be read has no hash. Opening it again, below, gives the reason.
             let hashes: [String?] = batch.parallelMap { [cancellation, limits] file in
                 guard file.verdict == nil, file.size <= limits.maximumBytes else { return nil }

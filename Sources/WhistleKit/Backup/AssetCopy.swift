@@ -56,24 +56,3 @@ struct AssetCopy: Sendable {
         return copy.flatMap { $0.id == item.id ? .staged($0) : nil } ?? .damaged(item.id)
     }
 }
-
-/// What a copy of a library's database says that the library holds.
-struct Inventory {
-    let assets: [AssetCopy.Item]
-    let whistles: Int
-    let libraryID: String
-
-    init(_ database: any Database) throws {
-        if let flaw: String = try database.findDamage().first {
-            throw Problem(
-                .damaged, "The database is damaged: \(flaw)", hint: "Nothing was copied. Restore an earlier snapshot.")
-        }
-        (assets, whistles, libraryID) = try database.read { transaction in
-            try (
-                transaction.rows("SELECT hash, bytes FROM asset ORDER BY hash").map { try ($0["hash"], $0["bytes"]) },
-                transaction.count("SELECT count(*) FROM whistle"),
-                transaction.value("SELECT id FROM library_identity") ?? ""
-            )
-        }
-    }
-}

@@ -38,7 +38,7 @@ extension WhistleService {
         -> Export.Summary
     {
         try request.format.require(among: ExportFormat.all, called: "format to export in")
-        var records: [OwnRecord] = try await all(ListOwnRecords(limit: perform(DescribeLibrary()).limits.pageSize))
+        var records: [OwnRecord] = try await ownRecords()
         // First, so that a wrong passphrase leaves an earlier export as it was.
         for (index, record) in records.enumerated() where record.whistle.sealed {
             if let vault: Vault = request.vault { records[index] = try await record.unsealed(by: vault) }
@@ -96,44 +96,5 @@ extension OwnRecord {
         open.whistle = try await vault.open(whistle)
         (open.whistle.sealed, open.sha256) = (false, open.whistle.audio?.sha256 ?? sha256)
         return open
-    }
-}
-
-/// Gives each recording a path that is readable, and unique even on a disk that ignores case.
-private struct ExportNames {
-    let folder: LocalPath
-    /// In lower case, with whether each is a folder.
-    private var taken: [String: Bool] = [:]
-
-    init(folder: LocalPath) { self.folder = folder }
-
-    /// Also says whether the same bytes are there already.
-    mutating func claim(for record: OwnRecord) throws -> (path: String, isThere: Bool) {
-        let whistle: Whistle = record.whistle
-        let own: LocalPath? = whistle.origin?.fileName.map { LocalPath($0) }
-        let stem: String = whistle.title?.safeFileName ?? own?.stem.safeFileName ?? whistle.id.rawValue
-        // Only what is plainly a recording's, so that an export holds nothing that a desktop would run.
-        let ownEnding: String? = own.flatMap {
-            FileSignature.unknown.claimsMedia(fileExtension: $0.fileExtension) ? $0.fileExtension : nil
-        }
-        let ending: String = whistle.sealed ? "sealed" : ownEnding ?? whistle.audio?.format.safeFileName ?? "audio"
-        var parent: String = "recordings"
-        for part in (whistle.origin?.path ?? "").split(separator: "/").dropLast().compactMap({ String($0).safeFileName }
-        ).prefix(8) {
-            guard taken["\(parent)/\(part)".lowercased()] != false else { break }
-            parent += "/" + part
-            taken[parent.lowercased()] = true
-        }
-        var attempt: Int = 0
-        while true {
-            let path: String = "\(parent)/\(stem)\(attempt == 0 ? "" : " (\(attempt + 1))").\(ending)"
-            attempt += 1
-            guard taken[path.lowercased()] == nil else { continue }
-            let status: FileStatus? = try (folder / path).status(followingLinks: false)
-            guard try status == nil || (status?.kind == .regular && Digest.of(File(folder / path)) == record.sha256)
-            else { continue }
-            taken[path.lowercased()] = false
-            return (path, status != nil)
-        }
     }
 }

@@ -2,24 +2,24 @@ import WhistleStorage
 import WhistleSystem
 
 /// One of the caller's whistles with all that belongs to it.
-public struct OwnRecord: Codable, Hashable, Sendable {
-    public internal(set) var whistle: Whistle
+package struct OwnRecord: Codable, Hashable, Sendable {
+    package internal(set) var whistle: Whistle
     /// Of the stored bytes, which for a sealed whistle are not the recording's.
-    public internal(set) var sha256: String
-    public let suggestions: [Suggestion]
+    package internal(set) var sha256: String
+    package let suggestions: [Suggestion]
     /// What a notes sheet last said of it.
-    public let notes: [String: String]
+    package let notes: [String: String]
 }
 
 /// Everything that an export needs of the caller's whistles, oldest first.
-public struct ListOwnRecords: PagedRequest {
-    public typealias Item = OwnRecord
-    public typealias Response = Page<OwnRecord>
+package struct ListOwnRecords: PagedRequest {
+    package typealias Item = OwnRecord
+    package typealias Response = Page<OwnRecord>
 
-    public var limit: Int?
-    public var after: String?
+    package var limit: Int?
+    package var after: String?
 
-    public init(limit: Int? = nil) { self.limit = limit }
+    package init(limit: Int? = nil) { self.limit = limit }
 }
 
 extension ListOwnRecords: ReadOperation {
@@ -37,5 +37,11 @@ extension ListOwnRecords: ReadOperation {
                     notes: NotedCells(context: context).cells(of: whistle.seq))
             }
         }
+    }
+}
+
+extension WhistleService {
+    func ownRecords() async throws -> [OwnRecord] {
+        try await all(ListOwnRecords(limit: perform(DescribeLibrary()).limits.pageSize))
     }
 }

@@ -1,20 +1,20 @@
 /// Says which files the caller already has, by their SHA-256, so that they need not be sent again.
 /// It says nothing of anyone else's.
-public struct FindRecordings: Request {
-    public struct Found: Codable, Hashable, Sendable {
+package struct FindRecordings: Request {
+    package struct Found: Codable, Hashable, Sendable {
         /// The caller's first whistle with these bytes.
-        public let whistle: Whistle.ID?
+        package let whistle: Whistle.ID?
         /// Whether the library's copy of that whistle needs mending.
-        public let isDamaged: Bool
+        package let isDamaged: Bool
         /// Whether the caller imported it before and then deleted it.
-        public let wasDeleted: Bool
+        package let wasDeleted: Bool
     }
 
     /// In the order asked.
-    public typealias Response = [Found]
-    public let hashes: [String]
+    package typealias Response = [Found]
+    package let hashes: [String]
 
-    public init(hashes: [String]) { self.hashes = hashes }
+    package init(hashes: [String]) { self.hashes = hashes }
 }
 
 extension FindRecordings: ReadOperation {

@@ -23,24 +23,6 @@ package struct Hosting: Sendable {
     package init() {}
 }
 
-/// What a client should know of a library before it sends anything.
-public struct DescribeLibrary: Request {
-    public struct Response: Codable, Hashable, Sendable {
-        /// The public address that its host has set.
-        public let url: String?
-        public let signUp: SignUpPolicy
-        public let limits: Limits
-    }
-
-    public init() {}
-}
-
-extension DescribeLibrary: ReadOperation {
-    func run(in context: Context) throws -> Response {
-        Response(url: context.hosting.url, signUp: context.hosting.signUp, limits: context.limits)
-    }
-}
-
 extension Library {
     /// This library as a server offers it to a passer-by. The host is made known first, so that nobody else can
     /// sign up under the name by which the host's own commands act.

@@ -32,11 +32,7 @@ extension Library {
                 return CheckReport(damage: structure, assets: 0, bytes: 0, spare: SpareFiles())
             }
 
-            let stored: [(id: AssetID, bytes: Int)] = try database.read { transaction in
-                try transaction.rows("SELECT hash, bytes FROM asset ORDER BY hash").map {
-                    try ($0["hash"], $0["bytes"])
-                }
-            }
+            let stored: [(id: AssetID, bytes: Int)] = try database.read { try AssetTable(transaction: $0).all() }
             var suspects: [AssetID] = []
             for batch in stored.map(\.id).split(intoRunsOf: 200) {
                 suspects += try batch.parallelMap { id in Result { try flaw(in: id, cancellation) == nil ? nil : id } }
@@ -73,11 +69,9 @@ extension Library {
         tidyUp { try database.write { try AssetTable(transaction: $0).mark(id, damaged: true) } }
 
         let whistles: [Whistle.ID] = try rows.map { try $0["id"] }
-        let source: String? = [origin.folder, origin.path ?? origin.fileName].compactMap { $0 }.joined(separator: "/")
-            .nonEmpty
         return CheckReport.Damage(
             message: "The recording of \(Spelling.list(whistles.map(\.rawValue), joinedBy: "and")) \(flaw)",
-            repair: "Run `whistle import` on the same file\(source.map { " ('\($0)')" } ?? ""). "
+            repair: "Run `whistle import` on the same file\(origin.location.map { " ('\($0)')" } ?? ""). "
                 + "Its SHA-256 is \(id.rawValue). If no copy is left, delete the whistle.",
             whistles: whistles)
     }

@@ -49,36 +49,3 @@ extension Int {
     /// Large enough not to collide, and small enough that millions can be summed.
     static func randomStamp() -> Int { .random(in: 1..<1 << 38) }
 }
-
-extension Library {
-    /// Listens again to recordings whose contours the current tracker did not make. Progress is saved as it goes.
-    func retrackStaleRecordings(only: AssetID? = nil, _ cancellation: Cancellation) throws {
-        let stale: [AssetID] = try database.read { try MelodyTable(transaction: $0).stale(only: only) }
-        for start in stride(from: 0, to: stale.count, by: 50) {
-            let batch: [AssetID] = Array(stale[start...].prefix(50))
-            let results: [Result<Analysis?, any Error>] = batch.parallelMap { asset in
-                Result {
-                    try assets.open(asset).map { try decoder.inspect($0, limits: .none, cancellation: cancellation) }
-                }
-            }
-            try cancellation.check()
-            for (asset, result) in zip(batch, results) {
-                // One that cannot be decoded now is left out of matching, and tried again next time.
-                tidyUp {
-                    guard let analysis: Analysis = try result.get() else { return }
-                    try database.write { try MelodyTable(transaction: $0).save(analysis, for: asset) }
-                }
-            }
-        }
-    }
-}
-
-extension Limits {
-    /// For what is already stored, whatever the limits have since become.
-    package static var none: Limits {
-        var limits: Limits = Limits()
-        (limits.minimumSeconds, limits.maximumSeconds, limits.silenceDecibels) = (0, .greatestFiniteMagnitude, .min)
-        (limits.maximumChannels, limits.minimumSampleRate, limits.maximumSampleRate) = (.max, 1, .max)
-        return limits
-    }
-}

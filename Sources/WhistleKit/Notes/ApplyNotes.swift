@@ -4,30 +4,30 @@ import WhistleSystem
 
 /// Applies rows of a notes sheet to the caller's whistles. Each remembers its last row, and only the cells that differ
 /// from that are applied, so that edits made since then survive.
-public struct ApplyNotes: Request {
-    public struct Row: Codable, Hashable, Sendable {
-        public let whistle: Whistle.ID
+package struct ApplyNotes: Request {
+    package struct Row: Codable, Hashable, Sendable {
+        package let whistle: Whistle.ID
         /// Under `title`, `genre`, `comment`, `date`, `visibility`, `answer` or `fields.NAME`.
-        public let cells: [String: String]
+        package let cells: [String: String]
 
-        public init(_ whistle: Whistle.ID, cells: [String: String]) { (self.whistle, self.cells) = (whistle, cells) }
+        package init(_ whistle: Whistle.ID, cells: [String: String]) { (self.whistle, self.cells) = (whistle, cells) }
     }
 
-    public struct Outcome: Codable, Hashable, Sendable {
+    package struct Outcome: Codable, Hashable, Sendable {
         /// The cells that changed the whistle.
-        public let changed: [String]
+        package let changed: [String]
         /// Those of them that replaced an edit.
-        public let replacedEdits: [String]
+        package let replacedEdits: [String]
     }
 
     /// In the order of the rows.
-    public typealias Response = [Outcome]
+    package typealias Response = [Outcome]
 
-    public let rows: [Row]
+    package let rows: [Row]
     /// Says what would change, and saves nothing.
-    public var dryRun: Bool?
+    package var dryRun: Bool?
 
-    public init(_ rows: [Row], dryRun: Bool = false) { (self.rows, self.dryRun) = (rows, dryRun) }
+    package init(_ rows: [Row], dryRun: Bool = false) { (self.rows, self.dryRun) = (rows, dryRun) }
 }
 
 extension ApplyNotes: Operation {
@@ -68,51 +68,6 @@ extension ApplyNotes: Operation {
                     last[name].map { !isCurrent(name, $0) } ?? (!now(name).isEmpty && now(name) != first[cell: name])
                 })
         }
-    }
-}
-
-/// What a sheet last said of each whistle.
-struct NotedCells {
-    let context: Context
-
-    /// A date that is read again in another time zone has the same clock, or if it named its zone, the same moment.
-    static func isSame(_ name: String, _ text: String, as other: String) -> Bool {
-        guard name == Cell.date, !text.isEmpty, !other.isEmpty else { return text == other }
-        return text.prefix(23) == other.prefix(23) || Date(yearFirst: text) == Date(yearFirst: other)
-    }
-
-    func cells(of whistle: Int) throws -> [String: String] {
-        let stored: StoredJSON<[String: String]>? = try context.transaction.value(
-            "SELECT noted_cells FROM whistle WHERE seq = \(whistle)")
-        return stored?.value ?? [:]
-    }
-
-    func remember(_ cells: [String: String], for whistle: Int) throws {
-        let filled: [String: String] = cells.filter { !$0.value.isEmpty }
-        guard try filled != self.cells(of: whistle) else { return }
-        try context.limits.checkPage(filled.count, of: "A row of notes")
-        try context.transaction.execute("UPDATE whistle SET noted_cells = \(StoredJSON(filled)) WHERE seq = \(whistle)")
-    }
-
-    /// The sheet's earlier answer is withdrawn, so that a corrected spelling leaves no guess behind.
-    func answer(_ whistle: StoredWhistle, _ title: String, insteadOf old: String?) throws {
-        func guess(_ title: String?) throws -> StoredSuggestion? {
-            try title.flatMap { try context.suggestions.twin(title: $0, artist: nil, on: whistle.seq) }
-        }
-        if let earlier: Suggestion = try guess(old)?.record {
-            if earlier.state == .accepted { _ = try ReopenWhistle(whistle.record.id).run(in: context) }
-            // With more to it than a title, it was someone's own work.
-            if earlier.yours, earlier.artist == nil, earlier.note == nil, earlier.link == nil {
-                _ = try Withdraw(from: earlier.id).run(in: context)
-            }
-        }
-        if title.isEmpty { return }
-        let answer: Suggestion =
-            try guess(title)?.record ?? AddSuggestion(to: whistle.record.id, title: title).run(in: context)
-        // Offering an answer round costs a search, which thousands of private memos should not each wait for.
-        context.spreadsAnswers = try context.whistles.opened(whistle.record.id).record.visibility == .public
-        defer { context.spreadsAnswers = true }
-        _ = try AcceptSuggestion(answer.id).run(in: context)
     }
 }
 

@@ -30,6 +30,10 @@ struct AssetTable {
 
     func contains(_ id: AssetID) throws -> Bool { try transaction.exists("SELECT 1 FROM asset WHERE hash = \(id)") }
 
+    func all() throws -> [(id: AssetID, bytes: Int)] {
+        try transaction.rows("SELECT hash, bytes FROM asset ORDER BY hash").map { try ($0["hash"], $0["bytes"]) }
+    }
+
     func isMarkedDamaged(_ id: AssetID) throws -> Bool {
         try transaction.value("SELECT is_damaged FROM asset WHERE hash = \(id)") ?? false
     }

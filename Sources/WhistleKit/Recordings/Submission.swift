@@ -108,3 +108,15 @@ package struct Submission: Codable, Hashable, Sendable {
         return try notes.map { try details.applying(cells: $0.filter { !$0.value.isEmpty }, in: context) } ?? details
     }
 }
+
+extension AudioMeasurement {
+    /// When the tags say that it was recorded.
+    var taggedDate: Date? {
+        // Recorders with no clock write the start of an epoch.
+        let epochs: [String] = ["1970-01-01", "1904-01-01", "1601-01-01"]
+        return ["date", "com.apple.quicktime.creationdate", "creation_time", "year", "wm/year"].lazy.compactMap {
+            tags[$0]
+        }
+        .filter { !epochs.contains(where: $0.hasPrefix) }.compactMap(Date.init(yearFirst:)).first
+    }
+}

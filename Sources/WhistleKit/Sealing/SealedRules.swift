@@ -3,15 +3,15 @@ import WhistleStorage
 import WhistleSystem
 
 /// Gives the caller's salt, which is made on first use. With one salt, one derivation opens all of their whistles.
-public struct PrepareSealing: Request {
-    public struct Response: Codable, Hashable, Sendable {
+package struct PrepareSealing: Request {
+    package struct Response: Codable, Hashable, Sendable {
         /// In hex.
-        public let salt: String
+        package let salt: String
         /// The envelope of their oldest sealed whistle, to try a passphrase on; nil when they have none.
-        public let envelope: String?
+        package let envelope: String?
     }
 
-    public init() {}
+    package init() {}
 }
 
 extension PrepareSealing: WriteOperation {

@@ -21,9 +21,7 @@ public struct TuneFile: Sendable {
                 .notFound, "There are no ABC or MIDI files there.",
                 hint: "In a folder, their names must end in .abc or .mid.")
         }
-        for start in stride(from: 0, to: found.count, by: 200) {
-            try await visit(offload { _ in Array(found[start...].prefix(200)).parallelMap(TuneFile.init) })
-        }
+        for batch in found.split(intoRunsOf: 200) { try await visit(offload { _ in batch.parallelMap(TuneFile.init) }) }
     }
 
     private init(_ found: FoundFile) {

@@ -43,7 +43,7 @@ public struct Whistle: Codable, Hashable, Identifiable, Sendable {
     /// Whether the library holds its audio and its details only encrypted.
     public internal(set) var sealed: Bool
     /// A sealed whistle's encrypted details. Nil once a `Vault` has opened it.
-    public internal(set) var envelope: String?
+    package internal(set) var envelope: String?
 }
 
 public struct Visibility: OpenSet, ListedSet {
@@ -76,15 +76,6 @@ public struct Origin: Codable, Hashable, Sendable {
     public let path: String?
     /// The file's tags, under lower-case names.
     public let tags: [String: String]
-}
 
-extension OpenSet {
-    /// Refuses a value that this version does not know. `name` says what it was meant to be.
-    func require(among known: [Self], called name: String) throws {
-        guard known.contains(self) else {
-            throw Problem(
-                .invalidInput, "'\(rawValue)' is not a \(name).",
-                hint: "Choose \(Spelling.list(known.map(\.rawValue))).")
-        }
-    }
+    package var location: String? { [folder, path ?? fileName].compactMap { $0 }.joined(separator: "/").nonEmpty }
 }

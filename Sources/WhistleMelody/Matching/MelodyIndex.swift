@@ -149,9 +149,8 @@ package struct MelodyIndex: Outlines, @unchecked Sendable {
     }
 
     private static func append(_ items: [Item], from source: some MelodySource, to file: File) throws {
-        for start in stride(from: 0, to: items.count, by: 256) {
-            let records: [[UInt8]] = try items[start...].prefix(256).map { ($0, try source.melody(of: $0)) }.parallelMap
-            { item, melody in
+        for batch in items.split(intoRunsOf: 256) {
+            let records: [[UInt8]] = try batch.map { ($0, try source.melody(of: $0)) }.parallelMap { item, melody in
                 let outline: [Int16] = Line(melody).outline
                 let body: [UInt8] =
                     [item.key, item.stamp, item.group, outline.count].withUnsafeBytes(Array.init)

@@ -21,6 +21,13 @@ struct Screen {
     @discardableResult
     func ask<Asked: Request>(_ request: Asked) throws -> Asked.Response { try visit.perform(request) }
 
+    /// The page of a list that the address asks for.
+    func page<Asked: PagedRequest>(of request: Asked) throws -> Page<Asked.Item> {
+        var request: Asked = request
+        request.after = query("after")
+        return try ask(request)
+    }
+
     /// From the address. A filter that is left empty is no filter.
     func query(_ name: String) -> String? { visit.request.query[name]?.trimmed.nonEmpty }
 
@@ -83,43 +90,4 @@ struct Screen {
             return try again.respond(refusal.status, with: retry(again))
         }
     }
-}
-
-extension Endpoint {
-    static func page(_ path: String, cost: Route.Cost = .read, _ render: @escaping @Sendable (Screen) throws -> WebPage)
-        -> Endpoint
-    {
-        Endpoint("GET", path) { visit in
-            try visit.spend(cost)
-            return visit.site.workers[cost].answer { try Screen(visit).respond(with: render(Screen(visit))) }
-        }
-    }
-
-    /// A part of a page, for a script to put in place.
-    static func fragment(_ path: String, _ render: @escaping @Sendable (Screen) throws -> HTML) -> Endpoint {
-        Endpoint("GET", path) { visit in
-            visit.site.workers.reading.answer { HTTPResponse(html: try render(Screen(visit)), isSecret: true) }
-        }
-    }
-
-    static func action(
-        _ path: String, cost: Route.Cost = .write, retry: (@Sendable (Screen) throws -> WebPage)? = nil,
-        _ work: @escaping @Sendable (Screen) throws -> String
-    ) -> Endpoint {
-        Endpoint("POST", path) { visit in
-            try visit.spend(cost)
-            return try visit.readingBody { bytes in
-                visit.site.workers[cost].answer {
-                    try Screen(visit, form: Parameters(urlEncoded: bytes)).act(retry: retry, work)
-                }
-            }
-        }
-    }
-
-    static let web: [Endpoint] =
-        [StaticFiles.endpoint] + AskPage.endpoints + WhistlePage.endpoints + Guesses.endpoints + OwnerPages.endpoints
-        + FeedPages.endpoints + QueuePage.endpoints + InboxPages.endpoints + LoginPages.endpoints
-        + AccountPage.endpoints + RoomPage.endpoints + ChannelPages.endpoints + SharePage.endpoints + [
-            Comments.endpoint
-        ] + ReportPage.endpoints + ModerationPages.endpoints + AdminPages.endpoints
 }

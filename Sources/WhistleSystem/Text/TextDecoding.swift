@@ -31,38 +31,3 @@ extension String {
     private static let windows1252: [Unicode.Scalar] = Array(
         "€\u{FFFD}‚ƒ„…†‡ˆ‰Š‹Œ\u{FFFD}Ž\u{FFFD}\u{FFFD}‘’“”•–—˜™š›œ\u{FFFD}žŸ".unicodeScalars)
 }
-
-extension StringProtocol {
-    /// The lines, whichever system ended them, empty ones included.
-    package var lines: [SubSequence] {
-        split(omittingEmptySubsequences: false) { $0 == "\n" || $0 == "\r\n" || $0 == "\r" }
-    }
-
-    package var trimmed: String {
-        let rest: SubSequence = drop(while: \.isWhitespace)
-        return rest.lastIndex { !$0.isWhitespace }.map { String(rest[...$0]) } ?? ""
-    }
-
-    package var nonEmpty: String? { isEmpty ? nil : String(self) }
-
-    /// What stands before and after the first `separator`, each trimmed.
-    package func splitOnce(at separator: Character) -> (before: String, after: String)? {
-        firstIndex(of: separator).map { (self[..<$0].trimmed, self[index(after: $0)...].trimmed) }
-    }
-
-    /// Whether `text` occurs, byte for byte.
-    package func includes(_ text: String) -> Bool { Array(utf8).offset(of: text) != nil }
-}
-
-extension [UInt8] {
-    /// Where the bytes of `text` first occur.
-    package func offset(of text: String) -> Int? {
-        indices.first { self[$0...].starts(with: text.utf8) }
-    }
-
-    package func has(_ text: String, at offset: Int) -> Bool { dropFirst(offset).starts(with: text.utf8) }
-
-    package func littleEndian(at offset: Int, count: Int) -> Int {
-        dropFirst(offset).prefix(count).reversed().reduce(0) { $0 << 8 | Int($1) }
-    }
-}

@@ -60,7 +60,7 @@ extension Command {
                 : reporter.summary.fromExports > 0 ? "Each is as it was exported, or else" : "Each is"
             let visibility: Visibility = request.details.visibility ?? .private
             console.note(
-                "Saved in the library \(try session.place()). \(audience) \(visibility): \(visibility.audience).")
+                "Saved in the library \(try session.placeName()). \(audience) \(visibility): \(visibility.audience).")
             console.note("To see them: whistle list --import last. To take them back: whistle imports undo last")
         }
         if reporter.summary.failed > 0 { throw AlreadyReported() }

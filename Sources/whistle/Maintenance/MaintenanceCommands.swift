@@ -6,12 +6,13 @@ extension Command {
         details: "It reads every stored byte. If it finds damage, it says how to repair it and exits with 1.",
         examples: ["check"]
     ) { session in
-        let report: CheckReport = try await session.hostsLibrary().check()
+        let library: Library = try await session.hostsLibrary()
+        let report: CheckReport = try await library.check()
         var lines: [Text] = report.damage.flatMap { ["\("damaged:", .red) \($0.message)", "         \($0.repair)"] }
         let checked: String = "\(counted(report.assets, "recording")) (\(ByteCount.text(report.bytes)))"
         lines.append(
             report.damage.isEmpty
-                ? "Checked the database and \(checked) in \(try session.place(forHost: true)):  \("all sound", .green)."
+                ? "Checked the database and \(checked) in \(library.name): \("all sound", .green)."
                 : "Found \(counted(report.damage.count, "problem")).")
         if report.spare.files > 0 { lines.append("`whistle gc` would remove \(report.spare.text).") }
         try session.console.show(report, lines)

@@ -21,7 +21,7 @@ extension Command {
     ) { session in
         let request: AddUser = AddUser(session.input.operands[0].text, role: try session.input.choice(.role))
         let login: Login = try await session.library(ifMissing: .create, forHost: true).perform(request)
-        session.console.note("Added \(login.name, .bold) to the library \(try session.place(forHost: true)).")
+        session.console.note("Added \(login.name, .bold) to the library \(try session.placeName(forHost: true)).")
         try session.show(login)
     }
 

@@ -56,6 +56,12 @@ extension Session {
         return try usualPlace(forHost: forHost)
     }
 
+    /// What messages call the place. With a database elsewhere, the folder holds nothing worth naming.
+    func placeName(forHost: Bool = false) throws -> String {
+        let place: Place = try place(forHost: forHost)
+        return try place.server == nil && stores().database != nil ? "at WHISTLE_DATABASE" : place.description
+    }
+
     /// Where commands go when nothing on their line says otherwise.
     func usualPlace(forHost: Bool = false) throws -> Place {
         if let named: String = environmentVariable("WHISTLE_LIBRARY") { return try Place(Settings.path(named)) }

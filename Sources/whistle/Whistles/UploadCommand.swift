@@ -80,7 +80,7 @@ extension Session {
             ])
         }
         let whereabouts: Text =
-            "in the library \(place). It is \(whistle.sealed ? "sealed: only your passphrase opens it" : "\(whistle.placement): \(whistle.visibility.audience)")."
+            "in the library \(try placeName()). It is \(whistle.sealed ? "sealed: only your passphrase opens it" : "\(whistle.placement): \(whistle.visibility.audience)")."
         if inFull,
             let waveform: Waveform = try await unlessAway({ try await library.perform(GetWaveform(of: whistle.id)) })
         {

@@ -31,7 +31,7 @@ extension Whistle {
             entries.append(
                 (
                     "File",
-                    [origin.folder, origin.path ?? origin.fileName].compactMap { $0 }.joined(separator: "/").nonEmpty
+                    origin.location
                 ))
             entries += entry("Tags", listing: origin.tags)
         }

@@ -56,9 +56,7 @@ enum AdminPages {
     }
 
     private static func users(_ screen: Screen, link: String? = nil) throws -> WebPage {
-        var request: ListUsers = ListUsers()
-        request.after = screen.query("after")
-        let page: Page<Account> = try screen.ask(request)
+        let page: Page<Account> = try screen.page(of: ListUsers())
         let invitations: [HTML] = try screen.ask(ListInvitations()).items.map { invitation in
             let revoke: HTML = Piece.button(
                 "Revoke<span class=\"unseen\"> invitation \(invitation.id)</span>", to: "/admin/uninvite",

@@ -27,9 +27,7 @@ enum ChannelPages {
     ]
 
     @Sendable private static func list(_ screen: Screen) throws -> WebPage {
-        var request: ListChannels = ListChannels()
-        request.after = screen.query("after")
-        let page: Page<Channel> = try screen.ask(request)
+        let page: Page<Channel> = try screen.page(of: ListChannels())
         let standings: [Channel.Standing: HTML] = [
             .invited: " <span class=\"label good\">Invited</span>", .member: " <span class=\"label\">Joined</span>",
             .owner: " <span class=\"label\">Yours</span>",
@@ -60,9 +58,9 @@ enum ChannelPages {
 
     @Sendable private static func members(_ screen: Screen) throws -> WebPage {
         let channel: Channel = try screen.channel()
-        var request: ListMembers = ListMembers(of: channel.name)
-        request.after = screen.query("after")
-        let (page, isOwner): (Page<Channel.Member>, Bool) = (try screen.ask(request), channel.standing == .owner)
+        let (page, isOwner): (Page<Channel.Member>, Bool) = (
+            try screen.page(of: ListMembers(of: channel.name)), channel.standing == .owner
+        )
         let rows: [HTML] = page.items.enumerated().map { index, member in
             let remove: HTML = Piece.button(
                 "Remove<span class=\"unseen\"> \(member.name)</span>", to: channel.path + "/remove",

@@ -35,9 +35,7 @@ enum InboxPages {
         guard screen.isSignedIn else {
             return LoginPages.invitation(to: "hear when someone names your tune", tab: .inbox, screen)
         }
-        var request: ListNotices = ListNotices()
-        request.after = screen.query("after")
-        let page: Page<Notice> = try screen.ask(request)
+        let page: Page<Notice> = try screen.page(of: ListNotices())
         let rows: [HTML] = page.items.map { notice in
             let many: [Notice.Kind: String] = [
                 .newWhistle: "/u/" + (notice.actor ?? "").percentEncoded, .shared: "/shared",

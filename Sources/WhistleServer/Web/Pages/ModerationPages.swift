@@ -55,9 +55,7 @@ enum ModerationPages {
     }
 
     @Sendable private static func queue(_ screen: Screen) throws -> WebPage {
-        var request: ListReports = ListReports()
-        request.after = screen.query("after")
-        let page: Page<Report> = try screen.ask(request)
+        let page: Page<Report> = try screen.page(of: ListReports())
         let abandoned: [HTML] = try screen.ask(ListAbandoned(limit: min(10, screen.limits.pageSize))).items.map {
             try waiting($0, screen)
         }
@@ -101,9 +99,8 @@ enum ModerationPages {
     }
 
     @Sendable private static func log(_ screen: Screen) throws -> WebPage {
-        var request: ListModeration = ListModeration(standing: screen.query("show") == "standing")
-        request.after = screen.query("after")
-        let page: Page<ModerationEntry> = try screen.ask(request)
+        let request: ListModeration = ListModeration(standing: screen.query("show") == "standing")
+        let page: Page<ModerationEntry> = try screen.page(of: request)
         let rows: [HTML] = try page.items.map { entry in
             let undo: HTML =
                 entry.item.map {

@@ -49,15 +49,14 @@ enum RoomPage {
     }
 
     private static func messages(in channel: Channel, _ screen: Screen) throws -> HTML {
-        var request: ListMessages = ListMessages(in: channel.name, limit: min(50, screen.limits.pageSize))
-        request.after = screen.query("after")
-        let page: Page<Message> = try screen.ask(request)
+        let page: Page<Message> = try screen.page(
+            of: ListMessages(in: channel.name, limit: min(50, screen.limits.pageSize)))
         let none: HTML = Piece.empty("Nothing here yet", "Messages and whistles appear as they are posted.")
         return try """
         <div id="messages"><h2 class="unseen">Messages</h2>
         \(with: page.next, { "<p class=\"row pager\"><a class=\"button small\" href=\"\(channel.path)?after=\($0.percentEncoded)\">Earlier</a></p>" })
         \(page.items.isEmpty ? none : screen.messageList(page.items.reversed(), at: channel.path, mayDeleteAny: channel.standing == .owner))
-        \(if: request.after != nil, "<p class=\"row pager\"><a class=\"button small\" href=\"\(channel.path)\">Latest</a></p>")</div>
+        \(if: screen.query("after") != nil, "<p class=\"row pager\"><a class=\"button small\" href=\"\(channel.path)\">Latest</a></p>")</div>
         """
     }
 

@@ -1,0 +1,45 @@
+import FoundationEssentials
+
+extension Context {
+    func account(of person: Int) throws -> Account {
+        guard let row: Row = try transaction.rows("SELECT \(Account.columns) FROM person p WHERE seq = \(person)").first
+        else { throw Problem(.notFound, "The account is gone.", hint: "Sign up again.") }
+        return try Account(row, hosting: hosting)
+    }
+
+    func logIn(_ person: Int, token: String? = nil) throws -> Login {
+        try transaction.execute("UPDATE person SET is_removed = 0, active_at = \(now) WHERE seq = \(person)")
+        let account: Account = try account(of: person)
+        return Login(
+            name: account.name, role: account.role,
+            token: try credentials.issue(.token, for: person, secret: token).secret)
+    }
+
+    /// For a way in that works only once. The token is derived from the client's secret, so a repeat can be given the
+    /// same one though it was never stored. `goal` keeps one secret from giving two people one token.
+    func logIn(attempt: String?, at goal: String, admit: () throws -> Int) throws -> Login {
+        guard let attempt else { return try logIn(admit()) }
+        guard attempt.count >= 32 else {
+            throw Problem(
+                .invalidInput, "The attempt is too short to be a secret.", hint: "Use 32 random characters or more.")
+        }
+        let token: String = "wt_" + (try Digest.of("\(attempt) \(goal)").prefix(40))
+        guard let person: Int = try credentials.holder(of: token)?.person else {
+            return try logIn(admit(), token: token)
+        }
+        let account: Account = try account(of: person)
+        return Login(name: account.name, role: account.role, token: token)
+    }
+
+    /// Refuses bytes that would take the caller over their quota. The host has none.
+    func checkQuota(adding bytes: Int) throws {
+        guard !access.isHost, case let account = try account(of: access.author()), let quota: Int = account.quota,
+            bytes > quota - account.storedBytes
+        else { return }
+        throw Problem(
+            .quotaExceeded,
+            "You have used \(ByteCount.text(account.storedBytes)) of your \(ByteCount.text(quota)), "
+                + "and this needs \(ByteCount.text(bytes)).",
+            hint: "Delete some of your whistles, or ask the host to change the setting server.quota.")
+    }
+}

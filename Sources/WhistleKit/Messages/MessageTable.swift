@@ -1,0 +1,99 @@
+import FoundationEssentials
+import WhistleStorage
+import WhistleSystem
+
+/// Every read and write of messages. In the SQL, `m` is the message, `w` its whistle and `ch` its channel.
+struct MessageTable {
+    let context: Context
+
+    private var transaction: any Transaction { context.transaction }
+
+    static let tables: SQL =
+        "message m LEFT JOIN whistle w ON w.seq = m.whistle LEFT JOIN channel ch ON ch.seq = m.channel"
+    /// To anyone at all. A post is hidden with its whistle.
+    static let isShown: SQL =
+        "m.is_hidden = 0 AND m.kept_for IS NULL AND (m.channel IS NULL OR coalesce(w.is_hidden, 0) = 0)"
+    private static let columns: SQL = """
+        m.*, w.id AS whistle_id, ch.name AS channel_name, (SELECT name FROM person WHERE seq = m.author) AS author_name
+        """
+
+    /// One that the caller may read.
+    func find(_ id: String, givenID: Bool = true) throws -> Message? {
+        try transaction.rows(
+            "SELECT \(Self.columns) FROM \(Self.tables) WHERE m.id = \(id) AND \(context.access.mayReadMessage(givenID: givenID))"
+        )
+        .first.map(read)
+    }
+
+    /// One that the caller wrote, even if they can no longer read it.
+    func own(_ id: Message.ID) throws -> Message? {
+        try transaction.rows(
+            "SELECT \(Self.columns) FROM \(Self.tables) WHERE m.id = \(id) AND m.author = \(context.access.caller)"
+        ).first.map(read)
+    }
+
+    /// Runs a statement that may show or hide some. Those that are shown only after it are new.
+    func changeSight(where condition: SQL, by statement: SQL) throws {
+        try context.changes.touchMessages(where: condition, .audience)
+        try transaction.execute(statement)
+        try context.changes.touchMessages(where: condition, .new)
+    }
+
+    func page<Asked: PagedRequest>(for request: Asked, where condition: SQL, newestFirst: Bool) throws -> Page<Message>
+    where Asked.Item == Message {
+        try Keyset(name: "time", key: "m.seq", tiebreak: "m.seq", isDescending: newestFirst).page(
+            for: request, columns: Self.columns, from: Self.tables,
+            where: [condition, context.access.mayReadMessage(givenID: true)], in: context
+        ) { try $0.map(read) }
+    }
+
+    /// Signed by the caller, and announced.
+    @discardableResult
+    func add(channel: Int?, whistle: Int?, text: String? = nil, clip: Int? = nil) throws -> Message.ID {
+        let id: Message.ID = Message.ID()
+        let seq: Int = try transaction.insertNumbered(
+            into: "message",
+            [
+                "id": id, "channel": channel, "whistle": whistle, "author": context.access.author(), "body": text,
+                "clip": clip, "created_at": context.now,
+            ])
+        try context.changes.touchMessages(where: "m.seq = \(seq)", .new)
+        if let channel {
+            try context.notifier.announce(message: seq, in: channel)
+        } else if let whistle {
+            try context.notifier.announce(comment: seq, on: whistle)
+        }
+        return id
+    }
+
+    func added(_ id: Message.ID) throws -> Message {
+        guard let message: Message = try find(id.rawValue) else { throw Problem.noMessage(id.rawValue) }
+        return message
+    }
+
+    /// The condition is on `m` alone.
+    func delete(where condition: SQL) throws {
+        try context.changes.touchMessages(where: condition)
+        try transaction.execute("DELETE FROM message WHERE seq IN (SELECT m.seq FROM message m WHERE \(condition))")
+    }
+
+    private func read(_ row: Row) throws -> Message {
+        func whistle(_ seq: Int?) throws -> Whistle? {
+            try seq.flatMap { try context.whistles.all(where: "w.seq = \($0) AND w.is_hidden = 0").first?.record }
+        }
+        let channel: String? = try row["channel_name"]
+        return try Message(
+            id: row["id"], channel: channel, whistle: row["whistle_id"], author: row["author_name"], text: row["body"],
+            clip: whistle(row["clip"]).map { Message.Clip(whistle: $0.id, seconds: $0.audio?.seconds ?? 0) },
+            posted: channel == nil ? nil : whistle(row["whistle"]), yours: context.access.isPerson(row["author"]),
+            createdAt: row["created_at"])
+    }
+}
+
+extension Problem {
+    static func noMessage(_ typed: String) -> Problem {
+        Problem(
+            .notFound, "There is no message '\(typed)' that you can see.",
+            hint: "`whistle messages` and `whistle comments` show the IDs.")
+    }
+}

@@ -1,0 +1,23 @@
+import WhistleSystem
+
+/// The names of a row's cells, as `ApplyNotes` takes them.
+enum Cell {
+    static let file: String = "file"
+    static let (title, genre, comment): (String, String, String) = ("title", "genre", "comment")
+    static let (date, visibility, answer): (String, String, String) = ("date", "visibility", "answer")
+    static let details: [String] = [title, genre, comment, date, visibility, answer]
+    /// Headings that name the file, the likeliest first.
+    static let fileHeadings: [String] = ["file", "filename", "path", "filepath"]
+    /// Starts a field's name. In a heading, it keeps a field called "title" apart from the title.
+    static let fieldPrefix: String = "fields."
+    /// Starts the headings that a CSV export adds for reading only.
+    static let readOnlyPrefix: String = "whistle."
+
+    static func heading(_ typed: String) -> String {
+        typed.lowercased().split(whereSeparator: \.isWhitespace).joined(separator: " ")
+    }
+
+    static func field(in name: String) -> String? {
+        name.hasPrefix(fieldPrefix) ? String(name.dropFirst(fieldPrefix.count)) : nil
+    }
+}

@@ -1,0 +1,48 @@
+import FoundationEssentials
+import WhistleStorage
+import WhistleSystem
+
+/// What a sheet last said of each whistle.
+struct NotedCells {
+    let context: Context
+
+    /// A date that is read again in another time zone has the same clock, or if it named its zone, the same moment.
+    static func isSame(_ name: String, _ text: String, as other: String) -> Bool {
+        guard name == Cell.date, !text.isEmpty, !other.isEmpty else { return text == other }
+        return text.prefix(23) == other.prefix(23) || Date(yearFirst: text) == Date(yearFirst: other)
+    }
+
+    func cells(of whistle: Int) throws -> [String: String] {
+        let stored: StoredJSON<[String: String]>? = try context.transaction.value(
+            "SELECT noted_cells FROM whistle WHERE seq = \(whistle)")
+        return stored?.value ?? [:]
+    }
+
+    func remember(_ cells: [String: String], for whistle: Int) throws {
+        let filled: [String: String] = cells.filter { !$0.value.isEmpty }
+        guard try filled != self.cells(of: whistle) else { return }
+        try context.limits.checkPage(filled.count, of: "A row of notes")
+        try context.transaction.execute("UPDATE whistle SET noted_cells = \(StoredJSON(filled)) WHERE seq = \(whistle)")
+    }
+
+    /// The sheet's earlier answer is withdrawn, so that a corrected spelling leaves no guess behind.
+    func answer(_ whistle: StoredWhistle, _ title: String, insteadOf old: String?) throws {
+        func guess(_ title: String?) throws -> StoredSuggestion? {
+            try title.flatMap { try context.suggestions.twin(title: $0, artist: nil, on: whistle.seq) }
+        }
+        if let earlier: Suggestion = try guess(old)?.record {
+            if earlier.state == .accepted { _ = try ReopenWhistle(whistle.record.id).run(in: context) }
+            // With more to it than a title, it was someone's own work.
+            if earlier.yours, earlier.artist == nil, earlier.note == nil, earlier.link == nil {
+                _ = try Withdraw(from: earlier.id).run(in: context)
+            }
+        }
+        if title.isEmpty { return }
+        let answer: Suggestion =
+            try guess(title)?.record ?? AddSuggestion(to: whistle.record.id, title: title).run(in: context)
+        // Offering an answer round costs a search, which thousands of private memos should not each wait for.
+        context.spreadsAnswers = try context.whistles.opened(whistle.record.id).record.visibility == .public
+        defer { context.spreadsAnswers = true }
+        _ = try AcceptSuggestion(answer.id).run(in: context)
+    }
+}

@@ -1,0 +1,57 @@
+/// An order, and paging through it by the last row's key, which stays right while others add and delete rows.
+struct Keyset {
+    /// Tells this order's cursors from another's. The keys of "name" and "title" are text, and the rest integers.
+    let name: String
+    /// Never null.
+    let key: SQL
+    /// A unique integer that settles ties.
+    let tiebreak: SQL
+    let isDescending: Bool
+
+    /// Runs `SELECT columns FROM source` under the conditions, for one page.
+    func page<Asked: PagedRequest>(
+        for request: Asked, columns: SQL, from source: SQL, where conditions: [SQL], in context: Context,
+        items: ([Row]) throws -> [Asked.Item]
+    ) throws -> Page<Asked.Item> {
+        let size: Int = try context.limits.pageSize(asked: request.limit, usually: 50)
+        let direction: SQL = isDescending ? "DESC" : "ASC"
+        let conditions: [SQL] = try conditions + (request.after.map { [try beyond(cursor: $0)] } ?? [])
+        let (rows, isCut): ([Row], Bool) = try context.transaction.rows(
+            """
+            SELECT \(columns), \(key) AS sort_key, \(tiebreak) AS sort_tiebreak FROM \(source)
+            WHERE \(conditions.joined(" AND ")) ORDER BY sort_key \(direction), sort_tiebreak \(direction) LIMIT \(size + 1)
+            """, mostBytes: Limits.pageBytes)
+        // The last row is only there to show that there are more.
+        let count: Int = isCut ? rows.count - 1 : min(size, rows.count)
+        return Page(
+            items: try items(Array(rows.prefix(count))),
+            next: rows.count > count ? try cursor(at: rows[count - 1]) : nil)
+    }
+
+    private var label: String { name + (isDescending ? "-down" : "-up") }
+
+    /// "ORDER.TIEBREAK.KEY", with a text key in hex so that the cursor is safe in a URL.
+    private func cursor(at row: Row) throws -> String {
+        let key: SQLValue = try row["sort_key"]
+        let text: String = String(sqlValue: key).map { "x" + Array($0.utf8).hex } ?? String(Int(sqlValue: key) ?? 0)
+        return "\(label).\(try row["sort_tiebreak"] as Int).\(text)"
+    }
+
+    private func beyond(cursor: String) throws -> SQL {
+        let parts: [Substring] = cursor.split(separator: ".")
+        guard parts.count == 3, parts[0] == label, let last: Int = Int(parts[1]),
+            let lastKey: SQLValue = readKey(parts[2])
+        else {
+            throw Problem(
+                .invalidInput, "'\(cursor)' is not a place in this list.",
+                hint: "Pass the cursor that the page before gave, with the same order.")
+        }
+        return "(\(key), \(tiebreak)) \(isDescending ? "<" as SQL : ">") (\(lastKey), \(last))"
+    }
+
+    private func readKey(_ text: Substring) -> SQLValue? {
+        guard ["name", "title"].contains(name) else { return Int(text).map(SQLValue.integer) }
+        guard text.first == "x" else { return nil }
+        return [UInt8](hex: text.dropFirst()).map { .text(String(decoding: $0, as: UTF8.self)) }
+    }
+}

@@ -1,0 +1,54 @@
+import WhistleSystem
+
+/// A key signature: how many semitones it moves each letter.
+struct ABCKey {
+    /// From C to B.
+    private(set) var alterations: [Int] = Array(repeating: 0, count: 7)
+
+    static let letters: [Character] = Array("CDEFGAB")
+    private static let modes: [String: Int] = [
+        "maj": 0, "ion": 0, "m": -3, "min": -3, "aeo": -3, "mix": -1, "dor": -2, "phr": -4, "lyd": 1, "loc": -5,
+    ]
+
+    init() {}
+
+    /// Reads "G", "F#m", "A Dorian" or "D exp _b _e ^f". A field that only sets a clef keeps the current key.
+    init(_ field: String, changing current: ABCKey) throws(TuneFault) {
+        self = current
+        var rest: Substring = Substring(field)
+        if field.isEmpty || field.lowercased().hasPrefix("none") || field.hasPrefix("HP") || field.hasPrefix("Hp") {
+            // Highland pipes play F and C sharp whether or not it is written.
+            self = ABCKey(fifths: field.hasPrefix("H") ? 2 : 0)
+            return
+        }
+        let firstWord: String = rest.prefix { $0.isLetter }.lowercased()
+        if ["clef", "treble", "bass", "alto", "tenor", "perc", "octave", "transpose", "middle"].contains(firstWord) {
+            return
+        }
+        if let tonic: Int = rest.first.flatMap({ Array("FCGDAEB").firstIndex(of: $0.uppercased().first ?? " ") }) {
+            rest = rest.dropFirst()
+            let sign: Int = ["#": 7, "♯": 7, "b": -7, "♭": -7][rest.first ?? " "] ?? 0
+            rest = rest.dropFirst(sign == 0 ? 0 : 1).drop { $0 == " " }
+            let mode: String = rest.prefix { $0.isLetter }.prefix(3).lowercased()
+            self = ABCKey(fifths: mode == "exp" ? 0 : tonic - 1 + sign + (ABCKey.modes[mode] ?? 0))
+        } else if !"^_=".contains(rest.first ?? " ") {
+            throw TuneFault("'\(field)' is not a key.")
+        }
+        for word in rest.split(separator: " ") where "^_=".contains(word.first ?? " ") { alter(word) }
+    }
+
+    private init(fifths: Int) {
+        for step in 0..<abs(fifths) {
+            alterations[fifths > 0 ? (3 + 4 * step) % 7 : (6 + 3 * step) % 7] += fifths.signum()
+        }
+    }
+
+    private mutating func alter(_ word: Substring) {
+        var change: Int = 0
+        for character in word.uppercased() {
+            change += ["^": 1, "_": -1][character] ?? 0
+            guard let letter: Int = ABCKey.letters.firstIndex(of: character) else { continue }
+            (alterations[letter], change) = (change, 0)
+        }
+    }
+}

@@ -1,0 +1,60 @@
+import FoundationEssentials
+import WhistleHTTP
+import WhistleKit
+
+/// The parts of forms, filled with what was typed when a form comes back with a problem.
+extension Screen {
+    var alert: HTML {
+        "<p class=\"alert\" role=\"alert\">\(with: problem, { "\($0.forTheWeb)" })</p>"
+    }
+
+    func field(_ label: HTML, name: String, value: String? = nil, _ attributes: HTML = "") -> HTML {
+        """
+        <label class="field"><span>\(label)</span><input name="\(name)" value="\(typed[name] ?? value ?? "")" dir="auto" \(attributes)></label>
+        """
+    }
+
+    /// All that a first post or guess asks for.
+    var nicknameField: HTML { nicknameField(labelled: "Your nickname") }
+
+    func nicknameField(labelled label: String) -> HTML {
+        if isSignedIn { return "" }
+        let attributes: HTML = "required maxlength=\"40\" autocomplete=\"nickname\" autocapitalize=\"none\""
+        return """
+            <div data-nickname>\(field("\(label)", name: "nickname", attributes))
+            <p class="hint">That is all it takes. Been here before? <a href="\(loginPath)">Log in</a>.</p></div>
+            """
+    }
+
+    /// What stands in for a form where a nickname is not enough.
+    var membersOnly: HTML? {
+        isSignedIn || hosting.signUp == .open
+            ? nil
+            : "<p class=\"note\">Posting and guessing here are for members. <a href=\"\(loginPath)\">Log in</a>, or ask the host to let you in.</p>"
+    }
+
+    func detailFields(of whistle: Whistle?) throws -> HTML {
+        let genres: [(String, String)] = try ask(ListGenres()).map { ($0, $0 == "Unknown" ? "Not sure" : $0) }
+        // One choice covers both, since a channel settles who can hear it.
+        let current: String? = whistle?.channel ?? query("channel")
+        let chosen: String =
+            typed["visibility"] ?? current.map { "#" + $0 } ?? (whistle?.visibility ?? .public).rawValue
+        var choices: [(value: String, label: HTML)] = [
+            ("public", "Everyone"), ("unlisted", "People with the link"), ("private", "Only me"),
+        ]
+        let joined: [Channel] = isSignedIn ? try ask(ListChannels()).items.filter(\.standing.isMember) : []
+        choices += joined.map { ("#" + $0.name, "\($0.isPrivate ? "Members of" : "Everyone, in") \(words: $0.name)") }
+        if chosen.hasPrefix("#"), !choices.contains(where: { $0.value == chosen }) {
+            choices.append((chosen, "The channel \(words: String(chosen.dropFirst()))"))
+        }
+        let audiences: [HTML] = choices.map {
+            "<label><input type=\"radio\" name=\"visibility\" value=\"\($0.value)\"\(if: $0.value == chosen, " checked")><span>\($0.label)</span></label>"
+        }
+        return """
+            <label class="field"><span>Where did you hear it? <small>optional</small></span>
+            <textarea name="comment" rows="2" dir="auto" maxlength="\(limits.textLength)" placeholder="An advert, years ago…">\(typed["comment"] ?? whistle?.comment ?? "")</textarea></label>
+            <label class="field"><span>Genre</span><select name="genre">\(Piece.options(genres, selected: typed["genre"] ?? whistle?.genre))</select></label>
+            <fieldset class="choices"><legend>Who can hear it?</legend>\(audiences)</fieldset>
+            """
+    }
+}

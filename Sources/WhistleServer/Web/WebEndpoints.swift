@@ -1,0 +1,41 @@
+import WhistleHTTP
+import WhistleKit
+
+extension Endpoint {
+    static func page(_ path: String, cost: Route.Cost = .read, _ render: @escaping @Sendable (Screen) throws -> WebPage)
+        -> Endpoint
+    {
+        Endpoint("GET", path) { visit in
+            try visit.spend(cost)
+            return visit.site.workers[cost].answer { try Screen(visit).respond(with: render(Screen(visit))) }
+        }
+    }
+
+    /// A part of a page, for a script to put in place.
+    static func fragment(_ path: String, _ render: @escaping @Sendable (Screen) throws -> HTML) -> Endpoint {
+        Endpoint("GET", path) { visit in
+            visit.site.workers.reading.answer { HTTPResponse(html: try render(Screen(visit)), isSecret: true) }
+        }
+    }
+
+    static func action(
+        _ path: String, cost: Route.Cost = .write, retry: (@Sendable (Screen) throws -> WebPage)? = nil,
+        _ work: @escaping @Sendable (Screen) throws -> String
+    ) -> Endpoint {
+        Endpoint("POST", path) { visit in
+            try visit.spend(cost)
+            return try visit.readingBody { bytes in
+                visit.site.workers[cost].answer {
+                    try Screen(visit, form: Parameters(urlEncoded: bytes)).act(retry: retry, work)
+                }
+            }
+        }
+    }
+
+    static let web: [Endpoint] =
+        [StaticFiles.endpoint] + AskPage.endpoints + WhistlePage.endpoints + Guesses.endpoints + OwnerPages.endpoints
+        + FeedPages.endpoints + QueuePage.endpoints + InboxPages.endpoints + LoginPages.endpoints
+        + AccountPage.endpoints + RoomPage.endpoints + ChannelPages.endpoints + SharePage.endpoints + [
+            Comments.endpoint
+        ] + ReportPage.endpoints + ModerationPages.endpoints + AdminPages.endpoints
+}
