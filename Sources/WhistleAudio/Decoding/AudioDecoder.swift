@@ -8,9 +8,10 @@ package struct AudioDecoder {
     private let file: File
     private let signature: FileSignature
     private let checkpoint: Checkpoint
+    private let ahead: DecodedAhead?
     var name: String { file.name }
 
-    package init(_ file: File, checkpoint: @escaping Checkpoint = { _, _ in }) throws {
+    package init(_ file: File, ahead: DecodedAhead? = nil, checkpoint: @escaping Checkpoint = { _, _ in }) throws {
         let status: FileStatus = try file.status()
         guard status.kind == .regular else { throw Problem.notAFile(file.name, status.kind) }
         guard status.size > 0 else {
@@ -18,6 +19,7 @@ package struct AudioDecoder {
         }
         self.file = file
         self.checkpoint = checkpoint
+        self.ahead = ahead
         signature = try FileSignature(file)
     }
 
@@ -25,6 +27,11 @@ package struct AudioDecoder {
     func decode<Sink: AudioSink>(into makeSink: (StreamLayout) throws -> Sink) throws -> (Sink, DecodeReport) {
         guard let source: SndfileSource = try SndfileSource(file, signature: signature) else {
             if signature.isSomethingElse { throw notAudio }
+            // Whether a short one is damaged depends on warnings that only a run of its own can give.
+            if let ahead, case let decoded = try decodeWithFFmpeg(from: ahead, into: makeSink), !decoded.1.isIncomplete
+            {
+                return decoded
+            }
             return try decodeWithFFmpeg(into: makeSink)
         }
         var report: DecodeReport = source.report
@@ -53,7 +60,7 @@ package struct AudioDecoder {
     }
 
     private func decodeWithFFmpeg<Sink: AudioSink>(
-        pastStatedLength: Bool = false, into makeSink: (StreamLayout) throws -> Sink
+        from ahead: DecodedAhead? = nil, pastStatedLength: Bool = false, into makeSink: (StreamLayout) throws -> Sink
     ) throws
         -> (Sink, DecodeReport)
     {
@@ -63,7 +70,9 @@ package struct AudioDecoder {
                 hint: "Install the ffmpeg package (sudo apt install ffmpeg), or export the file as WAV or FLAC.")
         }
         do {
-            let source: FFmpegSource = try FFmpegSource(program, reading: file, pastStatedLength: pastStatedLength)
+            let source: FFmpegSource =
+                try ahead.map(FFmpegSource.init)
+                ?? FFmpegSource(program, reading: file, pastStatedLength: pastStatedLength)
             try source.start()
             var report: DecodeReport = DecodeReport(format: signature.container ?? "mp3")
             let sink: Sink = try pump(source, into: makeSink, report: &report)
@@ -110,6 +119,10 @@ package struct AudioDecoder {
     /// One NaN or infinity would abort the process inside the MP3 encoder, and a huge value would soon become one.
     private static func zeroSpoiledSamples(in block: UnsafeMutableBufferPointer<Float>) -> Int {
         let largest: UInt32 = Float(1e12).bitPattern
+        // This loop is vectorised, and nearly always the only one.
+        var top: UInt32 = 0
+        for index in 0..<block.count { top = max(top, block[index].bitPattern & 0x7FFF_FFFF) }
+        if top <= largest { return 0 }
         var spoiled: Int32 = 0
         for index in 0..<block.count {
             let isSpoiled: Bool = block[index].bitPattern & 0x7FFF_FFFF > largest

@@ -4,11 +4,29 @@ import WhistleSystem
 struct FFmpegLog {
     private let lines: [Substring]
 
+    static let mostBatchBytes: Int = 1 << 20
+
+    init(lines: [Substring]) { self.lines = lines }
+
     /// A damaged file draws a complaint for each packet, so only the start and the end are read.
     init(_ file: File) throws {
         let most: Int = 1 << 15
         let tail: [UInt8] = try file.bytes(at: max(most, file.status().size - most), count: most)
         lines = String(guessingEncodingOf: try file.bytes(at: 0, count: most) + tail).lines
+    }
+
+    /// What a run over several files said of each; nil if it complained of any.
+    static func ofEachInput(in file: File) throws -> [FFmpegLog]? {
+        let all: [Substring] = String(guessingEncodingOf: try file.contents(limit: mostBatchBytes)).lines
+        let whole: FFmpegLog = FFmpegLog(lines: all.filter { !$0.hasPrefix("[info]") })
+        if whole.complains(of: "[error]") || whole.showsLoss(afterDecoding: .infinity) { return nil }
+        var parts: [[Substring]] = []
+        for line in all.prefix(while: { !$0.hasPrefix("[info] Stream mapping:") && !$0.hasPrefix("[info] Output #") }) {
+            if line.hasPrefix("[info] Input #\(parts.count),") { parts.append([]) }
+            // A warning comes before the heading of the file that it is about.
+            if !parts.isEmpty, line.hasPrefix("[info]") { parts[parts.count - 1].append(line) }
+        }
+        return parts.map(FFmpegLog.init)
     }
 
     func complains(of phrase: String) -> Bool { complaints(of: phrase) > 0 }

@@ -36,15 +36,36 @@ final class LevelMeter: AudioSink {
 
     func take(_ block: UnsafeBufferPointer<Float>) {
         samples += block.count
-        for channel in 0..<layout.channels { measure(block, channel: channel) }
+        let done: Int = 4.isMultiple(of: layout.channels) ? measureInLanes(block) : 0
+        for channel in 0..<layout.channels { measure(block, channel: channel, from: done) }
         if layout.channels > 1 { measureMix(block) }
         if peak >= 0.98 { countClipping(block) }
         envelope.add(block, channels: layout.channels)
     }
 
-    private func measure(_ block: UnsafeBufferPointer<Float>, channel: Int) {
+    /// Four samples at a time, where each lane stays with one channel. Returns how many it took.
+    private func measureInLanes(_ block: UnsafeBufferPointer<Float>) -> Int {
+        var (low, high, energy): (SIMD4<Float>, SIMD4<Float>, SIMD4<Float>) = (
+            .init(repeating: .infinity), .init(repeating: -.infinity), .zero
+        )
+        let bytes: UnsafeRawBufferPointer = UnsafeRawBufferPointer(block)
+        for group in 0..<block.count / 4 {
+            let samples: SIMD4<Float> = bytes.loadUnaligned(fromByteOffset: group &* 16, as: SIMD4<Float>.self)
+            low.replace(with: samples, where: samples .< low)
+            high.replace(with: samples, where: samples .> high)
+            energy += samples * samples
+        }
+        for lane in 0..<4 {
+            let channel: Int = lane % layout.channels
+            (lowest[channel], highest[channel]) = (min(lowest[channel], low[lane]), max(highest[channel], high[lane]))
+            channelEnergy[channel] += Double(energy[lane])
+        }
+        return block.count / 4 * 4
+    }
+
+    private func measure(_ block: UnsafeBufferPointer<Float>, channel: Int, from start: Int) {
         var (low, high, energy): (Float, Float, Float) = (lowest[channel], highest[channel], 0)
-        var index: Int = channel
+        var index: Int = start + channel
         while index < block.count {
             let sample: Float = block[index]
             low = sample < low ? sample : low

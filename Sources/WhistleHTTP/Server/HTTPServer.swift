@@ -94,11 +94,7 @@ package final class HTTPServer: @unchecked Sendable {
 
     /// As many as the limit on open files allows, with room for what their requests open.
     private static func connectionLimit() -> Int {
-        var files: rlimit = rlimit()
-        getrlimit(Int32(RLIMIT_NOFILE.rawValue), &files)
-        files.rlim_cur = max(files.rlim_cur, min(files.rlim_max, 65536))
-        setrlimit(Int32(RLIMIT_NOFILE.rawValue), &files)
-        return max(16, min(Int(clamping: files.rlim_cur), 65536) * 3 / 4 - 256)
+        max(16, openFileLimit(raising: true) * 3 / 4 - 256)
     }
 }
 

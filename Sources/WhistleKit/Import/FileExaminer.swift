@@ -13,7 +13,7 @@ struct ExaminedFile: Sendable {
     var staged: StagedAsset?
 }
 
-/// The part of an import that runs on every core: hashing, decoding and copying one file.
+/// The part of an import that runs on every core: hashing, decoding and copying files.
 struct FileExaminer: Sendable {
     let library: Library
     let again: Bool
@@ -21,28 +21,66 @@ struct FileExaminer: Sendable {
     let area: StagingArea?
     let cancellation: Cancellation
 
+    /// A file that the library does not have, and that is still to be decoded.
+    private struct Unheard {
+        let file: File
+        let signature: FileSignature
+        let id: AssetID
+        let modified: Date
+    }
+
+    /// The files that one worker takes at a time: enough to share a start of ffmpeg, and few enough to keep every core busy.
+    static func runs(of files: [FoundFile]) -> [[FoundFile]] {
+        files.split(
+            intoRunsOf: min(FFmpegBatch.mostFiles, files.count / processorCount + 1), weighing: FFmpegBatch.mostBytes,
+            by: \.size)
+    }
+
     /// Throws only what should stop the whole import.
-    func examine(_ found: FoundFile) throws -> ExaminedFile {
-        if let verdict: ImportedFile = found.verdict { return ExaminedFile(found: found, finding: .settled(verdict)) }
-        var signature: FileSignature = .unknown
-        do {
-            let file: File = try File.recording(at: found.path)
-            signature = try FileSignature(file)
-            return try examine(found, file, signature)
-        } catch let problem as Problem where !problem.endsImport {
-            return ExaminedFile(found: found, finding: .settled(found.refused(problem, signature)))
+    func examine(_ run: [FoundFile]) throws -> [ExaminedFile] {
+        var results: [ExaminedFile?] = run.map { found in
+            found.verdict.map { ExaminedFile(found: found, finding: .settled($0)) }
+        }
+        var unheard: [(index: Int, file: Unheard)] = []
+        for (index, found) in run.enumerated() where results[index] == nil {
+            var signature: FileSignature = .unknown
+            results[index] = try refusing(found, signature) {
+                let file: File = try File.recording(at: found.path)
+                signature = try FileSignature(file)
+                return try recognise(found, file, signature) { unheard.append((index, $0)) }
+            }
+        }
+        let analyses: [Result<Analysis, any Error>] = library.decoder.inspect(
+            unheard.map(\.file.file), limits: library.options.limits, cancellation: cancellation)
+        for ((index, new), analysis) in zip(unheard, analyses) {
+            results[index] = try refusing(run[index], new.signature) {
+                try ExaminedFile(
+                    found: run[index], finding: .new(new.id, analysis.get(), modified: new.modified),
+                    staged: stage(new.file, expecting: new.id))
+            }
+        }
+        return results.compactMap { $0 }
+    }
+
+    private func refusing(
+        _ found: FoundFile, _ signature: @autoclosure () -> FileSignature, _ work: () throws -> ExaminedFile?
+    ) throws -> ExaminedFile? {
+        do { return try work() } catch let problem as Problem where !problem.endsImport {
+            return ExaminedFile(found: found, finding: .settled(found.refused(problem, signature())))
         }
     }
 
-    private func examine(_ found: FoundFile, _ file: File, _ signature: FileSignature) throws -> ExaminedFile {
+    /// Settles a file by its hash, or else passes it to `decodeLater` and returns nil.
+    private func recognise(_ found: FoundFile, _ file: File, _ signature: FileSignature, decodeLater: (Unheard) -> Void)
+        throws -> ExaminedFile?
+    {
         let limits: Limits = library.options.limits
         let status: FileStatus = try file.status()
         try limits.checkSize(status.size, of: file.name)
         // A photo is turned away by its first bytes, so it is not read through for a hash.
-        let early: Analysis? =
-            signature.isSomethingElse
-            ? try library.decoder.inspect(file, limits: limits, cancellation: cancellation) : nil
-
+        if signature.isSomethingElse {
+            _ = try library.decoder.inspect(file, limits: limits, cancellation: cancellation)
+        }
         let id: AssetID = try AssetID(of: file, cancellation: cancellation)
         let (own, wasDeleted, isMarkedDamaged): (Whistle.ID?, Bool, Bool) = try library.read { context in
             try (
@@ -54,19 +92,12 @@ struct FileExaminer: Sendable {
             let isDamaged: Bool = try isMarkedDamaged || library.assets.size(of: id) != status.size
             let staged: StagedAsset? = isDamaged ? try stage(file, expecting: id) : nil
             var verdict: ImportedFile = found.result(.duplicate, id: own)
-            if staged != nil {
-                verdict.warnings = [FoundFile.mendedWarning]
-            }
+            if staged != nil { verdict.warnings = [FoundFile.mendedWarning] }
             return ExaminedFile(found: found, finding: .settled(verdict), staged: staged)
         }
-        if wasDeleted, !again {
-            return ExaminedFile(found: found, finding: .settled(found.deletedBefore))
-        }
-        let analysis: Analysis =
-            try early ?? library.decoder.inspect(file, limits: limits, cancellation: cancellation)
-        return ExaminedFile(
-            found: found, finding: .new(id, analysis, modified: status.modified),
-            staged: try stage(file, expecting: id))
+        if wasDeleted, !again { return ExaminedFile(found: found, finding: .settled(found.deletedBefore)) }
+        decodeLater(Unheard(file: file, signature: signature, id: id, modified: status.modified))
+        return nil
     }
 
     /// The same hash before and after decoding shows that the bytes kept are the bytes that were judged.

@@ -25,7 +25,7 @@ private final class Importer {
     private var seenInDryRun: Set<AssetID> = []
 
     /// A batch shares its syncs among its files. The time limit bounds what a crash makes us do again.
-    private static let batchSize: Int = 200
+    private static let runsInBatch: Int = 24
     private static let batchSeconds: Double = 0.25
 
     init(_ library: Library, _ run: ImportRun, _ details: WhistleDetails) {
@@ -37,9 +37,12 @@ private final class Importer {
         let area: StagingArea? = request.isDryRun ? nil : try StagingArea(in: library.stagingFolder)
         let examiner: FileExaminer = FileExaminer(
             library: library, again: request.again, area: area, cancellation: cancellation)
-        let work: ParallelMap<Result<ExaminedFile, any Error>> = ParallelMap(files, lookahead: 2 * Importer.batchSize) {
-            file in
-            Result { try examiner.examine(file) }
+        // Twice the cores, since a worker spends a fifth of its time waiting for a sync.
+        let work: ParallelMap<Result<[ExaminedFile], any Error>> = ParallelMap(
+            FileExaminer.runs(of: files), width: 2 * processorCount,
+            lookahead: 2 * Importer.runsInBatch + 2 * processorCount
+        ) { run in
+            Result { try examiner.examine(run) }
         }
         defer {
             cancellation.cancel()
@@ -48,7 +51,8 @@ private final class Importer {
 
         while !work.isFinished {
             try cancellation.check()
-            let batch: [ExaminedFile] = try work.take(most: Importer.batchSize, within: Importer.batchSeconds).map {
+            let batch: [ExaminedFile] = try work.take(most: Importer.runsInBatch, within: Importer.batchSeconds).flatMap
+            {
                 try $0.get()
             }
             let results: [ImportedFile] = try save(batch, from: area)

@@ -2,10 +2,19 @@
 package protocol RecordingDecoder: Sendable {
     /// Measures a recording that is to be stored, and refuses it if it is outside the limits.
     func inspect(_ file: File, limits: Limits, cancellation: Cancellation) throws -> Analysis
+    /// `inspect` for several files, which may share some of the work.
+    func inspect(_ files: [File], limits: Limits, cancellation: Cancellation) -> [Result<Analysis, any Error>]
+
     /// `seconds` is the recording's length.
     func convert(
         _ file: File, seconds: Double, to conversion: Conversion, into target: File, cancellation: Cancellation)
         throws
+}
+
+extension RecordingDecoder {
+    package func inspect(_ files: [File], limits: Limits, cancellation: Cancellation) -> [Result<Analysis, any Error>] {
+        files.map { file in Result { try inspect(file, limits: limits, cancellation: cancellation) } }
+    }
 }
 
 /// A version of a recording that is made from the original, and has no tags.
@@ -37,8 +46,20 @@ package struct InProcessDecoder: RecordingDecoder {
     package init() {}
 
     package func inspect(_ file: File, limits: Limits, cancellation: Cancellation) throws -> Analysis {
+        try inspect(file, ahead: nil, limits: limits, cancellation)
+    }
+
+    package func inspect(_ files: [File], limits: Limits, cancellation: Cancellation) -> [Result<Analysis, any Error>] {
+        zip(files, FFmpegBatch.decode(files, cancellation)).map { file, ahead in
+            Result { try inspect(file, ahead: ahead, limits: limits, cancellation) }
+        }
+    }
+
+    private func inspect(_ file: File, ahead: DecodedAhead?, limits: Limits, _ cancellation: Cancellation) throws
+        -> Analysis
+    {
         // Checked as it goes, since a tiny file can hold hours.
-        let decoder: AudioDecoder = try AudioDecoder(file) { layout, seconds in
+        let decoder: AudioDecoder = try AudioDecoder(file, ahead: ahead) { layout, seconds in
             try cancellation.check()
             try limits.check(layout, secondsSoFar: seconds, of: file.name)
         }

@@ -10,16 +10,19 @@ package final class ParallelMap<Output: Sendable>: Sendable {
     }
 
     private let count: Int
+    private let width: Int
     private let progress: Locked<Progress> = Locked(Progress())
     private let arrivals: DispatchSemaphore = DispatchSemaphore(value: 0)
     private let vacancies: DispatchSemaphore = DispatchSemaphore(value: 0)
     private let workers: DispatchGroup = DispatchGroup()
 
     /// Starts at once. No more than `lookahead` results wait to be taken. Call `stop` when done.
-    package init<Input: Sendable>(_ items: [Input], lookahead: Int, transform: @escaping @Sendable (Input) -> Output) {
-        count = items.count
+    package init<Input: Sendable>(
+        _ items: [Input], width: Int = processorCount, lookahead: Int, transform: @escaping @Sendable (Input) -> Output
+    ) {
+        (count, self.width) = (items.count, width)
         for _ in 0..<lookahead { vacancies.signal() }
-        for _ in 0..<processorCount {
+        for _ in 0..<width {
             startThread(in: workers) { [self] in
                 while let index: Int = claim() {
                     let output: Output = transform(items[index])
@@ -50,7 +53,7 @@ package final class ParallelMap<Output: Sendable>: Sendable {
     /// Starts no more items, and waits for those under way.
     package func stop() {
         progress.withLock { $0.isStopped = true }
-        for _ in 0..<processorCount { vacancies.signal() }
+        for _ in 0..<width { vacancies.signal() }
         workers.wait()
     }
 

@@ -18,7 +18,9 @@ package final class ChildProcess {
         let nowhere: File = try File("/dev/null", flags: O_RDWR)
         // Copies with high numbers, so that placing one never overwrites another's source.
         let sources: [Int32: File] = try files.merging([0: nowhere, 1: nowhere, 2: nowhere]) { given, _ in given }
-            .mapValues { File(owning: try $0.duplicateDescriptor(lowest: 32), name: $0.name) }
+            .mapValues {
+                File(owning: try $0.duplicateDescriptor(lowest: max(2, files.keys.max() ?? 0) + 1), name: $0.name)
+            }
         var actions: posix_spawn_file_actions_t = posix_spawn_file_actions_t()
         posix_spawn_file_actions_init(&actions)
         defer { posix_spawn_file_actions_destroy(&actions) }

@@ -42,6 +42,7 @@ extension Command {
         request.notes = try input.notesSheet()
         let library: any WhistleService = try await session.libraryToFill()
         let reporter: ImportReporter = ImportReporter(console: console, isDryRun: request.isDryRun)
+        openFileLimit(raising: true)
         console.status("Looking for files…")
         do {
             _ = try await Interruption.cancelling { [request] in

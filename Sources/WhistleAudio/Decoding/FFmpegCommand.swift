@@ -1,0 +1,47 @@
+import WhistleSystem
+
+/// One run of ffmpeg over some files. Each gives its first sound track, as floats in an AU file, and its tags.
+struct FFmpegCommand {
+    private var inputs: [String] = []
+    private var outputs: [String] = []
+    private var files: [Int32: File] = [:]
+    private var count: Int = 0
+
+    /// With only the protocol list, a playlist renamed `.m4a` could make ffmpeg read other local files.
+    private static let containers: String =
+        "mov,matroska,ogg,mp3,aac,wav,w64,flac,aiff,au,caf,asf,amr,avi,mpegts,mpeg,flv,ac3,eac3,wv,ape"
+
+    /// Returns the files that the tags go to.
+    mutating func decode(_ file: File, to samples: File, mostBytes: Int? = nil, pastStatedLength: Bool = false) throws
+        -> [File]
+    {
+        let tags: [File] = [try File.inMemory(name: "tags"), try File.inMemory(name: "tags")]
+        inputs += ["-threads", "1"] + (pastStatedLength ? ["-ignore_length", "1"] : [])
+        inputs += ["-protocol_whitelist", "file", "-format_whitelist", FFmpegCommand.containers]
+        // A real file, since an M4A on a pipe yields nothing; by descriptor, so that its name has no say.
+        inputs += ["-i", "file:/proc/self/fd/\(pass(file))"]
+        outputs += ["-map", "\(count):a:0", "-map_metadata", "-1", "-map_chapters", "-1", "-c:a", "pcm_f32be"]
+        outputs += mostBytes.map { ["-fs", "\($0)"] } ?? []
+        outputs += ["-flush_packets", "0", "-f", "au", "pipe:\(pass(samples))"]
+        // Ogg keeps its tags on the stream.
+        for (place, target) in zip(["\(count)", "\(count):s:a:0"], tags) {
+            outputs += ["-map_chapters", "-1", "-map_metadata", place, "-f", "ffmetadata", "pipe:\(pass(target))"]
+        }
+        count += 1
+        return tags
+    }
+
+    func start(_ program: LocalPath, log: File) throws -> ChildProcess {
+        try ChildProcess(
+            program,
+            ["-nostdin", "-hide_banner", "-nostats", "-v", "repeat+level+info", "-filter_threads", "1"] + inputs
+                + outputs,
+            files: files.merging([2: log]) { $1 }, detached: true)
+    }
+
+    private mutating func pass(_ file: File) -> Int32 {
+        let number: Int32 = Int32(3 + files.count)
+        files[number] = file
+        return number
+    }
+}
