@@ -32,7 +32,8 @@ extension PostgresConnection: Transaction {
                 + prefixes.map { "'\(TextIndex.shortened($0).filter { $0 != "'" && $0 != "\\" })':*" }.joined(
                     separator: " | ") + ")"
         }.joined(separator: " & ")
-        return "SELECT rowid FROM \(index.table) WHERE lexemes @@ CAST(\(query) AS TSQUERY)"
+        // Through an array, or the planner would walk the whole of a list's order in the hope of filling its page early.
+        return "SELECT unnest(ARRAY(SELECT rowid FROM \(index.table) WHERE lexemes @@ CAST(\(query) AS TSQUERY)))"
     }
 
     /// The lock goes only once the commit can be seen, so nobody can take a later number and be seen first.

@@ -8,6 +8,7 @@ enum Schema {
         Migration("imports, notes and seals", sqlite: archive),
         Migration("channels, messages, shares and moderation", sqlite: community),
         Migration("other stores", sqlite: otherStores, postgres: firstForPostgres),
+        Migration("order by title", sqlite: orderByTitle, postgres: orderByTitle),
     ]
 
     /// What travels when a library is copied from one database to another.
@@ -18,6 +19,11 @@ enum Schema {
                 skipping: ["library_identity", "asset_pin", "asset_mark"])
         }
     }
+
+    private static let orderByTitle: String = """
+        CREATE INDEX whistle_by_title ON whistle (title_key, seq);
+        CREATE INDEX whistle_by_file_name ON whistle (owner, file_name_key, seq) WHERE title IS NULL;
+        """
 
     private static let whistlesAndSuggestions: String = """
         CREATE TABLE person (

@@ -25,11 +25,42 @@ struct SearchIndex {
     }
 
     /// Holds for a whistle `w` that has every word of the text.
-    func condition(for text: String, access: Access) -> SQL {
+    func condition(for text: String, access: Access) throws -> SQL {
         let groups: [[String]] = SearchWords.toFind(text).map { word in
             [word] + (access.person.map { [SearchIndex.word(word, onlyFor: $0)] } ?? [])
         }
-        return groups.isEmpty ? "1 = 0" : "w.seq IN (\(transaction.keys(in: SearchIndex.index, matching: groups)))"
+        if groups.isEmpty { return "1 = 0" }
+        // The index would gather every whistle that has a common word, where trying each in turn soon fills a page.
+        var common: [[String]] = groups.count <= 4 ? try groups.filter { try isCommon([$0]) } : []
+        if common.count == groups.count, common.count > 1, try !isCommon(common) { common = [] }
+        let rare: [[String]] = groups.filter { !common.contains($0) }
+        let found: [SQL] = rare.isEmpty ? [] : ["w.seq IN (\(transaction.keys(in: SearchIndex.index, matching: rare)))"]
+        let tried: [SQL] =
+            common.isEmpty ? [] : ["(SELECT \(SearchIndex.test(for: common)) FROM whistle_words WHERE rowid = w.seq)"]
+        return (found + tried).joined(" AND ")
+    }
+
+    /// Whether 3% of both the newest whistles and the oldest have the words.
+    private func isCommon(_ groups: [[String]]) throws -> Bool {
+        try ["DESC", "ASC"].allSatisfy { (end: SQL) in
+            let sample: SQL =
+                "SELECT substr(words, 1, 4000) AS words FROM whistle_words ORDER BY rowid \(end) LIMIT 500"
+            return try transaction.exists(
+                "SELECT 1 FROM (SELECT 1 FROM (\(sample)) sample WHERE \(SearchIndex.test(for: groups)) LIMIT 1 OFFSET 14) enough"
+            )
+        }
+    }
+
+    /// What the index would say of one row's `words`.
+    private static func test(for groups: [[String]]) -> SQL {
+        groups.map { prefixes -> SQL in
+            let patterns: [String] = prefixes.map {
+                "% "
+                    + TextIndex.shortened($0).split(separator: "_", omittingEmptySubsequences: false).joined(
+                        separator: "!_") + "%"
+            }
+            return "(\(patterns.map { "' ' || words LIKE \($0) ESCAPE '!'" }.joined(" OR ")))"
+        }.joined(" AND ")
     }
 
     /// Holds for a whistle `w` that has these fields, in any case and with any accents. An empty value is any value.

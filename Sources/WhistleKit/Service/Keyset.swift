@@ -7,6 +7,8 @@ struct Keyset {
     /// A unique integer that settles ties.
     let tiebreak: SQL
     let isDescending: Bool
+    /// Rows that go by another key. Each kind is read through its own index, and the two are merged.
+    var exception: (condition: SQL, key: SQL)?
 
     /// Runs `SELECT columns FROM source` under the conditions, for one page.
     func page<Asked: PagedRequest>(
@@ -15,12 +17,21 @@ struct Keyset {
     ) throws -> Page<Asked.Item> {
         let size: Int = try context.limits.pageSize(asked: request.limit, usually: 50)
         let direction: SQL = isDescending ? "DESC" : "ASC"
-        let conditions: [SQL] = try conditions + (request.after.map { [try beyond(cursor: $0)] } ?? [])
-        let (rows, isCut): ([Row], Bool) = try context.transaction.rows(
-            """
-            SELECT \(columns), \(key) AS sort_key, \(tiebreak) AS sort_tiebreak FROM \(source)
-            WHERE \(conditions.joined(" AND ")) ORDER BY sort_key \(direction), sort_tiebreak \(direction) LIMIT \(size + 1)
-            """, mostBytes: Limits.pageBytes)
+        let order: SQL = "ORDER BY sort_key \(direction), sort_tiebreak \(direction) LIMIT \(size + 1)"
+        func select(by key: SQL, where more: [SQL]) throws -> SQL {
+            let conditions: [SQL] =
+                try conditions + more + (request.after.map { [try beyond(cursor: $0, key: key)] } ?? [])
+            return
+                "SELECT \(columns), \(key) AS sort_key, \(tiebreak) AS sort_tiebreak FROM \(source) WHERE \(conditions.joined(" AND ")) \(order)"
+        }
+        let query: SQL =
+            try exception.map { condition, other in
+                let (most, rest): (SQL, SQL) = try (
+                    select(by: key, where: ["NOT (\(condition))"]), select(by: other, where: [condition])
+                )
+                return "SELECT * FROM (\(most)) most UNION ALL SELECT * FROM (\(rest)) rest \(order)"
+            } ?? select(by: key, where: [])
+        let (rows, isCut): ([Row], Bool) = try context.transaction.rows(query, mostBytes: Limits.pageBytes)
         // The last row is only there to show that there are more.
         let count: Int = isCut ? rows.count - 1 : min(size, rows.count)
         return Page(
@@ -37,7 +48,7 @@ struct Keyset {
         return "\(label).\(try row["sort_tiebreak"] as Int).\(text)"
     }
 
-    private func beyond(cursor: String) throws -> SQL {
+    private func beyond(cursor: String, key: SQL) throws -> SQL {
         let parts: [Substring] = cursor.split(separator: ".")
         guard parts.count == 3, parts[0] == label, let last: Int = Int(parts[1]),
             let lastKey: SQLValue = readKey(parts[2])
@@ -52,6 +63,8 @@ struct Keyset {
     private func readKey(_ text: Substring) -> SQLValue? {
         guard ["name", "title"].contains(name) else { return Int(text).map(SQLValue.integer) }
         guard text.first == "x" else { return nil }
-        return [UInt8](hex: text.dropFirst()).map { .text(String(decoding: $0, as: UTF8.self)) }
+        return [UInt8](hex: text.dropFirst()).flatMap { $0.contains(0) ? nil : $0 }.map {
+            .text(String(decoding: $0, as: UTF8.self))
+        }
     }
 }

@@ -22,10 +22,12 @@ public struct WhistleOrder: OpenSet, ListedSet {
             case .date: "coalesce(w.recorded_at, w.created_at)"
             case .length: "w.milliseconds"
             case .suggestions: "w.suggestion_count"
-            case .title: "CASE WHEN w.title IS NULL AND \(access.owns) THEN w.file_name_key ELSE w.title_key END"
+            case .title: "w.title_key"
             default: "w.seq"
             }
-        return Keyset(name: rawValue, key: key, tiebreak: "w.seq", isDescending: (self != .title) != reversed)
+        return Keyset(
+            name: rawValue, key: key, tiebreak: "w.seq", isDescending: (self != .title) != reversed,
+            exception: self == .title ? ("w.title IS NULL AND \(access.owns)", "w.file_name_key") : nil)
     }
 
     /// Text that sorts as bytes the way people expect: without case or accents, and "take 2" before "take 10".
