@@ -60,9 +60,9 @@ struct ServingTests {
     }
 
     @Test func aFullDiskIsAClearErrorAndNothingMore() async throws {
-        let served = try await Served(host, prelude: "ulimit -f 2000")
+        let served = try await Served(host, prelude: "ulimit -f 5000")
         let bo = try await served.member("bo")
-        try bo.scratch.write("big.wav", Clip.tone().wav + Array(repeating: 0, count: 3_000_000))
+        try bo.scratch.write("big.wav", Clip.tone().wav + Array(repeating: 0, count: 6_000_000))
         try bo.scratch.write("small.wav", Clip.tone().wav)
         let output = try await bo.run("upload", "big.wav", "small.wav")
         #expect(output.errors.includes("The server's disk is full") && output.text.includes("small.wav"))

@@ -61,7 +61,8 @@ public struct BackupFolder: Sendable {
             throw Problem(.busy, "Another backup or restore is using '\(root)'.", hint: "Try again when it is done.")
         }
         if try isBackup() { return lock }
-        guard try root.entries().allSatisfy({ $0 == "lost+found" }) else {
+        guard try root.entries().allSatisfy({ $0 == "lost+found" || $0.name.hasPrefix(OutputFile.partialPrefix) })
+        else {
             throw Problem(
                 .invalidInput, "'\(root)' holds other files, and is not a backup.", hint: "Name a new or empty folder.")
         }

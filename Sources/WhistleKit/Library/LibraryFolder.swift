@@ -5,6 +5,7 @@ struct LibraryFolder {
     var database: LocalPath { root / "whistle.sqlite" }
     var assets: LocalPath { root / "assets" }
     var staging: LocalPath { root / "staging" }
+    var reserve: Reserve { Reserve(path: root / "whistle.sqlite-reserve") }
     /// There only while a restore is unfinished.
     var restoring: LocalPath { root / "restoring" }
 
@@ -24,12 +25,12 @@ struct LibraryFolder {
         guard try folder.status().kind == .folder else { throw notALibrary }
         return try folder.whileLocked {
             if try database.status()?.size ?? 0 > 0 {
-                return try SQLiteDatabase(database, migrations: Schema.migrations)
+                return try SQLiteDatabase(database, migrations: Schema.migrations, reserve: reserve)
             }
             try requireUnused(toFill: toFill)
             guard creating else { throw missing }
             try folder.restrict(to: 0o700)
-            let made: SQLiteDatabase = try SQLiteDatabase(database, migrations: Schema.migrations)
+            let made: SQLiteDatabase = try SQLiteDatabase(database, migrations: Schema.migrations, reserve: reserve)
             try folder.sync()
             return made
         }

@@ -8,6 +8,7 @@ extension Library {
         -> Result
     {
         let ids: Set<AssetID> = Set(staged.map(\.id))
+        if options.stores.database == nil { try LibraryFolder(root: folder).reserve.hold() }
         try pin(ids, holder: area.name)
         do {
             try assets.store(staged)

@@ -1,4 +1,5 @@
 import CSQLite
+import Glibc
 import WhistleSystem
 
 /// One connection, used by one thread at a time.
@@ -153,7 +154,10 @@ final class SQLiteConnection: Transaction {
     private func check(_ result: Int32) throws {
         if result == SQLITE_OK { return }
         let message: String = "Cannot use the database '\(name)': \(String(cString: sqlite3_errmsg(handle)))."
-        switch result {
+        // Only a write to a page is reported as a full disk. Making a file or growing the WAL's index is not.
+        let lacksRoom: Bool =
+            [SQLITE_IOERR, SQLITE_CANTOPEN].contains(result) && [ENOSPC, EDQUOT].contains(sqlite3_system_errno(handle))
+        switch lacksRoom ? SQLITE_FULL : result {
         case SQLITE_FULL:
             throw Problem(.diskFull, message, hint: "Free some space on that disk, then try again.")
         case SQLITE_BUSY, SQLITE_LOCKED:

@@ -7,17 +7,22 @@ package final class SQLiteDatabase: Database {
     private let path: LocalPath?
     private let writer: Locked<SQLiteConnection>
     private let walIndex: UInt?
+    private let reserve: Reserve?
     private let idleReaders: Locked<[SQLiteConnection]> = Locked([])
     private static let mostIdleReaders: Int = 32
 
     /// Opens or creates the file, and brings its schema up to date.
     /// Two processes creating one file can fail despite the busy timeout, so the caller holds a lock.
-    package init(_ path: LocalPath?, migrations: [Migration]) throws {
+    package init(_ path: LocalPath?, migrations: [Migration], reserve: Reserve? = nil) throws {
         // From the root, since SQLite would read a path that starts with "file:" as a URI.
-        self.path = try path?.absolute()
-        let connection: SQLiteConnection = try SQLiteConnection(self.path ?? ":memory:", creating: true)
-        writer = Locked(connection)
-        try SQLiteDatabase.migrate(connection, through: migrations)
+        let path: LocalPath? = try path?.absolute()
+        func open() throws -> SQLiteConnection {
+            let connection: SQLiteConnection = try SQLiteConnection(path ?? ":memory:", creating: true)
+            try SQLiteDatabase.migrate(connection, through: migrations)
+            return connection
+        }
+        let connection: SQLiteConnection = try reserve?.spentIfNeeded(on: open) ?? open()
+        (self.path, self.reserve, writer) = (path, reserve, Locked(connection))
         walIndex = try connection.walIndex()
     }
 
@@ -60,7 +65,9 @@ package final class SQLiteDatabase: Database {
     }
 
     package func write<Result>(_ body: (any Transaction) throws -> Result) throws -> Result {
-        try writer.withLock { try $0.transaction("BEGIN IMMEDIATE", body) }
+        func attempt() throws -> Result { try writer.withLock { try $0.transaction("BEGIN IMMEDIATE", body) } }
+        guard let reserve else { return try attempt() }
+        return try reserve.spentIfNeeded(on: attempt)
     }
 
     package func findDamage() throws -> [String] {

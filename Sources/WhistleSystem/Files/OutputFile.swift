@@ -6,6 +6,9 @@ package struct OutputFile {
     private let target: LocalPath
     private let overwrites: Bool
 
+    /// Starts the name of what a kill can leave behind.
+    package static let partialPrefix: String = ".whistle-"
+
     /// Refuses at once what `write` would refuse, before any slow work is done.
     package init(_ path: LocalPath, overwriting: Bool) throws {
         overwrites = overwriting
@@ -21,7 +24,7 @@ package struct OutputFile {
     }
 
     package func write(mode: mode_t = 0o666, _ fill: (File) throws -> Void) throws {
-        let temporary: LocalPath = target.parent / ".whistle-\([UInt8].random(count: 8).hex).partial"
+        let temporary: LocalPath = target.parent / "\(OutputFile.partialPrefix)\([UInt8].random(count: 8).hex).partial"
         defer { unlink(temporary.cString) }
         // A file with no name leaves nothing behind even after `kill -9`, but not every file system has them.
         let unnamed: Int32? = try systemCall("write '\(target)'", allowing: [EOPNOTSUPP, EISDIR]) {
@@ -32,12 +35,14 @@ package struct OutputFile {
             ?? File(temporary, flags: O_RDWR | O_CREAT | O_EXCL, mode: mode).named(target.description)
         try fill(file)
         try file.sync()
-        if unnamed != nil {
-            try systemCall("write '\(target)'") {
-                linkat(AT_FDCWD, "/proc/self/fd/\(file.descriptor)", AT_FDCWD, temporary.cString, AT_SYMLINK_FOLLOW)
-            }
+        /// False when the name is taken.
+        func link(to path: LocalPath) throws -> Bool {
+            try systemCall("write '\(target)'", allowing: [EEXIST]) {
+                linkat(AT_FDCWD, "/proc/self/fd/\(file.descriptor)", AT_FDCWD, path.cString, AT_SYMLINK_FOLLOW)
+            } != nil
         }
-        try publish(temporary)
+        // A link cannot replace a file, so only then is there a second name for a kill to leave behind.
+        if try unnamed == nil || (!link(to: target) && link(to: temporary)) { try publish(temporary) }
         try File(target.parent).sync()
     }
 
