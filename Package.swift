@@ -36,6 +36,8 @@ let package = Package(
         .target(
             name: "TestSupport", dependencies: ["WhistleClient", "WhistleCluster", "WhistleServer"],
             path: "Tests/TestSupport"),
+        .target(name: "FuzzTargets", dependencies: ["WhistleServer"], path: "Tests/Fuzzing/Targets"),
+        .testTarget(name: "FuzzTests", dependencies: ["FuzzTargets", "TestSupport"], path: "Tests/Fuzzing/Tests"),
         .testTarget(name: "CommandLineTests", dependencies: ["whistle", "TestSupport"]),
         .testTarget(name: "WhistleServerTests", dependencies: ["WhistleServer", "TestSupport"]),
         .testTarget(name: "WhistleClientTests", dependencies: ["WhistleClient", "TestSupport"]),
@@ -67,4 +69,12 @@ if Context.environment["WHISTLE_QUICK_TESTS"] != nil {
     where ["WhistleMelody", "WhistleAudio", "WhistleSystem", "TestSupport"].contains(target.name) {
         target.swiftSettings = [.unsafeFlags(["-O", "-assert-config", "Debug"], .when(configuration: .debug))]
     }
+}
+
+// It has no `main` without libFuzzer, which scripts/fuzz links in.
+if Context.environment["WHISTLE_FUZZ"] != nil {
+    package.targets.append(
+        .executableTarget(
+            name: "fuzz", dependencies: ["FuzzTargets"], path: "Tests/Fuzzing/Driver",
+            swiftSettings: [.unsafeFlags(["-parse-as-library"])]))
 }

@@ -39,7 +39,15 @@ struct SheetRow {
 
 extension NotesSheet {
     func rows() throws -> [SheetRow] {
-        let bytes: [UInt8] = try File(path).contents(limit: 200_000_000)
+        try rows(in: File(path).contents(limit: 200_000_000))
+    }
+
+    /// Every cell that an import would use, for the fuzzer.
+    package func cells(in bytes: [UInt8]) throws -> [String] {
+        try rows(in: bytes).flatMap { $0.namings + $0.cells.values }
+    }
+
+    private func rows(in bytes: [UInt8]) throws -> [SheetRow] {
         guard !bytes.starts(with: [0x50, 0x4B, 3, 4]), !bytes.starts(with: [0xD0, 0xCF, 0x11, 0xE0]) else {
             throw Problem(
                 .invalidInput, "'\(path)' is a workbook, and not text.",
@@ -47,8 +55,14 @@ extension NotesSheet {
         }
         // A no-break space comes with pasted text, and looks like any other.
         let text: [Unicode.Scalar] = String(textFile: bytes).unicodeScalars.map { $0 == "\u{A0}" ? " " : $0 }
-        let header: SheetHeader = try SheetHeader(findingIn: text, of: self)
+        let header: SheetHeader = try SheetHeader(findingIn: Array(text.prefix(500_000)), of: self)
         let table: DelimitedText = DelimitedText(text, separator: header.separator)
+        guard !table.isTooLarge, table.rows.count * header.headings.count <= DelimitedText.mostCells else {
+            throw Problem(
+                .limitExceeded,
+                "'\(path)' has more than \(DelimitedText.mostColumns) columns, \(DelimitedText.mostRows) rows or \(DelimitedText.mostCells) cells.",
+                hint: "Split it, or remove its empty rows and columns. Nothing was imported.")
+        }
         if let index: Int = table.unclosedRow, index >= header.index {
             throw fault(inRow: index + 1, "A quote opens and does not close.", hint: "Close it, or remove it.")
         }

@@ -50,12 +50,13 @@ struct SheetHeader {
                     for: left, among: names, otherwise: "There are \(Spelling.list(names, joinedBy: "and"))."))
         }
         let (file, chosen): (Int?, [String?]) = (fileColumn, headings.map(mapping))
+        let taken: Set<String> = Set(chosen.compactMap { $0?.comparisonKey })
         let meanings: [String?] = headings.enumerated().map { column, heading in
             if column == file { return Cell.file }
             let name: String = Cell.heading(chosen[column] ?? heading)
             if chosen[column] == "" || name.hasPrefix(Cell.readOnlyPrefix) { return nil }
             // A column that was mapped to a detail takes it from one that merely has its name.
-            let isTaken: Bool = chosen[column] == nil && chosen.contains { $0?.comparisonKey == name.comparisonKey }
+            let isTaken: Bool = chosen[column] == nil && taken.contains(name.comparisonKey)
             if Cell.details.contains(name.comparisonKey), !isTaken { return name.comparisonKey }
             return Cell.fieldPrefix + ((Cell.field(in: name) ?? name).nonEmpty ?? "column \(column + 1)")
         }

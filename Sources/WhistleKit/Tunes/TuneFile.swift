@@ -41,7 +41,7 @@ public struct TuneFile: Sendable {
     }
 
     /// The contents say which kind of file it is.
-    init(bytes: [UInt8], path: LocalPath) {
+    package init(bytes: [UInt8], path: LocalPath) {
         self.path = path
         let results: [Result<ParsedTune, any Error>] =
             MIDIMelody.isMIDI(bytes)

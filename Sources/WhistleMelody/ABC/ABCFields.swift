@@ -42,6 +42,7 @@ enum ABCFields {
             switch character {
             case "A"..."Z": last = [character]
             case "(":
+                guard groups.count <= 20 else { throw TuneFault("Its parts are nested more than 20 deep.") }
                 groups.append([])
                 continue
             case ")" where groups.count > 1: last = groups.removeLast()

@@ -48,7 +48,7 @@ struct ABCKey {
         for character in word.uppercased() {
             change += ["^": 1, "_": -1][character] ?? 0
             guard let letter: Int = ABCKey.letters.firstIndex(of: character) else { continue }
-            (alterations[letter], change) = (change, 0)
+            (alterations[letter], change) = (max(-2, min(2, change)), 0)
         }
     }
 }

@@ -121,6 +121,7 @@ struct ABCMusic {
 
     private mutating func readChord() throws(TuneFault) {
         var (pitches, length, isTied): ([ABCScanner.Pitch], Double?, Bool) = ([], nil, false)
+        var highest: Int = .min
         while !line.skip("]") {
             // Old files close a chord with the bar line, or use a lone bracket for a thick one.
             guard let next: Character = line.next, next != "|" else {
@@ -129,7 +130,8 @@ struct ABCMusic {
             }
             if let written: ABCScanner.Pitch = line.pitch() {
                 let own: Double = try line.length()
-                let isTop: Bool = pitches.allSatisfy { $0.natural < written.natural }
+                let isTop: Bool = written.natural > highest
+                highest = max(highest, written.natural)
                 let ties: Bool = line.skip("-")
                 (length, isTied) = (length ?? own, isTop ? ties : isTied)
                 pitches.append(written)

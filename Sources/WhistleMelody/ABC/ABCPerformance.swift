@@ -1,12 +1,12 @@
 /// Plays written symbols in order, through parts, repeats, endings and ties.
 struct ABCPerformance {
-    private var notes: [Note] = []
+    private var played: [Note] = []
     private var time: Double = 0
     private var tiedPitch: Int?
     /// Symbols visited. A tune of nothing but repeat signs must end too.
-    private var effort: Int = 0
+    private(set) var effort: Int = 0
 
-    static func notes(of symbols: [ABCSymbol], partOrder: [Character]?) throws(TuneFault) -> [Note] {
+    mutating func notes(of symbols: [ABCSymbol], partOrder: [Character]?) throws(TuneFault) -> [Note] {
         var parts: [(name: Character?, symbols: [ABCSymbol])] = [(nil, [])]
         for symbol in symbols {
             if case .part(let name) = symbol {
@@ -15,11 +15,10 @@ struct ABCPerformance {
                 parts[parts.count - 1].symbols.append(symbol)
             }
         }
-        let named: [Character?: [ABCSymbol]] = Dictionary(parts) { $0 + $1 }
+        let named: [Character?: [ABCSymbol]] = parts.reduce(into: [:]) { $0[$1.name, default: []] += $1.symbols }
         let ordered: [[ABCSymbol]] = (partOrder ?? []).compactMap { named[$0] }
-        var performance: ABCPerformance = ABCPerformance()
-        for part in ordered.isEmpty ? [symbols] : [parts[0].symbols] + ordered { try performance.play(part) }
-        return performance.notes
+        for part in ordered.isEmpty ? [symbols] : [parts[0].symbols] + ordered { try play(part) }
+        return played
     }
 
     private mutating func play(_ symbols: [ABCSymbol]) throws(TuneFault) {
@@ -59,10 +58,10 @@ struct ABCPerformance {
     }
 
     private mutating func sound(_ pitch: Int?, seconds: Double, isTied: Bool) {
-        if let pitch, pitch == tiedPitch, !notes.isEmpty {
-            notes[notes.count - 1].length += Float(seconds)
+        if let pitch, pitch == tiedPitch, !played.isEmpty {
+            played[played.count - 1].length += Float(seconds)
         } else if let pitch, seconds > 0 {
-            notes.append(Note(pitch: Float(pitch), start: Float(time), length: Float(seconds)))
+            played.append(Note(pitch: Float(pitch), start: Float(time), length: Float(seconds)))
         }
         time += seconds
         tiedPitch = isTied ? pitch : nil

@@ -4,7 +4,7 @@ import WhistleSystem
 struct ABCTune {
     let parsed: ParsedTune
 
-    init(_ lines: [ABCLine], firstLine: Int) throws(TuneFault) {
+    init(_ lines: [ABCLine], firstLine: Int, playedBy performance: inout ABCPerformance) throws(TuneFault) {
         var (title, composer, order): (String?, String?, [Character]?) = (nil, nil, nil)
         var music: ABCMusic = ABCMusic()
         var place: Int = firstLine
@@ -22,7 +22,7 @@ struct ABCTune {
             }
             place = firstLine
             guard music.hasKey else { throw TuneFault("It has no K: line to give its key and end its header.") }
-            let notes: [Note] = try ABCPerformance.notes(of: music.symbols, partOrder: order)
+            let notes: [Note] = try performance.notes(of: music.symbols, partOrder: order)
             parsed = ParsedTune(title: title, composer: composer, melody: try Melody(checking: notes))
         } catch {
             throw TuneFault((title.map { "'\($0)': " } ?? "") + error.reason, line: place)

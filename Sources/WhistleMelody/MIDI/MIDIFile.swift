@@ -36,7 +36,7 @@ struct MIDIFile {
             throw TuneFault("Its header gives no timing.")
         }
 
-        var isFirst: Bool = true
+        var tracks: Int = 0
         while file.rest.count >= 8 {
             let (kind, size): (ArraySlice<UInt8>, Int) = try (file.take(4), file.number(4))
             // Writers get the last length wrong often enough that what is there is read.
@@ -44,8 +44,9 @@ struct MIDIFile {
             guard kind.elementsEqual("MTrk".utf8) else { continue }
             let name: String = try readTrack(ByteReader(body))
             // A first track that plays, among others, is named for its instrument.
-            if isFirst, noteCount == 0 || file.rest.count < 8 { title = name.nonEmpty }
-            isFirst = false
+            if tracks == 0, noteCount == 0 || file.rest.count < 8 { title = name.nonEmpty }
+            tracks += 1
+            guard tracks <= UInt16.max else { throw TuneFault("It has more than \(UInt16.max) tracks.") }
         }
     }
 
@@ -94,6 +95,9 @@ struct MIDIFile {
                     name = String(guessingEncodingOf: data.rest.prefix(1000).filter { $0 != 0 }).trimmed
                 }
                 if kind == 0x51, data.rest.count == 3 { tempoChanges.append((tick, try data.number(3))) }
+                guard tempoChanges.count <= 10 * Melody.mostNotes else {
+                    throw TuneFault("It has more than \(10 * Melody.mostNotes) changes of tempo.")
+                }
             case 0xF0, 0xF7: _ = try track.take(track.variableNumber())
             case 0x80..<0xF0:
                 running = status

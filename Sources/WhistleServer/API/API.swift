@@ -99,7 +99,7 @@ extension Visit {
 
 extension Parameters {
     /// The pairs as the fields of a record, with those that the path gave.
-    func members(for shape: Shape, besides fromPath: [String: String] = [:]) throws -> [String: JSONValue] {
+    package func members(for shape: Shape, besides fromPath: [String: String] = [:]) throws -> [String: JSONValue] {
         var members: [String: JSONValue] = [:]
         for (name, text) in fromPath.map({ ($0, $1) }) + pairs {
             let value: JSONValue = (shape.fields.first { $0.name == name }?.shape ?? .text).value(fromText: text)

@@ -91,14 +91,17 @@ package final class File: Sendable {
 
     /// The whole of a file that is meant to be small.
     package func contents(limit: Int) throws -> [UInt8] {
+        func check(_ size: Int) throws {
+            guard size > limit else { return }
+            throw Problem(
+                .limitExceeded, "'\(name)' is larger than \(ByteCount.text(limit)).",
+                hint: "Check that it is the file you meant.")
+        }
+        try check(status().size)
         var contents: [UInt8] = []
         try forEachBlock { block in
             contents += block
-            guard contents.count <= limit else {
-                throw Problem(
-                    .limitExceeded, "'\(name)' is larger than \(ByteCount.text(limit)).",
-                    hint: "Check that it is the file you meant.")
-            }
+            try check(contents.count)
         }
         return contents
     }

@@ -3,9 +3,14 @@ package struct DelimitedText {
     package private(set) var rows: [[String]] = []
     /// The index of the row in which a quote opens and never closes.
     package private(set) var unclosedRow: Int?
+    /// Whether it stopped at one of the limits.
+    package private(set) var isTooLarge: Bool = false
+
+    /// The first two are a spreadsheet's own.
+    package static let (mostColumns, mostRows, mostCells): (Int, Int, Int) = (16_384, 1_048_576, 30_000_000)
 
     package init(_ text: [Unicode.Scalar], separator: Unicode.Scalar, mostRows: Int = .max) {
-        var (place, row): (Int, [String]) = (0, [])
+        var (place, row, cells): (Int, [String], Int) = (0, [], 0)
         func endsCell(_ index: Int) -> Bool {
             index == text.count || text[index] == separator || text[index] == "\n" || text[index] == "\r"
         }
@@ -13,6 +18,11 @@ package struct DelimitedText {
             text[index...].firstIndex { $0 != " " || separator == " " } ?? text.count
         }
         while place < text.count || !row.isEmpty, rows.count < mostRows {
+            cells += 1
+            isTooLarge =
+                row.count == DelimitedText.mostColumns || rows.count == DelimitedText.mostRows
+                || cells > DelimitedText.mostCells
+            if isTooLarge { return }
             var cell: String?
             if case let opening = pastSpaces(place), opening < text.count, text[opening] == "\"" {
                 let (quoted, end): (String, Int?) = DelimitedText.quoted(in: text, from: opening + 1)
