@@ -14,13 +14,13 @@ package final class Hosted: Sendable {
     private let lines: Locked<String>
 
     package init(
-        limits: Limits = Limits(), decoder: any RecordingDecoder = InProcessDecoder(),
+        limits: Limits = Limits(), without unusedStore: String = "", decoder: any RecordingDecoder = InProcessDecoder(),
         _ adjust: (inout ServerOptions) -> Void = { _ in }
     ) async throws {
         scratch = try Scratch()
         var options = Library.Options()
         (options.cache, options.limits) = (DownloadCache(folder: scratch["cache"]), limits)
-        options.stores = try await Stores(variables: TestCluster.newStores())
+        options.stores = try await Stores(variables: TestCluster.newStores().filter { $0.key != unusedStore })
         library = try await Library.open(scratch["library"], as: "ada", options: options)
         var tokens = ["ada": try await library.perform(IssueToken(for: "ada")).token]
         for name in ["bo", "cy"] { tokens[name] = try await library.perform(AddUser(name)).token }

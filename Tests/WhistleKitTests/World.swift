@@ -30,10 +30,10 @@ struct World {
     private let hosted: Hosted?
     private let clips = Locked(0)
 
-    init(_ adjust: (inout Limits) -> Void = { _ in }) async throws {
+    init(without unusedStore: String = "", _ adjust: (inout Limits) -> Void = { _ in }) async throws {
         var options = Library.Options()
         adjust(&options.limits)
-        hosted = Contract.isRemote ? try await Hosted(limits: options.limits) : nil
+        hosted = Contract.isRemote ? try await Hosted(limits: options.limits, without: unusedStore) : nil
         if let hosted {
             (scratch, library) = (hosted.scratch, hosted.library)
             try await library.perform(SetFindable(true))
