@@ -15,7 +15,8 @@ from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
-from server import DIRECT, SAMPLE, free_port, rates, running
+from harness import SAMPLE
+from load import DIRECT, free_port, rates, running
 
 WHISTLES = int(os.environ.get("WHISTLES", "1000000"))
 DATABASE = os.environ["WHISTLE_TEST_POSTGRES"]

@@ -57,3 +57,30 @@ build_if_needed() {
     stat -c %y "$program" >"$stamp"
     touch -d "@$started" "$stamp"
 }
+
+# Makes $program ready: the one that WHISTLE_BIN names, or else this checkout's.
+find_program() {
+    prepare_to_build
+    if [[ -n ${WHISTLE_BIN-} ]]; then program=$WHISTLE_BIN; else build_if_needed; fi
+    export WHISTLE_BIN=$program
+}
+
+# Puts a Python with these packages on the PATH. Each name has its own, since two scripts may run at once.
+use_python() {
+    local home=$root/.build/python-$1
+    install_packages python3-venv
+    [[ -x $home/bin/pip ]] || python3 -m venv "$home"
+    "$home/bin/pip" install --quiet --disable-pip-version-check "${@:2}"
+    export PATH=$home/bin:$PATH PYTHONDONTWRITEBYTECODE=1
+}
+
+# Puts $program, its manual page and its completions under a prefix. Systems differ in where zsh looks.
+install_into() {
+    local share=$1/share zsh=$2
+    install -D -s "$program" "$1/bin/whistle" || fail "cannot write to $1. Choose another prefix."
+    mkdir -p "$share"/{man/man1,bash-completion/completions,"$zsh",fish/vendor_completions.d}
+    "$program" manual >"$share/man/man1/whistle.1"
+    "$program" completions bash >"$share/bash-completion/completions/whistle"
+    "$program" completions zsh >"$share/$zsh/_whistle"
+    "$program" completions fish >"$share/fish/vendor_completions.d/whistle.fish"
+}

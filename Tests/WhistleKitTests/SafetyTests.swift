@@ -68,6 +68,13 @@ struct SafetyTests {
         #expect(try world.count("whistle") == 0)
     }
 
+    @Test func aPinWhoseFolderHasGoneDoesNotHoldBytesBack() async throws {
+        let whistle = try await world.post()
+        try world.library.database.write { try AssetTable(transaction: $0).pinEverything(holder: "killed") }
+        try await world.ada.perform(DeleteWhistle(whistle.id))
+        #expect(try await world.library.collectGarbage().files == 1)
+    }
+
     @Test func aFailureAfterStoringLeavesNothing() async throws {
         #expect(
             await problem { try await post(world.clip()) { throw Problem(.diskFull, "", hint: "") } }?.code == .diskFull

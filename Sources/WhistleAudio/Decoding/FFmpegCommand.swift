@@ -11,12 +11,14 @@ struct FFmpegCommand {
     private static let containers: String =
         "mov,matroska,ogg,mp3,aac,wav,w64,flac,aiff,au,caf,asf,amr,avi,mpegts,mpeg,flv,ac3,eac3,wv,ape"
 
-    /// Returns the files that the tags go to.
+    /// Returns the files that the tags go to. `mostBytes` is for one of several files, whose samples are not read as they come.
     mutating func decode(_ file: File, to samples: File, mostBytes: Int? = nil, pastStatedLength: Bool = false) throws
         -> [File]
     {
         let tags: [File] = [try File.inMemory(name: "tags"), try File.inMemory(name: "tags")]
         inputs += ["-threads", "1"] + (pastStatedLength ? ["-ignore_length", "1"] : [])
+        // With several inputs ffmpeg would give each a thread, and spend a third of its time switching between them.
+        if mostBytes != nil { inputs += ["-thread_queue_size", "0"] }
         inputs += ["-protocol_whitelist", "file", "-format_whitelist", FFmpegCommand.containers]
         // A real file, since an M4A on a pipe yields nothing; by descriptor, so that its name has no say.
         inputs += ["-i", "file:/proc/self/fd/\(pass(file))"]

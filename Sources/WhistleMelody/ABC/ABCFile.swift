@@ -8,7 +8,7 @@ package struct ABCFile {
     private var tune: [ABCLine] = []
     private var tuneBytes: Int = 0
     private var (isInTune, hasKey, hasMusic): (Bool, Bool, Bool) = (false, false, false)
-    /// The symbols that may still be played. Each tune has a limit of its own, but a file can hold many.
+    /// The symbols that may still be played, or their worth in lines. Each tune has a limit of its own, but a file can hold many.
     private var effortLeft: Int
 
     private static let mostTuneBytes: Int = 500_000
@@ -23,11 +23,14 @@ package struct ABCFile {
         while !rest.isEmpty {
             let line: ArraySlice<UInt8> = rest.prefix { $0 != separator }
             (rest, number) = (rest.dropFirst(line.count + 1), number + 1)
+            if file.tuneBytes > mostTuneBytes, !line.starts(with: "X:".utf8) { continue }
             // Old collections mix encodings, so each line is decoded by itself.
-            file.take(ABCLine(number: number, String(guessingEncodingOf: line.prefix(mostTuneBytes + 1)).trimmed))
+            file.take(ABCLine(number: number, String(guessingEncodingOf: line.prefix(mostTuneBytes)).trimmed))
+            if file.isInTune, line.count > mostTuneBytes { file.tuneBytes += line.count }
+            file.effortLeft -= 5
             guard file.effortLeft >= 0 else {
                 let reason: String =
-                    "The file plays more notes than one can, so the tunes from here on were left out. Split it."
+                    "The file has too many notes or bad tunes, so the rest was left out. Split it."
                 return file.results + [.failure(TuneFault(reason, line: number))]
             }
         }
@@ -73,8 +76,12 @@ package struct ABCFile {
                 : Result { () throws(TuneFault) in
                     try ABCTune(defaults + tune, firstLine: first, playedBy: &performance).parsed
                 })
-        // Even an empty tune takes memory.
-        effortLeft -= max(100, performance.effort)
+        // Even an empty tune takes memory, and a bad one a message.
+        if case .success = results.last {
+            effortLeft -= max(50, performance.effort)
+        } else {
+            effortLeft -= max(1000, performance.effort)
+        }
         (tune, tuneBytes, hasKey, hasMusic) = ([], 0, false, false)
     }
 }

@@ -89,18 +89,11 @@ struct PitchCandidates {
                         total += max(0, power[bin] - overBackground * background[bin])
                     }
                     let breath: Float = overBreath * valleySum / valleys
-                    // Marked first and gathered after, since in noise a branch for each bin cannot be predicted.
-                    var marks: UInt32 = 0
                     for bin in bins {
-                        let isAbove: UInt32 = power[bin] - breath - overBackground * background[bin] > 0 ? 1 : 0
-                        let isTop: UInt32 =
-                            (power[bin] > power[bin &- 1] ? 1 : 0) & (power[bin] >= power[bin &+ 1] ? 1 : 0)
-                        marks |= (isAbove & isTop) &<< UInt32(truncatingIfNeeded: bin &- band)
-                    }
-                    while marks != 0 {
-                        let bin: Int = band + marks.trailingZeroBitCount
-                        found.append((bin, power[bin] - breath - overBackground * background[bin]))
-                        marks &= marks - 1
+                        let excess: Float = power[bin] - breath - overBackground * background[bin]
+                        if excess > 0, power[bin] > power[bin - 1], power[bin] >= power[bin + 1] {
+                            found.append((bin, excess))
+                        }
                     }
                 }
             }

@@ -1,80 +1,15 @@
-"""Times whole commands on synthetic input. Usage: commands.py PROGRAM [memory|memos|peer|scale]..."""
+"""Times `identify`, beside librosa and as the library grows. Usage: identify.py PROGRAM"""
 
 import json
-import os
-import random
 import statistics
-import subprocess
-import sys
-import tempfile
 import time
-import wave
-from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
 import librosa
 import numpy as np
+from harness import Program, Run, main
 from numpy.typing import NDArray
-
-RATE = 16000
-BEAT = 0.25
-LETTERS = "CDEFGABcdefgab"
-SEMITONES = [0, 2, 4, 5, 7, 9, 11, 12, 14, 16, 17, 19, 21, 23]
-
-Tune = list[tuple[int, int]]  # Scale degree and length in beats.
-
-
-@dataclass
-class Run:
-    seconds: float
-    megabytes: float
-    output: str
-
-
-@dataclass
-class Program:
-    path: Path
-    home: Path
-
-    def run(self, *arguments: object) -> Run:
-        folders = {f"XDG_{name.upper()}_HOME": str(self.home / name) for name in ("data", "cache", "config")}
-        command = ["/usr/bin/time", "-f", "%M", str(self.path), *map(str, arguments)]
-        began = time.monotonic()
-        done = subprocess.run(
-            command, env={"PATH": os.environ["PATH"]} | folders, capture_output=True, text=True, check=True
-        )
-        return Run(time.monotonic() - began, int(done.stderr.split()[-1]) / 1000, done.stdout)
-
-
-def tune(number: int) -> Tune:
-    """About twenty seconds of a random walk."""
-    chance, degree, notes = random.Random(number), 7, []
-    for _ in range(45):
-        degree = min(13, max(0, degree + chance.choice([-3, -2, -1, -1, 0, 1, 1, 2, 3])))
-        notes.append((degree, chance.choice([1, 1, 2, 2, 3])))
-    return notes
-
-
-def pitches(notes: Tune, rate: float) -> NDArray[np.float64]:
-    return np.concatenate([np.full(round(beats * BEAT * rate), float(SEMITONES[degree])) for degree, beats in notes])
-
-
-def write_book(path: Path, count: int) -> Path:
-    with path.open("w") as book:
-        for number in range(count):
-            music = "".join(f"{LETTERS[degree]}{beats}" for degree, beats in tune(number))
-            book.write(f"X:{number}\nT:{number}\nL:1/8\nQ:1/8={round(60 / BEAT)}\nK:C\n{music}\n\n")
-    return path
-
-
-def write_sound(path: Path, notes: Tune, lowest_hertz: float) -> Path:
-    phase = 2 * np.pi * np.cumsum(lowest_hertz * 2 ** (pitches(notes, RATE) / 12)) / RATE
-    sound = np.sin(phase) + 0.4 * np.sin(2 * phase) + np.random.default_rng(1).normal(0, 0.03, len(phase))
-    with wave.open(str(path), "wb") as file:
-        file.setparams((1, 2, RATE, 0, "NONE", ""))
-        file.writeframes((sound * 15000).astype("<i2").tobytes())
-    return path
+from synthetic import BEAT, pitches, tune, write_book, write_sound
 
 
 def write_query(path: Path, number: int) -> Path:
@@ -128,9 +63,7 @@ def peer(program: Program) -> None:
 
 def scale(program: Program) -> None:
     for count in (20_000, 200_000):
-        home = program.home / str(count)
-        home.mkdir()
-        identify(Program(program.path, home), count)
+        identify(program.afresh(str(count)), count)
 
 
 def memos(program: Program) -> None:
@@ -154,19 +87,5 @@ def memos(program: Program) -> None:
     )
 
 
-def memory(program: Program) -> None:
-    hour, sample = program.home / "hour.wav", Path(__file__).parent.parent / "Media/Samples/ode-to-joy.wav"
-    options = ["-t", "3600", "-ar", "44100", "-ac", "2"]
-    subprocess.run(["ffmpeg", "-v", "error", "-stream_loop", "-1", "-i", sample, *options, hour], check=True)
-    runs = {"upload": program.run("upload", hour)}
-    for name in ("flac", "mp3"):
-        runs[f"convert to {name}"] = program.run("convert", hour, hour.with_suffix(f".{name}"), "--rate", 48000)
-    for name, run in runs.items():
-        print(f"one hour of stereo WAV, {name}: {run.seconds:.1f} s, {run.megabytes:.0f} MB")
-
-
 if __name__ == "__main__":
-    parts: dict[str, Callable[[Program], None]] = {"memory": memory, "memos": memos, "peer": peer, "scale": scale}
-    for part in sys.argv[2:] or parts:
-        with tempfile.TemporaryDirectory() as folder:
-            parts[part](Program(Path(sys.argv[1]), Path(folder)))
+    main(peer, scale, memos)

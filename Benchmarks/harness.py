@@ -1,0 +1,58 @@
+"""Runs and times the program, each benchmark in a folder of its own."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+SAMPLE = Path(__file__).resolve().parent.parent / "Media/Samples/ode-to-joy.wav"
+
+
+@dataclass
+class Run:
+    seconds: float
+    megabytes: float
+    output: str
+
+
+def timed(*command: object) -> Run:
+    began = time.monotonic()
+    done = subprocess.run(
+        ["/usr/bin/time", "-f", "%M", *map(str, command)], capture_output=True, text=True, check=False
+    )
+    seconds = time.monotonic() - began
+    if done.returncode:
+        sys.exit(f"{command} failed:\n{done.stderr}")
+    return Run(seconds, int(done.stderr.split()[-1]) / 1000, done.stdout)
+
+
+@dataclass
+class Program:
+    path: Path
+    home: Path
+
+    @property
+    def database(self) -> Path:
+        return self.home / ".local/share/whistle/whistle.sqlite"
+
+    def afresh(self, name: str) -> "Program":
+        (self.home / name).mkdir()
+        return Program(self.path, self.home / name)
+
+    def command(self, *arguments: object) -> list[object]:
+        return ["env", "-i", f"PATH={os.environ['PATH']}", f"HOME={self.home}", self.path, *arguments]
+
+    def run(self, *arguments: object) -> Run:
+        return timed(*self.command(*arguments))
+
+
+def main(*parts: Callable[[Program], None]) -> None:
+    """The arguments are the program, and then the names of the parts to run, if not all."""
+    for part in parts:
+        if part.__name__ in (sys.argv[2:] or [part.__name__]):
+            with tempfile.TemporaryDirectory() as folder:
+                part(Program(Path(sys.argv[1]).resolve(), Path(folder)))
