@@ -18,14 +18,13 @@ extension Shape {
 
 /// Decodes a value from nothing, and notes what it asks for.
 private func probe<Value: Decodable>(_ type: Value.Type) throws -> (shape: Shape, specimen: Value) {
-    var known: (shape: Shape, specimen: Any)?
-    if let shaped = type as? any Shaped.Type {
-        known = (try shaped.shape, shaped.specimen)
-    } else if let set = type as? any OpenSet.Type {
-        let names: [String]? = (type as? any ListedSet.Type)?.all.map(\.description)
-        known = (names.map(Shape.choice) ?? .text, set.init(rawValue: ""))
+    if let shaped = type as? any Shaped.Type, let specimen: Value = shaped.specimen as? Value {
+        return (try shaped.shape, specimen)
     }
-    if let known, let specimen: Value = known.specimen as? Value { return (known.shape, specimen) }
+    if let set = type as? any OpenSet.Type, let specimen: Value = set.init(rawValue: "") as? Value {
+        let names: [String]? = (type as? any ListedSet.Type)?.all.map(\.description)
+        return (names.map(Shape.choice) ?? .text, specimen)
+    }
     let recorder: Recorder = Recorder()
     let specimen: Value = try Value(from: recorder)
     // "WhistleKit.Page<WhistleKit.Whistle>" is PageWhistle.
