@@ -64,4 +64,17 @@ struct MelodyCommandTests {
         let output = try await sandbox.run("upload", sample)
         #expect(output.status == 0 && output.text.includes("Ode to Joy") && output.errors.includes("warning"))
     }
+
+    @Test func theCommandsThatItSuggestsCanBePasted() async throws {
+        let sample = "\(projectRoot / "Media/Samples/ode-to-joy.wav")"
+        // There is no library yet for the first, and the others' is not the usual one.
+        for script in [
+            #"eval "$(whistle identify "$1" 2>&1 | sed -n 's/.*To hear it: //p' | sed 's/ --play//')""#,
+            #"eval "$(whistle upload "$1" --library 'my songs' --as bo | sed -n 's/.*If so: //p')""#,
+            #"eval "$(whistle import "$1" --library other 2>&1 | sed -n 's/To see them: \(.*\)\. To take.*/\1/p')""#,
+        ] {
+            let output = try await sandbox.shell(script, [sample])
+            #expect(output.status == 0 && output.text.folded.includes("joy"), "\(script): \(output.errors)")
+        }
+    }
 }

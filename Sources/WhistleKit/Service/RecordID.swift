@@ -18,9 +18,13 @@ public struct RecordID<Record>: RawRepresentable, Hashable, Codable, Sendable, C
     }
 
     /// A new ID.
-    init() {
-        rawValue = String(
-            decoding: [UInt8].random(count: IDText.length).map { IDText.digits[Int($0) % 32] }, as: UTF8.self)
+    init() { self.init(bytes: .random(count: IDText.length)) }
+
+    /// The same ID for the same text, in every library.
+    init(derivedFrom text: String) throws { self.init(bytes: [UInt8](hex: try Digest.of(text)) ?? []) }
+
+    private init(bytes: [UInt8]) {
+        rawValue = String(decoding: bytes.prefix(IDText.length).map { IDText.digits[Int($0) % 32] }, as: UTF8.self)
     }
 
     public var description: String { rawValue }

@@ -12,7 +12,9 @@ enum StarterBook {
         try database.write { transaction in
             let table: TuneTable = TuneTable(transaction: transaction)
             let book: Int = try table.findOrAddBook(name)
-            let kept: [SQL] = try tunes.map { "\(try table.add($0, Melody(notes: $0.notes), to: book).tune.id)" }
+            let kept: [SQL] = try tunes.map {
+                "\(try table.add($0, Melody(notes: $0.notes), to: book, isBuiltIn: true).tune.id)"
+            }
             _ = try table.remove(where: "book = \(book) AND id NOT IN (\(kept.joined(", ")))")
             try transaction.execute("UPDATE book SET edition = \(embeddedFilesVersion) WHERE seq = \(book)")
         }

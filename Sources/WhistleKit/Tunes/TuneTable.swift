@@ -36,13 +36,17 @@ struct TuneTable {
     }
 
     /// Adds a tune unless the book has one with the same title and notes, and returns whichever it now has.
-    func add(_ tune: NewTune, _ melody: Melody, to book: Int) throws -> (tune: Tune, isNew: Bool) {
+    /// A built-in tune has one ID everywhere, since it can be asked for before there is a library to keep it.
+    func add(_ tune: NewTune, _ melody: Melody, to book: Int, isBuiltIn: Bool = false) throws -> (
+        tune: Tune, isNew: Bool
+    ) {
         let notes: [UInt8] = melody.bytes
         let digest: String = String(try Digest.of(tune.title.composed.utf8 + [0] + notes).prefix(32))
         let insert: SQL = .insert(
             into: "tune",
             [
-                "id": Tune.ID(), "book": book, "digest": digest, "stamp": Int.randomStamp(), "title": tune.title,
+                "id": isBuiltIn ? try Tune.ID(derivedFrom: digest) : Tune.ID(), "book": book, "digest": digest,
+                "stamp": Int.randomStamp(), "title": tune.title,
                 "title_key": WhistleOrder.titleKey(tune.title), "composer": tune.composer, "source": tune.source,
                 "words": " " + SearchWords.toIndex(tune.title + " " + (tune.composer ?? "")).joined(separator: " "),
                 "milliseconds": Int(melody.seconds * 1000), "notes": notes,

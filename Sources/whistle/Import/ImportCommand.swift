@@ -62,7 +62,9 @@ extension Command {
             let visibility: Visibility = request.details.visibility ?? .private
             console.note(
                 "Saved in the library \(try session.placeName()). \(audience) \(visibility): \(visibility.audience).")
-            console.note("To see them: whistle list --import last. To take them back: whistle imports undo last")
+            console.note(
+                "To see them: \(session.suggested("list --import last")). To take them back: \(session.suggested("imports undo last"))"
+            )
         }
         if reporter.summary.failed > 0 { throw AlreadyReported() }
     }

@@ -35,7 +35,8 @@ extension Command {
                 : Identify(opening.value.whistleID(operand.text), book: book, clipsOnly: clips, limit: limit)
             let response: Identify.Response = try await opening.value.perform(request)
             if console.printsJSON { return try console.print(json: [Extended(response, ["query": operand.text])]) }
-            try console.print(input.operands.count > 1 ? "\(operand.text): \(verdict(response))" : verdict(response))
+            let verdict: Text = verdict(response, session)
+            try console.print(input.operands.count > 1 ? "\(operand.text): \(verdict)" : verdict)
             var table: Table = Table([
                 .init(title: "ID"), .init(title: "SONG", leastWidth: 20), .init(title: "SURE", alignsRight: true),
                 .init(title: "AT", alignsRight: true, dropOrder: 1), .init(title: "FROM", leastWidth: 16, dropOrder: 2),
@@ -47,14 +48,15 @@ extension Command {
     /// Far more than a search uses, and few enough to send to a server.
     private static let mostNotes: Int = 2000
 
-    private static func verdict(_ response: Identify.Response) -> Text {
+    private static func verdict(_ response: Identify.Response, _ session: Session) -> Text {
         guard response.heardMelody else {
             return "No melody was heard. Whistle or hum a few seconds of it, close to the microphone."
         }
         guard let best: Match = response.matches.first else { return "There are no recordings to search." }
         guard best.confident else { return "No sure match. These are the closest:" }
         guard best.kind == .whistle else {
-            return "It sounds like \(best.name, .green). To hear it: whistle tunes show \(best.id) --play"
+            return
+                "It sounds like \(best.name, .green). To hear it: \(session.suggested("tunes show \(best.id) --play"))"
         }
         let place: Text = "\(TimeSpan.clock(best.offsetSeconds)) in whistle \(best.id, .cyan)"
         return best.namesSong

@@ -49,7 +49,8 @@ extension Command {
             console.status("\(counted(added + known, "tune")) so far…")
         }
         let rest: String =
-            (known > 0 ? " It already had \(known)." : "") + (failed > 0 ? " \(failed) could not be read." : "")
+            (known > 0 ? " It already had \(known), or they were repeats." : "")
+            + (failed > 0 ? " \(failed) could not be read." : "")
         if !console.printsJSON {
             try console.print("Added \(counted(added, "tune")) to the book \(book, .bold).\(rest)")
         }

@@ -62,6 +62,17 @@ extension Session {
         return try place.server == nil && stores().database != nil ? "at WHISTLE_DATABASE" : place.description
     }
 
+    /// A command for the user to paste, which goes to the same library as the same person.
+    func suggested(_ command: String) -> String {
+        let options: [(Option, String?)] = [
+            (.library, input.path(.library)?.description), (.actAs, input.text(.actAs)),
+        ]
+        return
+            (["whistle", command]
+            + options.compactMap { option, value in value.map { "--\(option.name)=\($0.quotedForShell)" } }).joined(
+                separator: " ")
+    }
+
     /// Where commands go when nothing on their line says otherwise.
     func usualPlace(forHost: Bool = false) throws -> Place {
         if let named: String = environmentVariable("WHISTLE_LIBRARY") { return try Place(Settings.path(named)) }

@@ -90,7 +90,8 @@ extension Session {
         }
         if let link, whistle.visibility != .private { try console.print("Share it: \(link, .bold)") }
         for suggestion in result.suggestions {
-            try console.print("It sounds like \(suggestion.song, .green). If so: whistle accept \(suggestion.id)")
+            try console.print(
+                "It sounds like \(suggestion.song, .green). If so: \(suggested("accept \(suggestion.id)"))")
         }
         for warning in result.warnings { console.warn("\(whistle.displayName): \(warning)") }
     }
