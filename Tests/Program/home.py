@@ -30,6 +30,18 @@ def tone(number, frames=4800):
     return file.getvalue()
 
 
+def write_memos(home, count):
+    """M4A files in `memos`, with other tags for each."""
+    sound = home.write("memo.wav", tone(0))
+    subprocess.run(
+        ["ffmpeg", "-v", "error", "-i", sound, "-metadata", "title=take-000", sound.with_suffix(".m4a")], check=True
+    )
+    for number in range(count):
+        home.write(
+            f"memos/{number}.m4a", sound.with_suffix(".m4a").read_bytes().replace(b"take-000", b"take-%03d" % number)
+        )
+
+
 def sha256(content):
     return hashlib.sha256(content).hexdigest()
 
@@ -120,6 +132,9 @@ class Home:
 
 MISMATCHES = {
     "words of whistles that are gone": "SELECT rowid FROM whistle_words EXCEPT SELECT seq FROM whistle",
+    "guesses missing from the words": """SELECT s.id FROM suggestion s LEFT JOIN whistle_words x ON x.rowid = s.whistle
+        WHERE s.title = 'Air' AND ' ' || coalesce(x.words, '') || ' ' NOT LIKE '% air %'""",
+    "whistles with no words": "SELECT seq FROM whistle WHERE file_name IS NOT NULL EXCEPT SELECT rowid FROM whistle_words",
     "counts of suggestions": """SELECT id FROM whistle w WHERE suggestion_count <>
         (SELECT count(*) FROM suggestion WHERE whistle = w.seq AND state <> 'hidden')""",
     "quotas": """SELECT name FROM person p WHERE stored_bytes <>

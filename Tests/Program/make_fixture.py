@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -124,7 +125,9 @@ def main(target):
         moved, server = Home(home.path / "moved"), os.environ["WHISTLE_TEST_POSTGRES"]
         moved.run("restore", home.path / "backup")
         moved.run("migrate", variables={"WHISTLE_DATABASE": server})
-        subprocess.run(["pg_dump", "--no-owner", "-f", home.path / "postgres.sql", server], check=True)
+        dump = subprocess.run(["pg_dump", "--no-owner", server], check=True, stdout=subprocess.PIPE).stdout
+        # Only recent versions of psql know these.
+        home.write("postgres.sql", re.sub(rb"(?m)^\\(un)?restrict .*$", b"", dump))
         home.write("facts.json", json.dumps(facts).encode())
         unwanted = ("whistle.sqlite-reserve", ".cache", "moved/.local/share/whistle/whistle.sqlite")
         with tarfile.open(target, "w:xz") as archive:

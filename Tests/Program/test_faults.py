@@ -86,9 +86,11 @@ def test_a_power_cut_at_any_moment_would_lose_nothing_that_was_reported(home, sh
             assert not target.endswith(".json") or not any("/backup/assets" in name for name in unsynced)
             unsynced.add(os.path.dirname(target))
             checked += 1
+        elif call == "mkdir" and is_kept:
+            unsynced.add(os.path.dirname(path))
         elif call == "remove" and is_kept:
             assert log not in unsynced, "bytes removed before their row's removal was synced"
             checked += 1
-        elif call == "report" and kind is not scenarios.Import:
+        elif call == "report":
             assert not any(name == log or "/assets" in name or "/snapshots" in name for name in unsynced), unsynced
     assert done.returncode == 0 and checked and ("report", "", "") in trace

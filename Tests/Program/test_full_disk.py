@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from home import Home, records, refusal, tone
+from home import Home, records, refusal, tone, write_memos
 
 
 def in_small_disk(scenario, tmp_path):
@@ -55,6 +55,25 @@ def filled_by_another_program(disk):
     home.assert_sound()
 
 
+def restored_onto_it(disk):
+    home, other = Home(disk / "home"), Home(disk.with_name("home"))
+    whistle = other.post(0)["id"]
+    other.run("backup", "backup")
+    subprocess.run(["mount", "-o", "remount,size=24m", disk], check=True)
+    home.run("restore", other.path / "backup")
+    fill(disk / "other")
+    home.run("delete", whistle, "--yes")
+
+
+def as_the_temporary_folder(disk):
+    home = Home(disk.with_name("home"))
+    write_memos(home, 8)
+    fill(disk / "other")
+    assert [file["outcome"] for file in home.run("import", "memos", variables={"TMPDIR": str(disk)})] == [
+        "imported"
+    ] * 8
+
+
 def backing_up_to_it(disk):
     home = Home(disk.with_name("home"))
     home.post(0)
@@ -66,7 +85,10 @@ def backing_up_to_it(disk):
     home.assert_tidy_after_gc()
 
 
-@pytest.mark.parametrize("scenario", [importing_too_much, filled_by_another_program, backing_up_to_it])
+@pytest.mark.parametrize(
+    "scenario",
+    [importing_too_much, filled_by_another_program, restored_onto_it, as_the_temporary_folder, backing_up_to_it],
+)
 def test_a_full_disk_is_a_clear_error_and_can_be_cleared(scenario, tmp_path):
     in_small_disk(scenario, tmp_path)
 

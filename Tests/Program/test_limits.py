@@ -1,15 +1,16 @@
 """Input past each limit is refused within a cap on memory and on processor time."""
 
 import json
+import os
 import struct
 import subprocess
 
 import pytest
-from home import refusal, tone
+from home import refusal, tone, write_memos
 from served import call, serving
 
-# Threads' stacks count as data. The time only turns endless work into a failure.
-CAPPED = ("prlimit", "--data=500000000", "--cpu=30")
+# Threads' stacks count as data, so there is room for those of many cores. The time turns endless work into a failure.
+CAPPED = ("prlimit", f"--data={500_000_000 + 34_000_000 * (os.cpu_count() - 2)}", "--cpu=30")
 ABC = b"X:1\nT:Endless\n"
 
 
@@ -109,6 +110,11 @@ def test_a_small_file_that_holds_five_hours(home):
     source = ["-f", "lavfi", "-i", "anullsrc=r=4000:cl=mono:n=32768", "-t", "18000", "-frame_size", "32768"]
     subprocess.run(["ffmpeg", "-v", "error", *source, home.path / "long.flac"], check=True)
     assert refusal(home.attempt("upload", "long.flac", before=CAPPED))["code"] == "too_long"
+
+
+def test_an_import_fits_the_descriptors_that_it_may_have(home):
+    write_memos(home, 24)
+    assert len(home.run("import", "memos", before=("prlimit", "--nofile=64"))) == len(home.whistles()) == 24
 
 
 def test_an_export_that_is_nested_deeply(home):

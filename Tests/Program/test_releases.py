@@ -38,7 +38,9 @@ def assert_whole(home, facts):
         assert call(url, "login", body=json.dumps({"name": "eve", "password": facts["password"]}).encode())[0] == 200
         comments = f"whistles/{facts['asked']}/comments"
         before = call(url, comments)
-        call(url, comments, facts["token"], b'{"text": "Once"}', {"Idempotency-Key": "once"})
+        status, reply = call(url, comments, facts["token"], b'{"text": "Once"}', {"Idempotency-Key": "once"})
+        # A receipt outlives its reply.
+        assert status == 200 or reply["error"]["code"] == "already_done"
         assert call(url, comments) == before
 
 

@@ -140,6 +140,25 @@ struct ImportTests {
         #expect(files.map(\.outcome) == [.imported, .skipped])
     }
 
+    @Test func memosThatAreDecodedTogetherEachKeepTheirOwnOutcome() async throws {
+        let memos = try (0..<4).map {
+            try Clip.tone(seconds: 1 + Double($0)).encoded("-f ipod", ["-metadata", "title=\($0)"])
+        }
+        try await world.post(file: world.scratch.write("held.m4a", memos[1]))
+        let contents = [memos[0], Array("words".utf8), memos[1], memos[2], Clip.tone().wav, memos[3]]
+        for (index, content) in (contents + contents).enumerated() {
+            try world.scratch.write("memos/\(10 + index).m4a", content)
+        }
+        let files = try await world.ada.imported(Import([folder]))
+        #expect(files.prefix(6).map(\.outcome) == [.imported, .failed, .duplicate, .imported, .imported, .imported])
+        for (index, number) in [0: 0, 3: 2, 5: 3] {
+            let whistle = try await world.ada.perform(GetWhistle(#require(files[index].id)))
+            #expect(
+                whistle.origin?.tags["title"] == "\(number)"
+                    && abs((whistle.audio?.seconds ?? 0) - Double(number + 1)) < 0.3)
+        }
+    }
+
     @Test func aMissingFolderImportsNothing() async throws {
         _ = try world.clip("memos/a.wav")
         #expect(

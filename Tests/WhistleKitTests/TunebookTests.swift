@@ -34,12 +34,10 @@ struct TunebookTests {
         let before = try await world.ada.all(ListTunes())
         try world.library.database.write {
             try $0.execute("UPDATE book SET edition = 'old'")
-            try $0.execute("UPDATE tune SET digest = 'old' WHERE id = \(before[0].id)")
+            try $0.execute("UPDATE tune SET digest = 'old', id = '000000000000' WHERE id = \(before[0].id)")
         }
         let after = try await Library.open(world.library.folder, options: world.library.options).all(ListTunes())
-        #expect(
-            after.map(\.title) == before.map(\.title) && after[0].id != before[0].id
-                && after.dropFirst() == before.dropFirst())
+        #expect(after == before)
     }
 
     @Test func addingAgainMakesNoDuplicateInTheSameBook() async throws {

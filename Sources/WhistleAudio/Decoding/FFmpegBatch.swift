@@ -5,14 +5,32 @@ package struct DecodedAhead {
     let samples: File
     let tags: [File]
     let log: FFmpegLog
+    fileprivate let claim: Claim
+}
+
+/// A share of the bytes that the whole process may have decoded ahead, which bounds its use of the temporary folder.
+private final class Claim {
+    private let bytes: Int
+    private static let claimed: Locked<Int> = Locked(0)
+
+    init?(bytes: Int, of most: Int) {
+        let fits: Bool = Claim.claimed.withLock { claimed in
+            guard claimed + bytes <= most else { return false }
+            claimed += bytes
+            return true
+        }
+        guard fits else { return nil }
+        self.bytes = bytes
+    }
+
+    deinit { Claim.claimed.withLock { $0 -= bytes } }
 }
 
 /// Decodes several small files in one run of ffmpeg, whose start costs more than a memo does.
 /// Its complaints cannot be told apart, so only a run that has none is used.
 package enum FFmpegBatch {
-    /// Each file takes eight descriptors while ffmpeg starts.
-    package static var mostFiles: Int { max(1, min(24, openFileLimit() / (20 * processorCount))) }
-    package static let mostBytes: Int = 6_000_000
+    package static let mostFiles: Int = 24
+    package static let mostBytes: Int = 2_500_000
     private static let largestFile: Int = 1_000_000
     /// How many times its size a file may become. AAC at 32 kbit/s in stereo becomes 96 times.
     private static let mostGrowth: Int = 120
@@ -41,6 +59,11 @@ package enum FFmpegBatch {
     private static func run(_ program: LocalPath, on files: [File], _ cancellation: Cancellation) throws
         -> [DecodedAhead?]?
     {
+        // Half the folder's room at most, since it may be memory, or the library's own disk.
+        let most: Int = min(4 * mostBytes, try LocalPath.temporaryFolder.freeSpace() / 2 / mostGrowth)
+        guard let claim: Claim = Claim(bytes: try files.reduce(0) { $0 + (try $1.status().size) }, of: most) else {
+            return nil
+        }
         var command: FFmpegCommand = FFmpegCommand()
         let jobs: [(samples: File, tags: [File], room: Int)] = try files.map { file in
             let (samples, room): (File, Int) = try (File.temporary(name: file.name), mostGrowth * file.status().size)
@@ -58,7 +81,7 @@ package enum FFmpegBatch {
         else { return nil }
         return try zip(jobs, logs).map { job, log in
             try job.samples.status().size < job.room
-                ? DecodedAhead(samples: job.samples, tags: job.tags, log: log) : nil
+                ? DecodedAhead(samples: job.samples, tags: job.tags, log: log, claim: claim) : nil
         }
     }
 }

@@ -158,5 +158,6 @@ extension LibraryFolder {
         try LibraryFolder(root: restoring).database.move(to: database)
         try File(root).sync()
         try restoring.removeTree()
+        reserve.holdIfThereIsRoom()
     }
 }

@@ -25,7 +25,7 @@ package struct ListOwnRecords: PagedRequest {
 extension ListOwnRecords: ReadOperation {
     func run(in context: Context) throws -> Page<OwnRecord> {
         try context.access.requireAccount()
-        return try WhistleOrder.newest.keyset(reversed: true, access: context.access).page(
+        return try WhistleOrder.newest.keyset(reversed: true, in: context).page(
             for: self, columns: StoredWhistle.columns, from: StoredWhistle.tables,
             where: [StoredWhistle.joins, context.access.owns], in: context
         ) { rows in

@@ -29,11 +29,15 @@ struct FileExaminer: Sendable {
         let modified: Date
     }
 
+    /// Twice the cores, since a worker spends some of its time waiting for a sync; fewer if descriptors are short.
+    static var workers: Int { max(1, min(2 * processorCount, openFileLimit() / 64)) }
+
     /// The files that one worker takes at a time: enough to share a start of ffmpeg, and few enough to keep every core busy.
     static func runs(of files: [FoundFile]) -> [[FoundFile]] {
-        files.split(
-            intoRunsOf: min(FFmpegBatch.mostFiles, files.count / processorCount + 1), weighing: FFmpegBatch.mostBytes,
-            by: \.size)
+        // Each file takes eight descriptors while ffmpeg starts.
+        let most: Int = min(
+            FFmpegBatch.mostFiles, (openFileLimit() / workers - 32) / 8, files.count / processorCount + 1)
+        return files.split(intoRunsOf: max(1, most), weighing: FFmpegBatch.mostBytes, by: \.size)
     }
 
     /// Throws only what should stop the whole import.

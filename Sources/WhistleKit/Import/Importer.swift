@@ -37,10 +37,10 @@ private final class Importer {
         let area: StagingArea? = request.isDryRun ? nil : try StagingArea(in: library.stagingFolder)
         let examiner: FileExaminer = FileExaminer(
             library: library, again: request.again, area: area, cancellation: cancellation)
-        // Twice the cores, since a worker spends a fifth of its time waiting for a sync.
+
         let work: ParallelMap<Result<[ExaminedFile], any Error>> = ParallelMap(
-            FileExaminer.runs(of: files), width: 2 * processorCount,
-            lookahead: 2 * Importer.runsInBatch + 2 * processorCount
+            FileExaminer.runs(of: files), width: FileExaminer.workers,
+            lookahead: 2 * Importer.runsInBatch + FileExaminer.workers
         ) { run in
             Result { try examiner.examine(run) }
         }

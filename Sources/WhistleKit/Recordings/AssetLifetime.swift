@@ -93,15 +93,14 @@ extension Library {
     @discardableResult
     func sweepStaging() throws -> [StagingArea.Leftover] {
         let leftovers: [StagingArea.Leftover] = try StagingArea.leftovers(in: stagingFolder, removing: true)
-        for leftover in leftovers {
-            _ = try database.write { try AssetTable(transaction: $0).unpin(holder: leftover.name) }
-        }
         // Every holder of a pin in SQLite is on this machine, so one whose folder has gone will never come back for it.
-        guard options.stores.database == nil else { return leftovers }
-        for holder: String in try database.read({ try $0.values("SELECT DISTINCT holder FROM asset_pin") })
-        where try !(stagingFolder / holder).exists() {
-            _ = try database.write { try AssetTable(transaction: $0).unpin(holder: holder) }
-        }
+        let dead: [String] =
+            try options.stores.database != nil
+            ? leftovers.map(\.name)
+            : database.read { try $0.values("SELECT DISTINCT holder FROM asset_pin") }.filter {
+                try !(stagingFolder / $0).exists()
+            }
+        for holder in dead { _ = try database.write { try AssetTable(transaction: $0).unpin(holder: holder) } }
         return leftovers
     }
 }

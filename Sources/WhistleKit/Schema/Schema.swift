@@ -21,7 +21,8 @@ enum Schema {
     }
 
     private static let orderByTitle: String = """
-        CREATE INDEX whistle_by_title ON whistle (title_key, seq);
+        CREATE INDEX whistle_by_title ON whistle (title_key, seq) WHERE title IS NOT NULL;
+        CREATE INDEX whistle_untitled ON whistle (title_key, seq) WHERE title IS NULL;
         CREATE INDEX whistle_by_file_name ON whistle (owner, file_name_key, seq) WHERE title IS NULL;
         """
 

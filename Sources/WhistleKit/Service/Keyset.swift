@@ -7,8 +7,8 @@ struct Keyset {
     /// A unique integer that settles ties.
     let tiebreak: SQL
     let isDescending: Bool
-    /// Rows that go by another key. Each kind is read through its own index, and the two are merged.
-    var exception: (condition: SQL, key: SQL)?
+    /// Kinds of row that each have their own key and index, and are merged. With none, every row goes by `key`.
+    var kinds: [(condition: SQL, key: SQL)] = []
 
     /// Runs `SELECT columns FROM source` under the conditions, for one page.
     func page<Asked: PagedRequest>(
@@ -24,13 +24,8 @@ struct Keyset {
             return
                 "SELECT \(columns), \(key) AS sort_key, \(tiebreak) AS sort_tiebreak FROM \(source) WHERE \(conditions.joined(" AND ")) \(order)"
         }
-        let query: SQL =
-            try exception.map { condition, other in
-                let (most, rest): (SQL, SQL) = try (
-                    select(by: key, where: ["NOT (\(condition))"]), select(by: other, where: [condition])
-                )
-                return "SELECT * FROM (\(most)) most UNION ALL SELECT * FROM (\(rest)) rest \(order)"
-            } ?? select(by: key, where: [])
+        let parts: [SQL] = try kinds.map { "SELECT * FROM (\(try select(by: $0.key, where: [$0.condition]))) kind" }
+        let query: SQL = kinds.isEmpty ? try select(by: key, where: []) : "\(parts.joined(" UNION ALL ")) \(order)"
         let (rows, isCut): ([Row], Bool) = try context.transaction.rows(query, mostBytes: Limits.pageBytes)
         // The last row is only there to show that there are more.
         let count: Int = isCut ? rows.count - 1 : min(size, rows.count)

@@ -53,7 +53,7 @@ public struct ListWhistles: PagedRequest {
 
 extension ListWhistles: ReadOperation {
     func run(in context: Context) throws -> Page<Whistle> {
-        try (sort ?? .newest).keyset(reversed: reversed == true, access: context.access).page(
+        try (sort ?? .newest).keyset(reversed: reversed == true, in: context).page(
             for: self, columns: StoredWhistle.columns, from: StoredWhistle.tables,
             where: [StoredWhistle.joins, context.access.mayList] + filters(in: context), in: context
         ) { rows in try rows.map { try StoredWhistle($0, access: context.access).record } }

@@ -15,7 +15,7 @@ public struct WhistleOrder: OpenSet, ListedSet {
     public static let suggestions: WhistleOrder = WhistleOrder(rawValue: "suggestions")
     public static let all: [WhistleOrder] = [.newest, .date, .length, .title, .suggestions]
 
-    func keyset(reversed: Bool, access: Access) throws -> Keyset {
+    func keyset(reversed: Bool, in context: Context) throws -> Keyset {
         try require(among: WhistleOrder.all, called: "sort order")
         let key: SQL =
             switch self {
@@ -27,7 +27,17 @@ public struct WhistleOrder: OpenSet, ListedSet {
             }
         return Keyset(
             name: rawValue, key: key, tiebreak: "w.seq", isDescending: (self != .title) != reversed,
-            exception: self == .title ? ("w.title IS NULL AND \(access.owns)", "w.file_name_key") : nil)
+            kinds: self == .title ? try WhistleOrder.kindsOfTitle(in: context) : [])
+    }
+
+    private static func kindsOfTitle(in context: Context) throws -> [(condition: SQL, key: SQL)] {
+        let (untitled, caller): (SQL, SQL) = ("w.title IS NULL AND w.owner", context.access.caller)
+        // Finding that there are none in the list's order would step over all of a collector's own.
+        let othersHaveSome: Bool = try ["<", ">"].contains { (side: SQL) in
+            try context.transaction.exists("SELECT 1 FROM whistle w WHERE \(untitled) \(side) \(caller)")
+        }
+        return [("w.title IS NOT NULL", "w.title_key"), ("\(untitled) = \(caller)", "w.file_name_key")]
+            + (othersHaveSome ? [("\(untitled) <> \(caller)", "w.title_key")] : [])
     }
 
     /// Text that sorts as bytes the way people expect: without case or accents, and "take 2" before "take 10".

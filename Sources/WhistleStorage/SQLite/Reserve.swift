@@ -21,6 +21,11 @@ package struct Reserve: Sendable {
         throw Problem.system("keep \(ByteCount.text(Reserve.bytes)) free in '\(path.parent)'", failure)
     }
 
+    /// For work that can go on without it. The next `hold` reports whatever is wrong.
+    package func holdIfThereIsRoom() {
+        if (try? path.parent.freeSpace()) ?? 0 > 4 * Reserve.bytes { try? hold() }
+    }
+
     /// If the disk is full, gives the room up and tries once more.
     func spentIfNeeded<Result>(on work: () throws -> Result) throws -> Result {
         do { return try work() } catch let problem as Problem where problem.code == .diskFull {

@@ -24,6 +24,7 @@ package final class SQLiteDatabase: Database {
         let connection: SQLiteConnection = try reserve?.spentIfNeeded(on: open) ?? open()
         (self.path, self.reserve, writer) = (path, reserve, Locked(connection))
         walIndex = try connection.walIndex()
+        reserve?.holdIfThereIsRoom()
     }
 
     /// SQLite's "WAL-mode File Format" gives the header: bytes 8 to 39 hold a count of commits, the log's length, its
