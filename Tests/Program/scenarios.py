@@ -149,6 +149,7 @@ class Upgrade(Scenario):
             for table in ("person", "asset", "asset_melody", "whistle", "book", "tune", "suggestion", "vote"):
                 columns = ", ".join(row[1] for row in old.execute(f"PRAGMA main.table_info({table})"))
                 old.execute(f"INSERT INTO main.{table} SELECT {columns} FROM new.{table}")
+            old.execute("INSERT INTO main.whistle_words (rowid, words) SELECT rowid, words FROM new.whistle_words")
 
 
 class FirstBackup(Scenario):
