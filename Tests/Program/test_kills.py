@@ -3,7 +3,6 @@
 import random
 import signal
 import subprocess
-import time
 
 from home import THOROUGH, records, sha256, tone
 
@@ -31,7 +30,7 @@ def test_one_library_keeps_all_that_it_acknowledged_through_many_kills(home):
         turn += 1
         for number in range(3):
             home.write(f"memos/{number}.wav", tone(chance.randrange(2000)))
-        some = chance.sample(sorted(held), min(3, len(held) - 1))
+        some = chance.sample(sorted(held), min(2, len(held) - 1))
         commands = [
             ("upload", "memos/0.wav"),
             ("import", "memos", "--again"),
@@ -42,11 +41,10 @@ def test_one_library_keeps_all_that_it_acknowledged_through_many_kills(home):
             commands += [("delete", *some, "--yes"), ("suggest", some[0], f"Song {turn}")]
             commands += [("download", some[0], "--format", "flac", "-o", "out.flac", "--force")]
         command = chance.choice(commands)
-        # The first time sets the scale of the later ones' lives.
-        began, life = time.monotonic(), usual.get(command[0])
-        done = killed_after(home, command, life and life * chance.uniform(0.2, 1.1))
-        if done.returncode == 0:
-            usual[command[0]] = time.monotonic() - began
+        # Each command's allowance settles where about half are killed, so that its last steps are hit too.
+        life = usual.get(command[0], 0.1)
+        done = killed_after(home, command, life * chance.uniform(0.4, 1.4))
+        usual[command[0]] = life * (1.1 if done.returncode else 0.9)
         kills += done.returncode != 0
         home.assert_sound()
         now = {whistle["id"]: whistle["audio"]["sha256"] for whistle in home.whistles()}
