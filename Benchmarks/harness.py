@@ -16,18 +16,20 @@ SAMPLE = Path(__file__).resolve().parent.parent / "Media/Samples/ode-to-joy.wav"
 class Run:
     seconds: float
     megabytes: float
+    megabytes_from_disk: float
     output: str
 
 
 def timed(*command: object) -> Run:
     began = time.monotonic()
     done = subprocess.run(
-        ["/usr/bin/time", "-f", "%M", *map(str, command)], capture_output=True, text=True, check=False
+        ["/usr/bin/time", "-f", "%M %I", *map(str, command)], capture_output=True, text=True, check=False
     )
     seconds = time.monotonic() - began
     if done.returncode:
         sys.exit(f"{command} failed:\n{done.stderr}")
-    return Run(seconds, int(done.stderr.split()[-1]) / 1000, done.stdout)
+    kilobytes, blocks_read = map(int, done.stderr.split()[-2:])
+    return Run(seconds, kilobytes / 1000, blocks_read * 512 / 1e6, done.stdout)
 
 
 @dataclass

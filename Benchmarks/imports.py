@@ -97,7 +97,8 @@ def report(runs: list[tuple[Run, Run]], count: int, noun: str) -> float:
     first, again = (median(run.seconds for run in column) for column in zip(*runs))
     print(
         f"{count} {noun}: {first:.1f} s, {count / first:.0f} a second, {max(run.megabytes for run, _ in runs):.0f} MB; "
-        f"again {again:.2f} s, which is {first / again:.1f} times faster"
+        f"again {again:.2f} s, which is {first / again:.1f} times faster, "
+        f"with {median(run.megabytes_from_disk for _, run in runs):.0f} MB read from the disk"
     )
     return float(first)
 
