@@ -90,6 +90,11 @@ public struct RemoteLibrary: WhistleService {
 
     /// A proxy with nothing behind it, or a hotel's login page, is as good as no connection.
     func stranger(status: Int, location: String? = nil) -> Problem {
+        guard status != 414, status != 431 else {
+            return Problem(
+                .limitExceeded, "The request's address or headers are too long for \(url).",
+                hint: "Shorten the search, name or token that you gave.")
+        }
         guard status != 413 else {
             return Problem(
                 .limitExceeded, "A proxy in front of \(url) refused the request as too large.",

@@ -64,6 +64,24 @@ struct APITests {
         #expect(try await hosted.library.all(ListWhistles()).map(\.revision) == [1])
     }
 
+    @Test func anOverlongAddressOrHeaderIsDescribedAndIsNotTakenForALostConnection() async throws {
+        let (hosted, long) = (try await Hosted(), String(repeating: "a", count: 33_000))
+        let replies = [
+            try await hosted.call("GET", "whistles?search=\(long)"),
+            try await hosted.call("GET", "whistles", headers: ["Cookie": long]),
+        ]
+        let description = try await Description(hosted)
+        #expect(replies.map(\.status) == [414, 431])
+        #expect(replies.flatMap { description.flaws(in: $0, to: "ListWhistles") } == [])
+        #expect(try await hosted.call("GET", "whistles", headers: ["Other": String(long.prefix(30_000))]).status == 200)
+
+        let refusals = [
+            await problem { try await hosted.client("bo").perform(ListWhistles(search: long)) },
+            await problem { try await hosted.client(token: long).perform(ListWhistles()) },
+        ]
+        #expect(refusals.map { $0?.code } == [.limitExceeded, .limitExceeded])
+    }
+
     @Test func aKeyMakesAWriteSafeToRepeatForItsOwnSenderOnly() async throws {
         let hosted = try await Hosted()
         @Sendable func upload(as name: String, _ clip: Int = 0) async throws -> HTTPReply {

@@ -16,10 +16,11 @@ struct Description {
 
     func flaws(in reply: HTTPReply, to name: String) -> [String] {
         let responses = operations[name]?["responses"]
-        guard
-            let content = (responses?[String(reply.status)] ?? (reply.status >= 400 ? responses?["default"] : nil))?[
-                "content"]
+        guard let response = responses?[String(reply.status)] ?? (reply.status >= 400 ? responses?["default"] : nil)
         else { return ["\(reply.status) is not described"] }
+        guard let content = response["content"] else {
+            return reply.status >= 300 ? [] : ["the body of \(reply.status) is not described"]
+        }
         let type = reply.headers["content-type"] ?? ""
         guard let described = content[type] ?? content[type.prefix { $0 != "/" } + "/*"] else {
             return ["\(type) is not described"]

@@ -84,7 +84,7 @@ struct OpenAPI {
         }
         var operation: [String: JSONValue] = [
             "operationId": .text(described.name), "summary": .text(described.summary), "parameters": .list(parameters),
-            "responses": .object(try responses(described.result)),
+            "responses": .object(try successes(described.result).merging(failures()) { own, _ in own }),
         ]
         operation["requestBody"] = described.body.map { ["required": true, "content": content(of: $0)] }
         return .object(operation)
@@ -105,26 +105,34 @@ struct OpenAPI {
         }
     }
 
-    private mutating func responses(_ result: OperationDescription.Result) throws -> [String: JSONValue] {
+    private mutating func failures() throws -> [String: JSONValue] {
         let sides: [Shape.Field] = try Shape(of: Conflict.self).fields.map {
             .init($0.name, .optional($0.shape.required))
         }
         let problem: Shape = .record(name: "Problem", try Shape(of: Problem.self).fields + sides)
         let failure: JSONValue = json("The cause and the remedy.", .record(name: "Failure", [.init("error", problem)]))
+        // libmicrohttpd answers these two itself, before Whistle sees the request.
+        return [
+            "414": ["description": "The address is over about 32 KB. The body is not JSON."],
+            "431": ["description": "The address and headers are over about 32 KB. The body is not JSON."],
+            "default": failure,
+        ]
+    }
+
+    private mutating func successes(_ result: OperationDescription.Result) -> [String: JSONValue] {
         switch result {
-        case .json(let status, let shape): return [String(status): json("Done.", shape), "default": failure]
+        case .json(let status, let shape): return [String(status): json("Done.", shape)]
         case .events:
             let stream: JSONValue = [
                 "description": "Each event's data is a Change.", "content": ["text/event-stream": [:]],
             ]
-            return ["200": stream, "default": failure]
+            return ["200": stream]
         case .file:
             let bytes: JSONValue = ["audio/*": [:], "application/octet-stream": [:]]
             return [
                 "200": ["description": "The bytes. The ETag is their SHA-256.", "content": bytes],
                 "206": ["description": "The range that was asked for.", "content": bytes],
                 "304": ["description": "You have these bytes."], "416": ["description": "The range is past the end."],
-                "default": failure,
             ]
         }
     }
