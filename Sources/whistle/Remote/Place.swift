@@ -63,14 +63,11 @@ extension Session {
     }
 
     /// A command for the user to paste, which goes to the same library as the same person.
-    func suggested(_ command: String) -> String {
-        let options: [(Option, String?)] = [
-            (.library, input.path(.library)?.description), (.actAs, input.text(.actAs)),
-        ]
-        return
-            (["whistle", command]
-            + options.compactMap { option, value in value.map { "--\(option.name)=\($0.quotedForShell)" } }).joined(
-                separator: " ")
+    func suggested(_ command: String, keeping others: [Option] = []) -> String {
+        let options: [String] = (others + [.library, .actAs]).flatMap { option in
+            input.texts(option).map { "--\(option.name)=\($0.quotedForShell)" }
+        }
+        return (["whistle", command] + options).joined(separator: " ")
     }
 
     /// Where commands go when nothing on their line says otherwise.

@@ -64,10 +64,7 @@ private struct Booth: Sendable {
 
     /// The command that posts the take as this one would have: to the same library, and no more publicly.
     var uploadCommand: String {
-        let options: [String] = (Option.details + [.library, .actAs]).flatMap { option in
-            session.input.texts(option).map { "--\(option.name)=\($0.quotedForShell)" }
-        }
-        return (["whistle upload", take.description.quotedForShell] + options).joined(separator: " ")
+        session.suggested("upload \(take.description.quotedForShell)", keeping: Option.details)
     }
 
     @Sendable func run() async throws {
