@@ -76,7 +76,7 @@ extension Statistics {
     /// In words, for the command line and the web page alike.
     package var lines: [(label: String, figure: String, detail: String)] {
         func percent(_ rate: Double?) -> String { rate.map { (100 * $0).text(decimals: 0) + "%" } ?? "–" }
-        let kinds: [String] = (Visibility.all + [.channel]).compactMap { kind in
+        let kinds: [String] = Visibility.possible.compactMap { kind in
             visibilities[kind.rawValue].map { "\($0) \(kind == .channel ? "in private channels" : kind.rawValue)" }
         }
         return [

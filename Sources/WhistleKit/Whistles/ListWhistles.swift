@@ -69,7 +69,7 @@ extension ListWhistles: ReadOperation {
             filters.append(status == .open ? "answer.id IS NULL" : "answer.id IS NOT NULL")
         }
         if let visibility {
-            try visibility.require(among: Visibility.all + [.channel], called: "visibility")
+            try visibility.require(among: Visibility.possible, called: "visibility")
             filters.append("w.visibility = \(visibility)")
         }
         if let path { filters += [context.access.owns, try ListWhistles.isUnder(path.composed, in: context)] }

@@ -60,6 +60,8 @@ public struct Visibility: OpenSet, ListedSet {
     public static let channel: Visibility = Visibility(rawValue: "channel")
     /// Those that can be chosen.
     public static let all: [Visibility] = [.public, .unlisted, .private]
+    /// Those that a whistle can have.
+    package static let possible: [Visibility] = all + [.channel]
 
     package var outsideItsChannel: Visibility { self == .channel ? .private : self }
 }

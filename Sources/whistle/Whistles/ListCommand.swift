@@ -10,7 +10,7 @@ extension Option {
     fileprivate static let status: Option = Option(
         "status", value: "STATUS", "Only this status.", completing: .oneOf(Whistle.Status.all))
     fileprivate static let withVisibility: Option = Option(
-        "visibility", value: "WHO", "Only this visibility.", completing: .oneOf(Visibility.all + [.channel]))
+        "visibility", value: "WHO", "Only this visibility.", completing: .oneOf(Visibility.possible))
     fileprivate static let path: Option = Option(
         "path", value: "PATH", "Only what you imported from this folder or file.", completing: .files)
     fileprivate static let fromImport: Option = Option(
