@@ -45,4 +45,24 @@ struct CommunityCommandTests {
         #expect(try await bo.run("delete-account", "--yes").text.includes("2 whistles"))
         #expect(try (host.library / "assets").files() == [])
     }
+
+    @Test func aSuggestedCommandKeepsTheLibraryAndThePerson() async throws {
+        let sandbox = try Sandbox()
+        try sandbox.fillMemos(0..<2)
+        let there = ["--library", "a library whose name is too long to share one line  with the rest of a command"]
+        let id = try await sandbox.records(
+            Whistle.self, ["upload", "memos/0.wav", "--visibility", "public", "--as", "ada"] + there)[0].id.rawValue
+        let setUp = try await sandbox.shell(
+            #"whistle comment $3 --clip memos/1.wav --as bo "$1" "$2" && whistle report $3 Loud --as bo "$1" "$2""#,
+            there + [id])
+        #expect(setUp.status == 0, "\(setUp.errors)")
+
+        for (command, answer) in [
+            ("comments $3", "The audio is at"), ("moderate", "The audio is at"), ("suggestions $3", "TITLE"),
+        ] {
+            let suggested = #"whistle \#(command) "$1" "$2" --as ada 2>&1 | grep -oE 'whistle (play|suggest) [^`]*'"#
+            let output = try await sandbox.shell(#"eval "$(\#(suggested))""#, there + [id])
+            #expect(output.status == 0 && output.text.includes(answer), "\(command): \(output.text) \(output.errors)")
+        }
+    }
 }

@@ -91,21 +91,21 @@ extension Command {
 }
 
 extension Session {
-    fileprivate func show(_ message: Message) throws {
-        try console.show(message, message.lines(width: console.textWidth))
-    }
+    fileprivate func show(_ message: Message) throws { try console.show(message, message.lines(in: self)) }
 }
 
 extension Message {
-    func lines(width: Int) -> [Text] {
+    func lines(in session: Session) -> [Text] {
         let sounds: [Text?] = [
             posted.map {
-                "    ♪ \($0.displayName, .bold)\($0.answer.map { "  ✓ " + $0.title } ?? "", .green)  \("whistle play \($0.id)", .dim)"
+                "    ♪ \($0.displayName, .bold)\($0.answer.map { "  ✓ " + $0.title } ?? "", .green)  \(session.suggested("play \($0.id)"), .dim)"
             },
-            clip.map { "    ♪ A clip of \(TimeSpan.clock($0.seconds))  \("whistle play \($0.whistle)", .dim)" },
+            clip.map {
+                "    ♪ A clip of \(TimeSpan.clock($0.seconds))  \(session.suggested("play \($0.whistle)"), .dim)"
+            },
         ]
         return ["\(id, .cyan)  \(author, .bold)  \(createdAt.localText, .dim)"]
-            + (text.map { Text.wrap($0, to: width - 4) } ?? []).map { "    \($0)" }
+            + (text.map { Text.wrap($0, to: session.console.textWidth - 4) } ?? []).map { "    \($0)" }
             + sounds.compactMap { $0 }
     }
 }

@@ -35,7 +35,7 @@ extension Command {
         examples: ["moderate", "moderate hide 7k3m --reason Spam", "moderate log"]
     ) { session in
         let reports: [Report] = try await session.library().all(ListReports(state: session.input.choice(.state)))
-        for report in reports { try session.console.show(report, report.lines(width: session.console.textWidth)) }
+        for report in reports { try session.console.show(report, report.lines(in: session)) }
         if reports.isEmpty { session.console.note("There are no reports.") }
     }
 
@@ -145,15 +145,17 @@ extension WhistleService {
 }
 
 extension Report {
-    fileprivate func lines(width: Int) -> [Text] {
+    fileprivate func lines(in session: Session) -> [Text] {
+        let width: Int = session.console.textWidth
         let entries: [(String, String?)] = [
             ("Says", quotation?.nonEmpty ?? (quotation == nil ? "(It is private.)" : nil)),
-            ("Listen", audio.map { "whistle play \($0)" }),
             ("Reported", "by \(reporter ?? "a passer-by"), \(createdAt.localText): \(reason)"),
         ]
+        // Not among the entries, since a wrapped command cannot be pasted.
+        let sound: [Text] = audio.map { ["    ♪ \(session.suggested("play \($0)"), .dim)"] } ?? []
         return ["\(item, .cyan)  \(kind, .bold)\(author.map { " by " + $0 } ?? "")\(isHidden ? "  hidden" : "", .red)"]
             + Text.labelled(entries.compactMap { label, value in value.map { (label, $0) } }, width: width - 4).map {
                 "    \($0)"
-            }
+            } + sound
     }
 }

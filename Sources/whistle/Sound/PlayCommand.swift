@@ -57,7 +57,7 @@ extension Session {
             suggestion.lines(label: numbered ? "/\(index + 1)" : nil, width: console.textWidth)
         }
         let comments: [Message] = try await unlessAway { try await service.all(ListComments(on: whistle.id)) } ?? []
-        let talk: [Text] = comments.flatMap { $0.lines(width: console.textWidth) }
+        let talk: [Text] = comments.flatMap { $0.lines(in: self) }
         try console.print(card + (guesses.isEmpty ? [] : [""] + guesses) + (talk.isEmpty ? [] : [""] + talk))
         return suggestions
     }

@@ -35,7 +35,9 @@ extension Command {
         let found: [Suggestion] = try await library.all(ListSuggestions(for: id, sort: order))
         if console.printsJSON { return try console.print(json: found) }
         try console.print(found.flatMap { $0.lines(width: console.textWidth) })
-        if found.isEmpty { console.note("No suggestions yet. Make one with `whistle suggest \(id) TITLE`.") }
+        if found.isEmpty {
+            console.note("No suggestions yet. Make one with `\(session.suggested("suggest \(id) TITLE"))`.")
+        }
     }
 
     static let vote: Command = onSuggestion(
