@@ -64,6 +64,13 @@ struct APITests {
         #expect(try await hosted.library.all(ListWhistles()).map(\.revision) == [1])
     }
 
+    @Test func theDescriptionListsEveryVisibilityThatTheFilterTakes() async throws {
+        let hosted = try await Hosted()
+        let choices = try await Description(hosted).choices(for: "visibility", of: "ListWhistles")
+        #expect(choices == ["public", "unlisted", "private", "channel"])
+        for choice in choices { #expect(try await hosted.call("GET", "whistles?visibility=\(choice)").status == 200) }
+    }
+
     @Test func anOverlongAddressOrHeaderIsDescribedAndIsNotTakenForALostConnection() async throws {
         let (hosted, long) = (try await Hosted(), String(repeating: "a", count: 33_000))
         let replies = [

@@ -14,6 +14,13 @@ struct Description {
 
     var operationNames: Set<String> { Set(operations.keys) }
 
+    func choices(for parameter: String, of name: String) throws -> [String] {
+        guard case .list(let parameters) = operations[name]?["parameters"],
+            case .list(let values) = parameters.first(where: { $0["name"] == .text(parameter) })?["schema"]?["enum"]
+        else { return [] }
+        return try values.compactMap { try $0.plainText() }
+    }
+
     func flaws(in reply: HTTPReply, to name: String) -> [String] {
         let responses = operations[name]?["responses"]
         guard let response = responses?[String(reply.status)] ?? (reply.status >= 400 ? responses?["default"] : nil)

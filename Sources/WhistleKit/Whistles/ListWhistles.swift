@@ -51,6 +51,10 @@ public struct ListWhistles: PagedRequest {
     }
 }
 
+extension ListWhistles: WithWiderChoices {
+    package static let choices: [String: [String]] = ["visibility": Visibility.possible.map(\.rawValue)]
+}
+
 extension ListWhistles: ReadOperation {
     func run(in context: Context) throws -> Page<Whistle> {
         try (sort ?? .newest).keyset(reversed: reversed == true, in: context).page(

@@ -12,6 +12,11 @@ package protocol ListedSet: OpenSet {
     static var all: [Self] { get }
 }
 
+/// A record with fields that take more values than their types list.
+package protocol WithWiderChoices {
+    static var choices: [String: [String]] { get }
+}
+
 extension Shape {
     package init<Value: Decodable>(of type: Value.Type) throws { self = try probe(type).shape }
 }
@@ -25,7 +30,7 @@ private func probe<Value: Decodable>(_ type: Value.Type) throws -> (shape: Shape
         let names: [String]? = (type as? any ListedSet.Type)?.all.map(\.description)
         return (names.map(Shape.choice) ?? .text, specimen)
     }
-    let recorder: Recorder = Recorder()
+    let recorder: Recorder = Recorder(choices: (type as? any WithWiderChoices.Type)?.choices ?? [:])
     let specimen: Value = try Value(from: recorder)
     // "WhistleKit.Page<WhistleKit.Whistle>" is PageWhistle.
     let words: [Substring] = String(reflecting: type).split { "<>, ".contains($0) }.flatMap {
@@ -37,9 +42,12 @@ private func probe<Value: Decodable>(_ type: Value.Type) throws -> (shape: Shape
 private let unsupported: Problem = Problem(.system, "A type's shape cannot be probed.", hint: "Make it `Shaped`.")
 
 private final class Recorder: Decoder {
+    let choices: [String: [String]]
     var fields: [Shape.Field] = []
     /// Asking whether a key is null is how `decodeIfPresent` shows itself.
     var optionalKeys: Set<String> = []
+
+    init(choices: [String: [String]]) { self.choices = choices }
 
     var codingPath: [any CodingKey] { [] }
     var userInfo: [CodingUserInfoKey: Any] { [:] }
@@ -66,7 +74,8 @@ private struct Keys<Key: CodingKey>: KeyedDecodingContainerProtocol {
     }
 
     func decode<Value: Decodable>(_ type: Value.Type, forKey key: Key) throws -> Value {
-        let (shape, specimen): (Shape, Value) = try probe(type)
+        let (probed, specimen): (Shape, Value) = try probe(type)
+        let shape: Shape = recorder.choices[key.stringValue].map(Shape.choice) ?? probed
         let isOptional: Bool = recorder.optionalKeys.contains(key.stringValue)
         recorder.fields.append(Shape.Field(key.stringValue, isOptional ? .optional(shape) : shape))
         return specimen
