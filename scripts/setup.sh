@@ -3,6 +3,9 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 program=$root/.build/release/whistle
+# These halve a debug build from nothing, but any change then rebuilds whole modules.
+# shellcheck disable=SC2034
+build_once=(-debug-info-format none -Xswiftc -whole-module-optimization -Xswiftc -num-threads -Xswiftc "$(nproc)")
 
 say() { printf '%s\n' "$*" >&2; }
 
@@ -52,7 +55,7 @@ build_if_needed() {
     started=$(date +%s.%N)
     # Shown only on failure, since even a good build draws a linker warning about the toolchain's own code.
     log=$(swift build --package-path "$root" -c release --static-swift-stdlib --product whistle \
-        --disable-build-manifest-caching 2>&1 </dev/null) ||
+        -debug-info-format none --disable-build-manifest-caching 2>&1 </dev/null) ||
         fail "the build failed:"$'\n'"$log"
     stat -c %y "$program" >"$stamp"
     touch -d "@$started" "$stamp"
