@@ -1,14 +1,16 @@
 /// The built-in book. A build plugin compiles `Media/Tunes` into `embeddedFiles`.
 enum StarterBook {
     static let name: String = "starter"
+    private static let tunes: [NewTune] = embeddedFiles.flatMap {
+        TuneFile(bytes: $0.text.withUTF8Buffer(Array.init), path: LocalPath($0.name)).tunes
+    }
 
     /// Makes a library's copy match this program's. Tunes that have not changed keep their IDs.
     static func install(in database: any Database) throws {
         let isCurrent: SQL = "SELECT 1 FROM book WHERE name_key = \(name) AND edition = \(embeddedFilesVersion)"
         if try database.read({ try $0.exists(isCurrent) }) { return }
-        let tunes: [NewTune] = embeddedFiles.flatMap {
-            TuneFile(bytes: $0.text.withUTF8Buffer(Array.init), path: LocalPath($0.name)).tunes
-        }
+        // Read before the write begins, so that other writers do not wait for it.
+        let tunes: [NewTune] = StarterBook.tunes
         try database.write { transaction in
             let table: TuneTable = TuneTable(transaction: transaction)
             let book: Int = try table.findOrAddBook(name)

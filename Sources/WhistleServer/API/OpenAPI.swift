@@ -42,9 +42,10 @@ struct OpenAPI {
 
     static func document(for endpoints: [Endpoint]) throws -> JSONValue {
         var (writer, paths): (OpenAPI, [String: [String: JSONValue]]) = (OpenAPI(), [:])
+        let failures: [String: JSONValue] = try writer.failures()
         for endpoint in endpoints {
-            paths[endpoint.path, default: [:]][endpoint.method.lowercased()] = try endpoint.description.map {
-                try writer.operation($0, at: endpoint.path)
+            paths[endpoint.path, default: [:]][endpoint.method.lowercased()] = endpoint.description.map {
+                writer.operation($0, at: endpoint.path, failures: failures)
             }
         }
         let about: String = """
@@ -61,7 +62,9 @@ struct OpenAPI {
         ]
     }
 
-    private mutating func operation(_ described: OperationDescription, at path: String) throws -> JSONValue {
+    private mutating func operation(_ described: OperationDescription, at path: String, failures: [String: JSONValue])
+        -> JSONValue
+    {
         var parameters: [JSONValue] = described.parameters.map { field in
             let place: String = path.includes("{\(field.name)}") ? "path" : "query"
             let schema: JSONValue = schema(field.shape.required, isInput: true)
@@ -84,7 +87,7 @@ struct OpenAPI {
         }
         var operation: [String: JSONValue] = [
             "operationId": .text(described.name), "summary": .text(described.summary), "parameters": .list(parameters),
-            "responses": .object(try successes(described.result).merging(failures()) { own, _ in own }),
+            "responses": .object(successes(described.result).merging(failures) { own, _ in own }),
         ]
         operation["requestBody"] = described.body.map { ["required": true, "content": content(of: $0)] }
         return .object(operation)
