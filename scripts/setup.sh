@@ -51,7 +51,7 @@ build_if_needed() {
         [[ -z $(find "$root"/{Package.swift,Sources,Plugins,Media/Tunes,Web} -newer "$stamp" -print -quit) ]]; then
         return
     fi
-    say "Building whistle. The first time takes a minute or two."
+    say "Building whistle. The first time takes a few minutes."
     started=$(date +%s.%N)
     # Shown only on failure, since even a good build draws a linker warning about the toolchain's own code.
     log=$(swift build --package-path "$root" -c release --static-swift-stdlib --product whistle \
