@@ -44,12 +44,20 @@ async function fetchRound() {
   return null;
 }
 
+/** After a quick skip the player may not have loaded its audio yet, so it lets go before the address does. */
+function release({ view, source }) {
+  const audio = view.querySelector("audio");
+  audio.removeAttribute("src");
+  audio.load();
+  URL.revokeObjectURL(source);
+}
+
 async function advance({ plays }) {
   isMoving = true;
   try {
     const round = (await upcoming) ?? (await fetchRound());
     claimSound();
-    if (current?.source) URL.revokeObjectURL(current.source);
+    if (current?.source) release(current);
     [current, alert.textContent, done.hidden] = [round, "", Boolean(round)];
     history.replaceState({ id: round?.id }, "");
     queue.classList.toggle("finished", !round);

@@ -52,6 +52,24 @@ def test_the_queue_fetches_ahead_obeys_keys_and_does_not_repeat_itself(site, per
     expect(heading).to_have_text("Third")
 
 
+def test_a_clip_that_is_skipped_at_once_is_not_loaded_after_it_is_gone(site, person):
+    site.run("upload", *[site.ode] * 4, "--no-identify")
+    page = person()
+    page.goto("/guess")
+    expect(page.locator("#round")).to_be_visible()
+    page.evaluate("""() => {
+        const skip = () => document.querySelector("[data-skip]")?.click();
+        window.failures = 0;
+        new MutationObserver(() => {
+            document.querySelector("#round audio")?.addEventListener("error", () => failures++);
+            skip();
+        }).observe(document.querySelector("[data-round]"), { childList: true });
+        skip();
+    }""")
+    expect(page.get_by_text("0 guessed, 4 skipped")).to_be_visible()
+    assert page.evaluate("failures") == 0
+
+
 def test_the_feed_keeps_its_filters_and_place_in_the_address(site, person):
     site.run("upload", *[site.ode] * 22, "--genre", "jazz", "--comment", "Café music", "--no-identify")
     site.post("--genre", "pop", "--comment", "Café music")
