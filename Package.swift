@@ -24,7 +24,9 @@ let package = Package(
         .target(
             name: "WhistleKit", dependencies: ["WhistleAudio", "WhistleMelody", "WhistleStorage", "WhistleSystem"],
             plugins: ["EmbedFiles"]),
-        .target(name: "WhistleMelody", dependencies: ["WhistleSystem", "CKissFFT", "CMelodyScan"]),
+        .target(
+            name: "WhistleMelody", dependencies: ["WhistleSystem", "CArchive", "CExpat", "CKissFFT", "CMelodyScan"]),
+        .target(name: "CArchive"),
         .target(name: "CMelodyScan"),
         .plugin(name: "EmbedFiles", capability: .buildTool(), exclude: ["embed.sh"]),
         .target(name: "WhistleAudio", dependencies: ["WhistleSystem", "CLoudness", "CSndfile", "CSoxr"]),
@@ -50,6 +52,7 @@ let package = Package(
         .testTarget(name: "WhistleSystemTests", dependencies: ["WhistleSystem", "TestSupport"]),
 
         systemLibrary("CCrypto", debianPackage: "libssl-dev"),
+        systemLibrary("CExpat", debianPackage: "libexpat1-dev"),
         systemLibrary("CKissFFT", debianPackage: "libkissfft-dev"),
         systemLibrary("CLinux"),
         systemLibrary("CLoudness", debianPackage: "libebur128-dev"),

@@ -36,13 +36,15 @@ package struct Melody: Hashable, Sendable {
 
     /// Starts the notes from time zero, and refuses too few or too many.
     package init(checking notes: [Note]) throws(TuneFault) {
-        guard notes.count >= 3, let first: Note = notes.first, let last: Note = notes.last else {
-            throw TuneFault("It has fewer than three notes.")
-        }
-        guard notes.count <= Melody.mostNotes, Double(last.end - first.start) <= Melody.mostSeconds else {
-            throw Melody.tooLong
-        }
-        self.notes = notes.map { Note(pitch: $0.pitch, start: $0.start - first.start, length: $0.length) }
+        let origin: Float = notes.first?.start ?? 0
+        try self.init(checkingInPlace: notes.map { Note(pitch: $0.pitch, start: $0.start - origin, length: $0.length) })
+    }
+
+    /// Keeps the notes at their times, such as within a record, and refuses too few or too many.
+    package init(checkingInPlace notes: [Note]) throws(TuneFault) {
+        guard notes.count >= 3, let last: Note = notes.last else { throw TuneFault("It has fewer than three notes.") }
+        guard notes.count <= Melody.mostNotes, Double(last.end) <= Melody.mostSeconds else { throw Melody.tooLong }
+        self.notes = notes
     }
 
     static let tooLong: TuneFault = TuneFault("It is longer than \(mostNotes) notes or \(TimeSpan.text(mostSeconds)).")
@@ -95,6 +97,24 @@ package struct ParsedTune: Sendable {
     package let title: String?
     package let composer: String?
     package let melody: Melody
+    package let artist: String?
+    package let album: String?
+    package let otherTitles: [String]
+    /// The record that a chart belongs to, as the chart spells it. It may be any path, so it is not safe to open.
+    package let audioFileName: String?
+
+    package init(
+        title: String?, composer: String? = nil, melody: Melody, artist: String? = nil, album: String? = nil,
+        otherTitles: [String] = [], audioFileName: String? = nil
+    ) {
+        self.title = title
+        self.composer = composer
+        self.melody = melody
+        self.artist = artist
+        self.album = album
+        self.otherTitles = otherTitles
+        self.audioFileName = audioFileName
+    }
 }
 
 /// Why one tune of a file could not be read.

@@ -69,7 +69,7 @@ package struct ABCFile {
 
     private mutating func finishTune() {
         guard let first: Int = tune.first?.number else { return }
-        var performance: ABCPerformance = ABCPerformance()
+        var performance: Performance = Performance()
         results.append(
             tuneBytes > ABCFile.mostTuneBytes
                 ? .failure(TuneFault("It is more than \(ByteCount.text(ABCFile.mostTuneBytes)) of text.", line: first))

@@ -1,21 +1,9 @@
 import WhistleSystem
 
-/// What a tune's body says, in the order written.
-enum ABCSymbol {
-    /// A nil pitch is a rest.
-    case note(pitch: Int?, seconds: Double, isTied: Bool)
-    case repeatStart
-    case repeatEnd
-    case doubleBar
-    /// What follows is played on these passes only.
-    case ending(Set<Int>)
-    case part(Character)
-}
-
 /// Reads lines of music, keeping the first voice and the top note of each chord.
 /// Grace notes, ornaments and chord symbols are left out, as someone humming would leave them.
 struct ABCMusic {
-    private(set) var symbols: [ABCSymbol] = []
+    private(set) var symbols: [ScoreSymbol] = []
     private(set) var hasKey: Bool = false
 
     private var key: ABCKey = ABCKey()
@@ -33,6 +21,7 @@ struct ABCMusic {
     /// What broken rhythm does to the next note.
     private var nextScale: Double = 1
     private var last: (index: Int, natural: Int?)?
+    private var waitingSigns: Set<JumpSign> = []
     private var line: ABCScanner = ABCScanner("")
 
     private var unit: Double {
@@ -84,12 +73,12 @@ struct ABCMusic {
             guard symbols.count <= 2 * Melody.mostNotes else { throw Melody.tooLong }
             if let (field, value) = line.inlineField() {
                 try set(field, to: value)
-            } else if line.skipAnnotation() {
-                continue
+            } else if let words: ArraySlice<Character> = line.annotation() {
+                if isInMelody, let sign: JumpSign = JumpSign(words: words) { add(sign) }
             } else if !isInMelody {
                 line.advance()
-            } else if let bar: [ABCSymbol] = line.barLine() {
-                symbols += bar
+            } else if let bar: [ScoreSymbol] = line.barLine() {
+                add(barLine: bar)
                 (accidentals, isInOverlay) = ([:], false)
             } else if isInOverlay {
                 line.advance()
@@ -97,6 +86,19 @@ struct ABCMusic {
                 try readSound(startingWith: next)
             }
         }
+        add(barLine: [])
+    }
+
+    private mutating func add(_ sign: JumpSign) {
+        if sign.waitsForBarLine { waitingSigns.insert(sign) } else { symbols.append(.sign(sign)) }
+    }
+
+    /// A repeat is played out before a jump on the same bar line.
+    private mutating func add(barLine: [ScoreSymbol]) {
+        let repeatEnds: Int = barLine.first == .repeatEnd(passes: 2) ? 1 : 0
+        symbols += barLine.prefix(repeatEnds)
+        for sign in JumpSign.allCases where waitingSigns.remove(sign) != nil { symbols.append(.sign(sign)) }
+        symbols += barLine.dropFirst(repeatEnds)
     }
 
     private mutating func readSound(startingWith next: Character) throws(TuneFault) {
@@ -110,6 +112,8 @@ struct ABCMusic {
         case "(": readTuplet()
         case "-": changeLastNote { _, isTied in isTied = true }
         case "&": isInOverlay = true
+        case "S": add(.segno)
+        case "O": add(.coda)
         case ">", "<":
             let short: Double = 1 / Double(2 << min(4, line.take(while: { $0 == next }).count))
             changeLastNote { seconds, _ in seconds *= next == ">" ? 2 - short : short }
@@ -135,7 +139,7 @@ struct ABCMusic {
                 let ties: Bool = line.skip("-")
                 (length, isTied) = (length ?? own, isTop ? ties : isTied)
                 pitches.append(written)
-            } else if !line.skipAnnotation() {
+            } else if line.annotation() == nil {
                 line.advance()
             }
         }

@@ -43,37 +43,37 @@ struct ABCScanner {
         return (name, String(rest[..<end].dropFirst(3).drop(while: \.isWhitespace)))
     }
 
-    /// Passes over a "chord symbol", a !decoration! or {grace notes}.
-    mutating func skipAnnotation() -> Bool {
+    /// What is inside a "chord symbol" or a !decoration!. It is empty for {grace notes}.
+    mutating func annotation() -> ArraySlice<Character>? {
         guard let opening: Character = next,
             let closing: Character = ["\"": "\"", "!": "!", "+": "+", "{": "}"][opening]
-        else { return false }
+        else { return nil }
         advance()
         // A lone ! is an old mark for a line break.
         let inside: ArraySlice<Character> =
             opening == closing && opening != "\"" ? rest.prefix(30).prefix { !" |[:".contains($0) } : rest
         if let end: Int = inside.firstIndex(of: closing) {
             rest = rest[(end + 1)...]
-        } else if inside.count == rest.count, opening != "!" {
-            rest = []
+            return opening == "{" ? [] : inside[..<end]
         }
-        return true
+        if inside.count == rest.count, opening != "!" { rest = [] }
+        return []
     }
 
     /// Any bar line, repeat sign or numbered ending, with what it means for the order of play.
-    mutating func barLine() -> [ABCSymbol]? {
+    mutating func barLine() -> [ScoreSymbol]? {
         let isEnding: Bool = next == "[" && peek(1)?.isNumber == true
         guard isEnding || next == "|" || next == ":" || (next == "[" && peek(1) == "|") else { return nil }
         let isThick: Bool = skip("[") && !isEnding
         let marks: ArraySlice<Character> = isEnding ? [] : take { "|:]".contains($0) }
-        var symbols: [ABCSymbol] = []
-        if marks.first == ":" && marks.count > 1 { symbols.append(.repeatEnd) }
+        var symbols: [ScoreSymbol] = []
+        if marks.first == ":" && marks.count > 1 { symbols.append(.repeatEnd(passes: 2)) }
         if marks.last == ":" && marks.count > 1 { symbols.append(.repeatStart) }
         if symbols.isEmpty, isThick || marks.count > 1 { symbols.append(.doubleBar) }
         var passes: Set<Int> = []
         while let first: Int = number() {
             let last: Int = peek(1)?.isNumber == true && skip("-") ? number() ?? first : first
-            passes.formUnion(min(first, 16)...min(max(first, last), 16))
+            passes.formUnion(min(first, ScoreSymbol.mostPasses)...min(max(first, last), ScoreSymbol.mostPasses))
             if !skip(",") { break }
         }
         return symbols + (passes.isEmpty ? [] : [.ending(passes)])

@@ -56,19 +56,10 @@ struct MIDIFile {
         if division >= 0x8000 {
             return { [division] in Double($0) / Double((256 - division >> 8) * (division & 0xFF)) }
         }
-        var marks: [(tick: Int, seconds: Double, perTick: Double)] = [(0, 0, 0.5 / Double(division))]
-        for (tick, tempo) in tempoChanges.sorted(by: { $0.tick < $1.tick }) {
-            let last = marks[marks.count - 1]
-            marks.append(
-                (tick, last.seconds + Double(tick - last.tick) * last.perTick, Double(tempo) / 1e6 / Double(division)))
-        }
-        return { tick in
-            var (low, high): (Int, Int) = (0, marks.count)
-            while high - low > 1 {
-                if marks[(low + high) / 2].tick <= tick { low = (low + high) / 2 } else { high = (low + high) / 2 }
-            }
-            return marks[low].seconds + Double(tick - marks[low].tick) * marks[low].perTick
-        }
+        let tempo: TempoMap = TempoMap(
+            secondsPerBeat: 0.5 / Double(division),
+            changes: tempoChanges.map { (Double($0.tick), Double($0.microsecondsPerBeat) / 1e6 / Double(division)) })
+        return { tempo.seconds(at: Double($0)) }
     }
 
     /// Returns the track's name.

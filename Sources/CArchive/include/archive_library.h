@@ -1,0 +1,20 @@
+// libarchive, loaded on first use, because linking it and all that it needs makes every command start later.
+#include <archive.h>
+#include <archive_entry.h>
+
+#define WHISTLE_ARCHIVE(each)                                                                         \
+    each(archive_read_new) each(archive_read_free) each(archive_read_support_format_zip_seekable)     \
+    each(archive_read_open_memory) each(archive_read_next_header) each(archive_read_data)             \
+    each(archive_entry_pathname) each(archive_error_string)
+
+#define WHISTLE_ARCHIVE_POINTER(name) __typeof__(name) *_Nonnull name;
+
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wnullability-completeness"
+
+struct whistle_archive { WHISTLE_ARCHIVE(WHISTLE_ARCHIVE_POINTER) };
+
+// Null when libarchive is not installed. It is to be called once.
+const struct whistle_archive *whistle_load_archive(void);
+
+#pragma clang diagnostic pop

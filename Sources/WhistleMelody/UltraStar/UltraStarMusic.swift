@@ -1,0 +1,109 @@
+import WhistleSystem
+
+/// A chart's timing and notes, gathered line by line.
+struct UltraStarMusic {
+    private struct SungNote {
+        let beat: Double
+        let beats: Double
+        /// In semitones from middle C.
+        let pitch: Double
+        let singer: Double
+    }
+
+    /// The notes of each line of the lyrics.
+    private var phrases: [[SungNote]] = [[]]
+    private var secondsPerBeat: Double?
+    private var tempoChanges: [TempoMap.Change] = []
+    /// When beat zero falls in the record.
+    private var gapSeconds: Double = 0
+    private var isRelative: Bool = false
+    /// In a relative chart, the beat that the current phrase counts from.
+    private var origin: Double = 0
+    private var singer: Double = 1
+
+    /// What follows a line's first character, without the syllable.
+    static func fields(of line: String) -> [Substring] {
+        Array(line.dropFirst().split(maxSplits: 3, whereSeparator: \.isWhitespace).prefix(3))
+    }
+
+    mutating func set(_ header: String, to value: String) throws(TuneFault) {
+        switch header {
+        case "BPM": secondsPerBeat = try beatLength(atBPM: number(value))
+        case "GAP": gapSeconds = try number(value) / 1000
+        case "RELATIVE": isRelative = value.lowercased() == "yes"
+        // The drafts of version 2 disagree on what a beat is.
+        case "VERSION" where Int(value.prefix(while: \.isNumber)) ?? 0 > 1:
+            throw TuneFault("It is in version \(value.prefix(20)) of the format. Save it as version 1.")
+        default: break
+        }
+    }
+
+    mutating func read(_ line: String) throws(TuneFault) {
+        let fields: [Substring] = UltraStarMusic.fields(of: line)
+        func field(_ index: Int) throws(TuneFault) -> Double {
+            guard index < fields.count else { throw TuneFault("'\(line.prefix(40))' has too few numbers.") }
+            return try number(fields[index])
+        }
+        switch line.first?.uppercased() {
+        case ":", "*":
+            let note: SungNote = try SungNote(beat: origin + field(0), beats: field(1), pitch: field(2), singer: singer)
+            guard note.beats >= 0 else { throw TuneFault("A note's length is negative.") }
+            guard (-60...127).contains(note.pitch) else { throw TuneFault("A note is too high or too low.") }
+            phrases[phrases.count - 1].append(note)
+        case "-":
+            if isRelative { origin += try field(fields.count > 1 ? 1 : 0) }
+            phrases.append([])
+        case "P":
+            singer = try field(0)
+            origin = 0
+            phrases.append([])
+        case "B": tempoChanges.append((max(0, origin + (try field(0))), try beatLength(atBPM: field(1))))
+        // Freestyle and rap notes have no pitch.
+        case "F", "R", "G", "#", nil: break
+        default: throw TuneFault("'\(line.prefix(40))' is neither a header nor a note.")
+        }
+    }
+
+    /// One note at a time. In a duet, whoever began a phrase first keeps the tune until it ends.
+    func notes() throws(TuneFault) -> [Note] {
+        guard let secondsPerBeat else { throw TuneFault("It has no #BPM line to give its tempo.") }
+        let tempo: TempoMap = TempoMap(secondsPerBeat: secondsPerBeat, changes: tempoChanges)
+        let ordered: [[SungNote]] = phrases.filter { !$0.isEmpty }.map { $0.sorted { $0.beat < $1.beat } }
+            .sorted { $0[0].beat < $1[0].beat }
+        var line: [SungNote] = []
+        for note in ordered.joined() {
+            if let last: SungNote = line.last {
+                if note.beat <= last.beat || (note.singer != last.singer && note.beat < last.beat + last.beats) {
+                    continue
+                }
+            }
+            line.append(note)
+        }
+        // Some editors write MIDI's own numbers, which no one could sing if they were counted from middle C.
+        let middleC: Double = line.count { $0.pitch > 36 } > line.count / 2 ? 0 : 60
+        guard line.allSatisfy({ (0...127).contains(middleC + $0.pitch) }) else {
+            throw TuneFault("A note is too high or too low.")
+        }
+        return zip(line, line.dropFirst().map(\.beat) + [.infinity]).map { note, nextBeat in
+            let start: Double = tempo.seconds(at: note.beat)
+            // Charts have notes of no length, which are sung all the same.
+            let end: Double = tempo.seconds(at: min(nextBeat, note.beat + max(1, note.beats)))
+            return Note(
+                pitch: Float(middleC + note.pitch), start: Float(gapSeconds + start), length: Float(end - start))
+        }.filter { $0.start >= 0 }
+    }
+
+    /// With a decimal point or comma.
+    private func number(_ text: some StringProtocol) throws(TuneFault) -> Double {
+        guard let value: Double = Double(String(text.map { $0 == "," ? "." : $0 })), abs(value) <= 1e9 else {
+            throw TuneFault("'\(text.prefix(40))' is not a number, or is too large.")
+        }
+        return value
+    }
+
+    /// A chart's beat is a quarter of what its BPM counts.
+    private func beatLength(atBPM rate: Double) throws(TuneFault) -> Double {
+        guard rate >= 1 else { throw TuneFault("Its BPM is less than 1.") }
+        return 15 / rate
+    }
+}
