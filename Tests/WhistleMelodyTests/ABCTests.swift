@@ -51,6 +51,21 @@ struct ABCTests {
     ])
     func repeatsAndEndings(music: String, expected: String) throws { #expect(try names(music) == expected) }
 
+    @Test(arguments: [
+        ("C|D!D.C.!|]", "C D C D"), ("C|!fine!D||E|!D.C.!F|]", "C D E F C D"), ("C|SD\"Fine\"|E!D.S.!|]", "C D E D"),
+        ("C|!segno!D!dacoda!|E\"^D.S. al Coda\"||!coda!F|]", "C D E D F"), ("CO|D\"Da Capo\"||OE|]", "C D C E"),
+        ("C\"To Coda\"|D!D.C.alcoda!||E|]", "C D C E"), ("|:C!fine!:||:D!D.C.!:|", "C C D D C"),
+        ("|:C|1D:|2E!fine!||F|]!D.C.!", "C D C E F C E"), ("C|D!D.C.!||E:|", "C D C D E E"),
+        ("|:C|1D!D.C.!||2E|]", "C D C E"), ("\"D/C\"C\"Dsus\"D!fine!|SEO|", "C D E"),
+        ("CD|E!D.C.!!D.S.!|", "C D E C D E"), ("CDE|\nV:2\nF!D.C.!|", "C D E"),
+    ])
+    func jumps(music: String, expected: String) throws { #expect(try names(music) == expected) }
+
+    @Test func furtherTitlesInTheHeaderAreOtherNames() throws {
+        let tune = try read("X:1\nT:One\nT:Caf\\'e\nT:\nK:C\nCDE|\nT:Second part\nF|")[0].get()
+        #expect(tune.title == "One" && tune.otherTitles == ["Café"])
+    }
+
     @Test func partsPlayInTheHeadersOrder() throws {
         #expect(try names("G\nP:A\nC\nP:B\nD", header: "P:(AB2)2A\n") == "G C D D C D D C")
     }
@@ -98,7 +113,8 @@ struct ABCTests {
         var chance = Seeded(1)
         let pieces =
             Array("CGcz^_=,'/<>-()[]|:{}\"!+&\\ 01239\n").map(String.init) + [
-                "[K:", "\nL:", "\nM:", "\nQ:", "\nP:", "\nV:", ":|", "|:", "[1",
+                "[K:", "\nL:", "\nM:", "\nQ:", "\nP:", "\nV:", ":|", "|:", "[1", "[2",
+                "!D.C.!", "!D.S.!", "!fine!", "S", "O",
             ]
         for _ in 0..<1500 {
             let music = (0..<40).map { _ in pieces[Int.random(in: pieces.indices, using: &chance)] }.joined()

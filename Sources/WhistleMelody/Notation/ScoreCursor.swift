@@ -34,8 +34,9 @@ struct ScoreCursor {
         case .ending(let passes) where isReplaying: takeLastEnding(from: passes, effort: &effort)
         case .ending(let passes): ending = passes
         case .repeatStart: startSection(at: index)
-        case .doubleBar: if ending != nil, pass > 1, !isSkipping { startSection(at: index) }
-        case .endingStop: if pass > 1, !isSkipping { startSection(at: index) } else { ending = nil }
+        // A second ending that no repeat leads to must not swallow the rest of the score.
+        case .endingStop where isSkipping && pass == 1: ending = nil
+        case .doubleBar, .endingStop: if ending != nil, pass > 1, !isSkipping { startSection(at: index) }
         case .repeatEnd where isReplaying: startSection(at: index)
         case .repeatEnd where isSkipping: if isAtEnding { ending = nil } else { startSection(at: index) }
         case .repeatEnd(let passes): endPass(of: passes)
@@ -64,7 +65,8 @@ struct ScoreCursor {
 
     private mutating func takeLastEnding(from passes: Set<Int>, effort: inout Int) {
         // A first ending with no second is passed over.
-        ending = passes == [1] ? [] : nil
+        ending = passes == [1] ? passes : nil
+        pass = 2
         for place in index..<symbols.count {
             effort += 1
             if symbols[place] == .repeatStart || symbols[place].endingPasses?.contains(1) == true { return }

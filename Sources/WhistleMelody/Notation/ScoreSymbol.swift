@@ -7,7 +7,7 @@ enum ScoreSymbol: Equatable {
     case doubleBar
     /// What follows is played on these passes only.
     case ending(Set<Int>)
-    /// Closes an ending that has no repeat sign.
+    /// Where an ending's bracket closes with no repeat sign. Writers often close a first ending a bar early.
     case endingStop
     case part(Character)
     case sign(JumpSign)

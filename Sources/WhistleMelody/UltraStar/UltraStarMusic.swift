@@ -31,7 +31,7 @@ struct UltraStarMusic {
         case "BPM": secondsPerBeat = try beatLength(atBPM: number(value))
         case "GAP": gapSeconds = try number(value) / 1000
         case "RELATIVE": isRelative = value.lowercased() == "yes"
-        // The drafts of version 2 disagree on what a beat is.
+        // The draft of version 2 leaves the length of a beat undecided.
         case "VERSION" where Int(value.prefix(while: \.isNumber)) ?? 0 > 1:
             throw TuneFault("It is in version \(value.prefix(20)) of the format. Save it as version 1.")
         default: break

@@ -7,7 +7,8 @@ extension FuzzTarget {
             bytes(
                 of:
                     "M:6/8\nX:1\nT:Caf\\'e &eacute;\nC:Trad.\nQ:\"Gay\" 3/8=100\nP:A2(AB)2\nK:D mix ^g\nP:A\n|:A>B c/2d/ (3efg|1 z2 [CEG]2-:|2 Z2 ^f'|]\nP:B\n\"Am\"!trill!{g}a,3/2 & C4|[K:Bb][L:1/4](5:4:5 _BAGFE::\n",
-                "T:Air % remark\nV:1\nV:2 clef=bass\nM:(2+3)/8\nL:1/16\nK:HP\nV:1\nABc|[1-3,5 d4:|\n\nX:2\nK:none\nQ:120\nCDE"
+                "T:Air % remark\nV:1\nV:2 clef=bass\nM:(2+3)/8\nL:1/16\nK:HP\nV:1\nABc|[1-3,5 d4:|\n\nX:2\nK:none\nQ:120\nCDE",
+                "T:Air\nT:Other\nK:C\nC|S|:D!dacoda!|1E:|2F!fine!||G\"D.S. al Coda\"||OA!D.C.!|]"
             )
         }, run: checkTunes)
 
@@ -24,7 +25,7 @@ extension FuzzTarget {
         }, run: checkTunes)
 
     /// One tune that the library refused would lose every other in its batch.
-    @Sendable private static func checkTunes(_ input: [UInt8]) throws {
+    @Sendable static func checkTunes(_ input: [UInt8]) throws {
         let file = TuneFile(bytes: input, path: "tunes")
         try require(!file.tunes.isEmpty || !file.problems.isEmpty, "a file gives tunes or says why not")
         for tune in file.tunes {

@@ -7,7 +7,9 @@ package struct FuzzTarget: Sendable {
     package let seeds: @Sendable () throws -> [[UInt8]]
     package let run: @Sendable ([UInt8]) throws -> Void
 
-    package static let all: [FuzzTarget] = [.abc, .midi, .csv, .ranges, .cursors, .forms, .sealed]
+    package static let all: [FuzzTarget] = [
+        .abc, .midi, .musicXML, .ultraStar, .csv, .ranges, .cursors, .forms, .sealed,
+    ]
 }
 
 struct Finding: Error { let broken: String }
