@@ -116,7 +116,7 @@ struct MusicXMLTests {
         ("<work><work-title>Suite</work-title></work><movement-title>Air</movement-title>", ["Suite", "Air"]),
         ("<work><work-title>Air</work-title></work><movement-title> AIR </movement-title>", ["Air"]),
         ("<credit><credit-type>title</credit-type><credit-words>Me &amp;\nyou</credit-words></credit>", ["Me & you"]),
-        ("<work><work-title>Untitled score</work-title></work>", []),
+        ("<work><work-title>Untitled score</work-title></work><movement-title>air.mxl</movement-title>", []),
     ])
     func titles(header: String, expected: [String]) throws {
         let tune = try read(score(["C D E"], header: header))

@@ -62,6 +62,8 @@ package enum MusicXMLFile {
     private static func filledText(of element: XMLElement?) -> String? {
         guard let element else { return nil }
         let text: String = element.text.prefix(2000).split(whereSeparator: \.isWhitespace).joined(separator: " ")
-        return placeholders.contains(text.lowercased()) ? nil : text.composed.nonEmpty
+        // Converters put the name of their input where a title is missing.
+        let isFileName: Bool = [".mxl", ".xml", ".musicxml", ".mid"].contains(where: text.lowercased().hasSuffix)
+        return isFileName || placeholders.contains(text.lowercased()) ? nil : text.composed.nonEmpty
     }
 }
