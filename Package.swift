@@ -25,8 +25,11 @@ let package = Package(
             name: "WhistleKit", dependencies: ["WhistleAudio", "WhistleMelody", "WhistleStorage", "WhistleSystem"],
             plugins: ["EmbedFiles"]),
         .target(
-            name: "WhistleMelody", dependencies: ["WhistleSystem", "CArchive", "CExpat", "CKissFFT", "CMelodyScan"]),
+            name: "WhistleMelody",
+            dependencies: ["WhistleSystem", "CArchive", "CConvolution", "CExpat", "CKissFFT", "CMelodyScan"],
+            plugins: ["EmbedFiles"]),
         .target(name: "CArchive"),
+        .target(name: "CConvolution"),
         .target(name: "CMelodyScan"),
         .plugin(name: "EmbedFiles", capability: .buildTool(), exclude: ["embed.sh"]),
         .target(name: "WhistleAudio", dependencies: ["WhistleSystem", "CLoudness", "CSndfile", "CSoxr"]),
@@ -72,6 +75,7 @@ if Context.environment["WHISTLE_QUICK_TESTS"] != nil {
     where ["WhistleMelody", "WhistleAudio", "WhistleSystem", "TestSupport"].contains(target.name) {
         target.swiftSettings = [.unsafeFlags(["-O", "-assert-config", "Debug"], .when(configuration: .debug))]
     }
+    package.targets.first { $0.name == "CConvolution" }?.cSettings = [.unsafeFlags(["-O2"])]
 }
 
 // It has no `main` without libFuzzer, which scripts/fuzz links in.

@@ -1,14 +1,17 @@
 import Foundation
 import PackagePlugin
 
-/// Compiles the starter tunebook, or the web page's files, into a target as string literals, so that the program runs
+/// Compiles the starter tunebook, the extractor's weights or the web page's files, into a target as string literals, so that the program runs
 /// with the checkout gone. SwiftPM's own `.embedInCode` takes tens of seconds to compile as much.
 @main
 struct EmbedFiles: BuildToolPlugin {
     func createBuildCommands(context: PluginContext, target: any Target) throws -> [Command] {
         let (path, endings): (String, [String]) =
-            target.name == "WhistleKit"
-            ? ("Media/Tunes", ["abc"]) : ("Web", ["css", "js", "svg", "png", "webmanifest"])
+            switch target.name {
+            case "WhistleKit": ("Media/Tunes", ["abc"])
+            case "WhistleMelody": ("Media/Networks", ["weights"])
+            default: ("Web", ["css", "js", "svg", "png", "webmanifest"])
+            }
         let script: URL = context.package.directoryURL.appending(path: "Plugins/EmbedFiles/embed.sh")
         let output: URL = context.pluginWorkDirectoryURL.appending(path: "EmbeddedFiles.swift")
         let folder: URL = context.package.directoryURL.appending(path: path)

@@ -123,7 +123,7 @@ package struct TuneFault: Error, Sendable {
     /// Nil in a file that has no lines.
     package var line: Int?
 
-    init(_ reason: String, line: Int? = nil) {
+    package init(_ reason: String, line: Int? = nil) {
         self.reason = reason
         self.line = line
     }

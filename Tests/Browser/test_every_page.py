@@ -167,6 +167,7 @@ def test_every_page_passes_axe_and_fits_the_screen(site, person, scheme, width):
     pages |= {name: f"/{name}" for name in ("whistles", "guess", "inbox", "following", "mine", "account", "logout")}
     pages |= {"channels": "/channels", "room": "/c/choir", "members": "/c/choir/members", "share": f"/w/{asked}/share"}
     pages |= {"report": f"/report/{guess}", "leaving": "/account/delete", "admin": "/admin"}
+    pages |= {"tunes": "/tunes?search=the+love"}
     pages |= {"people": "/admin/users", "reports": "/admin/reports", "hidden": "/admin/log?show=standing"}
     for name, path in pages.items():
         page.goto(path)

@@ -59,6 +59,37 @@ struct MelodyCommandTests {
         #expect(best.id == id && best.confident && abs(best.offsetSeconds - 2) < 0.5)
     }
 
+    @Test mutating func aRecordIsPlayedFromWhereTheHumBegan() async throws {
+        let song = inventedSong(1, notes: 40)
+        let record = Performer.singer.record(song)
+        try sandbox.scratch.write("music/Song.wav", record.wav)
+        try sandbox.scratch.write("hum.wav", Performer.whistler.perform(Array(song[20...])).wav)
+        try await sandbox.run("tunes", "add", "music")
+        try sandbox.allowOnly("cp", "sed")
+        try await sandbox.run("config", "set", "player", "cp -t music")
+        let play = #"eval "$(whistle identify hum.wav | sed -n 's/.*To hear it: //p')""#
+        #expect(try await sandbox.shell(play).status == 0)
+        let played = try #require(sandbox.scratch["music"].entries().first { $0.name != "Song.wav" })
+        let seconds = try Clip.decoded(sandbox.scratch["music"] / played, rate: 8000).seconds
+        #expect(abs(seconds - song[20...].map(\.seconds).reduce(0, +)) < 1.5)
+
+        try sandbox.scratch["music/Song.wav"].remove()
+        #expect(try await sandbox.shell(play).errors.includes("Its notes are played instead"))
+    }
+
+    @Test func addingRecordsCarriesOnAfterCtrlC() async throws {
+        let record = Performer.singer.record(inventedSong(1, notes: 60)).wav
+        for number in 0..<12 * processorCount { try sandbox.scratch.write("music/\(number).wav", record) }
+        let script = """
+            set -m; "$0" tunes add music --json >first & until [ -s first ]; do sleep 0.02; done; kill -INT $!; wait $!
+            """
+        #expect(try await sandbox.shell(script).status == 130)
+        let saved = try await sandbox.records(Tune.self, ["tunes", "list", "--book", "mine", "--all"]).count
+        let rest = try await sandbox.run("tunes", "add", "music").text
+        #expect(
+            saved > 0 && rest.includes("Added \(12 * processorCount - saved) tunes") && rest.includes("had \(saved),"))
+    }
+
     @Test func aCacheThatCannotBeWrittenOnlySlowsASearch() async throws {
         try sandbox.scratch.write(".cache/whistle", text: "in the way")
         let output = try await sandbox.run("upload", sample)

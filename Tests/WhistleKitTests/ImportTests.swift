@@ -185,6 +185,10 @@ private struct Watched: RecordingDecoder {
         return analysis
     }
 
+    func inspect(record: File, limits: Limits, cancellation: Cancellation) throws -> Analysis {
+        try InProcessDecoder().inspect(record: record, limits: limits, cancellation: cancellation)
+    }
+
     func convert(
         _ file: File, seconds: Double, to conversion: Conversion, into target: File, cancellation: Cancellation
     ) {

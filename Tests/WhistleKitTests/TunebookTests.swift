@@ -40,6 +40,12 @@ struct TunebookTests {
         #expect(after == before)
     }
 
+    @Test func aStarterTuneIsFoundAndSuggestedByItsOtherNames() async throws {
+        #expect(try await world.ada.all(ListTunes(search: "love me tender")).map(\.title) == ["Aura Lee"])
+        let result = try await world.ada.upload(Upload(projectRoot / "Media/Samples/greensleeves.flac"))
+        #expect(result.suggestions.first?.otherTitles?.contains { $0.hasPrefix("What Child") } == true)
+    }
+
     @Test func addingAgainMakesNoDuplicateInTheSameBook() async throws {
         let tunes = [tune("Søren's Reel", song: 1), tune("Søren's Reel", song: 2)]
         let first = try await world.ada.perform(AddTunes(tunes, to: "Folk"))

@@ -3,13 +3,69 @@ import Testing
 
 @testable import WhistleMelody
 
+extension Matcher.Match {
+    var item: Item { places[0].item }
+    var offsetSeconds: Double { places[0].offsetSeconds }
+}
+
+/// Melodies to search, each with its song's name, or with none if it is unsolved. An item is a place in the list.
+func pool(_ references: [(name: String?, melody: Melody)], isFromRecords: Bool = false) -> Matcher.Pool<Int> {
+    Matcher.Pool(Listed(references.map { Line($0.melody).outline }), isFromRecords: isFromRecords, shortlist: 20) {
+        Matcher.Reference($0, melody: references[$0].melody, names: Set([references[$0].name].compactMap { $0 }))
+    }
+}
+
+private final class Listed: Outlines, @unchecked Sendable {
+    private let outlines: [UnsafeMutableBufferPointer<Int16>]
+
+    init(_ frames: [[Int16]]) {
+        outlines = frames.map { frames in
+            let copy = UnsafeMutableBufferPointer<Int16>.allocate(capacity: frames.count)
+            _ = copy.initialize(from: frames)
+            return copy
+        }
+    }
+
+    deinit { for outline in outlines { outline.deallocate() } }
+
+    var count: Int { outlines.count }
+    subscript(index: Int) -> UnsafeBufferPointer<Int16> { UnsafeBufferPointer(outlines[index]) }
+}
+
+/// Invented songs that no test asks for.
+var strangers: Matcher.Pool<Int> { pool((2000..<2100).map { ("\($0)", melody(inventedSong($0, notes: 30))) }) }
+
 struct MatcherTests {
     func rank(_ sung: Melody, among songs: Songs) throws -> [Matcher.Match<Int>] {
         let index = try MelodyIndex.open(nil, source: songs)
         let pool = Matcher.Pool(index, shortlist: 20) {
-            (index.item(at: $0).stamp, songs.melody(of: index.item(at: $0)), nil)
+            let item = index.item(at: $0)
+            return Matcher.Reference(item.stamp, melody: songs.melody(of: item), names: ["\(item.key)"])
         }
         return try Matcher.rank(#require(Query(sung)), in: [pool])
+    }
+
+    func hum(_ song: Int, take: Int, sloppiness: Double = 0.5) -> Melody {
+        var singer = Performer.singer
+        (singer.seed, singer.sloppiness) = (take, sloppiness)
+        return track(singer.perform(inventedSong(song, notes: 12))).melody
+    }
+
+    @Test func unsolvedHumsTakeNothingFromAName() throws {
+        let query = try #require(Query(hum(1, take: 0)))
+        let named = [strangers, pool([("song", melody(inventedSong(1)))])]
+        let alone = try Matcher.rank(query, in: named)[0]
+        let crowded = try Matcher.rank(query, in: named + [pool((0..<30).map { (nil, hum(1, take: $0)) })])
+        #expect(alone.isConfident && crowded.first(where: \.hasName)?.certainty == alone.certainty)
+    }
+
+    @Test func twoSolvedHumsAreOneSongAndSaySomethingThatACopyDoesNot() throws {
+        let query = try #require(Query(hum(1, take: 0, sloppiness: 0.9)))
+        func best(_ takes: Int...) throws -> Matcher.Match<Int> {
+            try Matcher.rank(query, in: [strangers, pool(takes.map { ("song", hum(1, take: $0, sloppiness: 0.9)) })])[0]
+        }
+        #expect(try best(1, 2).places.count == 2 && best(1, 2).certainty > max(best(1).certainty, best(2).certainty))
+        #expect(try best(1, 1).places.count == 2 && best(1, 1).certainty == best(1).certainty)
     }
 
     @Test func everyKernelGivesTheSameScores() throws {

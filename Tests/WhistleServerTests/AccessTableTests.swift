@@ -115,6 +115,8 @@ struct AccessTableTests {
             Trial(CreateChannel("ROOM"), writing { _ in 409 }), Trial(FindPeople(), writing(accounts)),
             Trial(SetFindable(true), writing(accounts)),
             Trial(AddGenre("Polka"), administrators), Trial(AddTunes([], to: "mine"), administrators),
+            Trial(CountSongs(), everyone), Trial(ExportTunes(book: "starter", limit: 1), administrators),
+            Trial(RelinkRecords(records: [], book: "mine"), administrators),
             Trial(RemoveTunes([tune]), administrators),
             Trial(RemoveTunebook("mine"), administrators), Trial(ListUsers(), administrators),
             Trial(AddUser("di"), administrators),

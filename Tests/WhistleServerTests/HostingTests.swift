@@ -14,6 +14,10 @@ private struct GatedDecoder: RecordingDecoder {
         return try InProcessDecoder().inspect(file, limits: limits, cancellation: cancellation)
     }
 
+    func inspect(record: File, limits: Limits, cancellation: Cancellation) throws -> Analysis {
+        try InProcessDecoder().inspect(record: record, limits: limits, cancellation: cancellation)
+    }
+
     func convert(
         _ file: File, seconds: Double, to conversion: Conversion, into target: File, cancellation: Cancellation
     ) throws {

@@ -32,39 +32,42 @@ extension AudioDecoder {
         return AudioMeasurement(meter, report)
     }
 
-    /// Measures, and in the same pass plays the recording to a listener in mono at the rate that it needs.
-    package func measure<Listener: AudioSink>(alsoTo makeListener: () -> Listener, at sampleRate: Int) throws -> (
+    /// Measures, and in the same pass plays the recording to a listener, in mono or stereo, at the rate that it needs.
+    package func measure<Listener: AudioSink>(alsoTo makeListener: () -> Listener, as layout: StreamLayout) throws -> (
         AudioMeasurement, Listener
     ) {
-        let (tap, report): (MonoTap<Listener>, DecodeReport) = try decode {
-            try MonoTap($0, listener: makeListener(), sampleRate: sampleRate)
+        let (tap, report): (Tap<Listener>, DecodeReport) = try decode {
+            try Tap($0, listener: makeListener(), hearing: layout)
         }
         try tap.resampler.finish()
         return (AudioMeasurement(tap.meter, report), tap.listener)
     }
 }
 
-private final class MonoTap<Listener: AudioSink>: AudioSink {
+private final class Tap<Listener: AudioSink>: AudioSink {
     let meter: LevelMeter
     let listener: Listener
     let resampler: Resampler
+    private let channels: Int
     private var mixer: ChannelMixer?
     private var keptChannel: Int?
 
-    init(_ layout: StreamLayout, listener: Listener, sampleRate: Int) throws {
+    init(_ layout: StreamLayout, listener: Listener, hearing output: StreamLayout) throws {
         meter = LevelMeter(layout: layout)
         self.listener = listener
+        channels = output.channels
         resampler = try Resampler(
-            from: layout.sampleRate, to: sampleRate, channels: 1, isForListening: false, next: listener)
+            from: layout.sampleRate, to: output.sampleRate, channels: channels, isForListening: false, next: listener)
     }
 
     func take(_ samples: UnsafeBufferPointer<Float>) throws {
         meter.take(samples)
-        if meter.layout.channels == 1 { return try resampler.take(samples) }
+        if meter.layout.channels == channels { return try resampler.take(samples) }
         // With one pass, whether the mix cancels can only be judged from what has been heard so far.
         if mixer == nil || keptChannel != meter.channelToKeep {
             keptChannel = meter.channelToKeep
-            mixer = ChannelMixer(from: meter.layout.channels, to: 1, keeping: keptChannel, gain: 1, next: resampler)
+            mixer = ChannelMixer(
+                from: meter.layout.channels, to: channels, keeping: keptChannel, gain: 1, next: resampler)
         }
         try mixer?.take(samples)
     }

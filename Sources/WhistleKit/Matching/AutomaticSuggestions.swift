@@ -17,11 +17,15 @@ extension SuggestSong: WriteOperation {
 
 /// Suggestions that the matcher makes unasked, and takes back when their grounds go.
 extension Library {
-    /// Suggests what an open whistle confidently matches: the best tune, and each different answer of solved whistles.
+    /// Suggests the songs that an open whistle confidently matches: the best tune's, and those of solved whistles.
     func suggestSong(for id: Whistle.ID) throws {
-        let found: [MelodySearch.Reference] = try confidentReferences(for: id, tunes: .all)
-        let bestTune: Int? = found.firstIndex { $0.whistle == nil }
-        try suggest(found.enumerated().filter { $0 == bestTune || $1.whistle != nil }.map(\.element), on: id)
+        let songs: [[MelodySearch.Reference]] = try confidentSongs(for: id, tunes: .all)
+        let bestTune: Int? = songs.firstIndex { $0.contains { $0.whistle == nil } }
+        // A suggestion from a tune stays, while one from a whistle goes with that whistle's answer.
+        let found: [MelodySearch.Reference] = songs.enumerated().compactMap { index, references in
+            references.first { ($0.whistle == nil) == (index == bestTune) }
+        }
+        try suggest(found, on: id)
     }
 
     /// Offers a solved whistle's answer to the open whistles that sound like it.
@@ -33,7 +37,7 @@ extension Library {
         {
             for target in similar where misses < 5 {
                 asked.insert(target)
-                let found: [MelodySearch.Reference] = try confidentReferences(for: target, tunes: .none).filter {
+                let found: [MelodySearch.Reference] = try confidentSongs(for: target, tunes: .none).joined().filter {
                     $0.whistle?.record.id == id
                 }
                 try suggest(found, on: target, announcedAs: "answer of \(id)")
@@ -58,10 +62,10 @@ extension Library {
         }
     }
 
-    private func confidentReferences(for id: Whistle.ID, tunes: MelodySearch.Tunes) throws -> [MelodySearch.Reference] {
+    private func confidentSongs(for id: Whistle.ID, tunes: MelodySearch.Tunes) throws -> [[MelodySearch.Reference]] {
         try search(from: "w.id = \(id) AND answer.id IS NULL", tunes: tunes) {
             "\(Access.wholeAudienceMayList(of: $0)) AND \(WhistleTable.isSolved)"
-        }.filter(\.isConfident).map(\.reference)
+        }.filter(\.match.isConfident).map { $0.places.map(\.reference) }
     }
 
     /// One shortlist of those that do not have the answer yet.
@@ -71,7 +75,7 @@ extension Library {
             \(Access.mightAllList(source)) AND NOT \(WhistleTable.isSolved) AND NOT EXISTS
             (SELECT 1 FROM suggestion WHERE whistle = w.seq AND title_key = \(SongName.key(source.record.answer?.title ?? "")))
             """
-        }.compactMap(\.reference.whistle?.record.id)
+        }.flatMap(\.places).compactMap(\.reference.whistle?.record.id)
     }
 
     /// Searches with a whistle's melody, on nobody's behalf: `recordings` must take its condition from `Access`.
@@ -101,7 +105,7 @@ extension Context {
         case .tune(let seq, let tune):
             guard try transaction.exists("SELECT 1 FROM tune WHERE seq = \(seq)") else { return nil }
             return try suggestions.insertAutomatic(
-                title: tune.title, artist: tune.composer, on: target.seq, tune: seq, answer: nil)
+                title: tune.title, artist: tune.credit, on: target.seq, tune: seq, answer: nil)
         case .whistle(let source):
             guard let answer: Whistle.Answer = source.record.answer,
                 let seq: Int = try transaction.value(

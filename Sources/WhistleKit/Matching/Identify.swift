@@ -39,12 +39,23 @@ public struct Match: Codable, Hashable, Sendable {
         package static let all: [Kind] = [.tune, .whistle]
     }
 
+    /// Another tune, record or solved whistle of the same song that fits, though less well.
+    public struct Other: Codable, Hashable, Sendable {
+        public let kind: Kind
+        public let id: String
+        public let book: String?
+        public let source: String?
+        public let offsetSeconds: Double
+    }
+
     public let kind: Kind
     /// A tune's or a whistle's.
     public let id: String
     /// A tune's title. For a whistle, its answer if it is solved, and otherwise its own title.
     public let title: String?
-    /// A tune's composer, or the artist of a whistle's answer.
+    /// What else the song is called; nil for nothing.
+    public let otherTitles: [String]?
+    /// A tune's artist or else its composer, or the artist of a whistle's answer.
     public let artist: String?
     /// Whether the title is a song's: true for a tune, and for a solved whistle.
     public let namesSong: Bool
@@ -58,6 +69,10 @@ public struct Match: Codable, Hashable, Sendable {
     public let certainty: Double
     /// Whether it is sure enough to suggest unasked.
     public let confident: Bool
+    /// Whether it is worth showing as a guess. Nil only from a server older than this field.
+    public let likely: Bool?
+    /// Nil for none. A search of only recordings lists each by itself.
+    public let others: [Other]?
 }
 
 extension Identify: ReadOperation {
@@ -86,32 +101,44 @@ extension Identify: ReadOperation {
         else {
             return Response(heardMelody: false, matches: [])
         }
-        return Response(
-            heardMelody: true,
-            matches: try search.matches(for: query).prefix(most).map { try describe($0, in: context) })
-    }
-
-    private func describe(_ found: MelodySearch.Found, in context: Context) throws -> Match {
-        func match(_ kind: Match.Kind, id: String, title: String?, artist: String?, book: String?, source: String?)
-            -> Match
-        {
-            Match(
-                kind: kind, id: id, title: title, artist: artist,
-                namesSong: found.reference.whistle?.record.status != .open, book: book, source: source,
-                offsetSeconds: found.offsetSeconds,
-                certainty: (found.certainty * 1000).rounded(.down) / 1000, confident: found.isConfident)
+        let matches: [Match] = try search.matches(for: query).prefix(most).flatMap { found in
+            // Someone who looks for a recording wants each one, and someone who looks for a name wants each song once.
+            clipsOnly == true || !found.match.hasName
+                ? found.places.map { Match($0, among: [], found) }
+                : found.places.prefix(1).map { Match($0, among: found.places.dropFirst(), found) }
         }
-        switch found.reference {
-        case .tune(_, let tune):
-            return match(
-                .tune, id: tune.id.rawValue, title: tune.title, artist: tune.composer, book: tune.book,
-                source: tune.source)
+        return Response(heardMelody: true, matches: Array(matches.prefix(most)))
+    }
+}
+
+extension Match {
+    fileprivate init(
+        _ place: MelodySearch.Found.Place, among others: ArraySlice<MelodySearch.Found.Place>,
+        _ found: MelodySearch.Found
+    ) {
+        let own: Other = Other(place)
+        let title: String? = place.reference.titles.first
+        var seen: Set<String> = [SongName.keyOfAnyVersion(title ?? "")]
+        let otherTitles: [String] = ([place] + others).flatMap(\.reference.titles).filter {
+            seen.insert(SongName.keyOfAnyVersion($0)).inserted
+        }
+        self.init(
+            kind: own.kind, id: own.id, title: title, otherTitles: otherTitles.isEmpty ? nil : otherTitles,
+            artist: place.reference.artist, namesSong: found.match.hasName, book: own.book, source: own.source,
+            offsetSeconds: own.offsetSeconds, certainty: (found.match.certainty * 1000).rounded(.down) / 1000,
+            confident: found.match.isConfident, likely: found.match.isLikely,
+            others: others.isEmpty ? nil : others.prefix(20).map(Other.init))
+    }
+}
+
+extension Match.Other {
+    fileprivate init(_ place: MelodySearch.Found.Place) {
+        offsetSeconds = place.offsetSeconds
+        switch place.reference {
+        case .tune(_, let tune): (kind, id, book, source) = (.tune, tune.id.rawValue, tune.book, tune.source)
         case .whistle(let stored):
-            let whistle: Whistle = stored.record
-            return match(
-                .whistle, id: whistle.id.rawValue, title: whistle.answer?.title ?? whistle.title,
-                artist: whistle.answer?.artist,
-                book: nil, source: whistle.origin?.path ?? whistle.origin?.fileName)
+            (kind, id, book) = (.whistle, stored.record.id.rawValue, nil)
+            source = stored.record.origin?.path ?? stored.record.origin?.fileName
         }
     }
 }

@@ -12,13 +12,33 @@ struct MelodySearch {
         case whistle(StoredWhistle)
 
         var whistle: StoredWhistle? { if case .whistle(let whistle) = self { whistle } else { nil } }
+
+        /// The main one first. An unsolved whistle has only its own, if that.
+        var titles: [String] {
+            switch self {
+            case .tune(_, let tune): [tune.title] + (tune.otherTitles ?? [])
+            case .whistle(let stored): [stored.record.answer?.title ?? stored.record.title].compactMap { $0 }
+            }
+        }
+
+        var artist: String? {
+            switch self {
+            case .tune(_, let tune): tune.credit
+            case .whistle(let stored): stored.record.answer?.artist
+            }
+        }
     }
 
+    /// A song, or an unsolved recording.
     struct Found {
-        let reference: Reference
-        let offsetSeconds: Double
-        let certainty: Double
-        let isConfident: Bool
+        struct Place {
+            let reference: Reference
+            let offsetSeconds: Double
+        }
+
+        /// Never empty. Best first.
+        let places: [Place]
+        let match: Matcher.Match<[Reference]>
     }
 
     /// An item is every whistle of one recording, or one tune, or nothing for a tune that is only a rival.
@@ -31,54 +51,76 @@ struct MelodySearch {
     /// How many results are wanted.
     var most: Int = 10
 
-    /// Best first.
+    /// Best first. A search of the tunes is for a name, so there an unsolved whistle displaces none that is likely.
     func matches(for query: Query) throws -> [Found] {
-        let pools: [Pool] = try tunePools() + (recordings.map { [try recordingPool(where: $0)] } ?? [])
-        return try Matcher.rank(query, in: pools).flatMap { match in
-            match.item.map {
-                Found(
-                    reference: $0, offsetSeconds: match.offsetSeconds, certainty: match.certainty,
-                    isConfident: match.isConfident)
-            }
+        let pools: [Pool] = try tunePools() + (recordings.map(recordingPools) ?? [])
+        let found: [Found] = try Matcher.rank(query, in: pools).map { match in
+            Found(
+                places: match.places.flatMap { place in
+                    place.item.map { Found.Place(reference: $0, offsetSeconds: place.offsetSeconds) }
+                }, match: match)
+        }.filter { !$0.places.isEmpty }
+        if tunes == .none { return found }
+        let bestName: Int? = found.firstIndex { $0.match.hasName }
+        func precedence(_ index: Int) -> Int {
+            let match: Matcher.Match<[Reference]> = found[index].match
+            return match.hasName && match.isLikely ? 0 : match.isConfident ? 1 : index == bestName ? 2 : 3
         }
+        return found.indices.sorted { (precedence($0), $0) < (precedence($1), $1) }.map { found[$0] }
     }
 
     private func tunePools() throws -> [Pool] {
         let table: TuneTable = context.tunes
         let index: MelodyIndex = try context.indexes.open("tunes", source: table)
-        func pool(_ part: MelodyIndex, shortlist: Int, isShown: Bool) -> Pool {
-            Pool(part, shortlist: shortlist) { place in
+        func pool(_ part: MelodyIndex, isFromRecords: Bool = false, isShown: Bool = true) -> Pool {
+            Pool(part, isFromRecords: isFromRecords, shortlist: isShown ? shortlist(of: part, least: 150) : 25) {
+                place in
                 let seq: Int = part.item(at: place).key
                 let (tune, melody): (Tune, Melody) = try table.tune(where: "t.seq = \(seq)", called: "\(seq)")
-                return (isShown ? [.tune(seq: seq, tune)] : [], melody, SongName.key(tune.title))
+                return Matcher.Reference(
+                    isShown ? [.tune(seq: seq, tune)] : [], melody: melody,
+                    names: Set(([tune.title] + (tune.otherTitles ?? [])).map(SongName.keyOfAnyVersion)))
             }
         }
-        let shown: MelodyIndex = tunes == .all ? index : index.filter { tunes == .book($0.group) }
+        let written: MelodyIndex = index.filter { $0.group > 0 && (tunes == .all || tunes == .book($0.group)) }
+        let extracted: MelodyIndex = index.filter { $0.group < 0 && (tunes == .all || tunes == .book(-$0.group)) }
         let starter: Int = try table.book(named: StarterBook.name)
         // Among a few references the best always looks good. The starter book shows what a chance fit looks like.
-        let needsRivals: Bool = tunes != .all && tunes != .book(starter) && shown.count < 500
-        let rivals: [Pool] =
-            needsRivals ? [pool(index.filter { $0.group == starter }, shortlist: 25, isShown: false)] : []
-        // More of a larger collection passes the coarse scan by chance.
-        let shortlist: Int = max(150, most, Int(2 * Double(shown.count).squareRoot()))
-        return [pool(shown, shortlist: shortlist, isShown: true)] + rivals
+        let needsRivals: Bool = tunes != .all && tunes != .book(starter) && written.count + extracted.count < 500
+        return [pool(written), pool(extracted, isFromRecords: true)]
+            + (needsRivals ? [pool(index.filter { $0.group == starter }, isShown: false)] : [])
     }
 
-    private func recordingPool(where condition: SQL) throws -> Pool {
-        // By stamp too, since the index may still hold a deleted melody whose key has been used again.
-        let allowed: [Int: Int] = try context.transaction.rows(
-            "SELECT m.seq, m.stamp FROM whistle w JOIN asset_melody m ON m.asset = w.asset WHERE \(condition)"
-        )
-        .reduce(into: [:]) { $0[try $1["seq"]] = try $1["stamp"] }
-        let index: MelodyIndex = try context.indexes.open("recordings", source: context.melodies).filter {
-            allowed[$0.key] == $0.stamp
+    /// The solved and the unsolved, apart, so that many open questions cannot push an answer off the shortlist.
+    private func recordingPools(where condition: SQL) throws -> [Pool] {
+        var stamps: (solved: [Int: Int], unsolved: [Int: Int]) = ([:], [:])
+        for row in try context.transaction.rows(
+            """
+            SELECT m.seq, m.stamp, CASE WHEN \(WhistleTable.isSolved) THEN 1 ELSE 0 END AS is_solved
+            FROM whistle w JOIN asset_melody m ON m.asset = w.asset WHERE \(condition)
+            """)
+        {
+            let (seq, stamp): (Int, Int) = try (row["seq"], row["stamp"])
+            if try row["is_solved"] { stamps.solved[seq] = stamp } else { stamps.unsolved[seq] = stamp }
         }
-        return Pool(index, shortlist: max(60, most, Int(2 * Double(index.count).squareRoot()))) { [context] place in
-            let item: MelodyIndex.Item = index.item(at: place)
-            let whistles: [StoredWhistle] = try context.whistles.all(
-                where: "w.asset = (SELECT asset FROM asset_melody WHERE seq = \(item.key)) AND \(condition)")
-            let song: String? = whistles.lazy.compactMap(\.record.answer).first.map { SongName.key($0.title) }
-            return (whistles.map(Reference.whistle), try context.melodies.melody(of: item), song)
+        let whole: MelodyIndex = try context.indexes.open("recordings", source: context.melodies)
+        return [(stamps.solved, true), (stamps.unsolved, false)].map { allowed, isSolved in
+            // By stamp too, since the index may still hold a deleted melody whose key has been used again.
+            let index: MelodyIndex = whole.filter { allowed[$0.key] == $0.stamp }
+            return Pool(index, shortlist: shortlist(of: index, least: 60)) { [context] place in
+                let item: MelodyIndex.Item = index.item(at: place)
+                let whistles: [StoredWhistle] = try context.whistles.all(
+                    where: "w.asset = (SELECT asset FROM asset_melody WHERE seq = \(item.key)) AND \(condition)"
+                ).filter { ($0.record.answer != nil) == isSolved }
+                return Matcher.Reference(
+                    whistles.map(Reference.whistle), melody: try context.melodies.melody(of: item),
+                    names: Set(whistles.compactMap(\.record.answer).map { SongName.keyOfAnyVersion($0.title) }))
+            }
         }
+    }
+
+    /// More of a larger collection passes the coarse scan by chance.
+    private func shortlist(of index: MelodyIndex, least: Int) -> Int {
+        max(least, most, Int(2 * Double(index.count).squareRoot()))
     }
 }

@@ -8,10 +8,19 @@ package struct Analysis: Sendable {
 
     init(_ decoder: AudioDecoder) throws {
         let (audio, listener): (AudioMeasurement, PitchListener) = try decoder.measure(
-            alsoTo: PitchListener.init, at: PitchTracker.sampleRate)
+            alsoTo: PitchListener.init, as: StreamLayout(sampleRate: PitchTracker.sampleRate, channels: 1))
         self.audio = audio
         contour = listener.tracker.finish()
         melody = contour.melody
+    }
+
+    /// For a record, in which the melody has a band behind it.
+    init(ofRecord decoder: AudioDecoder) throws {
+        let (audio, listener): (AudioMeasurement, RecordListener) = try decoder.measure(
+            alsoTo: RecordListener.init, as: StreamLayout(sampleRate: MelodyExtractor.sampleRate, channels: 2))
+        self.audio = audio
+        contour = Contour(bytes: [])
+        melody = listener.extractor.finish()
     }
 }
 
@@ -37,4 +46,10 @@ private final class PitchListener: AudioSink {
     let tracker: PitchTracker = PitchTracker()
 
     func take(_ samples: UnsafeBufferPointer<Float>) { tracker.take(samples) }
+}
+
+private final class RecordListener: AudioSink {
+    let extractor: MelodyExtractor = MelodyExtractor()
+
+    func take(_ samples: UnsafeBufferPointer<Float>) { extractor.take(samples) }
 }

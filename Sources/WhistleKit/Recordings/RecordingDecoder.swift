@@ -4,6 +4,8 @@ package protocol RecordingDecoder: Sendable {
     func inspect(_ file: File, limits: Limits, cancellation: Cancellation) throws -> Analysis
     /// `inspect` for several files, which may share some of the work.
     func inspect(_ files: [File], limits: Limits, cancellation: Cancellation) -> [Result<Analysis, any Error>]
+    /// `inspect` for a record, of which only the notes and the tags are to be kept.
+    func inspect(record: File, limits: Limits, cancellation: Cancellation) throws -> Analysis
 
     /// `seconds` is the recording's length.
     func convert(
@@ -28,6 +30,20 @@ package struct InProcessDecoder: RecordingDecoder {
         zip(files, FFmpegBatch.decode(files, cancellation)).map { file, ahead in
             Result { try inspect(file, ahead: ahead, limits: limits, cancellation) }
         }
+    }
+
+    package func inspect(record: File, limits: Limits, cancellation: Cancellation) throws -> Analysis {
+        let decoder: AudioDecoder = try AudioDecoder(record) { layout, seconds in
+            try cancellation.check()
+            try limits.check(layout, secondsSoFar: seconds, of: record.name)
+            guard seconds > Melody.mostSeconds else { return }
+            throw Problem(
+                .tooLong, "'\(record.name)' is longer than a tune can be, \(TimeSpan.text(Melody.mostSeconds)).",
+                hint: "Split it into its songs.")
+        }
+        let analysis: Analysis = try Analysis(ofRecord: decoder)
+        try limits.checkWorthKeeping(analysis.audio, name: record.name)
+        return analysis
     }
 
     private func inspect(_ file: File, ahead: DecodedAhead?, limits: Limits, _ cancellation: Cancellation) throws

@@ -25,6 +25,16 @@ public struct RecordingFile: Sendable {
         }
     }
 
+    /// Up to ten minutes of it, as a WAV that no disk holds.
+    package func excerpt(from start: Double) async throws -> File {
+        try await offload { cancellation in
+            let excerpt: File = try File.inMemory(name: "part of '\(path)'")
+            try AudioDecoder(File.recording(at: path)) { _, _ in try cancellation.check() }
+                .writeExcerpt(seconds: start..<start + 600, into: excerpt)
+            return excerpt
+        }
+    }
+
     /// Writes the recording to `target`, without tags, whole or not at all. With no format, the extension gives it.
     /// Returns warnings about the source.
     @discardableResult

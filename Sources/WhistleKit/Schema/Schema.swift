@@ -9,6 +9,9 @@ enum Schema {
         Migration("channels, messages, shares and moderation", sqlite: community),
         Migration("other stores", sqlite: otherStores, postgres: firstForPostgres),
         Migration("order by title", sqlite: orderByTitle, postgres: orderByTitle),
+        Migration(
+            "records", sqlite: records(text: "TEXT", integer: "INTEGER"),
+            postgres: records(text: "ORDERED", integer: "BIGINT")),
     ]
 
     /// What travels when a library is copied from one database to another.
@@ -18,6 +21,19 @@ enum Schema {
                 migrations: migrations, textIndexes: [SearchIndex.index],
                 skipping: ["library_identity", "asset_pin", "asset_mark"])
         }
+    }
+
+    private static func records(text: String, integer: String) -> String {
+        """
+        ALTER TABLE tune ADD COLUMN artist \(text);
+        ALTER TABLE tune ADD COLUMN album \(text);
+        ALTER TABLE tune ADD COLUMN other_titles \(text);
+        ALTER TABLE tune ADD COLUMN record_path \(text);
+        ALTER TABLE tune ADD COLUMN extractor_version \(integer);
+        CREATE INDEX tune_by_record ON tune (book, record_path) WHERE record_path IS NOT NULL;
+        DROP INDEX tune_stamps;
+        CREATE INDEX tune_stamps ON tune (stamp, book, extractor_version);
+        """
     }
 
     private static let orderByTitle: String = """

@@ -35,7 +35,7 @@ final class Context {
     var suggestions: SuggestionTable { SuggestionTable(context: self) }
     var assets: AssetTable { AssetTable(transaction: transaction) }
     var melodies: MelodyTable { MelodyTable(transaction: transaction, openedAt: now) }
-    var tunes: TuneTable { TuneTable(transaction: transaction) }
+    var tunes: TuneTable { TuneTable(transaction: transaction, showsPaths: access.isAdministrator) }
     var genres: GenreTable { GenreTable(transaction: transaction) }
     var search: SearchIndex { SearchIndex(transaction: transaction) }
 

@@ -43,10 +43,13 @@ extension Route {
             cost: .matching),
         Route(.get, "/tunebooks", ListTunebooks.self, "List the tunebooks."),
         Route(.delete, "/tunebooks/{name}", RemoveTunebook.self, "Remove a tunebook. For administrators."),
+        Route(.get, "/tunebooks/{book}/tunes", ExportTunes.self, "List a book's tunes to share. For administrators."),
+        Route(.get, "/songs/count", CountSongs.self, "Count the songs in the tunebooks."),
         Route(.get, "/tunes", ListTunes.self, "List and search tunes."),
         Route(.post, "/tunes", AddTunes.self, "Add tunes to a book. For administrators."),
         Route(.get, "/tunes/{id}", GetTune.self, "Get a tune with its notes."),
         Route(.post, "/bulk/remove-tunes", RemoveTunes.self, "Remove tunes. For administrators."),
+        Route(.post, "/bulk/relink-records", RelinkRecords.self, "Say which records a book has. For administrators."),
         Route(.get, "/ids/tune", ResolveTuneID.self, "Complete the start of a tune's ID."),
     ]
 

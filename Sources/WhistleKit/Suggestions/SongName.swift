@@ -8,4 +8,18 @@ enum SongName {
         }
         return spelled.joined().comparisonKey
     }
+
+    /// What all versions of a song share: the key of its title without "(Live)", "- 2009 Remaster" and the like.
+    static func keyOfAnyVersion(_ title: String) -> String {
+        let parts: [Substring] = title.replacing(" - ", with: "(").split { "([".contains($0) }
+        let kept: [Substring] = parts.dropFirst().filter { part in
+            !part.lowercased().split { !$0.isLetter }.contains { versionWords.contains($0) }
+        }
+        return key((parts.prefix(1) + kept).joined(separator: " "))
+    }
+
+    private static let versionWords: Set<Substring> = [
+        "acoustic", "bonus", "cover", "demo", "duet", "edit", "feat", "featuring", "ft", "instrumental", "karaoke",
+        "live", "mix", "mono", "remaster", "remastered", "remix", "reprise", "stereo", "unplugged", "version",
+    ]
 }

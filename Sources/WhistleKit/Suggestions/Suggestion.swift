@@ -26,6 +26,8 @@ public struct Suggestion: Codable, Hashable, Identifiable, Sendable {
     /// Whether a program made it.
     public let automatic: Bool
     public let title: String
+    /// What else the song is called, if the suggestion came from a tune that says so.
+    public let otherTitles: [String]?
     public let artist: String?
     public let note: String?
     public let link: String?

@@ -12,7 +12,8 @@ struct SuggestionTable {
     let context: Context
     private var transaction: any Transaction { context.transaction }
 
-    static let columns: SQL = "s.*, w.id AS whistle_id"
+    static let columns: SQL =
+        "s.*, w.id AS whistle_id, (SELECT other_titles FROM tune WHERE seq = s.from_tune) AS other_titles"
     /// A hidden suggestion has a state of its own, which no record shows.
     static let tables: SQL = "suggestion s JOIN whistle w ON w.seq = s.whistle AND s.state <> 'hidden'"
 
@@ -53,7 +54,8 @@ struct SuggestionTable {
             seq: seq, whistle: row["whistle"], hasGrounds: isAutomatic && !hasLostGrounds,
             record: Suggestion(
                 id: row["id"], whistle: row["whistle_id"], author: own?.name, automatic: isAutomatic,
-                title: row["title"], artist: row["artist"], note: own?.note, link: own?.link, state: row["state"],
+                title: row["title"], otherTitles: TuneTable.otherTitles(in: row), artist: row["artist"],
+                note: own?.note, link: own?.link, state: row["state"],
                 votes: votes.count, backers: votes.filter { !$0.isAuthor }.map(\.backer),
                 yours: context.access.isPerson(author), unverified: row["is_unverified"], createdAt: row["created_at"]))
     }

@@ -1,4 +1,4 @@
-/// Adds tunes to a book, which is made if it is new. A tune whose title and notes the book already has is not added again.
+/// Adds tunes to a book, which is made if it is new. A tune that the book already has is not added again.
 public struct AddTunes: Request {
     public struct Added: Codable, Hashable, Sendable {
         public let tune: Tune
@@ -23,18 +23,76 @@ extension AddTunes: WriteOperation {
         if tunes.isEmpty { return [] }
         let book: Int = try context.tunes.findOrAddBook(name)
         return try tunes.map { tune in
-            let checked: NewTune = try NewTune(
-                title: context.limits.requiredTitle(tune.title, called: "tune's title"),
-                composer: context.limits.title(tune.composer, called: "composer"),
-                source: context.limits.text(tune.source, called: "source") ?? "", notes: [])
+            let checked: NewTune = try tune.checked(against: context.limits)
             let melody: Melody
             do {
-                melody = try Melody(checking: Melody(validating: tune.notes).notes)
+                let notes: [Note] = try Melody(validating: tune.notes).notes
+                melody = try tune.keepsTimes == true ? Melody(checkingInPlace: notes) : Melody(checking: notes)
             } catch let fault as TuneFault {
                 throw Problem(.invalidInput, "'\(checked.title)': \(fault.reason)", hint: "Leave it out.")
             }
             let (stored, isNew): (Tune, Bool) = try context.tunes.add(checked, melody, to: book)
             return Added(tune: stored, isNew: isNew)
+        }
+    }
+}
+
+extension NewTune {
+    static let mostOtherTitles: Int = 20
+
+    func checked(against limits: Limits) throws -> NewTune {
+        var tune: NewTune = self
+        tune.title = try limits.requiredTitle(title, called: "tune's title")
+        guard otherTitles?.count ?? 0 <= NewTune.mostOtherTitles else {
+            throw Problem(
+                .limitExceeded, "'\(tune.title)' has more than \(NewTune.mostOtherTitles) other titles.",
+                hint: "Keep the best known.")
+        }
+        // They are stored one to a line.
+        let others: [String] = try (otherTitles ?? []).compactMap {
+            try limits.title($0.lines.joined(separator: " "), called: "other title")
+        }
+        tune.otherTitles = others.isEmpty ? nil : others
+        tune.composer = try limits.title(composer, called: "composer")
+        tune.artist = try limits.title(artist, called: "artist")
+        tune.album = try limits.title(album, called: "album")
+        tune.source = try limits.text(source, called: "source") ?? ""
+        tune.recordPath = try limits.text(recordPath, called: "record's path")
+        _ = try extraction.map { try limits.requiredTitle($0.fingerprint, called: "fingerprint") }
+        return tune
+    }
+}
+
+/// Says which records a book already has the notes of, and notes where each of those now is.
+public struct RelinkRecords: Request {
+    public struct Record: Codable, Hashable, Sendable {
+        public let extraction: NewTune.Extraction
+        public let path: String
+    }
+
+    /// For each record its tune, or nil if it has none, or has one from an older extractor.
+    public typealias Response = [Tune?]
+    public let records: [Record]
+    public let book: String
+
+    package init(records: [Record], book: String) { (self.records, self.book) = (records, book) }
+}
+
+extension RelinkRecords: WriteOperation {
+    func run(in context: Context) throws -> [Tune?] {
+        try context.access.requireAdministrator(to: "change tunebooks")
+        try context.limits.checkPage(records.count, of: "A request")
+        let book: Int? = try context.tunes.findBook(context.limits.requiredTitle(book, called: "book's name"))
+        return try records.map { record in
+            let isKnown: SQL = """
+                book = \(book ?? -1) AND extractor_version >= \(record.extraction.version)
+                AND digest = \(try context.limits.requiredTitle(record.extraction.fingerprint, called: "fingerprint"))
+                """
+            let path: String? = try context.limits.text(record.path, called: "record's path")
+            guard try context.transaction.execute("UPDATE tune SET record_path = \(path) WHERE \(isKnown)") > 0 else {
+                return nil
+            }
+            return try context.tunes.tune(where: isKnown, called: record.path).0
         }
     }
 }

@@ -8,13 +8,26 @@ extension ListTunebooks: ReadOperation {
     func run(in context: Context) throws -> [Tunebook] { try context.tunes.books() }
 }
 
+/// Counts the songs in the tunebooks. Tunes with one title are one song.
+public struct CountSongs: Request {
+    public typealias Response = Int
+
+    public init() {}
+}
+
+extension CountSongs: ReadOperation {
+    func run(in context: Context) throws -> Int {
+        try context.transaction.count("SELECT count(*) FROM (SELECT DISTINCT title_key FROM tune) titles")
+    }
+}
+
 /// Lists tunes by title.
 public struct ListTunes: PagedRequest {
     public typealias Item = Tune
     public typealias Response = Page<Tune>
 
     public var book: String?
-    /// Words that must each start a word of the title or the composer.
+    /// Words that must each start a word of a title, the composer, the artist or the album.
     public var search: String?
     public var limit: Int?
     public var after: String?
@@ -36,7 +49,7 @@ extension ListTunes: ReadOperation {
         }
         return try Keyset(name: "title", key: "t.title_key", tiebreak: "t.seq", isDescending: false).page(
             for: self, columns: TuneTable.columns, from: TuneTable.tables, where: filters, in: context
-        ) { try $0.map(Tune.init) }
+        ) { try $0.map(context.tunes.tune) }
     }
 }
 

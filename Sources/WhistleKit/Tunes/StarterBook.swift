@@ -1,6 +1,6 @@
 /// The built-in book. A build plugin compiles `Media/Tunes` into `embeddedFiles`.
 enum StarterBook {
-    static let name: String = "starter"
+    static let name: String = Tunebook.starter
     private static let tunes: [NewTune] = embeddedFiles.flatMap {
         TuneFile(bytes: $0.text.withUTF8Buffer(Array.init), path: LocalPath($0.name)).tunes
     }

@@ -1,8 +1,13 @@
 /// Every read and write of books and tunes. In the SQL, `t` is the tune and `b` its book.
 struct TuneTable {
     let transaction: any Transaction
+    /// Whether the caller may know where records are kept.
+    var showsPaths: Bool = false
 
-    static let columns: SQL = "t.id, t.title, t.composer, t.source, t.milliseconds, b.name AS book_name"
+    static let columns: SQL = """
+        t.id, t.title, t.other_titles, t.composer, t.artist, t.album, t.source, t.milliseconds, t.record_path,
+        t.extractor_version, b.name AS book_name
+        """
     static let tables: SQL = "tune t JOIN book b ON b.seq = t.book"
 
     func books() throws -> [Tunebook] {
@@ -32,27 +37,68 @@ struct TuneTable {
         else {
             throw Problem.noTune(name)
         }
-        return try (Tune(row), Melody(bytes: row["notes"]))
+        return try (tune(row), Melody(bytes: row["notes"]))
     }
 
-    /// Adds a tune unless the book has one with the same title and notes, and returns whichever it now has.
-    /// A built-in tune has one ID everywhere, since it can be asked for before there is a library to keep it.
-    func add(_ tune: NewTune, _ melody: Melody, to book: Int, isBuiltIn: Bool = false) throws -> (
+    /// They are stored one to a line.
+    static func otherTitles(in row: Row) throws -> [String]? {
+        try (row["other_titles"] as String?)?.lines.map(String.init)
+    }
+
+    func tune(_ row: Row) throws -> Tune {
+        try Tune(
+            id: row["id"], title: row["title"], otherTitles: Self.otherTitles(in: row),
+            composer: row["composer"], artist: row["artist"], album: row["album"], book: row["book_name"],
+            source: row["source"], seconds: Double(row["milliseconds"] as Int) / 1000,
+            recordPath: showsPaths ? row["record_path"] : nil, extractorVersion: row["extractor_version"])
+    }
+
+    /// Adds a tune, unless the book has one from the same record, or with the same title and notes. That one keeps its
+    /// ID and takes any details that this has. A built-in tune has one ID everywhere, since it can be asked for before
+    /// there is a library to keep it.
+    func add(_ new: NewTune, _ melody: Melody, to book: Int, isBuiltIn: Bool = false) throws -> (
         tune: Tune, isNew: Bool
     ) {
         let notes: [UInt8] = melody.bytes
-        let digest: String = String(try Digest.of(tune.title.composed.utf8 + [0] + notes).prefix(32))
+        let digest: String =
+            try new.extraction?.fingerprint ?? String(Digest.of(new.title.composed.utf8 + [0] + notes).prefix(32))
+        let isSame: SQL = "t.book = \(book) AND t.digest = \(digest)"
+        let old: Tune? = try transaction.rows("SELECT \(Self.columns) FROM \(Self.tables) WHERE \(isSame)").first
+            .map(tune)
+        let otherTitles: String? = (new.otherTitles ?? old?.otherTitles)?.joined(separator: "\n")
+        let (composer, artist, album): (String?, String?, String?) = (
+            new.composer ?? old?.composer, new.artist ?? old?.artist, new.album ?? old?.album
+        )
+        let words: [String] = [new.title, otherTitles, composer, artist, album].compactMap { $0 }
         let insert: SQL = .insert(
             into: "tune",
             [
                 "id": isBuiltIn ? try Tune.ID(derivedFrom: digest) : Tune.ID(), "book": book, "digest": digest,
-                "stamp": Int.randomStamp(), "title": tune.title,
-                "title_key": WhistleOrder.titleKey(tune.title), "composer": tune.composer, "source": tune.source,
-                "words": " " + SearchWords.toIndex(tune.title + " " + (tune.composer ?? "")).joined(separator: " "),
-                "milliseconds": Int(melody.seconds * 1000), "notes": notes,
+                "stamp": Int.randomStamp(), "title": new.title, "title_key": WhistleOrder.titleKey(new.title),
+                "other_titles": otherTitles, "composer": composer, "artist": artist, "album": album,
+                "source": new.source, "record_path": new.recordPath ?? old?.recordPath,
+                "words": " " + SearchWords.toIndex(words.joined(separator: " ")).joined(separator: " "),
+                "extractor_version": new.extraction?.version, "milliseconds": Int(melody.seconds * 1000),
+                "notes": notes,
             ])
-        let isNew: Bool = try transaction.execute("\(insert) ON CONFLICT (book, digest) DO NOTHING") > 0
-        return (try self.tune(where: "t.book = \(book) AND t.digest = \(digest)", called: tune.title).0, isNew)
+        try transaction.execute(
+            """
+            \(insert) ON CONFLICT (book, digest) DO UPDATE SET
+            other_titles = excluded.other_titles, composer = excluded.composer, artist = excluded.artist,
+            album = excluded.album, record_path = excluded.record_path, words = excluded.words,
+            extractor_version = excluded.extractor_version, milliseconds = excluded.milliseconds, notes = excluded.notes,
+            stamp = CASE WHEN tune.notes = excluded.notes THEN tune.stamp ELSE excluded.stamp END
+            """)
+        if let path: String = new.recordPath {
+            // The file has changed, or has gained a chart.
+            try transaction.execute(
+                """
+                DELETE FROM tune
+                WHERE book = \(book) AND record_path = \(path) AND extractor_version IS NOT NULL AND digest <> \(digest)
+                """)
+        }
+        let stored: Tune = try tune(where: isSame, called: new.title).0
+        return (stored, old == nil || old?.extractorVersion != stored.extractorVersion)
     }
 
     /// Suggestions that came from them stay. A book goes with its last tune.
@@ -62,7 +108,7 @@ struct TuneTable {
         return removed
     }
 
-    private func findBook(_ name: String) throws -> Int? {
+    func findBook(_ name: String) throws -> Int? {
         try transaction.value("SELECT seq FROM book WHERE name_key = \(name.trimmed.folded)")
     }
 }
@@ -70,24 +116,17 @@ struct TuneTable {
 extension TuneTable: MelodySource {
     func fingerprint() throws -> Int { try transaction.count("SELECT sum(stamp) FROM tune") }
 
+    /// A tune's group is its book, negated if it was extracted from a record.
     func items() throws -> [MelodyIndex.Item] {
-        try transaction.rows("SELECT seq, stamp, book FROM tune").map {
-            try MelodyIndex.Item(key: $0["seq"], stamp: $0["stamp"], group: $0["book"])
+        try transaction.rows("SELECT seq, stamp, book, extractor_version FROM tune").map {
+            let sign: Int = try $0["extractor_version"] as Int? == nil ? 1 : -1
+            return try MelodyIndex.Item(key: $0["seq"], stamp: $0["stamp"], group: sign * $0["book"])
         }
         .sorted { $0.key < $1.key }
     }
 
     func melody(of item: MelodyIndex.Item) throws -> Melody {
         Melody(bytes: try transaction.value("SELECT notes FROM tune WHERE seq = \(item.key)") ?? [])
-    }
-}
-
-extension Tune {
-    init(_ row: Row) throws {
-        try self.init(
-            id: row["id"], title: row["title"], composer: row["composer"], book: row["book_name"],
-            source: row["source"],
-            seconds: Double(row["milliseconds"] as Int) / 1000)
     }
 }
 

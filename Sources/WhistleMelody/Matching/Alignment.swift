@@ -16,6 +16,9 @@ struct Alignment {
     /// The reference's frame where the query starts.
     var first: Int { min(path[0], reference.count - 1) }
 
+    /// Where in the reference the query begins.
+    var offsetSeconds: Double { Double(reference[first].origin) / Double(Line.rate) }
+
     /// Whether the query met the same notes in both references, as it does in two settings of one tune.
     func meetsSameNotes(as other: Alignment) -> Bool {
         let shared: Range<Int> = rows.clamped(to: other.rows)

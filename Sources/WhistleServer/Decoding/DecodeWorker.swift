@@ -6,6 +6,7 @@ import WhistleKit
 package enum DecodeWorker {
     enum Work: Codable {
         case inspect(Limits)
+        case inspectRecord(Limits)
         case convert(Conversion)
     }
 
@@ -33,6 +34,8 @@ package enum DecodeWorker {
             switch order.work {
             case .inspect(let limits):
                 outcome.analysis = try decoder.inspect(file, limits: limits, cancellation: Cancellation())
+            case .inspectRecord(let limits):
+                outcome.analysis = try decoder.inspect(record: file, limits: limits, cancellation: Cancellation())
             case .convert(let conversion):
                 try decoder.convert(
                     file, seconds: 0, to: conversion, into: File(owning: 4, name: "the conversion"),

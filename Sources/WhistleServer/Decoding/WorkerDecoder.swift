@@ -9,8 +9,16 @@ package struct WorkerDecoder: RecordingDecoder {
     package init(program: LocalPath, options: ServerOptions) { (self.program, self.options) = (program, options) }
 
     package func inspect(_ file: File, limits: Limits, cancellation: Cancellation) throws -> Analysis {
+        try analysis(by: .inspect(limits), of: file, cancellation)
+    }
+
+    package func inspect(record: File, limits: Limits, cancellation: Cancellation) throws -> Analysis {
+        try analysis(by: .inspectRecord(limits), of: record, cancellation)
+    }
+
+    private func analysis(by work: DecodeWorker.Work, of file: File, _ cancellation: Cancellation) throws -> Analysis {
         guard
-            let analysis: Analysis = try run(.inspect(limits), on: file, seconds: options.decodeSeconds, cancellation),
+            let analysis: Analysis = try run(work, on: file, seconds: options.decodeSeconds, cancellation),
             analysis.audio.layout.sampleRate > 0
         else { throw crash(on: file) }
         return analysis

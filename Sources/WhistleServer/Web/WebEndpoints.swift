@@ -37,5 +37,5 @@ extension Endpoint {
         + FeedPages.endpoints + QueuePage.endpoints + InboxPages.endpoints + LoginPages.endpoints
         + AccountPage.endpoints + RoomPage.endpoints + ChannelPages.endpoints + SharePage.endpoints + [
             Comments.endpoint
-        ] + ReportPage.endpoints + ModerationPages.endpoints + AdminPages.endpoints
+        ] + ReportPage.endpoints + ModerationPages.endpoints + AdminPages.endpoints + TunePages.endpoints
 }

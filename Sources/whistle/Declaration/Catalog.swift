@@ -37,7 +37,8 @@ enum Catalog {
         (
             "Look after the library",
             [
-                .tunes, .tunesAdd, .tunesList, .tunesShow, .tunesRemove, .check, .gc, .cache, .cacheClear, .genres,
+                .tunes, .tunesAdd, .tunesList, .tunesShow, .tunesRemove, .tunesExport, .check, .gc, .cache, .cacheClear,
+                .genres,
                 .genresAdd, .config, .configGet, .configSet, .configUnset,
             ]
         ),

@@ -4,7 +4,7 @@ import WhistleKit
 final class ImportReporter: Sendable {
     private let console: Console
     private let isDryRun: Bool
-    private let start: ContinuousClock.Instant = .now
+    private let bar: ProgressBar = ProgressBar()
     private let counts: Locked<ImportSummary> = Locked(ImportSummary())
 
     init(console: Console, isDryRun: Bool) {
@@ -36,7 +36,7 @@ final class ImportReporter: Sendable {
         let listsAll: Bool = console.terminalWidth == nil || isDryRun
         try console.print(
             progress.files.filter { listsAll || $0.id == nil || !$0.warnings.isEmpty || !$0.changed.isEmpty }.map(line))
-        console.status(bar(progress))
+        console.status(bar.text(progress.fraction, done: progress.filesDone, of: progress.filesInAll))
     }
 
     private func line(for file: ImportedFile) -> Text {
@@ -47,15 +47,5 @@ final class ImportReporter: Sendable {
         }
         let remarks: [String] = [file.id.map { "(\($0))" }, file.reason, changes].compactMap { $0 } + file.warnings
         return "\(outcome.padded(to: 9))  \(file.path)  \(remarks.joined(separator: " "), .dim)"
-    }
-
-    private func bar(_ progress: ImportProgress) -> Text {
-        let (width, elapsed): (Int, Double) = (24, (ContinuousClock.now - start) / .seconds(1))
-        let filled: Int = min(width, Int(progress.fraction * Double(width)))
-        let left: String =
-            progress.fraction > 0 ? ", \(TimeSpan.clock(elapsed * (1 / progress.fraction - 1))) left" : ""
-        let bar: Text =
-            "\(String(repeating: "█", count: filled), .cyan)\(String(repeating: "░", count: width - filled), .dim)"
-        return "\(bar) \(progress.filesDone) of \(progress.filesInAll) files\(left)"
     }
 }

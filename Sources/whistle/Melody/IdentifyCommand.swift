@@ -55,8 +55,9 @@ extension Command {
         guard let best: Match = response.matches.first else { return "There are no recordings to search." }
         guard best.confident else { return "No sure match. These are the closest:" }
         guard best.kind == .whistle else {
-            return
-                "It sounds like \(best.name, .green). To hear it: \(session.suggested("tunes show \(best.id) --play"))"
+            let from: String = best.offsetSeconds < 2 ? "" : " --from \(TimeSpan.clock(best.offsetSeconds))"
+            let command: String = "tunes show \(best.id) --play\(from)"
+            return "It sounds like \(best.name, .green). To hear it: \(session.suggested(command))"
         }
         let place: Text = "\(TimeSpan.clock(best.offsetSeconds)) in whistle \(best.id, .cyan)"
         return best.namesSong
@@ -69,11 +70,11 @@ extension Command {
             "\(match.id, .cyan)", "\(match.name, match.confident ? .bold : .plain)",
             "\(min(99, Int(match.certainty * 100)))%",
             "\(TimeSpan.clock(match.offsetSeconds))",
-            "\(match.book.map { "book " + $0 } ?? match.source ?? "a recording", .dim)",
+            "\(match.book.map { "book " + $0 } ?? match.source ?? "a recording", .dim)\(match.others.map { " and \($0.count) more" } ?? "", .dim)",
         ]
     }
 }
 
 extension Match {
-    fileprivate var name: String { songText(title ?? source ?? "an unsolved whistle", artist) }
+    fileprivate var name: String { songText(title ?? source ?? "an unsolved whistle", artist, alsoCalled: otherTitles) }
 }

@@ -1,60 +1,23 @@
 import WhistleKit
 
 extension Option {
-    fileprivate static let intoBook: Option = Option("book", value: "NAME", "The book to add to, instead of 'mine'.")
     fileprivate static let inBook: Option = Option("book", value: "NAME", "Only this book.")
     fileprivate static let wholeBook: Option = Option("book", value: "NAME", "Remove this whole book.")
     fileprivate static let search: Option = Option(
-        "search", letter: "s", value: "TEXT", "Words that must each start a word of the title or composer.")
-    fileprivate static let play: Option = Option("play", "Play it on a synthetic tone.")
+        "search", letter: "s", value: "TEXT", "Words that must each start a word of a title, a name or the album.")
+    fileprivate static let play: Option = Option(
+        "play", "Play its record if that is on this machine, or else its notes.")
     fileprivate static let from: Option = Option("from", value: "TIME", "Start here, such as at 0:42.")
 }
 
 extension Command {
     static let tunes: Command = Command(
         name: "tunes", summary: "List the tunebooks that melodies are matched against.",
-        examples: ["tunes", "tunes add ~/abc --book folk"]
+        examples: ["tunes", "tunes add ~/Music --book records"]
     ) { session in
         for book in try await session.library().perform(ListTunebooks()) {
             try session.console.show(book, ["\(book.name, .bold): \(counted(book.tunes, "tune"))"])
         }
-    }
-
-    static let tunesAdd: Command = Command(
-        name: "tunes add", summary: "Add ABC and MIDI files, or folders of them, to a book.",
-        details:
-            "A tune that cannot be read is reported, and the rest are added. Adding a file again makes no duplicates.",
-        operands: [Operand("PATH", .oneOrMore, completing: .files)], options: [.intoBook],
-        examples: ["tunes add reels.abc", "tunes add ~/midi --book pop"]
-    ) { session in
-        let (console, book): (Console, String) = (session.console, session.input.text(.intoBook) ?? "mine")
-        let library: any WhistleService = try await session.libraryToFill()
-        var (added, known, failed): (Int, Int, Int) = (0, 0, 0)
-        try await TuneFile.read(session.input.operands.map(\.path)) { files in
-            for problem in files.flatMap(\.problems) {
-                console.report(problem)
-                failed += 1
-            }
-            var results: [AddTunes.Added] = []
-            // The weight is a generous guess at a tune's JSON.
-            let runs: [[NewTune]] = files.flatMap(\.tunes).split(weighing: library is Library ? .max : 900_000) {
-                3000 + 64 * $0.notes.count
-            }
-            for tunes in runs.isEmpty ? [[]] : runs {
-                results += try await library.perform(AddTunes(tunes, to: book))
-            }
-            added += results.count(where: \.isNew)
-            known += results.count { !$0.isNew }
-            if console.printsJSON { try console.print(json: results.map { Extended($0.tune, ["isNew": $0.isNew]) }) }
-            console.status("\(counted(added + known, "tune")) so far…")
-        }
-        let rest: String =
-            (known > 0 ? " It already had \(known), or they were repeats." : "")
-            + (failed > 0 ? " \(failed) could not be read." : "")
-        if !console.printsJSON {
-            try console.print("Added \(counted(added, "tune")) to the book \(book, .bold).\(rest)")
-        }
-        if failed > 0 { throw AlreadyReported() }
     }
 
     static let tunesList: Command = Command(
@@ -69,7 +32,8 @@ extension Command {
         let request: ListTunes = ListTunes(book: session.input.text(.inBook), search: session.input.text(.search))
         try await session.list(request, as: table, ifEmpty: "No tunes match.") {
             [
-                "\($0.id, .cyan)", "\(songText($0.title, $0.composer))", "\(TimeSpan.clock($0.seconds))", "\($0.book)",
+                "\($0.id, .cyan)", "\(songText($0.title, $0.credit, alsoCalled: $0.otherTitles))",
+                "\(TimeSpan.clock($0.seconds))", "\($0.book)",
                 "\($0.source, .dim)",
             ]
         }
@@ -88,18 +52,20 @@ extension Command {
         guard !notes.isEmpty else {
             throw Problem(.invalidInput, "The tune ends at \(TimeSpan.clock(tune.seconds)).", hint: "Start earlier.")
         }
-        let entries: [(String, String)] = [
-            ("Book", tune.book), ("Source", tune.source), ("Length", TimeSpan.clock(tune.seconds)),
+        let entries: [(String, String?)] = [
+            ("Also called", tune.otherTitles?.joined(separator: "\n")),
+            ("Composer", tune.artist == nil ? nil : tune.composer), ("Album", tune.album), ("Book", tune.book),
+            ("Source", tune.source), ("Record", tune.recordPath),
+            ("Extractor", tune.extractorVersion.map { "version \($0)" }), ("Length", TimeSpan.clock(tune.seconds)),
             ("Notes", notes.names),
         ]
         if !console.printsJSON {
             try console.print(
-                ["\(tune.id, .cyan)  \(songText(tune.title, tune.composer), .bold)"]
-                    + Text.labelled(entries, width: console.textWidth))
+                ["\(tune.id, .cyan)  \(songText(tune.title, tune.credit), .bold)"]
+                    + Text.labelled(
+                        entries.compactMap { label, text in text.map { (label, $0) } }, width: console.textWidth))
         }
-        let file: LocalPath? =
-            session.input.has(.play) ? try await session.cache().audio(playing: notes).playablePath() : nil
-        if let file { try await Player(session.settings()).play(file, explainingOn: console) }
+        let file: LocalPath? = session.input.has(.play) ? try await session.play(tune, notes, from: start) : nil
         try console.show(Extended(tune, ["notes": notes, "path": file?.description]), [])
     }
 
@@ -122,5 +88,24 @@ extension Command {
                 try await library.perform(RemoveTunes(session.ids { try await library.perform(ResolveTuneID($0)) }))
             }
         try session.console.show(["removed": removed], ["Removed \(counted(removed, "tune"))."])
+    }
+}
+
+extension Session {
+    /// Returns the file that the sound came from.
+    fileprivate func play(_ tune: Tune, _ notes: [Note], from start: Double) async throws -> LocalPath {
+        let player: Player = Player(try settings())
+        if let record: LocalPath = tune.recordPath.map({ LocalPath($0) }) {
+            do {
+                let excerpt: File = try await RecordingFile(record).excerpt(from: start)
+                try await player.play(inMemory: excerpt, otherwise: "The record is at \(record)", explainingOn: console)
+                return record
+            } catch let problem as Problem {
+                console.warn("\(problem.message) Its notes are played instead.")
+            }
+        }
+        let tone: LocalPath = try await cache().audio(playing: notes).playablePath()
+        try await player.play(tone, explainingOn: console)
+        return tone
     }
 }

@@ -30,7 +30,8 @@ extension Command {
                 try console.print(whistle.card(await vault.waveform(of: whistle.id), width: console.textWidth))
             }
             let played: Bool = try await player.play(
-                inMemory: vault.download(Download(whistle.id, format: .wav)).file, explainingOn: console)
+                inMemory: vault.download(Download(whistle.id, format: .wav)).file,
+                otherwise: "`whistle download` saves it unsealed.", explainingOn: console)
             return try console.show(
                 Extended(whistle, ["suggestions": [Suggestion](), "path": String?.none, "played": played]), [])
         }

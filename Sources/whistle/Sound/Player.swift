@@ -43,12 +43,13 @@ struct Player: Sendable {
     }
 
     /// For audio that must not touch a disk. The player reads it through this process's descriptor.
-    func play(inMemory file: File, explainingOn console: Console) async throws -> Bool {
+    @discardableResult
+    func play(inMemory file: File, otherwise remedy: String, explainingOn console: Console) async throws -> Bool {
         defer { withExtendedLifetime(file) {} }
         guard let excuse: String = try await play(LocalPath("/proc/\(getpid())/fd/\(file.descriptor)")) else {
             return true
         }
-        console.warn("\(excuse) `whistle download` saves it unsealed.")
+        console.warn("\(excuse) \(remedy)")
         return false
     }
 

@@ -1,7 +1,7 @@
 import WhistleKit
 
 extension Suggestion {
-    var song: String { songText(title, artist) }
+    var song: String { songText(title, artist, alsoCalled: otherTitles) }
 
     /// A heading, then what its author and backers added. The label is the ID unless another is given.
     func lines(label: String? = nil, width: Int) -> [Text] {

@@ -49,7 +49,9 @@ extension RecordingFile.Details {
     }
 }
 
-func songText(_ title: String, _ artist: String?) -> String { title + (artist.map { " by " + $0 } ?? "") }
+func songText(_ title: String, _ artist: String?, alsoCalled others: [String]? = nil) -> String {
+    title + (others.map { " (also \($0.joined(separator: "; ")))" } ?? "") + (artist.map { " by " + $0 } ?? "")
+}
 
 private func entry(_ label: String, listing pairs: [String: String]) -> [(String, String)] {
     pairs.isEmpty

@@ -33,6 +33,17 @@ extension FuzzTarget {
                 "#VERSION:1.0.0\r#bpm:90\r#gap:-5\r#relative:yes\rP1\r: 1 4 0 a\r- 5 8\rF 0 1 0\r: 2 1 2\rP2\r: 6 2 9")
         }, run: checkTunes)
 
+    static let tunebook = FuzzTarget(
+        name: "tunebook",
+        seeds: {
+            bytes(
+                of: """
+                    {"format":"whistle tunebook","version":1}
+                    {"title":"Air","otherTitles":["B"],"source":"a.mp3","extraction":{"fingerprint":"f","version":1},\
+                    "notes":"ADwAAAAA9AEAAAA+9AEAAPQBAAAAQOgDAAD0AQAA"}
+                    """)
+        }, run: checkTunes)
+
     /// A zip of one file, uncompressed.
     private static func storedZip(of content: [UInt8]) -> [UInt8] {
         func words(_ values: Int...) -> [UInt8] {

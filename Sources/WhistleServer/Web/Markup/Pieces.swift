@@ -10,6 +10,10 @@ enum Piece {
         "\(words: title)\(with: artist, { " <span class=\"artist\">by \(words: $0)</span>" })"
     }
 
+    static func otherTitles(_ titles: [String]?) -> HTML {
+        "\(with: titles, { "<p class=\"meta\">Also called \(words: $0.joined(separator: "; "))</p>" })"
+    }
+
     static func time(_ date: Date) -> HTML {
         let minutes: Int = Int(max(0, Date().timeIntervalSince(date)) / 60)
         let text: String =

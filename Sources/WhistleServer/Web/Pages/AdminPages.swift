@@ -36,7 +36,8 @@ enum AdminPages {
             ("/admin/reports", "Reports"), ("/admin/log?show=standing", "Hidden"), ("/admin/log", "Log"),
         ]
         let all: [(String, String)] =
-            (screen.visit.account?.role == .admin ? [("/admin", "Overview"), ("/admin/users", "People")] : [])
+            (screen.visit.account?.role == .admin
+                ? [("/admin", "Overview"), ("/admin/users", "People"), ("/tunes", "Tunebooks")] : [])
             + moderating
         return Piece.tabs("Administration", all.map { ($0, $1, $0 == screen.address(changing: ["after": nil])) })
     }

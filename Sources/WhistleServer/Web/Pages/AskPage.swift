@@ -47,7 +47,7 @@ enum AskPage {
                 <section class="ask" data-ask data-state="idle" data-longest="\(screen.limits.maximumSeconds)" data-largest="\(screen.limits.maximumBytes)">
                 \(with: screen.problem, { "<p class=\"alert\" role=\"alert\">\($0.forTheWeb) Choose the file again too.</p>" })
                 <div class="welcome"><h1>Got a tune stuck in your head?</h1>
-                <p class="lead">Whistle or hum ten seconds of it. The matcher has a go at once, and people do the rest.</p></div>
+                <p class="lead">Whistle or hum ten seconds of it. The matcher tries its <a href="/tunes">\(try TunePages.songsKnown(screen))</a> at once, and people do the rest.</p></div>
                 \(booth(label: "Record"))
                 <form method="post" action="/ask" enctype="multipart/form-data">
                 <label class="picker"><span class="js-only">Or <u>choose a file</u><span class="roomy">, or drop one here</span></span>

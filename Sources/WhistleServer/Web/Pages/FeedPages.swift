@@ -13,7 +13,10 @@ enum FeedPages {
         let none: HTML = Piece.empty("No whistles yet", "Be the first: <a href=\"/\">whistle a tune</a>.")
         return WebPage(
             title: "Browse", tab: .browse,
-            body: try "<h1>Whistles</h1>\(screen.filterForm("Songs, comments…"))\(screen.feed(request, ifNone: none))")
+            body: try """
+            <div class="heading"><h1>Whistles</h1><a href="/tunes">Tunebooks</a></div>
+            \(screen.filterForm("Songs, comments…"))\(screen.feed(request, ifNone: none))
+            """)
     }
 
     @Sendable private static func mine(_ screen: Screen) throws -> WebPage {

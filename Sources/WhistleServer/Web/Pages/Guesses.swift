@@ -104,7 +104,7 @@ enum Guesses {
             guess.automatic
             ? "From the matcher" : guess.author.map { "From \(Piece.person($0))" } ?? "From someone who has left"
         return """
-            <li class="\(guess.state)" data-guess="\(guess.id)">\(votes)<div><p class="song">\(Piece.song(guess.title, guess.artist))</p>
+            <li class="\(guess.state)" data-guess="\(guess.id)">\(votes)<div><p class="song">\(Piece.song(guess.title, guess.artist))</p>\(Piece.otherTitles(guess.otherTitles))
             <p class="meta">\(source) · \(Piece.time(guess.createdAt))\(if: guess.unverified, " · as its owner imported it")\(states[guess.state] ?? "")\(if: !guess.yours && !guess.automatic, " · \(Piece.report(guess.id.rawValue, about: "<span class=\"unseen\"> \(guess.title)</span>", next: whistle.path))")</p>\(remarks)
             \(if: whistle.origin != nil, "<div class=\"row\">\(verdicts)</div>")</div></li>
             """

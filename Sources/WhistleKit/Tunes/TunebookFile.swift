@@ -1,0 +1,104 @@
+import FoundationEssentials
+
+/// A book as a file, for another library to add: a line that names the format, then a tune to a line, all in JSON.
+enum TunebookFile {
+    static let fileExtension: String = "tunebook"
+    /// About 80,000 records.
+    static let largest: Int = 1_000_000_000
+    static let header: String = #"{"format":"whistle tunebook","version":1}"#
+
+    static func isTunebook(_ head: [UInt8]) -> Bool {
+        String(guessingEncodingOf: head).lines.first { !$0.trimmed.isEmpty }?.contains(#""whistle tunebook""#) == true
+    }
+
+    static func read(_ bytes: [UInt8]) -> [Result<NewTune, TuneFault>] {
+        struct Header: Decodable { let version: Int }
+        let lines: [(offset: Int, element: Substring)] = String(guessingEncodingOf: bytes).lines.enumerated()
+            .filter { !$0.element.trimmed.isEmpty }
+        guard (try? JSON.decode(Header.self, from: String(lines.first?.element ?? "")))?.version == 1 else {
+            return [.failure(TuneFault("It is damaged, or is from a newer version of Whistle.", line: 1))]
+        }
+        return Array(lines.dropFirst()).parallelMap { index, line in
+            do {
+                return .success(try JSON.decode(ExportedTune.self, from: String(line)).unpacked())
+            } catch {
+                let reason: String? = (error as? TuneFault)?.reason ?? (error as? Problem)?.message
+                return .failure(TuneFault(reason ?? "It is not a tune.", line: index + 1))
+            }
+        }
+    }
+}
+
+/// A tune as a tunebook file has it. Where its record is kept is left out.
+public struct ExportedTune: Codable, Hashable, Sendable {
+    public let title: String
+    public let otherTitles: [String]?
+    public let composer: String?
+    public let artist: String?
+    public let album: String?
+    public let source: String
+    public let extraction: NewTune.Extraction?
+    /// In base 64, ten bytes a note, low byte first: two for its pitch in 256ths of a semitone, then four each for its
+    /// start and its length in milliseconds.
+    public let notes: String
+
+    fileprivate func unpacked() throws -> NewTune {
+        guard let bytes: Data = Data(base64Encoded: notes) else { throw TuneFault("Its notes are not in base 64.") }
+        let melody: Melody = try Melody(checkingInPlace: Melody(validating: Melody(bytes: Array(bytes)).notes).notes)
+        var tune: NewTune = NewTune(title: title, composer: composer, source: source, notes: melody.notes)
+        (tune.otherTitles, tune.artist, tune.album) = (otherTitles, artist, album)
+        (tune.extraction, tune.keepsTimes) = (extraction, true)
+        return try tune.checked(against: Limits())
+    }
+}
+
+/// Lists a book's tunes with their notes, in the order in which they were added.
+public struct ExportTunes: PagedRequest {
+    public typealias Item = ExportedTune
+    public typealias Response = Page<ExportedTune>
+
+    public let book: String
+    public var limit: Int?
+    public var after: String?
+
+    public init(book: String, limit: Int? = nil) { (self.book, self.limit) = (book, limit) }
+}
+
+extension ExportTunes: ReadOperation {
+    func run(in context: Context) throws -> Page<ExportedTune> {
+        try context.access.requireAdministrator(to: "export a tunebook")
+        return try Keyset(name: "added", key: "t.seq", tiebreak: "t.seq", isDescending: false).page(
+            for: self, columns: "\(TuneTable.columns), t.digest, t.notes", from: TuneTable.tables,
+            where: ["t.book = \(context.tunes.book(named: book))"], in: context
+        ) { rows in
+            try rows.map { row in
+                let tune: Tune = try context.tunes.tune(row)
+                return try ExportedTune(
+                    title: tune.title, otherTitles: tune.otherTitles, composer: tune.composer, artist: tune.artist,
+                    album: tune.album, source: tune.source,
+                    extraction: tune.extractorVersion.map {
+                        NewTune.Extraction(fingerprint: try row["digest"], version: $0)
+                    }, notes: Data(row["notes"] as [UInt8]).base64EncodedString())
+            }
+        }
+    }
+}
+
+extension WhistleService {
+    /// Writes a book to a file that `addTunes` can read, whole or not at all. Returns how many tunes it holds.
+    @discardableResult
+    public func exportTunebook(_ book: String, to path: LocalPath, overwriting: Bool = false) async throws -> Int {
+        let output: OutputFile = try OutputFile(path, overwriting: overwriting)
+        let gathered: File = try File.temporary(name: "the tunebook")
+        var count: Int = 0
+        try gathered.write(Array(TunebookFile.header.utf8) + [10])
+        let pageSize: Int = try await perform(DescribeLibrary()).limits.pageSize
+        try await forEachPage(of: ExportTunes(book: book, limit: pageSize)) { page in
+            try gathered.write(page.items.flatMap { try JSON.bytes($0) + [10] })
+            count += page.items.count
+            return true
+        }
+        try await offload { _ in try output.write(gathered.copy) }
+        return count
+    }
+}

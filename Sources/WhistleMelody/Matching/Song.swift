@@ -1,0 +1,69 @@
+import Glibc
+
+/// The shortlisted references that go by one name, taken together.
+struct Song<Item: Sendable> {
+    /// How well one reference holds a query.
+    struct Fit: Sendable {
+        let item: Item
+        let names: Set<String>
+        let alignment: Alignment
+        let score: Float
+    }
+
+    private let number: Int
+    private let best: Fit
+    private var others: [Fit] = []
+    private var score: Float
+
+    var hasName: Bool { !best.names.isEmpty }
+
+    /// Best first.
+    static func gathering(_ fits: [Fit]) -> [Song] {
+        var songs: [Song] = []
+        var places: [String: Int] = [:]
+        for fit in fits.sorted(by: { $0.score > $1.score }) {
+            let place: Int = fit.names.compactMap { places[$0] }.min() ?? songs.count
+            if place == songs.count {
+                songs.append(Song(number: place, best: fit, score: fit.score))
+            } else {
+                songs[place].others.append(fit)
+            }
+            for name in fit.names where places[name] == nil { places[name] = place }
+        }
+        // The sixth song shows how well a wrong one fits.
+        let chance: Float = songs.filter(\.hasName).prefix(6).last?.score ?? 0
+        for place in songs.indices { songs[place].score += songs[place].support(above: chance) }
+        return songs.sorted { $0.score > $1.score }
+    }
+
+    /// Each performance errs in its own way, so a second that fits better than chance is new evidence. A copy is not.
+    private func support(above chance: Float) -> Float {
+        let second: Fit? = others.first { !$0.alignment.meetsSameNotes(as: best.alignment) }
+        return second.map { 0.5 * max(0, $0.score - chance) } ?? 0
+    }
+
+    /// A match is sure when it stands clear of the next ten different songs, and the more notes that lead rests on.
+    /// The score alone says little, since a poor singer fits everything badly. Both lists are best first.
+    static func judge(_ songs: [Song], against field: [Song], for excerpt: Line) -> [Matcher.Match<Item>] {
+        let notes: Float = Float(
+            zip(excerpt.frames, excerpt.frames.dropFirst()).count { abs($0.pitch - $1.pitch) > 0.7 } + 1)
+        var certainty: Float = 1
+        return songs.map { song in
+            let alignment: Alignment = song.best.alignment
+            var rivals: [Float] = []
+            for rival in field where rivals.count < 10 && certainty > 0.001 {
+                let isSame: Bool = rival.number == song.number || rival.best.alignment.meetsSameNotes(as: alignment)
+                if !isSame { rivals.append(rival.score) }
+            }
+            let notesMatched: Float = notes * Float(alignment.rows.count) / Float(alignment.path.count)
+            let lead: Float = song.score - (rivals.mean ?? song.score)
+            let odds: Float = lead * max(0, 0.39 * log(max(1, notesMatched)) - 0.15) - 4.23
+            // However far ahead of the field it is, it cannot be sure while one rival is close.
+            let oddsAgainstBest: Float = song.score - (rivals.first ?? song.score) + 1.5
+            certainty = rivals.isEmpty ? 0 : min(certainty, 1 / (1 + exp(-min(odds, oddsAgainstBest))))
+            return Matcher.Match(
+                places: ([song.best] + song.others).map { ($0.item, $0.alignment.offsetSeconds) },
+                hasName: song.hasName, certainty: Double(certainty), score: song.score)
+        }
+    }
+}

@@ -1,0 +1,82 @@
+/// Finds the sung or leading melody of a record, holding only some seconds of its sound at a time.
+package final class MelodyExtractor {
+    /// Raise this when a change would give other notes, and records are listened to again when next added.
+    package static let version: Int = 1
+    package static let sampleRate: Int = SpectrumAnalyser.sampleRate
+
+    private static let hop: Int = sampleRate / Contour.rate
+    private static let stretchFrames: Int = 20 * Contour.rate
+    /// What the network hears on each side of a stretch.
+    private static let contextFrames: Int = Contour.rate
+    /// Silence at each end, so that windows are centred on their frames.
+    private static let padding: [Float] = Array(repeating: 0, count: (SpectrumAnalyser.windowLength - hop) / 2)
+
+    private let analyser: SpectrumAnalyser = SpectrumAnalyser()
+    private var middle: [Float] = padding
+    private var side: [Float] = padding
+    private var bands: [Bands] = []
+    private var sung: [Contour.Frame] = []
+    private var played: [Contour.Frame] = []
+
+    package init() {}
+
+    /// Takes the next stereo frames, at `sampleRate`.
+    package func take(_ block: UnsafeBufferPointer<Float>) {
+        for left in stride(from: 0, to: block.count - 1, by: 2) {
+            middle.append((block[left] + block[left + 1]) / 2)
+            side.append((block[left] - block[left + 1]) / 2)
+        }
+        var start: Int = 0
+        while start + SpectrumAnalyser.windowLength <= middle.count {
+            bands.append(
+                Bands(middle: analyser.power(of: middle, from: start), side: analyser.power(of: side, from: start)))
+            start += Self.hop
+            if bands.count == Self.stretchFrames + 2 * Self.contextFrames { settle(holdingBack: Self.contextFrames) }
+        }
+        middle.removeFirst(start)
+        side.removeFirst(start)
+    }
+
+    /// The notes, at their times in the record.
+    package func finish() -> Melody {
+        (Self.padding + Self.padding).withUnsafeBufferPointer(take)
+        settle(holdingBack: 0)
+        return Self.leading(sung: Contour(frames: sung).melody, played: Contour(frames: played).melody)
+    }
+
+    private func settle(holdingBack context: Int) {
+        let odds: MelodyNetwork.Odds = MelodyNetwork.odds(in: Bands.features(of: bands))
+        let settled: Range<Int> = (sung.isEmpty ? 0 : Self.contextFrames)..<bands.count - context
+        sung += LeadingPath.best(for: .voice, through: odds)[settled]
+        played += LeadingPath.best(for: .instrument, through: odds)[settled]
+        bands = bands.suffix(2 * context)
+    }
+
+    /// The voice leads wherever it sings, and an instrument in its long rests: introductions, solos and instrumentals.
+    static func leading(sung: Melody, played: Melody) -> Melody {
+        // A scrap by itself is an instrument that the network took for a voice.
+        let phrases: [[Note]] = sung.phrases.filter { $0.map(\.length).reduce(0, +) >= 0.8 }
+        // A rest this long makes the matcher expect someone to start there.
+        let margin: Float = 2.1
+        var (notes, rest): ([Note], ArraySlice<Note>) = ([], played.notes[...])
+        for phrase in phrases + [[]] {
+            let (from, until): (Float, Float) = (notes.last?.end ?? -.infinity, phrase.first?.start ?? .infinity)
+            let between: ArraySlice<Note> = rest.prefix { $0.end + margin < until }
+            rest = rest.dropFirst(between.count)
+            notes += Melody(notes: between.filter { $0.start > from + margin }).phrases.filter { $0.count >= 4 }
+                .joined()
+            notes += phrase
+        }
+        return Melody(notes: notes)
+    }
+}
+
+extension Melody {
+    /// The notes, parted at rests of over a second.
+    fileprivate var phrases: [[Note]] {
+        notes.reduce(into: []) { phrases, note in
+            if note.start - (phrases.last?.last?.end ?? -.infinity) > 1 { phrases.append([]) }
+            phrases[phrases.count - 1].append(note)
+        }
+    }
+}
