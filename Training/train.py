@@ -10,7 +10,7 @@ from mixing import Studio
 from network import LOWEST_PITCH, PITCHES, Network
 from torch import Tensor
 
-STEPS: int = 10_000
+STEPS: int = 4_000
 BATCH: int = 6
 # How much the voice and the solo instrument count.
 IMPORTANCE: Tensor = torch.tensor([1, 0.25])
