@@ -10,7 +10,9 @@ struct DocumentationTests {
         let libraries = projectRoot / "Sources/Libraries"
         let modules =
             try libraries.entries().map { libraries / $0 }
-            + ["Modules", "CMelodyScan.build"].map { LocalPath(CommandLine.arguments[0]).parent / $0 }
+            + ["Modules", "CArchive.build", "CConvolution.build", "CMelodyScan.build"].map {
+                LocalPath(CommandLine.arguments[0]).parent / $0
+            }
         try runTool(
             "swiftc", ["-typecheck", "-swift-version", "6", "\(example)"] + modules.flatMap { ["-I", "\($0)"] })
     }

@@ -31,7 +31,8 @@ struct RecordBookTests {
     {
         var steps: [TuneProgress] = []
         try await (person ?? world.ada).addTunes(in: [world.scratch[name]], to: book) { steps.append($0) }
-        return (steps.flatMap(\.added), steps.flatMap(\.problems), steps.last?.filesDone ?? 0)
+        let added = steps.flatMap(\.added).sorted { $0.tune.recordPath ?? "~" < $1.tune.recordPath ?? "~" }
+        return (added, steps.flatMap(\.problems), steps.last?.filesDone ?? 0)
     }
 
     func identify(_ song: Int) async throws -> [Match] {
@@ -90,6 +91,7 @@ struct RecordBookTests {
         let tunes = try await world.ada.all(ListTunes(book: "records"))
         #expect(try tunes.map { [$0.title, $0.recordPath] } == [["Charted", "\(audio.absolute())"]])
         #expect(try await abs(identify(1)[0].offsetSeconds - 4) < 0.3)
+        #expect(try await add("music/song.txt", to: "alone").added.map(\.tune.recordPath) == [tunes[0].recordPath])
     }
 
     @Test func onlyAnAdministratorAddsRecordsOrSeesTheirFolder() async throws {
@@ -120,6 +122,27 @@ struct RecordBookTests {
         #expect(try await world.bo.all(ListTunes(search: "love song")).map(\.title) == ["Old Air"])
     }
 
+    @Test func anotherSongOfTheSameTitleIsNotSuggestedAndPlaceholdersStayApart() async throws {
+        var namesake = try await TunebookTests().tune("Hello", song: 2)
+        namesake.artist = "Someone else"
+        let rips = try await [TunebookTests().tune("Track 01", song: 3), TunebookTests().tune("track 01", song: 4)]
+        try await world.ada.perform(AddTunes([namesake] + rips, to: "mine"))
+        let solved = try await world.postQuietly(world.take(of: 1, 1))
+        try await world.ada.perform(AcceptSuggestion(world.ada.suggest("Hello", on: solved, artist: "The singer").id))
+        #expect(try await world.bo.upload(Upload(world.take(of: 1))).suggestions.map(\.artist) == ["The singer"])
+        let notes = try await RecordingFile(world.take(of: 3)).inspect().melody.notes
+        #expect(try await world.bo.perform(Identify(notes: notes, book: "mine")).matches.count == 3)
+    }
+
+    @Test func aFilesNameGivesTheTitleWithoutItsTrackNumber() async throws {
+        let names = [
+            ("01-One", "One"), ("1-03 Two", "Two"), ("5-4-3-2-1", "5-4-3-2-1"), ("7. Three", "Three"),
+            ("Band - 05 - Four", "Four"), ("Five - Live", "Five - Live"),
+        ]
+        for (name, _) in names { try world.scratch.write("music/\(name).wav", record(of: 1).wav) }
+        #expect(try await add().added.map(\.tune.title) == names.map(\.1))
+    }
+
     @Test func anExportedBookIsTheSameBookElsewhereButForItsFolders() async throws {
         try world.scratch.write("music/1.wav", record(of: 1).wav)
         try world.scratch.write("music/air.abc", text: "X:1\nT:Air\nT:Other\nC:Trad.\nK:C\nCDEF\n")
@@ -127,11 +150,13 @@ struct RecordBookTests {
         let file = world.scratch["shared.tunebook"]
         #expect(try await world.ada.exportTunebook("records", to: file) == 2)
         #expect(try !file.readText().includes("music"))
-        let copies = try await add("shared.tunebook", to: "copy").added.map(\.tune)
+        let copies = try await add("shared.tunebook", to: "copy").added.map(\.tune).sorted { $0.title < $1.title }
         #expect(copies.map(\.otherTitles) == [nil, ["Other"]] && copies.map(\.recordPath) == [nil, nil])
         for (copy, tune) in zip(copies, original) {
             #expect(try await world.ada.perform(GetTune(copy.id)).notes == world.ada.perform(GetTune(tune.id)).notes)
         }
+        try world.scratch.write("old.tunebook", text: file.readText().replacing("\"version\":1},", with: "\"version\":0},"))
+        #expect(try await add("old.tunebook", to: "copy").added.allSatisfy { !$0.isNew })
         // Whoever owns the same record need not listen to it.
         #expect(try await add("music/1.wav", to: "copy").read == 0)
 

@@ -77,9 +77,10 @@ struct MelodySearch {
                 place in
                 let seq: Int = part.item(at: place).key
                 let (tune, melody): (Tune, Melody) = try table.tune(where: "t.seq = \(seq)", called: "\(seq)")
+                let names: [String] = ([tune.title] + (tune.otherTitles ?? [])).map(SongName.keyOfAnyVersion)
                 return Matcher.Reference(
                     isShown ? [.tune(seq: seq, tune)] : [], melody: melody,
-                    names: Set(([tune.title] + (tune.otherTitles ?? [])).map(SongName.keyOfAnyVersion)))
+                    names: Set(names.map { SongName.isPlaceholder(key: $0) ? "tune \(seq)" : $0 }))
             }
         }
         let written: MelodyIndex = index.filter { $0.group > 0 && (tunes == .all || tunes == .book($0.group)) }

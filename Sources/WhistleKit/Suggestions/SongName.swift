@@ -18,6 +18,12 @@ enum SongName {
         return key((parts.prefix(1) + kept).joined(separator: " "))
     }
 
+    /// Whether it is what a ripper or a recorder calls anything, such as "Track 01".
+    static func isPlaceholder(key: String) -> Bool {
+        let word: String = key.filter { !$0.isNumber }
+        return word.isEmpty ? key.count <= 2 : ["audio", "audiotrack", "song", "track", "untitled"].contains(word)
+    }
+
     private static let versionWords: Set<Substring> = [
         "acoustic", "bonus", "cover", "demo", "duet", "edit", "feat", "featuring", "ft", "instrumental", "karaoke",
         "live", "mix", "mono", "remaster", "remastered", "remix", "reprise", "stereo", "unplugged", "version",

@@ -30,13 +30,16 @@ extension WhistleService {
                     fraction: Double(bytesDone) / Double(bytesInAll)))
         }
         try report(known.values.sorted { $0.source < $1.source }.map { AddTunes.Added(tune: $0, isNew: false) }, [])
-        try await TuneFile.read(sources, limits: limits) { files in
+        let sizes: [LocalPath: Int] = Dictionary(sources.map { ($0.found.path, $0.found.size) }, uniquingKeysWith: max)
+        // A long record must not hold back the saving of those after it.
+        let keepsOrder: Bool = sources.allSatisfy { $0.extraction == nil }
+        try await TuneFile.read(sources, limits: limits, keepsOrder: keepsOrder) { files in
             var added: [AddTunes.Added] = []
             // The weight is a generous guess at a tune's JSON.
             for tunes in files.flatMap(\.tunes).split(weighing: 900_000, by: { 3000 + 64 * $0.notes.count }) {
                 added += try await perform(AddTunes(tunes, to: book))
             }
-            bytesDone += sources[filesDone..<filesDone + files.count].reduce(0) { $0 + $1.found.size }
+            bytesDone += files.reduce(0) { $0 + sizes[$1.path, default: 0] }
             filesDone += files.count
             try report(added, files.flatMap(\.problems))
         }

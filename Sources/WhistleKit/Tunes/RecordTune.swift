@@ -16,21 +16,28 @@ extension ParsedTune {
     init(record: Analysis, named path: LocalPath) throws(TuneFault) {
         guard record.melody.notes.count >= 3 else { throw TuneFault("No melody was heard in it.") }
         let tags: [String: String] = record.audio.tags
-        let name: String = path.spacedStem
-        let number: Substring = name.prefix(while: \.isNumber)
-        let rest: Substring = name.dropFirst(number.count)
-        // "99 Luftballons" keeps its number.
-        let hasTrackNumber: Bool =
-            (1...3).contains(number.count)
-            && (rest.hasPrefix(". ") || rest.hasPrefix(" - ") || (number.hasPrefix("0") && rest.hasPrefix(" ")))
-        let parts: [String] = (hasTrackNumber ? rest.drop(while: ". -".contains) : name[...]).split(separator: " - ")
-            .map(String.init)
-        let isCredited: Bool = parts.count == 2 && tags["title"] == nil
+        let name: Substring = ParsedTune.withoutTrackNumber(path.spacedStem)
+        var parts: [String] = name.split(separator: " - ").map(String.init)
+        // As in "Artist - 05 - Title".
+        if parts.count == 3, parts[1].allSatisfy(\.isNumber) { parts.remove(at: 1) }
+        let isVersion: Bool = SongName.keyOfAnyVersion(String(name)) == parts.first.map(SongName.key)
+        let isCredited: Bool = parts.count == 2 && !isVersion && tags["title"] == nil
         self.init(
             title: tags["title"] ?? (isCredited ? parts[1] : parts.joined(separator: " - ")),
             composer: tags["composer"],
             melody: try Melody(checkingInPlace: record.melody.notes),
             artist: tags["artist"] ?? tags["album_artist"] ?? (isCredited ? parts[0] : nil), album: tags["album"])
+    }
+
+    /// Drops "03 ", "3. ", "3 - ", "03-" and "1-03 ". "99 Luftballons" and "5-4-3-2-1" keep their numbers.
+    private static func withoutTrackNumber(_ name: String) -> Substring {
+        let number: Substring = name.prefix { $0.isNumber || $0 == "-" }
+        let rest: Substring = name.dropFirst(number.count)
+        let lengths: [Int] = number.split(separator: "-").map(\.count)
+        let isMarked: Bool = number.hasPrefix("0") || rest.hasPrefix(". ") || rest.hasPrefix(" - ")
+        let isTrack: Bool = lengths == [1, 2] || ([[1], [2], [3]].contains(lengths) && isMarked)
+        let title: Substring = rest.drop(while: ". -".contains)
+        return isTrack && !title.isEmpty && (title != rest || number.hasSuffix("-")) ? title : name[...]
     }
 }
 

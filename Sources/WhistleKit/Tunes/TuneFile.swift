@@ -11,12 +11,15 @@ public struct TuneFile: Sendable {
     /// time. Records are left to `WhistleService.addTunes`.
     public static func read(_ paths: [LocalPath], visit: ([TuneFile]) async throws -> Void) async throws {
         let sources: [TuneSource] = try await offload { try TuneSource.find(under: paths, cancellation: $0) }
-        try await read(sources.filter { $0.isNamed || $0.extraction == nil }, limits: Limits(), visit: visit)
+        try await read(
+            sources.filter { $0.isNamed || $0.extraction == nil }, limits: Limits(), keepsOrder: true, visit: visit)
     }
 
-    static func read(_ sources: [TuneSource], limits: Limits, visit: ([TuneFile]) async throws -> Void) async throws {
+    static func read(
+        _ sources: [TuneSource], limits: Limits, keepsOrder: Bool, visit: ([TuneFile]) async throws -> Void
+    ) async throws {
         let cancellation: Cancellation = Cancellation()
-        let files: ParallelMap<TuneFile> = ParallelMap(sources, lookahead: 400) {
+        let files: ParallelMap<TuneFile> = ParallelMap(sources, lookahead: 400, keepsOrder: keepsOrder) {
             TuneFile($0, limits: limits, cancellation)
         }
         defer {

@@ -32,7 +32,8 @@ struct TuneSource: Sendable {
                 hint: "A folder is searched for audio, ABC, MIDI, MusicXML, UltraStar and tunebook files.")
         }
         var records: [String: String] = [:]
-        for source in sources where source.extraction != nil {
+        for source in try sources + sources.flatMap({ try $0.neighboursOfNamedChart() }) where source.extraction != nil
+        {
             for name in [source.found.path.name, source.found.path.stem] {
                 records[source.key(forNeighbour: name)] = source.recordPath
             }
@@ -51,6 +52,16 @@ struct TuneSource: Sendable {
     }
 
     var extraction: NewTune.Extraction? { if case .record(let extraction) = content { extraction } else { nil } }
+
+    /// The files that may be its record, which the caller has not named.
+    private func neighboursOfNamedChart() throws -> [TuneSource] {
+        guard isNamed, case .chart(let audio) = content else { return [] }
+        let stems: [String?] = [audio.map { LocalPath($0).stem.folded }, found.path.stem.folded]
+        let paths: [LocalPath] = try found.path.parent.entries().filter { stems.contains($0.stem.folded) }
+            .map { found.path.parent / $0 }
+        return try FolderWalk.files(under: paths, excluding: [], cancellation: Cancellation())
+            .compactMap { TuneSource($0, isNamed: false) }
+    }
 
     /// Charts are mostly made on Windows, where letter case does not count.
     private func key(forNeighbour name: String) -> String { "\(found.wholePath.parent)/\(name.folded)" }

@@ -65,6 +65,7 @@ struct TuneTable {
         let isSame: SQL = "t.book = \(book) AND t.digest = \(digest)"
         let old: Tune? = try transaction.rows("SELECT \(Self.columns) FROM \(Self.tables) WHERE \(isSame)").first
             .map(tune)
+        if let old, old.extractorVersion ?? 0 > new.extraction?.version ?? 0 { return (old, false) }
         let otherTitles: String? = (new.otherTitles ?? old?.otherTitles)?.joined(separator: "\n")
         let (composer, artist, album): (String?, String?, String?) = (
             new.composer ?? old?.composer, new.artist ?? old?.artist, new.album ?? old?.album

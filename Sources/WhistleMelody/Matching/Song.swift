@@ -32,7 +32,12 @@ struct Song<Item: Sendable> {
         }
         // The sixth song shows how well a wrong one fits.
         let chance: Float = songs.filter(\.hasName).prefix(6).last?.score ?? 0
-        for place in songs.indices { songs[place].score += songs[place].support(above: chance) }
+        for place in songs.indices {
+            songs[place].score += songs[place].support(above: chance)
+            // One that is nearer to chance than to the best may be another song of the same name.
+            let least: Float = (chance + songs[place].best.score) / 2
+            songs[place].others.removeAll { $0.score < least }
+        }
         return songs.sorted { $0.score > $1.score }
     }
 

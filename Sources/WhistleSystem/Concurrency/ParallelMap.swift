@@ -1,6 +1,6 @@
 import Dispatch
 
-/// Transforms items on all cores and hands the results back in the items' order.
+/// Transforms items on all cores and hands the results back in the items' order, or as they are finished.
 package final class ParallelMap<Output: Sendable>: Sendable {
     private struct Progress {
         var started: Int = 0
@@ -11,6 +11,7 @@ package final class ParallelMap<Output: Sendable>: Sendable {
 
     private let count: Int
     private let width: Int
+    private let keepsOrder: Bool
     private let progress: Locked<Progress> = Locked(Progress())
     private let arrivals: DispatchSemaphore = DispatchSemaphore(value: 0)
     private let vacancies: DispatchSemaphore = DispatchSemaphore(value: 0)
@@ -18,9 +19,10 @@ package final class ParallelMap<Output: Sendable>: Sendable {
 
     /// Starts at once. No more than `lookahead` results wait to be taken. Call `stop` when done.
     package init<Input: Sendable>(
-        _ items: [Input], width: Int = processorCount, lookahead: Int, transform: @escaping @Sendable (Input) -> Output
+        _ items: [Input], width: Int = processorCount, lookahead: Int, keepsOrder: Bool = true,
+        transform: @escaping @Sendable (Input) -> Output
     ) {
-        (count, self.width) = (items.count, width)
+        (count, self.width, self.keepsOrder) = (items.count, width, keepsOrder)
         for _ in 0..<lookahead { vacancies.signal() }
         for _ in 0..<width {
             startThread(in: workers) { [self] in
@@ -68,7 +70,8 @@ package final class ParallelMap<Output: Sendable>: Sendable {
 
     private func takeOne() -> Output? {
         progress.withLock { progress in
-            let output: Output? = progress.finished.removeValue(forKey: progress.taken)
+            let next: Int? = keepsOrder ? progress.taken : progress.finished.keys.min()
+            let output: Output? = next.flatMap { progress.finished.removeValue(forKey: $0) }
             if output != nil { progress.taken += 1 }
             return output
         }
