@@ -11,7 +11,7 @@ const answer = () => page.querySelector(".answer strong")?.textContent;
 
 const refresh = oneAtATime(async () => {
   try {
-    const fresh = await fetchPage(`/w/${id}/live`);
+    const fresh = await fetchPage(`/w/${id}/live${location.search}`);
     const [before, earlierAnswer] = [songs(), answer()];
     replaceParts(fresh, ["introduction", "answer", "following", "guesses", "comments"]);
     for (const [guess, row] of songs()) {
@@ -36,7 +36,7 @@ document.addEventListener("saved", (event) => {
   refresh();
 });
 // So that the address bar holds the link to share.
-if (location.search) history.replaceState(null, "", `/w/${id}`);
+if (location.search && !/^\?(comments|guesses)=/.test(location.search)) history.replaceState(null, "", `/w/${id}`);
 
 const similar = page.querySelector("[data-similar]");
 fetchPage(similar.dataset.similar).then(

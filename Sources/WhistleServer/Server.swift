@@ -5,7 +5,8 @@ import WhistleKit
 package final class Server: Sendable {
     private let site: Site
     private let http: HTTPServer
-    private let housekeeping: Ticker
+    private let jobs: JobRunner
+    private let tickers: [Ticker]
 
     /// `log` takes whole lines, some at a time.
     package init(
@@ -14,9 +15,11 @@ package final class Server: Sendable {
     ) throws {
         var limits: Limits = library.options.limits
         (limits.maximumSeconds, limits.maximumBytes) = (options.maximumSeconds, options.maximumBytes)
-        let site: Site = try Site(
-            library: library.served(limits: limits, hosting: options.hosting, decoder: decoder), options: options,
-            isLoopbackOnly: socket.address.isLoopback, log: AccessLog(write: log))
+        let log: AccessLog = AccessLog(write: log)
+        var served: Library = try library.served(limits: limits, hosting: options.hosting, decoder: decoder)
+        jobs = JobRunner(served, log: log)
+        served.wakeJobRunner = jobs.wake
+        let site: Site = try Site(library: served, options: options, isLoopbackOnly: socket.address.isLoopback, log: log)
         var transport: HTTPServer.Options = HTTPServer.Options()
         transport.patienceSeconds = options.patienceSeconds
         transport.mostConnections = { peer in
@@ -25,17 +28,23 @@ package final class Server: Sendable {
         }
         self.site = site
         http = try HTTPServer(on: socket, options: transport) { Visit($0, to: site) }
-        housekeeping = Ticker(every: 600) {
-            do { try site.library.keepHouse() } catch { site.log.report(Problem(error)) }
-        }
+        tickers = [
+            Ticker(every: 600) { do { try site.library.keepHouse() } catch { log.report(Problem(error)) } },
+            // For the jobs that others left, and those that are to be tried again.
+            Ticker(every: 60, jobs.wake),
+        ]
     }
+
+    /// Whether it has done all the jobs that it knows of.
+    package var hasFinishedJobs: Bool { jobs.isIdle }
 
     /// Takes no new requests, ends the event streams and lets the rest finish. Returns how many did not in time.
     @discardableResult
     package func stop(within seconds: Double = 30) -> Int {
         defer { site.log.close() }
         let unfinished: Int = http.stop(within: seconds, endStreams: site.events.close)
-        housekeeping.stop()
+        jobs.stop()
+        for ticker in tickers { ticker.stop() }
         return unfinished
     }
 }

@@ -34,7 +34,7 @@ enum Program {
             switch try Parser.parse(arguments) {
             case .version: try console.print("whistle \(version)")
             case .help(let command): try console.print(Help.page(for: command, width: console.textWidth))
-            case .run(let input): try await input.command.run(Session(input: input, console: console))
+            case .run(let input): try await Session(input: input, console: console).run()
             }
             return 0
         } catch is AlreadyReported {

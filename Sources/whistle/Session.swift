@@ -6,11 +6,18 @@ final class Session: Sendable {
     let input: Input
     let console: Console
     private let loadedSettings: Locked<Settings?> = Locked(nil)
+    private let opened: Locked<[Library]> = Locked([])
     let descriptions: Locked<[ServerURL: DescribeLibrary.Response?]> = Locked([:])
 
     init(input: Input, console: Console) {
         self.input = input
         self.console = console
+    }
+
+    /// Runs the command. People copy a database without its log, so none is left with anything in it.
+    func run() async throws {
+        defer { for library in opened.withLock({ $0 }) { library.settle() } }
+        try await input.command.run(self)
     }
 
     /// Read on first use, so that a mistake in the file never blocks the command that would fix it.
@@ -65,7 +72,9 @@ final class Session: Sendable {
         options.createsIfMissing = ifMissing == .create
         options.onWarning = { [console] in console.warn($0.description) }
         do {
-            return try await Library.open(folder, as: input.text(.actAs), options: options)
+            let library: Library = try await Library.open(folder, as: input.text(.actAs), options: options)
+            opened.withLock { $0.append(library) }
+            return library
         } catch let problem as Problem
             where problem.code == .noLibrary && ifMissing != .fail && (chosen == nil || ifMissing == .treatAsEmpty)
         {

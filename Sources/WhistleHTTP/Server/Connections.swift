@@ -12,6 +12,8 @@ final class Connections: Sendable {
 
     private struct State {
         var bySocket: [Int32: Entry] = [:]
+        /// Parked until their work is done.
+        var awaiting: [Int32: Cancellation] = [:]
         var countByPeer: [IPAddress: Int] = [:]
         var lingering: [(socket: File, until: Double)] = []
     }
@@ -44,6 +46,21 @@ final class Connections: Sendable {
 
     func setWaiting(_ isWaiting: Bool, on socket: Int32) {
         state.withLock { $0.bySocket[socket]?.deadline = isWaiting ? uptime() + options.patienceSeconds : nil }
+    }
+
+    /// Nil ends the watch, which must happen before the connection is woken.
+    func watch(_ socket: Int32, cancelling cancellation: Cancellation?) {
+        state.withLock { $0.awaiting[socket] = cancellation }
+    }
+
+    /// libmicrohttpd does not look at a parked connection, so it would never see the client leave.
+    func cancelAbandoned() {
+        let hasHungUp: Int16 = 0x2000  // POLLRDHUP, which Swift's Glibc leaves out
+        state.withLock { state in
+            var sockets: [pollfd] = state.awaiting.keys.map { pollfd(fd: $0, events: hasHungUp, revents: 0) }
+            guard !sockets.isEmpty, poll(&sockets, nfds_t(sockets.count), 0) > 0 else { return }
+            for socket in sockets where socket.revents != 0 { state.awaiting.removeValue(forKey: socket.fd)?.cancel() }
+        }
     }
 
     func received(bytes: Int, on socket: Int32) {

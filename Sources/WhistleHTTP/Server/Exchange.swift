@@ -12,10 +12,12 @@ final class Exchange: @unchecked Sendable {
     private let responder: any HTTPResponder
     private var reaction: Reaction?
     private var form: FormReader?
+    /// Until then, a call from libmicrohttpd is its first one again, and not the end of the body.
+    private var isReadyForBody: Bool = false
     private var discarded: Int = 0
     private var isCorked: Bool = false
     private var stream: ResponseStream?
-    private let outcome: Locked<Result<HTTPResponse, any Error>?> = Locked(nil)
+    private let outcome: Locked<Result<Reaction, any Error>?> = Locked(nil)
 
     private var mhd: MHD { server.mhd }
 
@@ -33,13 +35,11 @@ final class Exchange: @unchecked Sendable {
         responder = server.makeResponder(request)
     }
 
-    /// A reply now closes the connection unread, and one in mid-body is impossible. So only a large body is refused now.
     func begin() -> Bool {
         let isStopping: Bool = server.load.withLock { load in
             load.active += 1
             return load.isStopping
         }
-        server.connections.setWaiting(true, on: socket)
         react {
             guard !isStopping else {
                 var problem: Problem = Problem(.busy, "The server is stopping.", hint: "Try again in a moment.")
@@ -48,11 +48,24 @@ final class Exchange: @unchecked Sendable {
             }
             return try responder.react()
         }
+        if isStopping, case .reply(let response) = reaction { return refuseUnread(with: response) }
+        return prepareForBody()
+    }
+
+    /// A reply now closes the connection unread, and one in mid-body is impossible. So only a large body is refused now.
+    private func prepareForBody() -> Bool {
+        if case .later(let work) = reaction, request.contentLength != 0 { return park(until: work) }
+        isReadyForBody = true
+        server.connections.setWaiting(true, on: socket)
         if case .readParts(let take, _) = reaction {
             do { form = try FormReader(mhd, connection, take: take) } catch { fail(error) }
         }
         let isWorthDraining: Bool = request.contentLength ?? .max <= 65536 && request.headers["expect"] == nil
-        guard case .reply(let response) = reaction, !isWorthDraining || isStopping else { return true }
+        guard case .reply(let response) = reaction, !isWorthDraining else { return true }
+        return refuseUnread(with: response)
+    }
+
+    private func refuseUnread(with response: HTTPResponse) -> Bool {
         if request.contentLength != 0 { server.connections.linger(on: socket) }
         return send(response)
     }
@@ -73,10 +86,15 @@ final class Exchange: @unchecked Sendable {
 
     /// Called when the body has ended, and again when a parked connection wakes.
     func proceed() -> Bool {
+        if let result: Result<Reaction, any Error> = outcome.withLock({ $0.take() }) { react(result.get) }
+        guard isReadyForBody else { return prepareForBody() }
         server.connections.setWaiting(false, on: socket)
-        if let result = outcome.withLock({ $0 }) { react { .reply(try result.get()) } }
         switch reaction {
         case .reply(let response): return send(response)
+        case .readParts(let take, _) where form == nil:
+            // A form with no body at all.
+            do { form = try FormReader(mhd, connection, take: take) } catch { fail(error) }
+            return proceed()
         case .read(_, let finish), .readParts(_, let finish):
             react {
                 try form?.finish()
@@ -84,14 +102,7 @@ final class Exchange: @unchecked Sendable {
             }
             form = nil
             return proceed()
-        case .later(let work):
-            reaction = nil
-            let wake: @Sendable () -> Void = park()
-            work { [outcome] result in
-                outcome.withLock { $0 = result }
-                wake()
-            }
-            return true
+        case .later(let work): return park(until: work)
         case nil: return true
         }
     }
@@ -116,6 +127,24 @@ final class Exchange: @unchecked Sendable {
         isCorked = setsockopt(socket, Int32(IPPROTO_TCP), TCP_CORK, &value, 4) == 0 && isOn
     }
 
+    private func park(until work: (@escaping Reaction.Reply) -> Void) -> Bool {
+        reaction = nil
+        server.connections.setWaiting(false, on: socket)
+        server.connections.watch(socket, cancelling: request.cancellation)
+        work(reply(waking: park()))
+        return true
+    }
+
+    /// One piece of work can pass the request to another while the connection sleeps on.
+    private func reply(waking wake: @escaping @Sendable () -> Void) -> Reaction.Reply {
+        { [self] result in
+            if case .success(.later(let work)) = result { return work(reply(waking: wake)) }
+            server.connections.watch(socket, cancelling: nil)
+            outcome.withLock { $0 = result }
+            wake()
+        }
+    }
+
     private func park() -> @Sendable () -> Void {
         mhd.pointee.MHD_suspend_connection(connection)
         return { [self] in mhd.pointee.MHD_resume_connection(connection) }
@@ -125,7 +154,6 @@ final class Exchange: @unchecked Sendable {
         var response: HTTPResponse = response
         responder.willSend(&response)
         reaction = nil
-        outcome.withLock { $0 = nil }
         guard let made: OpaquePointer = make(response.body) else { return false }
         defer { mhd.pointee.MHD_destroy_response(made) }
         // It refuses a value with a line break in it, so no text can add a header.

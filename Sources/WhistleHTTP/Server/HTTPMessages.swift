@@ -10,6 +10,8 @@ package struct HTTPRequest: Sendable {
     package let headers: [String: String]
     /// The other end of the connection, which may be a proxy.
     package let peer: IPAddress
+    /// Cancelled if the client leaves while it waits for the reply.
+    package let cancellation: Cancellation = Cancellation()
 
     /// Nil when the body's length is not stated.
     package var contentLength: Int? {
@@ -45,11 +47,12 @@ package struct HTTPResponse: Sendable {
 }
 
 /// What a handler wants done with a request.
-package enum Reaction {
-    package typealias Reply = @Sendable (Result<HTTPResponse, any Error>) -> Void
+/// One thread at a time holds it.
+package enum Reaction: @unchecked Sendable {
+    package typealias Reply = @Sendable (Result<Reaction, any Error>) -> Void
 
     case reply(HTTPResponse)
-    /// Parks the connection until the closure's argument is called, once, from any thread.
+    /// Parks the connection until the closure's argument is called, once, from any thread, with the next step.
     case later((@escaping Reply) -> Void)
     /// Hands over the body as it comes, and then asks again. An error from `take` is answered once the body ends.
     case read(take: (UnsafeRawBufferPointer) throws -> Void, finish: () throws -> Reaction)

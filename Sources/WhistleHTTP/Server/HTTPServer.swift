@@ -24,7 +24,7 @@ package final class HTTPServer: @unchecked Sendable {
 
     private let socket: ListeningSocket
     private var daemon: OpaquePointer?
-    private var watchdog: Ticker?
+    private var watchdogs: [Ticker] = []
     private let accepting: DispatchGroup = DispatchGroup()
 
     package init(
@@ -44,7 +44,10 @@ package final class HTTPServer: @unchecked Sendable {
         startThread(in: accepting) { [self] in
             socket.acceptAll { _ = mhd.pointee.MHD_add_connection(daemon, $0, $1, $2) }
         }
-        watchdog = Ticker(every: min(1, options.patienceSeconds / 4)) { [connections] in connections.dropOverdue() }
+        watchdogs = [
+            Ticker(every: min(1, options.patienceSeconds / 4)) { [connections] in connections.dropOverdue() },
+            Ticker(every: 0.1) { [connections] in connections.cancelAbandoned() },
+        ]
     }
 
     /// Takes no more connections, calls `endStreams`, and waits for the requests under way.
@@ -61,7 +64,7 @@ package final class HTTPServer: @unchecked Sendable {
         endStreams()
         let deadline: Double = uptime() + seconds
         while load.withLock({ $0.active > 0 }), uptime() < deadline { usleep(5000) }
-        watchdog?.stop()
+        for watchdog in watchdogs { watchdog.stop() }
         let unfinished: Int = load.withLock { $0.active }
         // Stopping with a parked connection aborts the process, so a daemon that might have one is left to end with it.
         guard unfinished == 0 else { return unfinished }

@@ -52,18 +52,8 @@ struct Access {
     /// Phones write a location into a file's tags and name, so the original, its hash and its origin are the owner's.
     func maySeeOriginal(ownedBy owner: Int) -> Bool { isPerson(owner) }
 
-    /// `action` completes "can … it".
-    func requireOwner(of whistle: StoredWhistle, to action: String) throws {
-        try requireAccount()
-        guard isPerson(whistle.owner) else {
-            throw Problem(
-                .forbidden, "Whistle \(whistle.record.id) belongs to \(whistle.record.owner).",
-                hint: "Only its owner can \(action).")
-        }
-    }
-
     /// A way in as someone else would open their private whistles, so even an administrator cannot have one.
-    func requireMayBecome(_ other: Int) throws {
+    func requireMayBecome(_ other: Int?) throws {
         guard isHost || isPerson(other) else {
             throw Problem(
                 .forbidden, "Only the host can let someone in as another person.",

@@ -62,3 +62,7 @@ struct Credentials {
             "DELETE FROM credential WHERE person = \(person) AND kind <> \(Kind.invitation) AND seq <> \(kept ?? -1)")
     }
 }
+
+extension Context {
+    var credentials: Credentials { Credentials(transaction: transaction) }
+}

@@ -4,6 +4,8 @@ import FoundationEssentials
 struct People {
     let transaction: any Transaction
 
+    /// What messages call the matcher. Nobody may take it as a name.
+    static let matcher: String = "The matcher"
     private static let longestName: Int = 40
 
     /// A former name still finds its person, so a host who changes theirs is still themselves on the folder.
@@ -33,7 +35,7 @@ struct People {
 
     func add(_ name: String, role: Role) throws -> Int { try insert(available(name, to: nil), role: role) }
 
-    func rename(_ person: Int, to name: String) throws {
+    fileprivate func rename(_ person: Int, to name: String) throws {
         let name: String = try available(name, to: person)
         try transaction.execute(
             "INSERT INTO former_name (name_key, person) SELECT name_key, seq FROM person WHERE seq = \(person)")
@@ -47,7 +49,7 @@ struct People {
         let name: String = try People.fitToShow(typed)
         let isRetired: Bool = try transaction.exists(
             "SELECT 1 FROM retired_name WHERE digest = \(Digest.of(name.folded))")
-        if try isRetired || name.comparisonKey == Notice.matcher.comparisonKey
+        if try isRetired || name.comparisonKey == People.matcher.comparisonKey
             || find(name).map({ $0 != person }) == true
         {
             throw Problem(
@@ -90,7 +92,7 @@ struct People {
         }
         let statements: [SQL] = [
             "DELETE FROM former_name WHERE person = \(person)", "DELETE FROM notice WHERE actor = \(person)",
-            "DELETE FROM person WHERE seq = \(person)",
+            "DELETE FROM import_run WHERE owner = \(person)", "DELETE FROM person WHERE seq = \(person)",
         ]
         for statement in statements { try transaction.execute(statement) }
     }
@@ -126,5 +128,19 @@ struct People {
 extension Problem {
     static func nobody(called name: String) -> Problem {
         Problem(.notFound, "Nobody here is called '\(name)'.", hint: "Check the spelling.")
+    }
+}
+
+extension Context {
+    var people: People { People(transaction: transaction) }
+
+    func rename(_ person: Int, to name: String) throws {
+        try record(.person(person, .renamed))
+        try people.rename(person, to: name)
+    }
+
+    func setBan(on person: Int, to isBanned: Bool) throws {
+        try record(.person(person, .bannedOrUnbanned))
+        try transaction.execute("UPDATE person SET is_banned = \(isBanned) WHERE seq = \(person)")
     }
 }

@@ -46,30 +46,12 @@ extension Access {
     /// `mayList`, or with the ID `mayOpen`, as it stood on one side of a change `c`. A null visibility is no record.
     func mayKnow(of visibility: SQL, givenID: Bool) -> SQL {
         let isShared: SQL = givenID ? "\(visibility) <> \(Visibility.private)" : "\(visibility) = \(Visibility.public)"
-        return "(\(visibility) IS NOT NULL AND (\(isShared) OR c.owner = \(caller)))"
-    }
-
-    /// Whistles `w` that everyone who can hear `target` could list, and so may name its song without telling a secret.
-    static func wholeAudienceMayList(of target: StoredWhistle) -> SQL {
-        let owner: SQL = "\(target.owner)"
-        let alsoSafe: SQL =
-            switch target.record.visibility {
-            case .private:
-                "NOT EXISTS (SELECT 1 FROM share WHERE whistle = \(target.seq)) AND \(admits(owner, to: isPublic, orByGrant: true))"
-            case .channel: "w.channel = \(target.channel) AND w.channel IN (\(channels(of: owner)))"
-            default: "1 = 0"
-            }
-        return "(w.is_hidden = 0 AND (\(isPublic) OR (\(alsoSafe))))"
-    }
-
-    /// From the other side, and only to narrow a search: whistles `w` whose whole audience might list `source`.
-    static func mightAllList(_ source: StoredWhistle) -> SQL {
-        if source.record.visibility == .public { return "1 = 1" }
-        return """
-            (w.channel = \(source.channel) OR (w.visibility = \(Visibility.private) AND w.owner IN (
-            SELECT owner FROM whistle WHERE seq = \(source.seq) UNION SELECT person FROM share WHERE whistle = \(source.seq)
-            UNION SELECT person FROM membership WHERE channel = \(source.channel))))
+        // An update has one row for all who hold a grant. Their own earlier rows say who did at the time.
+        let heldGrant: SQL = """
+            c.is_granted = 1 AND c.owner = 0 AND (SELECT g.visibility_after FROM change g WHERE g.is_granted = 1
+            AND g.record = c.record AND g.owner = \(caller) AND g.seq < c.seq ORDER BY g.seq DESC LIMIT 1) IS NOT NULL
             """
+        return "(\(visibility) IS NOT NULL AND (\(isShared) OR c.owner = \(caller) OR (\(heldGrant))))"
     }
 
     /// A ban suspends memberships and shares, so that lifting it gives them back.
@@ -82,14 +64,14 @@ extension Access {
 
     private var holdsGrants: Bool { person != nil && !isBanned }
 
-    private static let isPublic: SQL = "w.visibility = 'public'"
+    static let isPublic: SQL = "w.visibility = 'public'"
 
-    private static func channels(of person: SQL) -> SQL {
+    static func channels(of person: SQL) -> SQL {
         "SELECT channel FROM membership WHERE person = \(person) AND is_invited = 0"
     }
 
     /// What a moderator has hidden is left to its owner alone.
-    private static func admits(_ person: SQL, to anyone: SQL, orByGrant: Bool) -> SQL {
+    static func admits(_ person: SQL, to anyone: SQL, orByGrant: Bool) -> SQL {
         let granted: SQL =
             orByGrant
             ? " OR w.channel IN (\(channels(of: person))) OR w.seq IN (SELECT whistle FROM share WHERE person = \(person))"

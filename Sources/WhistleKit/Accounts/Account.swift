@@ -1,19 +1,5 @@
 import FoundationEssentials
 
-public struct Role: OpenSet, ListedSet {
-    public let rawValue: String
-    public init(rawValue: String) { self.rawValue = rawValue }
-
-    public static let member: Role = Role(rawValue: "member")
-    /// Works through reports. It opens nobody's private whistles or channels.
-    public static let moderator: Role = Role(rawValue: "moderator")
-    /// A moderator who also looks after accounts, genres and tunebooks, and has no quota.
-    public static let admin: Role = Role(rawValue: "admin")
-    public static let all: [Role] = [.member, .moderator, .admin]
-}
-
-extension Role: SQLConvertible {}
-
 /// A person, as they and the administrators see them.
 public struct Account: Codable, Hashable, Identifiable, Sendable {
     public var id: String { name }
@@ -28,12 +14,20 @@ public struct Account: Codable, Hashable, Identifiable, Sendable {
     public let isFindable: Bool
     /// The size of their recordings, each counted once.
     public let storedBytes: Int
+    /// The size of what they have written: details, guesses, votes, messages and reports. Nil from an older server.
+    public let textBytes: Int?
+    /// The size of their whistles' earlier revisions, and of replies saved for a retry. Nil from an older server.
+    public let historyBytes: Int?
     /// The most that they may store through a server; nil for any amount.
     public let quota: Int?
     /// Nil for someone from before the library had accounts.
     public let joinedAt: Date?
 
-    static let columns: SQL = "p.*, (SELECT count(*) FROM credential WHERE person = p.seq AND kind = 'token') AS logins"
+    /// All that counts towards the quota.
+    public var usedBytes: Int { storedBytes + (textBytes ?? 0) + (historyBytes ?? 0) }
+
+    /// From `Quota.tables`.
+    static let columns: SQL = "\(Quota.columns), (SELECT count(*) FROM credential WHERE person = p.seq AND kind = 'token') AS logins"
 
     init(_ row: Row, hosting: Hosting) throws {
         (name, role, logins, isRemoved) = try (row["name"], row["role"], row["logins"], row["is_removed"])
@@ -41,7 +35,8 @@ public struct Account: Codable, Hashable, Identifiable, Sendable {
             row["stored_bytes"], row["joined_at"], row["is_banned"], row["is_findable"]
         )
         hasPassword = try (row["password_hash"] as String?) != nil
-        quota = role == .admin || hosting.quota == 0 ? nil : hosting.quota
+        (textBytes, historyBytes) = try (row["text_bytes"], row["history_bytes"])
+        quota = Quota.limit(for: role, under: hosting)
     }
 }
 

@@ -2,7 +2,7 @@ import FoundationEssentials
 
 extension Context {
     func account(of person: Int) throws -> Account {
-        guard let row: Row = try transaction.rows("SELECT \(Account.columns) FROM person p WHERE seq = \(person)").first
+        guard let row: Row = try transaction.rows("SELECT \(Account.columns) FROM \(Quota.tables) WHERE p.seq = \(person)").first
         else { throw Problem(.notFound, "The account is gone.", hint: "Sign up again.") }
         return try Account(row, hosting: hosting)
     }
@@ -29,17 +29,5 @@ extension Context {
         }
         let account: Account = try account(of: person)
         return Login(name: account.name, role: account.role, token: token)
-    }
-
-    /// Refuses bytes that would take the caller over their quota. The host has none.
-    func checkQuota(adding bytes: Int) throws {
-        guard !access.isHost, case let account = try account(of: access.author()), let quota: Int = account.quota,
-            bytes > quota - account.storedBytes
-        else { return }
-        throw Problem(
-            .quotaExceeded,
-            "You have used \(ByteCount.text(account.storedBytes)) of your \(ByteCount.text(quota)), "
-                + "and this needs \(ByteCount.text(bytes)).",
-            hint: "Delete some of your whistles, or ask the host to change the setting server.quota.")
     }
 }

@@ -61,7 +61,7 @@ extension ListInvitations: ReadOperation {
         return try Keyset(name: "newest", key: "c.seq", tiebreak: "c.seq", isDescending: true).page(
             for: self, columns: "c.*, p.name", from: Invitation.tables, where: [Invitation.isOpen(at: context.now)],
             in: context
-        ) { try $0.map(Invitation.init) }
+        ) { try Invitation($0) }
     }
 }
 
@@ -85,5 +85,21 @@ extension RevokeInvitation: WriteOperation {
         }
         try context.transaction.execute("DELETE FROM credential WHERE seq = \(id)")
         return try Invitation(row)
+    }
+}
+
+/// Frees the room that a person's earlier revisions and saved replies take. For themselves and administrators.
+public struct DropHistory: Request {
+    public typealias Response = Account
+    public let name: String
+
+    public init(of name: String) { self.name = name }
+}
+
+extension DropHistory: WriteOperation {
+    func run(in context: Context) throws -> Account {
+        let person: Int = try context.selfOrAnyoneForAdministrators(name, to: "drop someone else's history")
+        try context.quota.dropHistory(of: person)
+        return try context.account(of: person)
     }
 }

@@ -64,37 +64,25 @@ extension DeleteAccount: SecretOperation {
 extension Context {
     /// Hidden ones too. A guess that others back passes to the first of them, but an answer passes to nobody.
     fileprivate func removeGuesses(of person: Int) throws {
-        let rows: [Row] = try transaction.rows(
-            """
-            SELECT * FROM suggestion WHERE author = \(person) OR artist_added_by = \(person)
-            OR seq IN (SELECT suggestion FROM vote WHERE voter = \(person))
-            """)
-        for row in rows {
-            let (seq, whistle, state): (Int, Int, String) = try (row["seq"], row["whistle"], row["state"])
-            if state != "hidden" { try changes.touch(suggestion: row["id"], on: whistle) }
-            let heir: SQL =
-                state == "accepted" ? "NULL" : "(SELECT voter FROM vote WHERE suggestion = \(seq) ORDER BY seq LIMIT 1)"
-            let statements: [SQL] = [
-                "DELETE FROM vote WHERE suggestion = \(seq) AND voter = \(person)",
-                "UPDATE suggestion SET author = \(heir) WHERE seq = \(seq) AND author = \(person)",
-                "UPDATE suggestion SET artist_added_by = NULL WHERE seq = \(seq) AND artist_added_by = \(person)",
-                """
-                DELETE FROM suggestion WHERE seq = \(seq) AND state <> 'accepted' AND (is_automatic = 0 OR has_lost_grounds = 1)
-                AND NOT EXISTS (SELECT 1 FROM vote WHERE suggestion = \(seq))
-                """,
-            ]
-            for statement in statements { try transaction.execute(statement) }
-            try suggestions.refresh(whistle)
+        try suggestions.update(set: "author = NULL", where: "author = \(person) AND state = 'accepted'")
+        try suggestions.update(set: "artist_added_by = NULL", where: "artist_added_by = \(person)")
+        for seq: Int in try transaction.values("SELECT suggestion FROM vote WHERE voter = \(person) ORDER BY seq") {
+            try votes.remove(of: person, for: seq)
+            try suggestions.delete(
+                where: """
+                    seq = \(seq) AND state <> 'accepted' AND (is_automatic = 0 OR has_lost_grounds = 1)
+                    AND NOT EXISTS (SELECT 1 FROM vote WHERE suggestion = \(seq))
+                    """)
         }
     }
 
     fileprivate func removeGrants(of person: Int) throws {
         for channel: Int in try transaction.values("SELECT seq FROM channel WHERE owner = \(person)")
-        where try !channels.passOn(channel, from: person) {
-            try channels.delete(channel)
+        where try !channelTable.passOn(channel, from: person) {
+            try channelTable.delete(channel)
         }
         for channel: Int in try transaction.values("SELECT channel FROM membership WHERE person = \(person)") {
-            try changes.touch(channel: channel)
+            try channelTable.place(person, in: channel, invited: nil)
         }
     }
 }

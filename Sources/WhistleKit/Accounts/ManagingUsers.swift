@@ -32,8 +32,8 @@ extension ListUsers: ReadOperation {
     func run(in context: Context) throws -> Page<Account> {
         try context.access.requireAdministrator(to: "list people")
         return try Keyset(name: "name", key: "p.name_key", tiebreak: "p.seq", isDescending: false).page(
-            for: self, columns: Account.columns, from: "person p", where: ["1 = 1"], in: context
-        ) { rows in try rows.map { try Account($0, hosting: context.hosting) } }
+            for: self, columns: Account.columns, from: Quota.tables, where: ["1 = 1"], in: context
+        ) { try Account($0, hosting: context.hosting) }
     }
 }
 
@@ -54,7 +54,7 @@ extension RemoveUser: WriteOperation {
             throw Problem(.invalidInput, "You cannot remove yourself.", hint: "Ask another administrator.")
         }
         for channel: Int in try context.transaction.values("SELECT seq FROM channel WHERE owner = \(person)") {
-            _ = try context.channels.passOn(channel, from: person)
+            _ = try context.channelTable.passOn(channel, from: person)
         }
         let statements: [SQL] = [
             "DELETE FROM credential WHERE person = \(person)", "DELETE FROM follow WHERE follower = \(person)",
@@ -82,6 +82,8 @@ extension IssueToken: SecretOperation {
 public struct IssueLoginLink: Request {
     public typealias Response = OneTimeCode
     public let name: String
+    /// For an account that someone else has got into: also ends its other logins and links, and removes its password.
+    public var reset: Bool?
 
     public init(for name: String) { self.name = name }
 }
@@ -89,7 +91,12 @@ public struct IssueLoginLink: Request {
 extension IssueLoginLink: SecretOperation {
     func perform(in library: Library) throws -> OneTimeCode {
         try library.write { context in
-            let (code, expiry) = try context.credentials.issue(.link, for: context.personToAdmit(name))
+            let person: Int = try context.personToAdmit(name)
+            if reset == true {
+                try context.credentials.revokeAll(of: person, except: context.access.token)
+                try context.transaction.execute("UPDATE person SET password_hash = NULL WHERE seq = \(person)")
+            }
+            let (code, expiry) = try context.credentials.issue(.link, for: person)
             return OneTimeCode(code: code, path: "/login?code=\(code)", expiresAt: expiry)
         }
     }
@@ -106,10 +113,7 @@ public struct RevokeTokens: Request {
 extension RevokeTokens: SecretOperation {
     func perform(in library: Library) throws -> Revocation {
         try library.write { context in
-            let person: Int = try context.people.named(name)
-            if !context.access.isPerson(person) {
-                try context.access.requireAdministrator(to: "revoke someone else's logins")
-            }
+            let person: Int = try context.selfOrAnyoneForAdministrators(name, to: "revoke someone else's logins")
             return Revocation(revoked: try context.credentials.revokeAll(of: person))
         }
     }
@@ -133,10 +137,15 @@ extension Invite: SecretOperation {
 }
 
 extension Context {
+    /// The right is checked first here and below, so that a refusal does not tell whether the name is anyone's.
     fileprivate func personToAdmit(_ name: String) throws -> Int {
-        let person: Int = try people.named(name)
-        try access.requireMayBecome(person)
+        try access.requireMayBecome(people.find(name))
+        return try people.named(name)
+    }
 
-        return person
+    /// `action` completes "Only an administrator can …".
+    func selfOrAnyoneForAdministrators(_ name: String, to action: String) throws -> Int {
+        if try !access.isPerson(people.find(name)) { try access.requireAdministrator(to: action) }
+        return try people.named(name)
     }
 }

@@ -57,8 +57,7 @@ public struct Rename: Request {
 extension Rename: WriteOperation {
     func run(in context: Context) throws -> Account {
         let person: Int = try context.access.author()
-        try context.people.rename(person, to: name)
-        try context.changes.recordRenaming(of: person)
+        try context.rename(person, to: name)
         return try context.account(of: person)
     }
 }

@@ -70,7 +70,7 @@ extension Library {
         }
         let staged: StagedAsset = try landing.stage(File(copy)) { _ in try cancellation.check() }
         let snapshot: Snapshot = Snapshot(
-            id: now.isoText.filter { $0 != ":" && $0 != "." }, createdAt: now, library: name,
+            id: try request.folder.nextID(at: now), createdAt: now, library: name,
             libraryID: libraryID,
             whistles: inventory.whistles,
             recordings: inventory.assets.count, bytes: inventory.assets.reduce(0) { $0 + $1.bytes },
@@ -78,11 +78,10 @@ extension Library {
         let damaged: Set<AssetID> = Set(outcome.damaged)
         try request.folder.add(
             snapshot, database: staged, recordings: inventory.assets.map(\.id).filter { !damaged.contains($0) })
-        // Nothing old goes on the strength of a snapshot that has gaps, or that a wrong clock has put out of order.
-        let mayPrune: Bool = try damaged.isEmpty && request.folder.names().last == snapshot.id
+        // Nothing old goes on the strength of a snapshot that has gaps.
         return Backup.Report(
             snapshot: snapshot, copied: outcome.copied, copiedBytes: outcome.bytes,
-            removedSnapshots: mayPrune ? try request.keep.map(request.folder.prune) ?? 0 : 0)
+            removedSnapshots: damaged.isEmpty ? try request.keep.map(request.folder.prune) ?? 0 : 0)
     }
 
     /// Frees what was deleted while everything was pinned.

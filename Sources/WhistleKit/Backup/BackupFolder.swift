@@ -4,7 +4,7 @@ import WhistleSystem
 
 /// A whole library at one moment.
 public struct Snapshot: Codable, Hashable, Identifiable, Sendable {
-    /// The time, in a form that sorts and suits a file's name.
+    /// The time, in a form that sorts and suits a file's name. It follows the last one's even if the clock does not.
     public let id: String
     public let createdAt: Date
     /// The folder that it was taken of.
@@ -43,6 +43,11 @@ public struct BackupFolder: Sendable {
         }
         return try (root / "snapshots").entries().filter { $0.fileExtension == "json" && !$0.name.hasPrefix(".") }.map(
             \.stem)
+    }
+
+    func nextID(at now: Date) throws -> String {
+        let last: Date? = try names().last.flatMap { Date(yearFirst: "\($0.dropLast(4)).\($0.suffix(4))") }
+        return max(now, (last ?? .distantPast) + 0.001).isoText.filter { $0 != ":" && $0 != "." }
     }
 
     func snapshot(_ name: String) throws -> Snapshot {

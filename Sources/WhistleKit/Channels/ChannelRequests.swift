@@ -13,21 +13,11 @@ public struct CreateChannel: Request {
 
 extension CreateChannel: WriteOperation {
     func run(in context: Context) throws -> Channel {
-        let (name, owner): (String, Int) = try (
-            People.fitToShow(String(name.trimmed.drop { $0 == "#" })), context.access.author()
-        )
-        guard try !context.transaction.exists("SELECT 1 FROM channel WHERE name_key = \(ChannelTable.key(name))") else {
+        let name: String = try People.fitToShow(String(name.trimmed.drop { $0 == "#" }))
+        guard try !context.transaction.exists("SELECT 1 FROM channel WHERE name_key = \(ChannelLookup.key(name))") else {
             throw Problem(.alreadyExists, "The name '\(name)' is taken.", hint: "Choose another.")
         }
-        let seq: Int = try context.transaction.insertNumbered(
-            into: "channel",
-            [
-                "id": Channel.ID(), "name": name, "name_key": ChannelTable.key(name), "is_private": isPrivate == true,
-                "owner": owner,
-                "created_at": context.now,
-            ])
-        try context.changes.touch(channel: seq, .new)
-        try context.channels.place(owner, in: seq, invited: false)
+        try context.channelTable.add(named: name, isPrivate: isPrivate == true)
         return try context.channels.known(name).record
     }
 }
@@ -50,7 +40,7 @@ extension ListChannels: ReadOperation {
         return try Keyset(name: "name", key: key, tiebreak: "ch.seq", isDescending: false).page(
             for: self, columns: context.channels.columns, from: "channel ch", where: [context.access.mayKnowChannel],
             in: context
-        ) { rows in try rows.map { try context.channels.read($0).record } }
+        ) { try context.channels.read($0).record }
     }
 }
 
@@ -100,7 +90,7 @@ extension DeleteChannel: Operation {
         let comments: Int = try context.transaction.count(
             """
             SELECT count(*) FROM message m JOIN whistle w ON w.seq = m.whistle WHERE m.kept_for = \(channel.seq)
-            OR (m.kept_for IS NULL AND m.author <> w.owner AND w.channel = \(channel.seq) AND w.visibility = \(Visibility.channel))
+            OR (\(ChannelTable.isGuestsComment(in: channel.seq)))
             """)
         let response: Response = try Response(
             channel: channel.record, messages: count("message WHERE whistle IS NULL AND") + comments,
@@ -108,7 +98,7 @@ extension DeleteChannel: Operation {
             whistles: count("whistle WHERE"))
         guard writes else { return response }
         if isModeration { try context.log(.deletedChannel, about: channel.owner, reason: channel.record.name) }
-        try context.channels.delete(channel.seq)
+        try context.channelTable.delete(channel.seq)
         return response
     }
 }

@@ -1,107 +1,36 @@
-import FoundationEssentials
-import WhistleStorage
-import WhistleSystem
-
-struct StoredChannel {
-    let seq: Int
-    let owner: Int
-    let record: Channel
-
-    /// That of every whistle in it.
-    var visibility: Visibility { record.isPrivate ? .channel : .public }
-}
-
-/// Finds channels as the caller may, and changes who is in them. In the SQL, `ch` is the channel.
+/// Every write of a channel and its memberships.
 struct ChannelTable {
     let context: Context
-
     private var transaction: any Transaction { context.transaction }
 
-    var columns: SQL {
-        """
-        ch.*, (SELECT name FROM person WHERE seq = ch.owner) AS owner_name,
-        (SELECT count(*) FROM membership WHERE channel = ch.seq AND is_invited = 0) AS members,
-        (SELECT is_invited FROM membership WHERE channel = ch.seq AND person = \(context.access.caller)) AS is_invited
-        """
+    /// With the caller as its owner and first member.
+    func add(named name: String, isPrivate: Bool) throws {
+        let owner: Int = try context.access.author()
+        let seq: Int = try transaction.insertNumbered(
+            into: "channel",
+            [
+                "id": Channel.ID(), "name": name, "name_key": ChannelLookup.key(name), "is_private": isPrivate,
+                "owner": owner, "created_at": context.now,
+            ])
+        try context.record(.channel(seq, .added))
+        try place(owner, in: seq, invited: false)
     }
 
-    func read(_ row: Row) throws -> StoredChannel {
-        let (owner, isInvited): (Int, Bool?) = try (row["owner"], context.access.isBanned ? nil : row["is_invited"])
-        let standing: Channel.Standing =
-            isInvited.map { $0 ? .invited : context.access.isPerson(owner) ? .owner : .member } ?? .outside
-        return try StoredChannel(
-            seq: row["seq"], owner: owner,
-            record: Channel(
-                id: row["id"], name: row["name"], isPrivate: row["is_private"], owner: row["owner_name"],
-                members: row["members"],
-                standing: standing, createdAt: row["created_at"]))
-    }
-
-    /// Among those whose names the caller may know.
-    func first(where condition: SQL) throws -> StoredChannel? {
-        try transaction.rows(
-            "SELECT \(columns) FROM channel ch WHERE \(condition) AND \(context.access.mayKnowChannel)"
-        ).first.map(read)
-    }
-
-    static func key(_ name: String) -> String {
-        name.trimmed.drop { $0 == "#" }.split(whereSeparator: \.isWhitespace).joined(separator: " ").folded
-    }
-
-    func known(_ name: String) throws -> StoredChannel {
-        guard let channel: StoredChannel = try first(where: "ch.name_key = \(ChannelTable.key(name))") else {
-            throw Problem(
-                .notFound, "There is no channel '\(name.prefix(60))' that you can see.",
-                hint: "`whistle channels` lists them.")
-        }
-        return channel
-    }
-
-    func readable(_ name: String) throws -> StoredChannel {
-        let channel: StoredChannel = try known(name)
-        return channel.record.isPrivate ? try joined(name) : channel
-    }
-
-    func joined(_ name: String) throws -> StoredChannel {
-        try context.access.requireAccount()
-        let channel: StoredChannel = try known(name)
-        guard channel.record.standing.isMember else {
-            throw Problem(
-                .forbidden, "You are not a member of \(channel.record.name).",
-                hint: "Join it first, with `whistle channels join`.")
-        }
-        return channel
-    }
-
-    /// `action` completes "Only its owner can …".
-    func owned(_ name: String, to action: String) throws -> StoredChannel {
-        try context.access.requireAccount()
-        let channel: StoredChannel = try known(name)
-        guard channel.record.standing == .owner else {
-            throw Problem(
-                .forbidden, "\(channel.record.name) belongs to \(channel.record.owner).",
-                hint: "Only its owner can \(action).")
-        }
-        return channel
-    }
-
-    /// Nil takes the person out. Returns whether that changed anything.
-    @discardableResult
-    func place(_ person: Int, in channel: Int, invited: Bool?) throws -> Bool {
+    /// Nil takes the person out.
+    func place(_ person: Int, in channel: Int, invited: Bool?) throws {
         let own: SQL = "FROM membership WHERE channel = \(channel) AND person = \(person)"
-        guard try transaction.value("SELECT is_invited \(own)") != invited else { return false }
-        try context.changes.touchAudience(ofChannel: channel)
+        guard try transaction.value("SELECT is_invited \(own)") != invited else { return }
+        try context.record(.channel(channel, invited.map { $0 ? .invited(person) : .joined(person) } ?? .left(person)))
         try transaction.execute("DELETE \(own)")
         guard let invited else {
             // Otherwise they would go on reading, under their own whistles, what the members say there.
-            try evict(where: "w.channel = \(channel) AND w.owner = \(person) AND w.visibility = \(Visibility.channel)")
-            return true
+            return try evict(
+                where: "w.channel = \(channel) AND w.owner = \(person) AND w.visibility = \(Visibility.channel)")
         }
         try transaction.execute(
             .insert(
                 into: "membership",
                 ["channel": channel, "person": person, "is_invited": invited, "created_at": context.now]))
-        return true
     }
 
     /// Gives a channel to the member who has been there longest. Returns false if there is nobody to take it.
@@ -111,17 +40,28 @@ struct ChannelTable {
             WHERE x.channel = \(channel) AND x.is_invited = 0 AND x.person <> \(owner) ORDER BY p.is_banned + p.is_removed, x.seq LIMIT 1
             """
         guard let heir: Int = try transaction.value(next) else { return false }
-        try context.changes.touch(channel: channel)
+        try context.record(.channel(channel, .ownerChanged))
         try transaction.execute("UPDATE channel SET owner = \(heir) WHERE seq = \(channel)")
         return true
     }
 
+    /// Replaces the name that its maker chose with its ID.
+    func removeName(of channel: Int) throws {
+        try context.record(.channel(channel, .renamed))
+        try transaction.execute("UPDATE channel SET name = id, name_key = id WHERE seq = \(channel)")
+    }
+
     /// Its messages and memberships go, and its whistles become private.
     func delete(_ channel: Int) throws {
-        try context.changes.touchAudience(ofChannel: channel)
-        try context.changes.touchMessages(where: "m.channel = \(channel)")
+        try context.record(.channel(channel, .deleted))
+        try context.messages.delete(where: ChannelTable.isGuestsComment(in: channel))
         try evict(where: "w.channel = \(channel)")
         try transaction.execute("DELETE FROM channel WHERE seq = \(channel)")
+    }
+
+    /// Of a message `m`: it was written in this private channel, under someone else's whistle that is still there.
+    static func isGuestsComment(in channel: Int) -> SQL {
+        "m.kept_for IS NULL AND m.author <> w.owner AND w.channel = \(channel) AND w.visibility = \(Visibility.channel)"
     }
 
     private func evict(where condition: SQL) throws {
@@ -131,4 +71,8 @@ struct ChannelTable {
             try context.whistles.update(whistle, to: details)
         }
     }
+}
+
+extension Context {
+    var channelTable: ChannelTable { ChannelTable(context: self) }
 }

@@ -12,7 +12,7 @@ public struct JoinChannel: Request {
 
 extension JoinChannel: WriteOperation {
     func run(in context: Context) throws -> Channel {
-        try context.channels.place(context.access.author(), in: context.channels.known(name).seq, invited: false)
+        try context.channelTable.place(context.access.author(), in: context.channels.known(name).seq, invited: false)
         return try context.channels.known(name).record
     }
 }
@@ -33,11 +33,11 @@ extension LeaveChannel: WriteOperation {
 
     func run(in context: Context) throws -> Channel {
         let (channel, person): (StoredChannel, Int) = try (context.channels.known(name), context.access.author())
-        guard try channel.owner != person || context.channels.passOn(channel.seq, from: person) else {
+        guard try channel.owner != person || context.channelTable.passOn(channel.seq, from: person) else {
             throw Problem(
                 .invalidInput, "You are the only member of \(channel.record.name).", hint: "Delete it instead.")
         }
-        try context.channels.place(person, in: channel.seq, invited: nil)
+        try context.channelTable.place(person, in: channel.seq, invited: nil)
         return channel.record
     }
 }
@@ -59,8 +59,7 @@ extension InviteToChannel: WriteOperation {
             ? context.channels.owned(name, to: "invite people") : context.channels.joined(name)
         let person: Int = try context.directory.addressee(user)
         if let present: Channel.Member = try context.member(person, of: channel) { return present }
-        try context.channels.place(person, in: channel.seq, invited: true)
-        try context.notifier.announce(invitationOf: person, to: channel.seq)
+        try context.channelTable.place(person, in: channel.seq, invited: true)
         return Channel.Member(name: try context.people.name(of: person), standing: .invited, since: context.now)
     }
 }
@@ -89,7 +88,7 @@ extension RemoveFromChannel: WriteOperation {
         guard person != channel.owner else {
             throw Problem(.invalidInput, "That is you.", hint: "Leave the channel instead.")
         }
-        try context.channels.place(person, in: channel.seq, invited: nil)
+        try context.channelTable.place(person, in: channel.seq, invited: nil)
         return member
     }
 }
@@ -112,7 +111,7 @@ extension ListMembers: ReadOperation {
         return try Keyset(name: "oldest", key: "x.seq", tiebreak: "x.seq", isDescending: false).page(
             for: self, columns: "x.*, p.name", from: Channel.Member.tables, where: ["x.channel = \(channel.seq)"],
             in: context
-        ) { rows in try rows.map { try Channel.Member($0, of: channel) } }
+        ) { try Channel.Member($0, of: channel) }
     }
 }
 

@@ -50,7 +50,7 @@ extension History {
                 hint: "Check the export, and the clock.")
         }
         return WhistleTable.Identity(
-            id: try reclaimed(id, in: "whistle", context), createdAt: createdAt, revision: revision)
+            id: try reclaimed(id, as: .whistle, context), createdAt: createdAt, revision: revision)
     }
 
     func restore(on whistle: Int, in context: Context) throws {
@@ -70,45 +70,35 @@ extension History {
                     : context.access.isHost && guess.unverified != true ? context.people.find($0.name) : nil
             }
             let isHearsay: Bool = guess.automatic || voters.contains(nil)
-            let (id, title): (Suggestion.ID, String) = try (
-                reclaimed(guess.id, in: "suggestion", context), limits.requiredTitle(guess.title, called: "title")
-            )
-            let seq: Int = try context.transaction.insertNumbered(
-                into: "suggestion",
-                [
-                    "id": id, "whistle": whistle, "author": guess.author == nil ? nil : voters[0],
-                    "is_automatic": guess.automatic,
-                    "title": title, "title_key": SongName.key(title),
-                    "artist": limits.title(guess.artist, called: "artist"),
-                    "state": guess.state, "created_at": min(guess.createdAt, context.now),
-                    "is_unverified": guess.unverified == true || (isHearsay && !context.access.isHost),
-                ])
+            let new: SuggestionTable.New = try SuggestionTable.New(
+                title: limits.requiredTitle(guess.title, called: "title"),
+                artist: limits.title(guess.artist, called: "artist"),
+                writtenBy: (guess.author == nil ? nil : voters[0]) ?? context.access.author(),
+                id: reclaimed(guess.id, as: .suggestion, context), author: guess.author == nil ? nil : voters[0],
+                isAutomatic: guess.automatic, state: guess.state,
+                isUnverified: guess.unverified == true || (isHearsay && !context.access.isHost),
+                createdAt: min(guess.createdAt, context.now))
+            let seq: Int = try context.suggestions.insert(new, on: whistle, isAnnounced: false)
             for (index, (voice, voter)) in zip(voices, voters).enumerated() {
-                let insert: SQL = try .insert(
-                    into: "vote",
-                    [
-                        "suggestion": seq, "voter": voter, "note": limits.text(voice.note, called: "note"),
-                        "link": limits.text(voice.link, called: "link").map(Vote.webAddress),
-                        "quoted_name": voter == nil ? limits.requiredTitle(voice.name, called: "name") : nil,
-                        "is_quoted_author": voter == nil && index == 0 && guess.author != nil,
-                    ])
-                try context.transaction.execute("\(insert) ON CONFLICT DO NOTHING")
+                let backer: Suggestion.Backer = try Suggestion.Backer(
+                    name: limits.requiredTitle(voice.name, called: "name"), note: limits.text(voice.note, called: "note"),
+                    link: limits.text(voice.link, called: "link").map(Vote.webAddress))
+                try context.votes.restore(backer, voter: voter, isAuthor: index == 0 && guess.author != nil, for: seq)
             }
-            try context.changes.touch(suggestion: id, on: whistle, .new)
         }
-        if !suggestions.isEmpty { try context.suggestions.refresh(whistle) }
         try NotedCells(context: context).remember(notes, for: whistle)
     }
 
-    /// The same ID, so that links go on working, unless it is in use or was ever someone else's.
-    private func reclaimed<Record>(_ id: RecordID<Record>, in table: SQL, _ context: Context) throws -> RecordID<Record>
+    /// The same ID, so that links go on working, unless any record has it, or it was ever another kind's or person's.
+    private func reclaimed<Record>(_ id: RecordID<Record>, as kind: RecordKind, _ context: Context) throws
+        -> RecordID<Record>
     {
-        let isTaken: Bool = try context.transaction.exists(
+        let tables: [SQL] = ["whistle", "suggestion", "message", "channel", "notice", "report", "tune", "import_run"]
+        let past: SQL = """
+            SELECT 1 FROM change WHERE record = \(id) AND visibility_after IS NULL
+            AND (kind <> \(kind) OR (is_granted = 0 AND owner <> \(context.access.caller)))
             """
-            SELECT 1 FROM \(table) WHERE id = \(id) UNION ALL
-            SELECT 1 FROM change WHERE record = \(id) AND visibility_after IS NULL AND is_granted = 0
-            AND owner <> \(context.access.caller)
-            """)
-        return isTaken ? RecordID() : id
+        let holders: [SQL] = tables.map { "SELECT 1 FROM \($0) WHERE id = \(id)" } + [past]
+        return try context.transaction.exists(holders.joined(" UNION ALL ")) ? RecordID() : id
     }
 }

@@ -69,3 +69,7 @@ struct GenreTable {
         return key == "rhythmnblues" || key == "rb" ? "rnb" : key
     }
 }
+
+extension Context {
+    var genres: GenreTable { GenreTable(transaction: transaction) }
+}

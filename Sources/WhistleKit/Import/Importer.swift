@@ -66,7 +66,7 @@ private final class Importer {
     private func identifyDuplicates(among results: [ImportedFile]) throws {
         let ids: [Whistle.ID] = results.filter { $0.outcome == .duplicate }.compactMap(\.id)
         guard request.identifies, !request.isDryRun, !ids.isEmpty else { return }
-        try library.write { context in for id in ids { try context.schedule(.suggestSong, id.rawValue) } }
+        try library.write { context in for id in ids { try context.jobs.schedule(.suggestSong, id.rawValue) } }
     }
 
     private func save(_ batch: [ExaminedFile], from area: StagingArea?) throws -> [ImportedFile] {

@@ -2,15 +2,6 @@ import FoundationEssentials
 import WhistleStorage
 import WhistleSystem
 
-/// One run of an import, for as long as any whistle that it added remains.
-public struct PastImport: Codable, Hashable, Identifiable, Sendable {
-    public let id: RecordID<PastImport>
-    /// The folder of its first file.
-    public let source: String
-    public let createdAt: Date
-    public let whistles: Int
-}
-
 /// The caller's imports, newest first.
 public struct ListImports: PagedRequest {
     public typealias Item = PastImport
@@ -28,11 +19,9 @@ extension ListImports: ReadOperation {
         return try Keyset(name: "newest", key: "r.seq", tiebreak: "r.seq", isDescending: true).page(
             for: self, columns: "r.*, (SELECT count(*) FROM whistle WHERE import_run = r.seq) AS whistles",
             from: "import_run r", where: ["r.owner = \(context.access.caller)"], in: context
-        ) { rows in
-            try rows.map {
+        ) {
                 try PastImport(
                     id: $0["id"], source: $0["source"], createdAt: $0["created_at"], whistles: $0["whistles"])
-            }
         }
     }
 }
@@ -62,7 +51,7 @@ extension UndoImport: Operation {
     var writes: Bool { dryRun != true }
 
     func run(in context: Context) throws -> Response {
-        let run: Int = try context.imports.run(id)
+        let run: Int = try context.importRun(id)
         let rows: [Row] = try context.transaction.rows(
             "SELECT id, since_import FROM whistle WHERE import_run = \(run) ORDER BY seq")
         var (deleted, spared): ([Whistle.ID], [Spared]) = ([], [])
@@ -75,7 +64,7 @@ extension UndoImport: Operation {
         }
         for id in deleted where writes {
             let whistle: StoredWhistle = try context.whistles.opened(id)
-            try context.whistles.delete(whistle)
+            try context.whistles.delete(whistle, isUndo: true)
             try context.imports.forget(whistle.asset)
         }
         return Response(deleted: deleted, spared: spared)

@@ -15,7 +15,7 @@ package struct Hosting: Sendable {
     /// Where people reach it, with no slash at the end.
     package var url: String?
     package var signUp: SignUpPolicy = .open
-    /// The bytes of recordings that a member may keep; 0 for any amount.
+    /// The bytes that a member may keep; 0 for any amount.
     package var quota: Int = 1_000_000_000
     /// How long an asker must have been away before a moderator may accept an answer for them.
     package var absenceSeconds: Double = 30 * 86400
@@ -24,17 +24,6 @@ package struct Hosting: Sendable {
 }
 
 extension Library {
-    /// This library as a server offers it to a passer-by. The host is made known first, so that nobody else can
-    /// sign up under the name by which the host's own commands act.
-    package func served(limits: Limits, hosting: Hosting, decoder: any RecordingDecoder) throws -> Library {
-        try write(evenIfBanned: true) { _ in }
-        var served: Library = acting(withToken: nil)
-        (served.options.limits, served.options.hosting) = (limits, hosting)
-        served.options.limits.isServed = true
-        served.decoder = decoder
-        return served
-    }
-
     /// The same library, as whoever holds the token, or as a passer-by.
     package func acting(withToken token: String?) -> Library {
         var other: Library = self
@@ -48,6 +37,4 @@ extension Library {
             try context.access.person.map { ($0, try context.people.name(of: $0), context.access.role) }
         }
     }
-
-    package func census() throws -> [Visibility: Int] { try read { try $0.whistles.census() } }
 }

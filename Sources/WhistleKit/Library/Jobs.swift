@@ -1,6 +1,8 @@
+import FoundationEssentials
+
 /// Work that follows a commit. Doing one twice is harmless, so a crash in the middle only leaves it to do again.
-struct Job {
-    enum Kind: String, SQLConvertible {
+package struct Job {
+    enum Kind: String, SQLConvertible, CaseIterable {
         /// Remove an asset's bytes, if nothing uses them by then. The subject is its hash.
         case freeAsset = "free asset"
         /// Suggest the song that a whistle sounds like. The subject is its ID.
@@ -9,52 +11,63 @@ struct Job {
         case spreadAnswer = "spread answer"
         /// Index a whistle's words again, after a migration. The subject is its ID.
         case indexWhistle = "index whistle"
+
+        var queue: Queue { self == .freeAsset ? .storage : .matching }
     }
+
+    /// A server works through each by itself, so that a silent object store holds up no matching.
+    package enum Queue: CaseIterable, Sendable { case matching, storage }
 
     let number: Int
     let kind: Kind
     let subject: String
 }
 
-extension Library {
-    /// Does every waiting job, those that dead processes left included.
-    func finishJobs(numbered numbers: ClosedRange<Int> = 0...Int.max) throws {
-        let nobody: Library = acting(withToken: nil)
-        while case let jobs = try waitingJobs(numbered: numbers), !jobs.isEmpty {
-            try free(jobs.filter { $0.kind == .freeAsset }.compactMap { AssetID(rawValue: $0.subject) })
-            // A suggestion is a courtesy. One that fails is reported and dropped, so that it cannot block the jobs behind it.
-            for job in jobs {
-                switch job.kind {
-                case .freeAsset, .indexWhistle: break
-                case .suggestSong: tidyUp { try Whistle.ID(rawValue: job.subject).map(nobody.suggestSong) }
-                case .spreadAnswer: tidyUp { try Whistle.ID(rawValue: job.subject).map(nobody.spreadAnswer) }
-                }
-            }
-            try database.write { transaction in
-                for job in jobs { try transaction.execute("DELETE FROM job WHERE seq = \(job.number)") }
-            }
+/// Records jobs with their cause, so that they survive a crash. There is at most one of a kind for a subject.
+final class JobTable {
+    private(set) var scheduled: [Job] = []
+    /// Those that the request's reply depends on.
+    private(set) var awaited: [Job] = []
+    private let transaction: any Transaction
+    /// Whether a server's own threads take the jobs that are due.
+    private let hasRunner: Bool
+
+    /// How long a job is left to whoever has begun it. One that fails is tried again after this.
+    private static let leaseSeconds: Double = 300
+
+    init(transaction: any Transaction, hasRunner: Bool = false) {
+        (self.transaction, self.hasRunner) = (transaction, hasRunner)
+    }
+
+    func schedule(_ kind: Job.Kind, _ subject: String, isAwaited: Bool = false) throws {
+        // Under a new number, so that whoever is doing the old one does not strike this off with it.
+        try transaction.execute("DELETE FROM job WHERE kind = \(kind) AND subject = \(subject)")
+        let due: Int = isAwaited && hasRunner ? (Date() + JobTable.leaseSeconds).milliseconds : 0
+        let job: Job = Job(
+            number: try transaction.insertNumbered(into: "job", ["kind": kind, "subject": subject, "due_at": due]),
+            kind: kind, subject: subject)
+        scheduled.append(job)
+        if isAwaited { awaited.append(job) }
+    }
+
+    /// The oldest first.
+    func waiting(in queues: [Job.Queue], dueBy time: Date, most: Int) throws -> [Job] {
+        let kinds: [SQL] = Job.Kind.allCases.filter { queues.contains($0.queue) }.map { "\($0)" }
+        return try transaction.rows(
+            "SELECT * FROM job WHERE kind IN (\(kinds.joined(", "))) AND due_at <= \(time) ORDER BY seq LIMIT \(most)"
+        ).map { try Job(number: $0["seq"], kind: $0["kind"], subject: $0["subject"]) }
+    }
+
+    /// Returns those that nobody else has taken meanwhile.
+    func claim(_ jobs: [Job]) throws -> [Job] {
+        try jobs.filter {
+            try transaction.execute(
+                "UPDATE job SET due_at = \(Date() + JobTable.leaseSeconds) WHERE seq = \($0.number) AND due_at <= \(Date())"
+            ) > 0
         }
     }
 
-    /// Words are folded in Swift, so a migration can only ask for this. It is done before anything is read.
-    static func finishMigrating(_ database: any Database) throws {
-        let waiting: SQL = "FROM job WHERE kind = \(Job.Kind.indexWhistle)"
-        guard try database.read({ try $0.exists("SELECT 1 \(waiting)") }) else { return }
-        try database.write { transaction in
-            for seq: Int in try transaction.values("SELECT seq FROM whistle WHERE id IN (SELECT subject \(waiting))") {
-                try SearchIndex(transaction: transaction).update(whistle: seq)
-            }
-            try transaction.execute("DELETE \(waiting)")
-        }
-    }
-
-    private func waitingJobs(numbered numbers: ClosedRange<Int>) throws -> [Job] {
-        try database.read { transaction in
-            try transaction.rows(
-                "SELECT seq, kind, subject FROM job WHERE seq BETWEEN \(numbers.lowerBound) AND \(numbers.upperBound) ORDER BY seq LIMIT 500"
-            ).map {
-                try Job(number: $0["seq"], kind: $0["kind"], subject: $0["subject"])
-            }
-        }
+    func remove(_ jobs: [Job]) throws {
+        for job in jobs { try transaction.execute("DELETE FROM job WHERE seq = \(job.number)") }
     }
 }

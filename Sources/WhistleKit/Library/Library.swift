@@ -26,6 +26,10 @@ public struct Library: WhistleService {
     let database: any Database
     var assets: any AssetStore
     var decoder: any RecordingDecoder = InProcessDecoder()
+    /// One whistle can hold a megabyte of fields, so a page also ends when it has about this much text.
+    package var pageBytes: Int = 1_000_000
+    /// Set by a server, whose own threads do the jobs.
+    package var wakeJobRunner: (@Sendable () -> Void)?
 
     /// Opens the library in `folder`, migrating it if an older version wrote it. With no user, it is the login name.
     public static func open(_ folder: LocalPath = defaultFolder, as user: String? = nil, options: Options = Options())
@@ -71,6 +75,17 @@ public struct Library: WhistleService {
         return other
     }
 
+    /// This library as a server offers it to a passer-by. The host is made known first, so that nobody else can
+    /// sign up under the name by which the host's own commands act.
+    package func served(limits: Limits, hosting: Hosting, decoder: any RecordingDecoder) throws -> Library {
+        try write(evenIfBanned: true) { _ in }
+        var served: Library = acting(withToken: nil)
+        (served.options.limits, served.options.hosting) = (limits, hosting)
+        served.options.limits.isServed = true
+        served.decoder = decoder
+        return served
+    }
+
     @discardableResult
     public func perform<Asked: Request>(_ request: Asked) async throws -> Asked.Response {
         try await offload { try run(request, $0) }
@@ -92,7 +107,7 @@ public struct Library: WhistleService {
         try commit { context in
             try context.people.markActive(context.access.author(), at: context.now)
             if !evenIfBanned { try context.access.requireGoodStanding() }
-            return try body(context)
+            return try context.quota.enforcing { try body(context) }
         }
     }
 
@@ -102,18 +117,19 @@ public struct Library: WhistleService {
     }
 
     private func commit<Result>(_ body: (Context) throws -> Result) throws -> Result {
-        let (result, jobs): (Result, ClosedRange<Int>?) = try database.write { transaction in
+        let (result, jobs): (Result, JobTable) = try database.write { transaction in
             let context: Context = Context(
                 transaction, access: try access(in: transaction, addingHost: true), library: self)
             let result: Result = try body(context)
-            try context.changes.save()
-            return (result, context.scheduledJobs)
+            try context.runFollowers()
+            return (result, context.jobs)
         }
-        guard let jobs else { return result }
-        // On a server the other jobs are other requests', which are doing them.
-        if case .host = caller { tidyUp { try finishJobs() } } else { tidyUp { try finishJobs(numbered: jobs) } }
+        startJobs(of: jobs)
         return result
     }
+
+    /// For the end of a program: leaves the database whole in its one file, unless someone else is using it.
+    package func settle() { tidyUp(database.settle) }
 
     /// For work whose failure must not make a saved change look failed, or hide the error that led to it.
     func tidyUp(_ work: () throws -> Void) {

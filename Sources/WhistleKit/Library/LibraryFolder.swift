@@ -50,7 +50,7 @@ struct LibraryFolder {
         if try !toFill && !FolderAssetStore(folder: assets).all().isEmpty {
             throw Problem(
                 .damaged, "The library at '\(root)' has recordings, but its database is missing or empty.",
-                hint: "Restore \(database.name) from a copy, or import '\(assets)' into a new library.")
+                hint: "Bring back a backup with `whistle restore`, or import '\(assets)' into a new library.")
         }
         guard
             try root.entries().allSatisfy({

@@ -5,7 +5,7 @@ public struct SpareFiles: Codable, Hashable, Sendable {
 }
 
 extension Library {
-    /// Removes files that no whistle uses. It is safe while others upload.
+    /// Removes files that no whistle uses, and every trace of deleted text. It is safe while others upload.
     @discardableResult
     public func collectGarbage(isDryRun: Bool = false) async throws -> SpareFiles {
         try await offload { _ in
@@ -15,7 +15,13 @@ extension Library {
                     hint: "Nothing was removed. Run `whistle check`.")
             }
             let spare: SpareFiles = try spareFiles(removing: !isDryRun)
-            if !isDryRun { try keepHouse() }
+            if isDryRun { return spare }
+            try finishJobs(dueBy: .distantFuture)
+            try keepHouse()
+            // It needs room for a copy of the database, and must not stop `gc` from making room.
+            do { try eraseDeletedText() } catch let problem as Problem where problem.code == .diskFull {
+                options.onWarning(problem)
+            }
             return spare
         }
     }

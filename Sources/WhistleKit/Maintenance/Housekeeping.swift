@@ -1,20 +1,32 @@
 import FoundationEssentials
 
 extension Library {
-    /// Finishes what dead processes left, and drops records that have had their day.
+    /// Clears up after dead processes, and drops records that have had their day.
     package func keepHouse() throws {
         try sweepStaging()
-        try finishJobs()
         try database.write { transaction in
-            let statements: [SQL] = [
-                "DELETE FROM credential WHERE expires_at < \(Date())",
-                """
-                UPDATE receipt SET response = NULL
-                WHERE response IS NOT NULL AND created_at < \(Date() - Receipt.responseSeconds)
-                """,
-                "DELETE FROM notice WHERE NOT EXISTS (SELECT 1 FROM notice_subject WHERE notice = notice.seq)",
-            ]
-            for statement in statements { try transaction.execute(statement) }
+            try transaction.execute("DELETE FROM credential WHERE expires_at < \(Date())")
+            try Receipt.forgetResponses(where: "created_at < \(Date() - Receipt.responseSeconds)", in: transaction)
+            try transaction.execute(
+                "DELETE FROM notice WHERE NOT EXISTS (SELECT 1 FROM notice_subject WHERE notice = notice.seq)")
         }
     }
+
+    /// Leaves no copy of what has been deleted: in a saved reply, a text index, a free page or the log.
+    func eraseDeletedText() throws {
+        try database.write { transaction in
+            let lastDeletion: SQL = "SELECT max(made_at) FROM change WHERE visibility_after IS NULL"
+            try Receipt.forgetResponses(where: "created_at <= (\(lastDeletion))", in: transaction)
+        }
+        try database.compact([Schema.whistleWords, Schema.suggestionWords])
+    }
+
+    /// Throws unless the database answers and the cache can be written.
+    package func checkHealth() throws {
+        _ = try latestChange()
+        try options.cache.checkWritable()
+    }
+
+    /// Throws unless the store of recordings answers.
+    package func checkAssetStore() throws { _ = try assets.label() }
 }

@@ -28,6 +28,8 @@ public struct Statistics: Codable, Hashable, Sendable {
     public let channels: Int
     public let openInvitations: Int
     public let openReports: Int
+    /// The five people who store the most, the largest first. Nil from an older server.
+    public let largestAccounts: [Account]?
 }
 
 /// For administrators.
@@ -68,7 +70,13 @@ extension GetStatistics: ReadOperation {
             users: count("person WHERE is_removed = 0"), banned: count("person WHERE is_banned = 1"),
             channels: count("channel"),
             openInvitations: count("credential c WHERE \(Invitation.isOpen(at: context.now))"),
-            openReports: count("report WHERE state = 'open'"))
+            openReports: count("report WHERE state = 'open'"),
+            largestAccounts: transaction.rows(
+                """
+                SELECT \(Account.columns) FROM \(Quota.tables)
+                ORDER BY p.stored_bytes + coalesce(u.text_bytes + u.history_bytes, 0) DESC, p.seq LIMIT 5
+                """
+            ).map { try Account($0, hosting: context.hosting) })
     }
 }
 
@@ -98,5 +106,13 @@ extension Statistics {
             ),
             ("Open reports", "\(openReports)", ""),
         ]
+    }
+}
+
+extension Account {
+    /// In words, for the command line and the web page alike.
+    package var usageText: String {
+        "\(ByteCount.text(storedBytes)) of recordings, \(ByteCount.text(textBytes ?? 0)) of text, "
+            + "\(ByteCount.text(historyBytes ?? 0)) of history"
     }
 }

@@ -10,12 +10,12 @@ public struct SuggestSong: Request {
 extension SuggestSong: WriteOperation {
     func run(in context: Context) throws -> Whistle {
         let own: Whistle = try context.whistles.owned([whistle], to: "ask the matcher for a suggestion")[0].record
-        try context.schedule(.suggestSong, whistle.rawValue)
+        try context.jobs.schedule(.suggestSong, whistle.rawValue, isAwaited: true)
         return own
     }
 }
 
-/// Suggestions that the matcher makes unasked, and takes back when their grounds go.
+/// Suggestions that the matcher makes unasked.
 extension Library {
     /// Suggests the songs that an open whistle confidently matches: the best tune's, and those of solved whistles.
     func suggestSong(for id: Whistle.ID) throws {
@@ -52,12 +52,9 @@ extension Library {
     {
         if references.isEmpty { return }
         try writeUnsigned { context in
+            if let occasion { context.occasion = occasion }
             for reference in references {
-                guard let added: StoredSuggestion = try context.addAutomaticSuggestion(on: id, from: reference),
-                    let occasion
-                else { continue }
-                context.occasion = occasion
-                try context.notifier.announce(suggestion: added.seq, on: added.whistle)
+                try context.addAutomaticSuggestion(on: id, from: reference, isAnnounced: occasion != nil)
             }
         }
     }
@@ -95,58 +92,36 @@ extension Library {
 
 extension Context {
     /// The search ran outside this transaction, so its grounds are checked again.
-    fileprivate func addAutomaticSuggestion(on id: Whistle.ID, from reference: MelodySearch.Reference) throws
-        -> StoredSuggestion?
+    fileprivate func addAutomaticSuggestion(
+        on id: Whistle.ID, from reference: MelodySearch.Reference, isAnnounced: Bool
+    ) throws {
+        guard let target: StoredWhistle = try whistles.all(where: "w.id = \(id) AND answer.id IS NULL").first,
+            let new: SuggestionTable.New = try suggestion(from: reference, for: target),
+            try !suggestions.hasConsidered(new.title, on: target.seq)
+        else { return }
+        try suggestions.insert(new, on: target.seq, isAnnounced: isAnnounced)
+    }
+
+    private func suggestion(from reference: MelodySearch.Reference, for target: StoredWhistle) throws
+        -> SuggestionTable.New?
     {
-        guard let target: StoredWhistle = try whistles.all(where: "w.id = \(id) AND answer.id IS NULL").first else {
-            return nil
-        }
         switch reference {
         case .tune(let seq, let tune):
             guard try transaction.exists("SELECT 1 FROM tune WHERE seq = \(seq)") else { return nil }
-            return try suggestions.insertAutomatic(
-                title: tune.title, artist: tune.credit, on: target.seq, tune: seq, answer: nil)
+            return SuggestionTable.New(
+                title: tune.title, artist: tune.credit, writtenBy: nil, isAutomatic: true, fromTune: seq)
         case .whistle(let source):
-            guard let answer: Whistle.Answer = source.record.answer,
-                let seq: Int = try transaction.value(
-                    """
-                    SELECT s.seq FROM \(SuggestionTable.tables)
-                    WHERE s.id = \(answer.suggestion) AND s.state = 'accepted' AND \(Access.wholeAudienceMayList(of: target))
-                    """)
-            else { return nil }
-            return try suggestions.insertAutomatic(
-                title: answer.title, artist: answer.artist, on: target.seq, tune: nil, answer: seq)
-        }
-    }
-
-    /// Call after a whistle's answer or audience has changed, or just before it is deleted.
-    /// It withdraws the suggestions, made from it or on it, that no longer have grounds, and offers its answer anew.
-    func reviewAutomaticSuggestions(around id: Whistle.ID, isLeaving: Bool = false) throws {
-        guard let changed: StoredWhistle = try whistles.all(where: "w.id = \(id)").first else { return }
-        let derived: [StoredSuggestion] = try suggestions.all(
-            where: """
-                s.from_answer IN (SELECT seq FROM suggestion WHERE whistle = \(changed.seq))
-                OR (s.whistle = \(changed.seq) AND s.from_answer IS NOT NULL)
-                """)
-        for suggestion in derived {
-            guard let target: StoredWhistle = try whistles.all(where: "w.seq = \(suggestion.whistle)").first else {
-                continue
-            }
-            let hasGrounds: Bool = try transaction.exists(
+            let answer: Row? = try transaction.rows(
                 """
-                SELECT 1 FROM \(SuggestionTable.tables)
-                WHERE s.seq = (SELECT from_answer FROM suggestion WHERE seq = \(suggestion.seq)) AND s.state = 'accepted'
-                AND w.seq <> \(isLeaving ? changed.seq : -1) AND \(Access.wholeAudienceMayList(of: target))
-                """)
-            if hasGrounds { continue }
-            try suggestions.removeGrounds(of: suggestion)
-            // Another solved whistle, or a tune, may say the same.
-            try schedule(.suggestSong, target.record.id.rawValue)
+                SELECT s.* FROM \(SuggestionTable.tables) WHERE s.id = \(source.record.answer?.suggestion)
+                AND s.state = 'accepted' AND \(Access.wholeAudienceMayList(of: target))
+                """
+            ).first
+            return try answer.map {
+                try SuggestionTable.New(
+                    title: $0["title"], artist: $0["artist"], writtenBy: $0["written_by"], isAutomatic: true,
+                    fromAnswer: $0["seq"])
+            }
         }
-        // One that outlived its grounds because it was the answer goes once it is not.
-        for orphan in try suggestions.all(where: "s.whistle = \(changed.seq) AND s.has_lost_grounds = 1") {
-            try suggestions.removeGrounds(of: orphan)
-        }
-        if !isLeaving, spreadsAnswers, changed.record.answer != nil { try schedule(.spreadAnswer, id.rawValue) }
     }
 }

@@ -49,3 +49,7 @@ extension Int {
     /// Large enough not to collide, and small enough that millions can be summed.
     static func randomStamp() -> Int { .random(in: 1..<1 << 38) }
 }
+
+extension Context {
+    var melodies: MelodyTable { MelodyTable(transaction: transaction, openedAt: now) }
+}

@@ -6,11 +6,11 @@ import WhistleSystem
 /// Lets a machine's index of recordings catch up from the change feed, without listing every recording.
 extension MelodyTable: MelodyFeed {
     /// The change, a check that it is the same history, and how many recordings await the current tracker.
-    func place() throws -> String { try place(at: ListChanges.head(in: transaction)) }
+    func place() throws -> String { try place(at: transaction.latestChange()) }
 
     func changes(since place: String) throws -> (added: [MelodyIndex.Item], removed: Int)? {
         guard let seq: Int = seq(in: place), try place == self.place(at: seq) else { return nil }
-        let since: SQL = "c.seq > \(seq) AND c.kind = \(Change.Kind.whistle) AND c.is_granted = 0"
+        let since: SQL = "c.seq > \(seq) AND c.kind = \(RecordKind.whistle) AND c.is_granted = 0"
         let added: [Row] = try transaction.rows(
             """
             SELECT DISTINCT m.seq, m.stamp FROM change c CROSS JOIN whistle w CROSS JOIN asset_melody m
@@ -24,7 +24,7 @@ extension MelodyTable: MelodyFeed {
 
     /// A place that was ahead before this transaction began is from another history, such as that before a restore.
     func wasOvertaken(at place: String, on date: Date) throws -> Bool {
-        try date > openedAt && seq(in: place) ?? 0 > ListChanges.head(in: transaction)
+        try date > openedAt && seq(in: place) ?? 0 > transaction.latestChange()
     }
 
     private func seq(in place: String) -> Int? { Int(place.prefix { $0 != " " }) }

@@ -71,9 +71,6 @@ extension AddComment: WriteOperation {
         guard text != nil || reply != nil else {
             throw Problem(.invalidInput, "The comment is empty.", hint: "Write something, or add a clip.")
         }
-        try context.imports.note(.answered, on: target.seq)
-        if let reply { try context.imports.note(.published, on: reply.seq) }
-        try context.notifier.followByDefault(target.seq)
         return try context.messages.added(
             context.messages.add(channel: nil, whistle: target.seq, text: text, clip: reply?.seq))
     }
@@ -85,6 +82,8 @@ public struct ListComments: PagedRequest {
     public typealias Response = Page<Message>
 
     public let whistle: Whistle.ID
+    /// Newest first.
+    public var reversed: Bool?
     public var limit: Int?
     public var after: String?
 
@@ -95,7 +94,7 @@ extension ListComments: ReadOperation {
     func run(in context: Context) throws -> Page<Message> {
         try context.messages.page(
             for: self, where: "m.whistle = \(context.whistles.opened(whistle).seq) AND m.channel IS NULL",
-            newestFirst: false)
+            newestFirst: reversed == true)
     }
 }
 

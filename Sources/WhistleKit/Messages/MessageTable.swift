@@ -32,22 +32,31 @@ struct MessageTable {
         ).first.map(read)
     }
 
-    /// Runs a statement that may show or hide some. Those that are shown only after it are new.
-    func changeSight(where condition: SQL, by statement: SQL) throws {
-        try context.changes.touchMessages(where: condition, .audience)
-        try transaction.execute(statement)
-        try context.changes.touchMessages(where: condition, .new)
+    func setHidden(_ isHidden: Bool, _ seq: Int) throws {
+        try context.record(.message(seq, .hiddenOrRestored))
+        try transaction.execute("UPDATE message SET is_hidden = \(isHidden) WHERE seq = \(seq)")
+    }
+
+    /// What others said under a whistle in a private channel stays there, and comes back if the whistle does.
+    /// The whistle's move has been recorded, which covers its comments.
+    func keepComments(on whistle: Int, ownedBy owner: Int, for left: Int?, releasingThoseFor entered: Int?) throws {
+        try transaction.execute(
+            """
+            UPDATE message SET kept_for = CASE WHEN kept_for = \(entered) THEN NULL
+            ELSE coalesce(kept_for, (SELECT seq FROM channel WHERE seq = \(left))) END
+            WHERE whistle = \(whistle) AND author <> \(owner)
+            """)
     }
 
     func page<Asked: PagedRequest>(for request: Asked, where condition: SQL, newestFirst: Bool) throws -> Page<Message>
     where Asked.Item == Message {
         try Keyset(name: "time", key: "m.seq", tiebreak: "m.seq", isDescending: newestFirst).page(
             for: request, columns: Self.columns, from: Self.tables,
-            where: [condition, context.access.mayReadMessage(givenID: true)], in: context
-        ) { try $0.map(read) }
+            where: [condition, context.access.mayReadMessage(givenID: true)], in: context,
+            extraBytes: { $0.posted?.textBytes ?? 0 }, item: read)
     }
 
-    /// Signed by the caller, and announced.
+    /// Signed by the caller.
     @discardableResult
     func add(channel: Int?, whistle: Int?, text: String? = nil, clip: Int? = nil) throws -> Message.ID {
         let id: Message.ID = Message.ID()
@@ -57,12 +66,7 @@ struct MessageTable {
                 "id": id, "channel": channel, "whistle": whistle, "author": context.access.author(), "body": text,
                 "clip": clip, "created_at": context.now,
             ])
-        try context.changes.touchMessages(where: "m.seq = \(seq)", .new)
-        if let channel {
-            try context.notifier.announce(message: seq, in: channel)
-        } else if let whistle {
-            try context.notifier.announce(comment: seq, on: whistle)
-        }
+        try context.record(.message(seq, .added))
         return id
     }
 
@@ -71,10 +75,11 @@ struct MessageTable {
         return message
     }
 
-    /// The condition is on `m` alone.
     func delete(where condition: SQL) throws {
-        try context.changes.touchMessages(where: condition)
-        try transaction.execute("DELETE FROM message WHERE seq IN (SELECT m.seq FROM message m WHERE \(condition))")
+        for seq: Int in try transaction.values("SELECT m.seq FROM \(Self.tables) WHERE \(condition) ORDER BY m.seq") {
+            try context.record(.message(seq, .deleted))
+            try transaction.execute("DELETE FROM message WHERE seq = \(seq)")
+        }
     }
 
     private func read(_ row: Row) throws -> Message {
@@ -82,9 +87,11 @@ struct MessageTable {
             try seq.flatMap { try context.whistles.all(where: "w.seq = \($0) AND w.is_hidden = 0").first?.record }
         }
         let channel: String? = try row["channel_name"]
+        // An unlisted whistle's ID opens it.
+        let clip: Whistle? = try whistle(row["clip"]).flatMap { $0.visibility == .unlisted ? nil : $0 }
         return try Message(
             id: row["id"], channel: channel, whistle: row["whistle_id"], author: row["author_name"], text: row["body"],
-            clip: whistle(row["clip"]).map { Message.Clip(whistle: $0.id, seconds: $0.audio?.seconds ?? 0) },
+            clip: clip.map { Message.Clip(whistle: $0.id, seconds: $0.audio?.seconds ?? 0) },
             posted: channel == nil ? nil : whistle(row["whistle"]), yours: context.access.isPerson(row["author"]),
             createdAt: row["created_at"])
     }
@@ -96,4 +103,8 @@ extension Problem {
             .notFound, "There is no message '\(typed)' that you can see.",
             hint: "`whistle messages` and `whistle comments` show the IDs.")
     }
+}
+
+extension Context {
+    var messages: MessageTable { MessageTable(context: self) }
 }

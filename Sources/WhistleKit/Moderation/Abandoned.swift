@@ -24,7 +24,7 @@ extension ListAbandoned: ReadOperation {
                 StoredWhistle.joins, context.access.mayList, "NOT \(context.access.owns)", isWaiting,
                 context.askerHasVanished,
             ], in: context
-        ) { rows in try rows.map { try StoredWhistle($0, access: context.access).record } }
+        ) { try StoredWhistle($0, access: context.access).record }
     }
 }
 

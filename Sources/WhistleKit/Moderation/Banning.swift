@@ -28,29 +28,20 @@ public struct Unban: Request {
 
 extension Ban: WriteOperation {
     func run(in context: Context) throws -> ModerationEntry {
-        let person: Int = try context.setBan(on: name, to: true, mayRepeat: hideAll == true)
-        let theirs: [SQL] = [
-            "SELECT id FROM whistle WHERE owner = \(person)",
-            "SELECT id FROM suggestion WHERE author = \(person) AND state <> 'accepted'",
-            "SELECT id FROM message WHERE author = \(person)",
-        ]
-        for id: String in hideAll == true ? try theirs.flatMap(context.transaction.values) : [] {
-            guard let item: Item = try Item.find(id, in: context.transaction), item.isOpenToAnyone, !item.isHidden
-            else { continue }
-            try context.set(item, hidden: true, reason: reason)
-        }
+        let person: Int = try context.changeBan(on: name, to: true, mayRepeat: hideAll == true)
+        if hideAll == true { try SpamRemoval(context: context, person: person, reason: reason).run() }
         return try context.log(.banned, about: person, reason: reason)
     }
 }
 
 extension Unban: WriteOperation {
     func run(in context: Context) throws -> ModerationEntry {
-        try context.log(.unbanned, about: context.setBan(on: name, to: false, mayRepeat: false), reason: reason)
+        try context.log(.unbanned, about: context.changeBan(on: name, to: false, mayRepeat: false), reason: reason)
     }
 }
 
 extension Context {
-    fileprivate func setBan(on name: String, to isBanned: Bool, mayRepeat: Bool) throws -> Int {
+    fileprivate func changeBan(on name: String, to isBanned: Bool, mayRepeat: Bool) throws -> Int {
         try access.requireModerator(to: "ban or unban people")
         let person: Int = try people.named(name)
         let account: Account = try account(of: person)
@@ -63,13 +54,7 @@ extension Context {
                 .alreadyDone, "\(account.name) is \(isBanned ? "already" : "not") banned.", hint: "Nothing was changed."
             )
         }
-        for channel: Int in try transaction.values("SELECT channel FROM membership WHERE person = \(person)") {
-            try changes.touchAudience(ofChannel: channel)
-        }
-        for whistle: Int in try transaction.values("SELECT whistle FROM share WHERE person = \(person)") {
-            try changes.touchAudience(ofWhistle: whistle)
-        }
-        try transaction.execute("UPDATE person SET is_banned = \(isBanned) WHERE seq = \(person)")
+        try setBan(on: person, to: isBanned)
         return person
     }
 }

@@ -48,44 +48,11 @@ extension Context {
         }
         if item.isHidden != hidden {
             switch item.kind {
-            case .whistle: try set(whistle: item.seq, hidden: hidden)
-            case .suggestion: try set(suggestion: item, hidden: hidden)
-            default:
-                try messages.changeSight(
-                    where: "m.seq = \(item.seq)",
-                    by: "UPDATE message SET is_hidden = \(hidden) WHERE seq = \(item.seq)")
+            case .whistle: try whistles.setHidden(hidden, item.seq)
+            case .suggestion: try item.whistle.map { try suggestions.setHidden(hidden, item.seq, on: $0.seq) }
+            case .message: try messages.setHidden(hidden, item.seq)
             }
-        }
-        if item.kind != .message, let whistle: Whistle.ID = item.whistle?.id {
-            try reviewAutomaticSuggestions(around: whistle)
         }
         return try log(hidden ? .hid : .restored, item, reason: reason)
     }
-
-    private func set(whistle seq: Int, hidden: Bool) throws {
-        try changes.touch(whistle: seq)
-        try changes.touchAudience(ofWhistle: seq)
-        try changes.touchMessages(where: "m.clip = \(seq)")
-        try messages.changeSight(
-            where: "m.whistle = \(seq) AND m.channel IS NOT NULL",
-            by: "UPDATE whistle SET is_hidden = \(hidden) WHERE seq = \(seq)")
-    }
-
-    /// A hidden answer no longer solves its whistle. Restored, it does again, unless another has been accepted.
-    private func set(suggestion item: Item, hidden: Bool) throws {
-        guard let id: Suggestion.ID = Suggestion.ID(rawValue: item.id), let whistle: Int = item.whistle?.seq else {
-            return
-        }
-        try changes.touch(suggestion: id, on: whistle, hidden ? .changed : .new)
-        let change: SQL =
-            hidden
-            ? "state_before_hiding = state, state = 'hidden'"
-            : """
-            state = CASE WHEN state_before_hiding = 'accepted' AND EXISTS
-            (SELECT 1 FROM suggestion WHERE whistle = \(whistle) AND state = 'accepted') THEN 'proposed' ELSE state_before_hiding END
-            """
-        try transaction.execute("UPDATE suggestion SET \(change) WHERE seq = \(item.seq)")
-        try suggestions.refresh(whistle)
-    }
-
 }

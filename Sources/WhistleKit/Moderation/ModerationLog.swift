@@ -83,7 +83,7 @@ extension ListModeration: ReadOperation {
         return try Keyset(name: "newest", key: "e.seq", tiebreak: "e.seq", isDescending: true).page(
             for: self, columns: ModerationEntry.columns, from: "moderation e",
             where: [standing == true ? stands : "1 = 1"], in: context
-        ) { try $0.map(ModerationEntry.init) }
+        ) { try ModerationEntry($0) }
     }
 }
 

@@ -20,7 +20,12 @@ public struct Report: Codable, Hashable, Identifiable, Sendable {
     public let kind: Change.Kind
     /// The ID of the whistle, suggestion or message.
     public let item: String
+    /// Who wrote it. For the matcher's suggestion, it is who wrote the answer that it repeats.
     public let author: String?
+    /// The others whose note, link or artist a suggestion shows. Nil for none.
+    public let contributors: [String]?
+    /// Where the matcher took a suggestion from, in words.
+    public let source: String?
     /// Its words when it was reported. Nil if it is private, and the reporter did not pass them on.
     public let quotation: String?
     /// The whistle that it is or is on, if anyone could open that.
@@ -77,7 +82,7 @@ extension ReportItem: SecretOperation {
         if try reporter != nil
             || context.transaction.count("SELECT count(*) \(waiting) AND reporter IS NULL") < ReportItem.mostAnonymous
         {
-            func seq(if kind: Change.Kind) -> Int? { target.kind == kind ? target.seq : nil }
+            func seq(if kind: Item.Kind) -> Int? { target.kind == kind ? target.seq : nil }
             try context.transaction.execute(
                 .insert(
                     into: "report",
@@ -85,11 +90,11 @@ extension ReportItem: SecretOperation {
                         "id": Report.ID(), "kind": target.kind, "item": target.id, "whistle": seq(if: .whistle),
                         "suggestion": seq(if: .suggestion),
                         "message": seq(if: .message), "reporter": reporter, "reason": reason,
-                        "quotation": isQuoted ? target.text : nil,
+                        "quotation": isQuoted ? target.quotation(in: context.transaction) : nil,
                         "state": Report.State.open, "created_at": context.now,
                     ]))
         }
-        return Response(kind: target.kind, item: target.id, isQuoted: isQuoted)
+        return Response(kind: target.publicKind, item: target.id, isQuoted: isQuoted)
     }
 }
 
@@ -115,17 +120,19 @@ extension ListReports: ReadOperation {
             columns:
                 "r.*, (SELECT c.id FROM message m JOIN whistle c ON c.seq = m.clip WHERE m.seq = r.message) AS clip",
             from: "report r", where: ["r.state = \(state ?? .open)"], in: context
-        ) { rows in try rows.compactMap { try Report($0, in: context) } }
+        ) { try Report($0, in: context) }
     }
 }
 
 extension Report {
     fileprivate init?(_ row: Row, in context: Context) throws {
-        guard let target: Item = try Item.find(row["item"], in: context.transaction) else { return nil }
+        guard let target: Item = try Item.find(row["item"], of: row["kind"], in: context.transaction) else { return nil }
         let whistle: Whistle.ID? = target.isOpenToAnyone ? target.whistle?.id : nil
+        let author: String? = try target.author.map(context.people.name)
+        let others: [String] = try target.additions(in: context.transaction).map(\.name).filter { $0 != author }
         try self.init(
-            id: row["id"], state: row["state"], kind: target.kind, item: target.id,
-            author: target.author.map(context.people.name),
+            id: row["id"], state: row["state"], kind: target.publicKind, item: target.id, author: author,
+            contributors: others.isEmpty ? nil : others.distinct, source: target.source(in: context.transaction),
             quotation: row["quotation"], whistle: whistle,
             audio: target.kind == .whistle || whistle == nil ? whistle : row["clip"],
             isHidden: target.isHidden, reporter: (row["reporter"] as Int?).map(context.people.name),

@@ -41,8 +41,7 @@ struct NotedCells {
         let answer: Suggestion =
             try guess(title)?.record ?? AddSuggestion(to: whistle.record.id, title: title).run(in: context)
         // Offering an answer round costs a search, which thousands of private memos should not each wait for.
-        context.spreadsAnswers = try context.whistles.opened(whistle.record.id).record.visibility == .public
-        defer { context.spreadsAnswers = true }
-        _ = try AcceptSuggestion(answer.id).run(in: context)
+        let current: StoredWhistle = try context.whistles.opened(whistle.record.id)
+        _ = try context.accept(answer.id, on: current, isOffered: current.record.visibility == .public)
     }
 }

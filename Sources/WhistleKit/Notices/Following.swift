@@ -85,7 +85,7 @@ extension ListFollows: ReadOperation {
                 "f.follower = \(context.access.caller) AND f.is_muted = 0",
                 "(w.seq IS NULL OR (\(context.access.mayOpen) AND NOT \(context.access.owns)))",
             ], in: context
-        ) { rows in try rows.map { try Subscription(genre: $0["genre"], user: $0["name"], whistle: $0["id"]) } }
+        ) { try Subscription(genre: $0["genre"], user: $0["name"], whistle: $0["id"]) }
     }
 }
 

@@ -75,7 +75,7 @@ private struct Facts {
     let whistle: Whistle.ID?
 
     func message(_ kind: Notice.Kind) -> String {
-        let (who, song, channel): (String, String, String) = (actor ?? Notice.matcher, song ?? "", channel ?? "")
+        let (who, song, channel): (String, String, String) = (actor ?? People.matcher, song ?? "", channel ?? "")
         switch (kind, count, genre) {
         case (.newWhistle, 1, let genre?): return "There's a new whistle in the \(genre) genre"
         case (.newWhistle, _, let genre?): return "There are \(count) new whistles in the \(genre) genre"
@@ -96,4 +96,8 @@ private struct Facts {
         default: return "\(count) whistles that you follow were solved"
         }
     }
+}
+
+extension Context {
+    var inbox: Inbox { Inbox(context: self) }
 }

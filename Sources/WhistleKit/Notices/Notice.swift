@@ -36,9 +36,6 @@ public struct Notice: Codable, Hashable, Identifiable, Sendable {
     public let actor: String?
     public let unread: Bool
     public let createdAt: Date
-
-    /// What messages call the matcher. Nobody may take it as a name.
-    static let matcher: String = "The matcher"
 }
 
 extension Notice.Kind: SQLConvertible {}
@@ -60,7 +57,7 @@ extension ListNotices: ReadOperation {
         return try Keyset(name: "newest", key: "n.seq", tiebreak: "n.seq", isDescending: true).page(
             for: self, columns: Inbox.columns, from: Inbox.tables,
             where: [context.inbox.isShown] + (unreadOnly == true ? ["n.is_read = 0"] : []), in: context
-        ) { try $0.compactMap(context.inbox.read) }
+        ) { try context.inbox.read($0) }
     }
 }
 
@@ -91,10 +88,7 @@ extension MarkRead: WriteOperation {
         let unread: [Notice.ID] = try context.transaction.values(
             "SELECT n.id FROM notice n WHERE \(context.inbox.isShown) AND n.is_read = 0 AND \(scope) ORDER BY n.seq"
         ).filter { wanted?.contains($0) ?? true }
-        for id in unread {
-            try context.transaction.execute("UPDATE notice SET is_read = 1 WHERE id = \(id)")
-            context.changes.touch(notice: id, of: person)
-        }
+        for id in unread { try context.notices.markRead(id, of: person) }
         return Response(marked: unread.count)
     }
 }

@@ -1,81 +1,108 @@
-/// Decides who is told of what. Nobody is told of their own action, of what they cannot see, or of one thing twice.
+/// Decides who is told of what. Nobody is told of what they cannot see.
 struct Notifier {
+    private typealias Reader = NoticeTable.Reader
+    private typealias Subject = NoticeTable.Subject
+
     let context: Context
     private var transaction: any Transaction { context.transaction }
 
-    /// Call when a whistle is added, or its visibility or genre has changed.
-    func announce(whistle seq: Int, owner: Int, _ details: WhistleDetails) throws {
-        guard details.visibility == .public else { return }
+    /// A record may have gone again by now, so each step looks it up.
+    func follow(_ events: [Event]) throws {
+        for event in events {
+            switch event {
+            case .whistle(let seq, .added), .whistle(let seq, .moved), .whistle(let seq, .genreChanged):
+                try announce(whistle: seq)
+            case .whistle(let seq, .shared(let person)): try announce(shareOf: seq, with: person)
+            case .suggestion(let seq, let whistle, .added(isAnnounced: true)): try announce(suggestion: seq, on: whistle)
+            case .suggestion(let seq, let whistle, .judged(isAccepted: true)): try announce(answer: seq, on: whistle)
+            case .suggestion(_, let whistle, .backed): try followByDefault(whistle)
+            case .message(let seq, .added): try announce(message: seq)
+            case .channel(let seq, .invited(let person)): try announce(invitationOf: person, to: seq)
+            case .whistle, .suggestion, .message, .channel, .person, .notice: break
+            }
+        }
+    }
+
+    private func announce(whistle seq: Int) throws {
+        let find: SQL = "SELECT owner, genre, channel FROM whistle WHERE seq = \(seq) AND visibility = 'public'"
+        guard let whistle: Row = try transaction.rows(find).first else { return }
         let byGenre: Set<Int> = Set(
-            try transaction.values("SELECT follower FROM follow WHERE genre = \(details.genre)"))
-        let byPerson: [Int] = try transaction.values("SELECT follower FROM follow WHERE person = \(owner)")
-        // Its channel's members have been told already.
+            try transaction.values("SELECT follower FROM follow WHERE genre = \(try whistle["genre"] as String)"))
+        let byPerson: [Int] = try transaction.values(
+            "SELECT follower FROM follow WHERE person = \(try whistle["owner"] as Int)")
+        // Its channel's members are told of its post.
         let members: [Int] = try transaction.values(
-            "SELECT person FROM membership WHERE is_invited = 0 AND channel = (SELECT channel FROM whistle WHERE seq = \(seq))"
-        )
-        for person in byGenre.union(byPerson).subtracting(members) {
-            try tell(person, .newWhistle, of: Subject(whistle: seq), isForGenre: byGenre.contains(person))
+            "SELECT person FROM membership WHERE is_invited = 0 AND channel = \(try whistle["channel"] as Int?)")
+        let readers: [Reader] = byGenre.union(byPerson).subtracting(members).sorted().map {
+            Reader(person: $0, isForGenre: byGenre.contains($0))
         }
+        try context.notices.tell(readers, .newWhistle, of: Subject(whistle: seq))
     }
 
-    func announce(comment seq: Int, on whistle: Int) throws {
-        for person in try followers(of: whistle) {
-            try tell(person, .commented, of: Subject(whistle: whistle, message: seq))
-        }
+    private func announce(shareOf whistle: Int, with person: Int) throws {
+        guard try transaction.exists("SELECT 1 FROM share WHERE whistle = \(whistle) AND person = \(person)") else { return }
+        try context.notices.tell([Reader(person: person)], .shared, of: Subject(whistle: whistle))
     }
 
-    func announce(shareOf whistle: Int, with person: Int) throws {
-        try tell(person, .shared, of: Subject(whistle: whistle))
-    }
-
-    func announce(invitationOf person: Int, to channel: Int) throws {
+    private func announce(invitationOf person: Int, to channel: Int) throws {
+        guard try transaction.exists("SELECT 1 FROM channel WHERE seq = \(channel)") else { return }
         // An earlier invitation that was declined or withdrawn would show again beside this one.
         try transaction.execute(
-            "DELETE FROM notice WHERE person = \(person) AND kind = \(Notice.Kind.invited) AND seq IN (SELECT notice FROM notice_subject WHERE channel = \(channel))"
-        )
-        try tell(person, .invited, of: Subject(channel: channel), on: "\(channel) \(context.occasion)")
+            """
+            DELETE FROM notice WHERE person = \(person) AND kind = \(Notice.Kind.invited)
+            AND EXISTS (SELECT 1 FROM notice_subject WHERE notice = notice.seq AND channel = \(channel))
+            """)
+        let reader: Reader = Reader(person: person, occasion: "\(channel) \(context.occasion)")
+        try context.notices.tell([reader], .invited, of: Subject(channel: channel))
+    }
+
+    private func announce(message seq: Int) throws {
+        guard let message: Row = try transaction.rows("SELECT channel, whistle FROM message WHERE seq = \(seq)").first
+        else { return }
+        if let channel: Int = try message["channel"] { return try announce(message: seq, in: channel) }
+        let whistle: Int = try message["whistle"]
+        try followByDefault(whistle)
+        try context.notices.tell(followers(of: whistle), .commented, of: Subject(whistle: whistle, message: seq))
     }
 
     /// A busy room makes one notice for each member, until they have read it.
-    func announce(message seq: Int, in channel: Int) throws {
-        let (prefix, members): (String, [Int]) = (
-            "channel \(channel) ", try transaction.values(Access.members(of: channel))
-        )
-        for person in members {
-            let unread: String? = try transaction.value(
-                """
-                SELECT occasion FROM notice WHERE person = \(person) AND kind = \(Notice.Kind.posted) AND is_read = 0
-                AND occasion > \(prefix) AND occasion < \(prefix + "~")
-                """)
-            try tell(
-                person, .posted, of: Subject(message: seq, channel: channel), on: unread ?? prefix + context.occasion)
-        }
+    private func announce(message seq: Int, in channel: Int) throws {
+        let prefix: String = "channel \(channel) "
+        let members: [Reader] = try transaction.rows(
+            """
+            SELECT member.person, (SELECT occasion FROM notice WHERE person = member.person AND kind = 'posted' AND is_read = 0
+            AND occasion > \(prefix) AND occasion < \(prefix + "~") LIMIT 1) AS unread FROM (\(Access.members(of: channel))) member
+            """
+        ).map { try Reader(person: $0["person"], occasion: $0["unread"] as String? ?? prefix + context.occasion) }
+        try context.notices.tell(members, .posted, of: Subject(message: seq, channel: channel))
     }
 
-    func announce(suggestion seq: Int, on whistle: Int) throws {
-        for person in try followers(of: whistle) {
-            try tell(person, .suggested, of: Subject(whistle: whistle, suggestion: seq))
-        }
+    private func announce(suggestion seq: Int, on whistle: Int) throws {
+        guard try transaction.exists("SELECT 1 FROM suggestion WHERE seq = \(seq)") else { return }
+        try context.notices.tell(followers(of: whistle), .suggested, of: Subject(whistle: whistle, suggestion: seq))
     }
 
-    func announce(answer: StoredSuggestion) throws {
+    private func announce(answer seq: Int, on whistle: Int) throws {
+        guard try transaction.exists("SELECT 1 FROM suggestion WHERE seq = \(seq) AND state = 'accepted'") else { return }
         let backers: Set<Int> = Set(
-            try transaction.values("SELECT voter FROM vote WHERE suggestion = \(answer.seq) AND voter IS NOT NULL"))
-        for person in try followers(of: answer.whistle) {
-            try tell(
-                person, backers.contains(person) ? .accepted : .solved,
-                of: Subject(whistle: answer.whistle, suggestion: answer.seq))
-        }
+            try transaction.values("SELECT voter FROM vote WHERE suggestion = \(seq) AND voter IS NOT NULL"))
+        let readers: [Reader] = try followers(of: whistle)
+        let subject: Subject = Subject(whistle: whistle, suggestion: seq)
+        try context.notices.tell(readers.filter { backers.contains($0.person) }, .accepted, of: subject)
+        try context.notices.tell(readers.filter { !backers.contains($0.person) }, .solved, of: subject)
     }
 
-    /// Makes a guesser a follower, unless they have chosen otherwise.
-    func followByDefault(_ whistle: Int) throws {
-        let insert: SQL = .insert(into: "follow", ["follower": try context.access.author(), "whistle": whistle])
-        try transaction.execute("\(insert) ON CONFLICT DO NOTHING")
+    /// Makes someone who guesses or comments a follower, unless they have chosen otherwise.
+    private func followByDefault(_ whistle: Int) throws {
+        try transaction.execute(
+            """
+            INSERT INTO follow (follower, whistle)
+            SELECT \(try context.access.author()), seq FROM whistle WHERE seq = \(whistle) ON CONFLICT DO NOTHING
+            """)
     }
 
     /// An owner follows with no row, which spares an import one for each whistle.
-    private func followers(of whistle: Int) throws -> [Int] {
+    private func followers(of whistle: Int) throws -> [Reader] {
         try transaction.values(
             """
             SELECT f.follower FROM follow f JOIN whistle w ON w.seq = f.whistle
@@ -83,48 +110,7 @@ struct Notifier {
             UNION SELECT w.owner FROM whistle w JOIN person p ON p.seq = w.owner
             WHERE w.seq = \(whistle) AND p.is_removed = 0
             AND NOT EXISTS (SELECT 1 FROM follow WHERE whistle = w.seq AND follower = w.owner)
-            """)
-    }
-
-    private struct Subject {
-        var whistle: Int?
-        var suggestion: Int?
-        var message: Int?
-        var channel: Int?
-    }
-
-    private func tell(
-        _ person: Int, _ kind: Notice.Kind, of subject: Subject, on occasion: String? = nil, isForGenre: Bool = false
-    ) throws {
-        let isRepeat: SQL = """
-            SELECT 1 FROM notice_subject x CROSS JOIN notice n WHERE n.seq = x.notice AND x.whistle = \(subject.whistle)
-            AND coalesce(x.suggestion, x.message, 0) = \(subject.suggestion ?? subject.message ?? 0) AND n.person = \(person) AND n.kind = \(kind)
             """
-        guard !context.access.isPerson(person), try subject.whistle == nil || !transaction.exists(isRepeat) else {
-            return
-        }
-        let (id, occasion): (Notice.ID, String) = (
-            Notice.ID(), occasion ?? "\(context.access.person ?? 0) \(context.occasion)"
-        )
-        // A room's notice is about many people's messages, and must outlive any one of them.
-        let insert: SQL = .insert(
-            into: "notice",
-            [
-                "id": id, "person": person, "kind": kind, "occasion": occasion,
-                "actor": kind == .posted ? nil : context.access.person, "is_for_genre": isForGenre,
-                "created_at": context.now,
-            ])
-        for row in try transaction.rows(
-            "\(insert) ON CONFLICT (person, kind, occasion) DO UPDATE SET is_read = 0 RETURNING seq, id")
-        {
-            let addition: SQL = .insert(
-                into: "notice_subject",
-                [
-                    "notice": try row["seq"] as Int, "whistle": subject.whistle, "suggestion": subject.suggestion,
-                    "message": subject.message, "channel": subject.channel,
-                ])
-            try transaction.execute("\(addition) ON CONFLICT DO NOTHING")
-            try context.changes.touch(notice: row["id"], of: person, isNew: row["id"] == id)
-        }
+        ).map { Reader(person: $0) }
     }
 }

@@ -83,3 +83,7 @@ struct AssetTable {
         try !contains(id) && !transaction.exists("SELECT 1 FROM asset_pin WHERE hash IN (\(id), '*')")
     }
 }
+
+extension Context {
+    var assets: AssetTable { AssetTable(transaction: transaction) }
+}

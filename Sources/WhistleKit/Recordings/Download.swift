@@ -67,11 +67,22 @@ extension Library {
         try conversion.format.require(among: AudioFormat.all, called: "format that Whistle writes")
         let key: CacheKey = try conversion.cacheKey(subject: whistle.asset.rawValue)
         return DownloadedAudio(
-            try options.cache.entry(for: key, needsPath: download.needsPath) { target in
+            try cached(key, of: whistle.asset, needsPath: download.needsPath) { target in
                 try decoder.convert(
-                    original(of: whistle, cancellation), seconds: audio.seconds, to: conversion,
-                    into: target, cancellation: cancellation)
+                    original(of: whistle, cancellation), seconds: audio.seconds, to: conversion, into: target,
+                    cancellation: cancellation)
             })
+    }
+
+    /// A delete passes over an entry that is still being made, so its maker looks again afterwards.
+    private func cached(_ key: CacheKey, of asset: AssetID, needsPath: Bool = false, build: (File) throws -> Void) throws
+        -> DownloadCache.Entry
+    {
+        let entry: DownloadCache.Entry = try options.cache.entry(for: key, needsPath: needsPath, build: build)
+        if !entry.wasCached, try !database.read({ try AssetTable(transaction: $0).contains(asset) }) {
+            try Conversion.removeAll(of: asset.rawValue, from: options.cache)
+        }
+        return entry
     }
 
     /// The bytes behind a whistle that the caller may hear. It is one lookup, for a server to make on every request.
@@ -90,7 +101,7 @@ extension Library {
             return try assets.open(id).flatMap { try AssetID(of: $0, cancellation: cancellation) == id ? $0 : nil }
         }
         do {
-            return try options.cache.entry(for: CacheKey(subject: id.rawValue, fileExtension: "original")) { file in
+            return try cached(CacheKey(subject: id.rawValue, fileExtension: "original"), of: id) { file in
                 guard try assets.read(id, into: file), try AssetID(of: file, cancellation: cancellation) == id else {
                     throw Unsound()
                 }

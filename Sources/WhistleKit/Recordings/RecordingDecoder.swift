@@ -7,6 +7,9 @@ package protocol RecordingDecoder: Sendable {
     /// `inspect` for a record, of which only the notes and the tags are to be kept.
     func inspect(record: File, limits: Limits, cancellation: Cancellation) throws -> Analysis
 
+    /// As much of a recording's melody as a search uses.
+    func melody(ofQuery file: File, limits: Limits, cancellation: Cancellation) throws -> Melody
+
     /// `seconds` is the recording's length.
     func convert(
         _ file: File, seconds: Double, to conversion: Conversion, into target: File, cancellation: Cancellation)
@@ -14,6 +17,10 @@ package protocol RecordingDecoder: Sendable {
 }
 
 extension RecordingDecoder {
+    package func melody(ofQuery file: File, limits: Limits, cancellation: Cancellation) throws -> Melody {
+        try Melody(ofQuery: file, limits: limits, cancellation)
+    }
+
     package func inspect(_ files: [File], limits: Limits, cancellation: Cancellation) -> [Result<Analysis, any Error>] {
         files.map { file in Result { try inspect(file, limits: limits, cancellation: cancellation) } }
     }
@@ -64,5 +71,15 @@ package struct InProcessDecoder: RecordingDecoder {
     ) throws {
         try AudioDecoder(file) { _, _ in try cancellation.check() }
             .convert(to: conversion.format, levelled: conversion.isLevelled, into: target)
+    }
+}
+
+extension Library {
+    /// The melody of a recording that is not kept. With `isQuery`, only as much as a search uses.
+    package func notes(in staged: StagedAsset, name: String, isQuery: Bool, _ cancellation: Cancellation) throws -> [Note] {
+        let file: File = try File(staged.path).named(name)
+        return try isQuery
+            ? decoder.melody(ofQuery: file, limits: options.limits, cancellation: cancellation).notes
+            : decoder.inspect(file, limits: options.limits, cancellation: cancellation).melody.notes
     }
 }

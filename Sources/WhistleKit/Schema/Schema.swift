@@ -12,14 +12,18 @@ enum Schema {
         Migration(
             "records", sqlite: records(text: "TEXT", integer: "INTEGER"),
             postgres: records(text: "ORDERED", integer: "BIGINT")),
+        Migration("hosting", sqlite: hosting(in: .sqlite), postgres: hosting(in: .postgres)),
     ]
+
+    static let whistleWords: TextIndex = TextIndex(table: "whistle_words")
+    static let suggestionWords: TextIndex = TextIndex(table: "suggestion_words")
 
     /// What travels when a library is copied from one database to another.
     static var layout: RowCopy {
         get throws {
             try RowCopy(
-                migrations: migrations, textIndexes: [SearchIndex.index],
-                skipping: ["library_identity", "asset_pin", "asset_mark"])
+                migrations: migrations, textIndexes: [whistleWords, suggestionWords],
+                skipping: ["library_identity", "asset_pin", "asset_mark", "text_usage"])
         }
     }
 

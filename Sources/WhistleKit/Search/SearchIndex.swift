@@ -1,18 +1,36 @@
-/// Keeps each whistle's words, and finds whistles by them.
+/// Keeps the words of each whistle and each suggestion, and finds whistles by them.
 struct SearchIndex {
     let transaction: any Transaction
-    static let index: TextIndex = TextIndex(table: "whistle_words")
 
-    /// Brings a whistle's words up to date, or removes them if it is gone.
-    func update(whistle seq: Int) throws {
+    func follow(_ events: [Event]) throws {
+        var whistles: [Int] = []
+        var suggestions: [Int] = []
+        for event in events {
+            switch event {
+            case .whistle(let seq, .added), .whistle(let seq, .edited), .whistle(let seq, .deleted):
+                whistles.append(seq)
+            case .suggestion(let seq, _, .added), .suggestion(let seq, _, .edited),
+                .suggestion(let seq, _, .hiddenOrRestored), .suggestion(let seq, _, .deleted):
+                suggestions.append(seq)
+            case .whistle, .suggestion, .message, .channel, .person, .notice: break
+            }
+        }
+        try whistles.distinct.forEach(update(whistle:))
+        try suggestions.distinct.forEach(update(suggestion:))
+    }
+
+    /// For a migration.
+    func rebuild(whistle seq: Int) throws {
+        try update(whistle: seq)
+        try transaction.values("SELECT seq FROM suggestion WHERE whistle = \(seq)").forEach(update(suggestion:))
+    }
+
+    /// Brings its words up to date, or removes them if it is gone.
+    private func update(whistle seq: Int) throws {
         var words: [String] = []
         if let row: Row = try transaction.rows("SELECT * FROM whistle WHERE seq = \(seq)").first {
             let fields: [String: String] = try (row["fields"] as StoredJSON).value
-            let guesses: [String] = try transaction.values(
-                "SELECT title || ' ' || coalesce(artist, '') FROM suggestion WHERE whistle = \(seq) AND state <> 'hidden'"
-            )
-            let shared: [String?] =
-                try [row["title"], row["comment"]] + fields.flatMap { [$0.key, $0.value] } + guesses
+            let shared: [String?] = try [row["title"], row["comment"]] + fields.flatMap { [$0.key, $0.value] }
             let origin: Origin = try Origin(row)
             let secret: [String?] = [origin.fileName, origin.path] + Array(origin.tags.values)
             let owner: Int = try row["owner"]
@@ -21,12 +39,18 @@ struct SearchIndex {
                 + secret.compactMap { $0 }.flatMap(SearchWords.toIndex).map { SearchIndex.word($0, onlyFor: owner) }
             words += try fields.map(SearchIndex.word)
         }
-        try transaction.setWords(Set(words).sorted(), for: seq, in: SearchIndex.index)
+        try transaction.setWords(Set(words).sorted(), for: seq, in: Schema.whistleWords)
     }
 
-    /// Holds for a whistle `w` that has every word of the text.
+    private func update(suggestion seq: Int) throws {
+        let text: String? = try transaction.value(
+            "SELECT title || ' ' || coalesce(artist, '') FROM suggestion WHERE seq = \(seq) AND state <> 'hidden'")
+        try transaction.setWords(Set(SearchWords.toIndex(text ?? "")).sorted(), for: seq, in: Schema.suggestionWords)
+    }
+
+    /// Holds for a whistle `w` that has every word of the text, among its own and its suggestions'.
     func condition(for text: String, access: Access) throws -> SQL {
-        let groups: [[String]] = SearchWords.toFind(text).map { word in
+        let groups: [[String]] = SearchWords.toFind(text).distinct.map { word in
             [word] + (access.person.map { [SearchIndex.word(word, onlyFor: $0)] } ?? [])
         }
         if groups.isEmpty { return "1 = 0" }
@@ -34,10 +58,23 @@ struct SearchIndex {
         var common: [[String]] = groups.count <= 4 ? try groups.filter { try isCommon([$0]) } : []
         if common.count == groups.count, common.count > 1, try !isCommon(common) { common = [] }
         let rare: [[String]] = groups.filter { !common.contains($0) }
-        let found: [SQL] = rare.isEmpty ? [] : ["w.seq IN (\(transaction.keys(in: SearchIndex.index, matching: rare)))"]
-        let tried: [SQL] =
-            common.isEmpty ? [] : ["(SELECT \(SearchIndex.test(for: common)) FROM whistle_words WHERE rowid = w.seq)"]
-        return (found + tried).joined(" AND ")
+        return ((rare.isEmpty ? [] : [isCandidate(for: rare)]) + groups.map(SearchIndex.hasWord)).joined(" AND ")
+    }
+
+    /// It has all of the words itself, or a suggestion has some of them.
+    private func isCandidate(for groups: [[String]]) -> SQL {
+        let guesses: SQL = transaction.keys(in: Schema.suggestionWords, matching: [groups.map { $0[0] }])
+        return """
+            w.seq IN (\(transaction.keys(in: Schema.whistleWords, matching: groups))
+            UNION ALL SELECT whistle FROM suggestion WHERE seq IN (\(guesses)))
+            """
+    }
+
+    private static func hasWord(_ group: [String]) -> SQL {
+        """
+        ((SELECT \(test(for: [group])) FROM whistle_words WHERE rowid = w.seq) OR (w.suggestion_count > 0 AND EXISTS
+        (SELECT 1 FROM suggestion g WHERE g.whistle = w.seq AND (SELECT \(test(for: [[group[0]]])) FROM suggestion_words WHERE rowid = g.seq))))
+        """
     }
 
     /// Whether 3% of both the newest whistles and the oldest have the words.
@@ -67,7 +104,7 @@ struct SearchIndex {
     func condition(forFields fields: [String: String]) throws -> SQL {
         fields.isEmpty
             ? "1 = 1"
-            : "w.seq IN (\(transaction.keys(in: SearchIndex.index, matching: try fields.map { [try SearchIndex.word(field: $0, value: $1)] })))"
+            : "w.seq IN (\(transaction.keys(in: Schema.whistleWords, matching: try fields.map { [try SearchIndex.word(field: $0, value: $1)] })))"
     }
 
     /// The word for a name alone is a prefix of those for its values.

@@ -20,17 +20,15 @@ extension Batch: Operation {
     }
 
     func run(in context: Context) throws -> Response {
-        var room: Int = 4 * Limits.pageBytes
+        var bytes: Int = 0
         return Response(
             answers: try requests.map { request in
-                let response: any Codable & Sendable = try Batch.operation(for: request).run(in: context)
-                if context.limits.isServed { room -= try JSON.bytes(response).count }
-                guard room >= 0 else {
-                    throw Problem(
-                        .limitExceeded,
-                        "The batch's reply would be larger than \(ByteCount.text(4 * Limits.pageBytes)).",
-                        hint: "Nothing was saved. Split it up.")
-                }
+                let operation: any Operation = try Batch.operation(for: request)
+                // A read sees all that follows from the writes before it.
+                if !operation.writes { try context.runFollowers() }
+                let response: any Codable & Sendable = try operation.run(in: context)
+                if context.limits.isServed { bytes += try JSON.bytes(response).count }
+                try context.limits.checkReply(bytes: bytes)
                 return (Route.name(of: type(of: request)), response)
             })
     }

@@ -13,12 +13,3 @@ extension KeyedEncodingContainer {
         if let value { try encode(value, forKey: key) } else { try encodeNil(forKey: key) }
     }
 }
-
-/// These too. They write the same text as the general ones would, without an encoder for each value.
-extension KeyedEncodingContainer {
-    mutating func encode(_ value: some OpenSet, forKey key: Key) throws { try encode(value.rawValue, forKey: key) }
-
-    mutating func encode<Record>(_ value: RecordID<Record>, forKey key: Key) throws {
-        try encode(value.rawValue, forKey: key)
-    }
-}

@@ -11,9 +11,10 @@ struct Keyset {
     var kinds: [(condition: SQL, key: SQL)] = []
 
     /// Runs `SELECT columns FROM source` under the conditions, for one page.
+    /// `extraBytes` is the text that an item holds beyond its row's.
     func page<Asked: PagedRequest>(
         for request: Asked, columns: SQL, from source: SQL, where conditions: [SQL], in context: Context,
-        items: ([Row]) throws -> [Asked.Item]
+        extraBytes: (Asked.Item) -> Int = { _ in 0 }, item: (Row) throws -> Asked.Item?
     ) throws -> Page<Asked.Item> {
         let size: Int = try context.limits.pageSize(asked: request.limit, usually: 50)
         let direction: SQL = isDescending ? "DESC" : "ASC"
@@ -26,12 +27,20 @@ struct Keyset {
         }
         let parts: [SQL] = try kinds.map { "SELECT * FROM (\(try select(by: $0.key, where: [$0.condition]))) kind" }
         let query: SQL = kinds.isEmpty ? try select(by: key, where: []) : "\(parts.joined(" UNION ALL ")) \(order)"
-        let (rows, isCut): ([Row], Bool) = try context.transaction.rows(query, mostBytes: Limits.pageBytes)
+        let (rows, isCut): ([Row], Bool) = try context.transaction.rows(query, mostBytes: context.pageBytes)
         // The last row is only there to show that there are more.
-        let count: Int = isCut ? rows.count - 1 : min(size, rows.count)
-        return Page(
-            items: try items(Array(rows.prefix(count))),
-            next: rows.count > count ? try cursor(at: rows[count - 1]) : nil)
+        let most: Int = isCut ? rows.count - 1 : min(size, rows.count)
+        var items: [Asked.Item] = []
+        var bytesLeft: Int = context.pageBytes
+        var count: Int = 0
+        while count < most, bytesLeft > 0 {
+            if let next: Asked.Item = try item(rows[count]) {
+                items.append(next)
+                bytesLeft -= rows[count].textBytes + extraBytes(next)
+            }
+            count += 1
+        }
+        return Page(items: items, next: rows.count > count ? try cursor(at: rows[count - 1]) : nil)
     }
 
     private var label: String { name + (isDescending ? "-down" : "-up") }

@@ -20,8 +20,7 @@ public struct Limits: Codable, Hashable, Sendable {
 
     public init() {}
 
-    /// One whistle can hold a megabyte of fields, so a page also ends when it has about this much.
-    static let pageBytes: Int = 4_000_000
+    private static let replyBytes: Int = 16_000_000
 
     /// The names under which people change the limits.
     package enum Setting: String, Sendable {
@@ -75,6 +74,14 @@ public struct Limits: Codable, Hashable, Sendable {
         }
         try checkPage(size, of: "A page")
         return size
+    }
+
+    /// For a request that acts on many records, and answers with them all.
+    func checkReply(bytes: Int) throws {
+        guard isServed, bytes > Limits.replyBytes else { return }
+        throw Problem(
+            .limitExceeded, "The reply would be larger than \(ByteCount.text(Limits.replyBytes)).",
+            hint: "Nothing was saved. Split the request up.")
     }
 
     func checkPage(_ count: Int, of name: String) throws {

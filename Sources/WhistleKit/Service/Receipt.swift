@@ -19,6 +19,16 @@ struct Receipt {
         let body: String = try JSON.text(JSONValue(encoding: request).withoutNulls)
         fingerprint = try Digest.of("\(type(of: request)) \(body) \(bytes?.rawValue ?? "")")
     }
+
+    /// After a delete: the owner's saved responses hold copies of their whistles, with file names and tags.
+    static func follow(_ events: [Event], in context: Context) throws {
+        guard events.contains(where: { if case .whistle(_, .deleted) = $0 { true } else { false } }) else { return }
+        try forgetResponses(where: "person = \(context.access.caller)", in: context.transaction)
+    }
+
+    static func forgetResponses(where condition: SQL, in transaction: any Transaction) throws {
+        try transaction.execute("UPDATE receipt SET response = NULL WHERE response IS NOT NULL AND \(condition)")
+    }
 }
 
 extension Context {
@@ -32,18 +42,10 @@ extension Context {
                 into: "receipt",
                 [
                     "person": access.author(), "request_key": receipt.key, "fingerprint": receipt.fingerprint,
-                    "response": hasForgottenResponses ? nil as StoredJSON<Response>? : StoredJSON(response),
+                    "response": StoredJSON(response),
                     "created_at": now,
                 ]))
         return response
-    }
-
-    /// For a delete: the caller's saved responses hold copies of their whistles, with file names and tags.
-    func forgetResponses() throws {
-        if hasForgottenResponses { return }
-        hasForgottenResponses = true
-        try transaction.execute(
-            "UPDATE receipt SET response = NULL WHERE person = \(access.caller) AND response IS NOT NULL")
     }
 
     /// Nil when the key is new.

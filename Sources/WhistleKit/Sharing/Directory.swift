@@ -48,3 +48,7 @@ struct Directory {
                 """)
     }
 }
+
+extension Context {
+    var directory: Directory { Directory(context: self) }
+}

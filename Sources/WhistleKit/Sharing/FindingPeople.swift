@@ -31,7 +31,7 @@ extension FindPeople: ReadOperation {
                 "p.is_findable = 1 AND p.is_banned = 0 AND p.is_removed = 0",
                 "p.name_key LIKE \("%\(part)%" as String) ESCAPE '!'",
             ], in: context
-        ) { rows in try rows.map { Person(name: try $0["name"]) } }
+        ) { Person(name: try $0["name"]) }
     }
 }
 

@@ -29,12 +29,7 @@ extension Share: WriteOperation {
         let person: Int = try context.directory.addressee(user)
         guard person != own.owner else { throw Problem(.invalidInput, "That is you.", hint: "Name someone else.") }
         try context.limits.checkPage(context.shares(of: own).users.count + 1, of: "A whistle's list of people")
-        try context.changes.touchAudience(ofWhistle: own.seq)
-        try context.transaction.execute(
-            "\(SQL.insert(into: "share", ["whistle": own.seq, "person": person])) ON CONFLICT DO NOTHING")
-        try context.imports.note(.published, on: own.seq)
-        try context.reviewAutomaticSuggestions(around: whistle)
-        try context.notifier.announce(shareOf: own.seq, with: person)
+        try context.whistles.share(own.seq, with: person)
         return try context.shares(of: own)
     }
 }
@@ -54,16 +49,11 @@ extension Unshare: WriteOperation {
     func run(in context: Context) throws -> Shares {
         let (target, person): (StoredWhistle, Int?) = try (context.whistles.opened(whistle), context.people.find(user))
         if !context.access.isPerson(person) { try context.access.requireOwner(of: target, to: "stop sharing it") }
-        try context.changes.touchAudience(ofWhistle: target.seq)
-        guard
-            try context.transaction.execute("DELETE FROM share WHERE whistle = \(target.seq) AND person = \(person)")
-                > 0
-        else {
+        guard try context.whistles.unshare(target.seq, from: person) else {
             throw Problem(
                 .notFound, "Whistle \(whistle) is not shared with '\(user)'.",
                 hint: "`whistle share \(whistle)` says who has it.")
         }
-        try context.reviewAutomaticSuggestions(around: whistle)
         return context.access.isPerson(target.owner)
             ? try context.shares(of: target) : Shares(whistle: whistle, users: [])
     }

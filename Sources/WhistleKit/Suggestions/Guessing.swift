@@ -32,12 +32,21 @@ extension AddSuggestion: WriteOperation {
         }
         let suggestion: StoredSuggestion =
             try context.suggestions.twin(title: title, artist: artist, on: target.seq)
-            ?? context.suggestions.insert(title: title, artist: artist, on: target.seq)
+            ?? AddSuggestion.insert(title: title, artist: artist, on: target.seq, in: context)
         // An answer stays as its owner accepted it.
         if let artist, suggestion.record.artist == nil, suggestion.record.state == .proposed {
             try context.suggestions.setArtist(artist, of: suggestion)
         }
         return try Vote(for: suggestion.record.id, link: link, note: note).run(in: context)
+    }
+
+    private static func insert(title: String, artist: String?, on whistle: Int, in context: Context) throws
+        -> StoredSuggestion
+    {
+        let author: Int = try context.access.author()
+        let new: SuggestionTable.New = SuggestionTable.New(title: title, artist: artist, writtenBy: author, author: author)
+        try context.suggestions.insert(new, on: whistle, isAnnounced: true)
+        return try context.suggestions.opened(new.id)
     }
 }
 
@@ -66,9 +75,16 @@ public struct Vote: Request {
 
 extension Vote: WriteOperation {
     func run(in context: Context) throws -> Suggestion {
-        try context.suggestions.vote(
-            for: context.suggestions.opened(suggestion), note: context.limits.text(note, called: "note"),
+        let target: StoredSuggestion = try context.suggestions.opened(suggestion)
+        guard target.record.state != .rejected else {
+            throw Problem(
+                .alreadyRejected, "The owner has already ruled out '\(target.record.title)'.",
+                hint: "Try another song. `whistle suggestions \(target.record.whistle)` shows the guesses so far.")
+        }
+        try context.votes.add(
+            for: target, note: context.limits.text(note, called: "note"),
             link: context.limits.text(link, called: "link").map(Vote.webAddress))
+        return try context.suggestions.opened(suggestion).record
     }
 
     static func webAddress(_ link: String) throws -> String {
@@ -102,7 +118,7 @@ public struct Withdraw: Request {
 extension Withdraw: WriteOperation {
     func run(in context: Context) throws -> Response {
         let before: StoredSuggestion = try context.suggestions.opened(suggestion)
-        guard try context.suggestions.removeVote(for: before) else {
+        guard try context.votes.remove(of: context.access.author(), for: before.seq) else {
             throw Problem(
                 .forbidden, "You have neither suggested nor voted for '\(before.record.title)'.",
                 hint: "Only your own guess or vote can be withdrawn. The whistle's owner can reject a guess.")
@@ -111,7 +127,7 @@ extension Withdraw: WriteOperation {
         guard after.votes == 0, after.state == .proposed, !before.hasGrounds else {
             return Response(id: suggestion, remaining: after)
         }
-        try context.suggestions.delete(before)
+        try context.suggestions.delete(where: "seq = \(before.seq)")
         return Response(id: suggestion, remaining: nil)
     }
 }

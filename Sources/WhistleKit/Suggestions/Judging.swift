@@ -22,12 +22,8 @@ public struct RejectSuggestion: Request {
 
 extension RejectSuggestion: WriteOperation {
     func run(in context: Context) throws -> Suggestion {
-        let whistle: Whistle = try context.whistleToJudge(id).record
-        try context.suggestions.setState(.rejected, of: id)
-        // Read first, since an automatic answer that has outlived its grounds goes when it is rejected.
-        let rejected: Suggestion = try context.suggestions.opened(id).record
-        if whistle.answer?.suggestion == id { try context.reviewAutomaticSuggestions(around: whistle.id) }
-        return rejected
+        _ = try context.whistleToJudge(id)
+        return try context.suggestions.setState(.rejected, of: id)
     }
 }
 
@@ -44,19 +40,17 @@ extension ReopenWhistle: WriteOperation {
         let whistle: StoredWhistle = try context.whistles.opened(id)
         try context.access.requireOwner(of: whistle, to: "reopen it")
         if let answer = whistle.record.answer { try context.suggestions.setState(.proposed, of: answer.suggestion) }
-        try context.reviewAutomaticSuggestions(around: id)
         return try context.whistles.opened(id).record
     }
 }
 
 extension Context {
-    func accept(_ id: Suggestion.ID, on whistle: StoredWhistle) throws -> Suggestion {
-        if let earlier = whistle.record.answer { try suggestions.setState(.proposed, of: earlier.suggestion) }
-        try suggestions.setState(.accepted, of: id)
-        try reviewAutomaticSuggestions(around: whistle.record.id)
-        let answer: StoredSuggestion = try suggestions.opened(id)
-        try notifier.announce(answer: answer)
-        return answer.record
+    /// `isOffered` lets the answer spread to whistles like this one.
+    func accept(_ id: Suggestion.ID, on whistle: StoredWhistle, isOffered: Bool = true) throws -> Suggestion {
+        if let earlier: Suggestion.ID = whistle.record.answer?.suggestion, earlier != id {
+            try suggestions.setState(.proposed, of: earlier)
+        }
+        return try suggestions.setState(.accepted, of: id, isOffered: isOffered)
     }
 
     fileprivate func whistleToJudge(_ suggestion: Suggestion.ID) throws -> StoredWhistle {

@@ -33,8 +33,8 @@ extension ListSuggestions: ReadOperation {
         let key: SQL = order == .votes ? "-(SELECT count(*) FROM vote v WHERE v.suggestion = s.seq)" : "s.seq"
         return try Keyset(name: order.rawValue, key: key, tiebreak: "s.seq", isDescending: false).page(
             for: self, columns: SuggestionTable.columns, from: SuggestionTable.tables,
-            where: ["s.whistle = \(context.whistles.opened(whistle).seq)"], in: context
-        ) { rows in try rows.map { try context.suggestions.read($0).record } }
+            where: ["s.whistle = \(context.whistles.opened(whistle).seq)"], in: context, extraBytes: \.textBytes
+        ) { try context.suggestions.read($0).record }
     }
 }
 

@@ -40,6 +40,11 @@ public struct Suggestion: Codable, Hashable, Identifiable, Sendable {
     /// Whether it came in a member's export, so that the names on it are only that member's word.
     public let unverified: Bool
     public let createdAt: Date
+
+    /// The size of its notes and links.
+    var textBytes: Int {
+        ([note, link] + backers.flatMap { [$0.name, $0.note, $0.link] }).reduce(0) { $0 + ($1?.utf8.count ?? 0) }
+    }
 }
 
 extension Suggestion.State: SQLConvertible {}

@@ -1,3 +1,5 @@
+import FoundationEssentials
+
 /// A suggestion's row, with the keys that stay inside the library.
 struct StoredSuggestion {
     let seq: Int
@@ -7,7 +9,7 @@ struct StoredSuggestion {
     let record: Suggestion
 }
 
-/// Every read and write of suggestions and votes. In the SQL, `s` is the suggestion and `w` its whistle.
+/// Every read and write of suggestions. In the SQL, `s` is the suggestion and `w` its whistle.
 struct SuggestionTable {
     let context: Context
     private var transaction: any Transaction { context.transaction }
@@ -60,146 +62,126 @@ struct SuggestionTable {
                 yours: context.access.isPerson(author), unverified: row["is_unverified"], createdAt: row["created_at"]))
     }
 
-    func insert(title: String, artist: String?, on whistle: Int) throws -> StoredSuggestion {
-        let added: StoredSuggestion = try opened(
-            insert(title: title, artist: artist, on: whistle, author: context.access.author()))
-        try context.notifier.announce(suggestion: added.seq, on: whistle)
-        return added
-    }
-
-    /// Adds the matcher's suggestion, from a tune or from another whistle's answer, whoever the caller is.
-    /// It does nothing if the song is there already, or the owner has rejected it before.
-    func insertAutomatic(title: String, artist: String?, on whistle: Int, tune: Int?, answer: Int?) throws
-        -> StoredSuggestion?
-    {
-        let isSameSong: SQL = "whistle = \(whistle) AND title_key = \(SongName.key(title))"
-        if try transaction.exists(
-            "SELECT 1 FROM suggestion WHERE \(isSameSong) UNION SELECT 1 FROM rejected_song WHERE \(isSameSong)")
-        {
-            return nil
-        }
-        let id: Suggestion.ID = try insert(
-            title: title, artist: artist, on: whistle, author: nil, tune: tune, answer: answer)
-        return try all(where: "s.id = \(id)").first
-    }
-
-    private func insert(
-        title: String, artist: String?, on whistle: Int, author: Int?, tune: Int? = nil, answer: Int? = nil
-    ) throws -> Suggestion.ID {
-        let id: Suggestion.ID = Suggestion.ID()
-        try transaction.execute(
-            .insert(
-                into: "suggestion",
-                [
-                    "id": id, "whistle": whistle, "author": author, "is_automatic": author == nil, "title": title,
-                    "title_key": SongName.key(title), "artist": artist, "state": Suggestion.State.proposed,
-                    "created_at": context.now, "from_tune": tune, "from_answer": answer,
-                ]))
-        try context.changes.touch(suggestion: id, on: whistle, .new)
-        try refresh(whistle)
-        return id
-    }
-
-    /// Withdraws an automatic suggestion whose reference is no longer one, unless a person has backed or accepted it.
-    func removeGrounds(of suggestion: StoredSuggestion) throws {
-        if suggestion.record.votes > 0 || suggestion.record.state == .accepted {
-            try transaction.execute(
-                "UPDATE suggestion SET from_answer = NULL, has_lost_grounds = 1 WHERE seq = \(suggestion.seq)")
-            return
-        }
-        // The title may no longer be shown, but the owner's verdict on it should still hold.
-        try transaction.execute(
-            """
-            INSERT INTO rejected_song (whistle, title_key) SELECT whistle, title_key FROM suggestion
-            WHERE seq = \(suggestion.seq) AND state = 'rejected' ON CONFLICT DO NOTHING
-            """)
-        try delete(suggestion)
-    }
-
-    /// Fills in an artist that the author left out. It goes again if the caller withdraws.
-    func setArtist(_ artist: String, of suggestion: StoredSuggestion) throws {
-        try transaction.execute(
-            .update(
-                "suggestion", set: ["artist": artist, "artist_added_by": context.access.author()],
-                where: "seq = \(suggestion.seq)"))
-        try refresh(suggestion.whistle)
-    }
-
-    func setState(_ state: Suggestion.State, of id: Suggestion.ID) throws {
-        let before: StoredSuggestion = try opened(id)
-        if before.record.state == state { return }
-        try context.imports.note(.answered, on: before.whistle)
-        try touch(before)
-        // The whistle shows its answer.
-        if [state, before.record.state].contains(.accepted) { try context.changes.touch(whistle: before.whistle) }
-        try transaction.execute("UPDATE suggestion SET state = \(state) WHERE id = \(id)")
-    }
-
-    /// Adds the caller's vote. A second vote counts once, and updates whichever of the note and link it gives.
-    func vote(for suggestion: StoredSuggestion, note: String?, link: String?) throws -> Suggestion {
-        guard suggestion.record.state != .rejected else {
-            throw Problem(
-                .alreadyRejected, "The owner has already ruled out '\(suggestion.record.title)'.",
-                hint: "Try another song. `whistle suggestions \(suggestion.record.whistle)` shows the guesses so far.")
-        }
-        let insert: SQL = .insert(
-            into: "vote",
-            ["suggestion": suggestion.seq, "voter": try context.access.author(), "note": note, "link": link])
-        try transaction.execute(
-            """
-            \(insert) ON CONFLICT (suggestion, voter)
-            DO UPDATE SET note = coalesce(excluded.note, vote.note), link = coalesce(excluded.link, vote.link)
-            """)
-        try touch(suggestion)
-        try context.imports.note(.answered, on: suggestion.whistle)
-        try context.notifier.followByDefault(suggestion.whistle)
-        return try opened(suggestion.record.id).record
-    }
-
-    /// Removes the caller's vote, and returns whether there was one. An author's suggestion passes to its first backer.
-    func removeVote(for suggestion: StoredSuggestion) throws -> Bool {
-        let voter: Int = try context.access.author()
-        let removed: Int = try transaction.execute(
-            "DELETE FROM vote WHERE suggestion = \(suggestion.seq) AND voter = \(voter)")
-        try transaction.execute(
-            """
-            UPDATE suggestion SET author = (SELECT voter FROM vote WHERE suggestion = \(suggestion.seq) ORDER BY seq LIMIT 1)
-            WHERE seq = \(suggestion.seq) AND author = \(voter)
-            """)
-        let cleared: Int = try transaction.execute(
-            .update(
-                "suggestion", set: ["artist": SQLValue.null, "artist_added_by": SQLValue.null],
-                where: "seq = \(suggestion.seq) AND artist_added_by = \(voter) AND state = \(Suggestion.State.proposed)"
-            ))
-        if removed > 0 { try touch(suggestion) }
-        if cleared > 0 { try refresh(suggestion.whistle) }
-        return removed > 0
-    }
-
-    func delete(_ suggestion: StoredSuggestion) throws {
-        try touch(suggestion)
-        try transaction.execute("DELETE FROM suggestion WHERE seq = \(suggestion.seq)")
-        try refresh(suggestion.whistle)
-    }
-
     func all(where condition: SQL) throws -> [StoredSuggestion] {
         try transaction.rows("SELECT \(Self.columns) FROM \(Self.tables) WHERE \(condition) ORDER BY s.seq").map(read)
     }
 
-    private func touch(_ suggestion: StoredSuggestion) throws {
-        try context.changes.touch(suggestion: suggestion.record.id, on: suggestion.whistle)
+    struct New {
+        let title: String
+        let artist: String?
+        /// Who first put the words into this library. Unlike the author, it never changes.
+        let writtenBy: Int?
+        var id: Suggestion.ID = Suggestion.ID()
+        var author: Int?
+        var isAutomatic: Bool = false
+        var fromTune: Int?
+        var fromAnswer: Int?
+        var state: Suggestion.State = .proposed
+        var isUnverified: Bool = false
+        var createdAt: Date?
     }
 
-    /// A whistle is sorted by the number of its guesses and found by their words.
-    func refresh(_ whistle: Int) throws {
+    @discardableResult
+    func insert(_ new: New, on whistle: Int, isAnnounced: Bool) throws -> Int {
+        let seq: Int = try transaction.insertNumbered(
+            into: "suggestion",
+            [
+                "id": new.id, "whistle": whistle, "author": new.author, "written_by": new.writtenBy,
+                "is_automatic": new.isAutomatic, "title": new.title, "title_key": SongName.key(new.title),
+                "artist": new.artist, "state": new.state, "created_at": new.createdAt ?? context.now,
+                "from_tune": new.fromTune, "from_answer": new.fromAnswer, "is_unverified": new.isUnverified,
+            ])
+        try context.record(.suggestion(seq, on: whistle, .added(isAnnounced: isAnnounced)))
+        try context.whistles.changeSuggestionCount(of: whistle, by: 1)
+        return seq
+    }
+
+    /// Whether the song is there already, or the owner has rejected it before.
+    func hasConsidered(_ title: String, on whistle: Int) throws -> Bool {
+        let isSameSong: SQL = "whistle = \(whistle) AND title_key = \(SongName.key(title))"
+        return try transaction.exists(
+            "SELECT 1 FROM suggestion WHERE \(isSameSong) UNION SELECT 1 FROM rejected_song WHERE \(isSameSong)")
+    }
+
+    /// Fills in an artist that the author left out. It goes again if the caller withdraws.
+    func setArtist(_ artist: String, of suggestion: StoredSuggestion) throws {
+        try update(
+            set: "artist = \(artist), artist_added_by = \(try context.access.author())",
+            where: "seq = \(suggestion.seq)")
+    }
+
+    /// Returns it in its new state, though an automatic answer that has outlived its grounds then goes.
+    /// `isOffered` lets an answer spread to whistles like its own.
+    @discardableResult
+    func setState(_ state: Suggestion.State, of id: Suggestion.ID, isOffered: Bool = false) throws -> Suggestion {
+        let before: StoredSuggestion = try opened(id)
+        if before.record.state == state { return before.record }
+        try context.record(.suggestion(before.seq, on: before.whistle, .judged(isAccepted: state == .accepted)))
+        if [state, before.record.state].contains(.accepted) {
+            try context.record(.whistle(before.whistle, .answerChanged(isOffered: isOffered)))
+        }
+        try transaction.execute("UPDATE suggestion SET state = \(state) WHERE id = \(id)")
+        let after: Suggestion = try opened(id).record
+        try deleteIfBaseless(before.seq)
+        return after
+    }
+
+    /// A hidden answer no longer solves its whistle. Restored, it does again, unless another has been accepted.
+    func setHidden(_ isHidden: Bool, _ seq: Int, on whistle: Int) throws {
+        try context.record(.suggestion(seq, on: whistle, .hiddenOrRestored))
+        try context.record(.whistle(whistle, .answerChanged(isOffered: true)))
+        let restoration: SQL = """
+            state = CASE WHEN state_before_hiding = 'accepted' AND EXISTS
+            (SELECT 1 FROM suggestion WHERE whistle = \(whistle) AND state = 'accepted') THEN 'proposed' ELSE state_before_hiding END
+            """
+        let change: SQL = isHidden ? "state_before_hiding = state, state = 'hidden'" : restoration
+        try transaction.execute("UPDATE suggestion SET \(change) WHERE seq = \(seq)")
+        try context.whistles.changeSuggestionCount(of: whistle, by: isHidden ? -1 : 1)
+        try deleteIfBaseless(seq)
+    }
+
+    /// Parts automatic suggestions from the answers that they came from.
+    func removeGrounds(where condition: SQL) throws {
+        try update(set: "from_answer = NULL, has_lost_grounds = 1", where: condition, as: .lostGrounds)
+    }
+
+    /// Withdraws an automatic suggestion that has lost its grounds, unless a person has backed or accepted it.
+    func deleteIfBaseless(_ seq: Int) throws {
+        let isBaseless: SQL = """
+            seq = \(seq) AND has_lost_grounds = 1 AND state IN ('proposed', 'rejected')
+            AND NOT EXISTS (SELECT 1 FROM vote WHERE suggestion = \(seq))
+            """
+        // The title may no longer be shown, but the owner's verdict on it should still hold.
         try transaction.execute(
             """
-            UPDATE whistle SET suggestion_count = (SELECT count(*) FROM suggestion WHERE whistle = \(whistle) AND state <> 'hidden')
-            WHERE seq = \(whistle)
+            INSERT INTO rejected_song (whistle, title_key) SELECT whistle, title_key FROM suggestion
+            WHERE \(isBaseless) AND state = 'rejected' ON CONFLICT DO NOTHING
             """)
-        try context.changes.touch(whistle: whistle)
-        try context.search.update(whistle: whistle)
+        try delete(where: isBaseless)
     }
+
+    /// The condition is on the table alone, hidden rows included.
+    func update(set assignments: SQL, where condition: SQL, as event: Event.OfSuggestion = .edited) throws {
+        for row in try transaction.rows("SELECT seq, whistle FROM suggestion WHERE \(condition) ORDER BY seq") {
+            try context.record(.suggestion(row["seq"], on: row["whistle"], event))
+            try transaction.execute("UPDATE suggestion SET \(assignments) WHERE seq = \(try row["seq"] as Int)")
+        }
+    }
+
+    /// The condition is on the table alone, hidden rows included.
+    func delete(where condition: SQL) throws {
+        for row in try transaction.rows("SELECT seq, whistle, state FROM suggestion WHERE \(condition) ORDER BY seq") {
+            let (seq, whistle): (Int, Int) = try (row["seq"], row["whistle"])
+            try removeGrounds(where: "from_answer = \(seq)")
+            try context.record(.suggestion(seq, on: whistle, .deleted))
+            try transaction.execute("DELETE FROM suggestion WHERE seq = \(seq)")
+            if try row["state"] != "hidden" { try context.whistles.changeSuggestionCount(of: whistle, by: -1) }
+        }
+    }
+}
+
+extension Context {
+    var suggestions: SuggestionTable { SuggestionTable(context: self) }
 }
 
 extension Problem {

@@ -49,7 +49,7 @@ extension ListTunes: ReadOperation {
         }
         return try Keyset(name: "title", key: "t.title_key", tiebreak: "t.seq", isDescending: false).page(
             for: self, columns: TuneTable.columns, from: TuneTable.tables, where: filters, in: context
-        ) { try $0.map(context.tunes.tune) }
+        ) { try context.tunes.tune($0) }
     }
 }
 

@@ -128,10 +128,10 @@ extension Library {
     }
 
     /// The tunes in a file that was sent to a server.
-    package func tunes(in staged: StagedAsset, name: String) throws -> TuneFile {
+    package func tunes(in staged: StagedAsset, name: String, _ cancellation: Cancellation) throws -> TuneFile {
         let (file, path): (File, LocalPath) = (try File(staged.path).named(name), LocalPath(name))
         let extraction: NewTune.Extraction? =
             if case .record(let extraction) = try TuneSource.content(of: file, named: path) { extraction } else { nil }
-        return try TuneFile(file, named: path, as: extraction, by: decoder, limits: options.limits, Cancellation())
+        return try TuneFile(file, named: path, as: extraction, by: decoder, limits: options.limits, cancellation)
     }
 }

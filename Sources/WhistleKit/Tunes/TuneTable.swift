@@ -136,3 +136,7 @@ extension Problem {
         Problem(.notFound, "There is no tune '\(typed)'.", hint: "`whistle tunes list` shows the IDs.")
     }
 }
+
+extension Context {
+    var tunes: TuneTable { TuneTable(transaction: transaction, showsPaths: access.isAdministrator) }
+}

@@ -70,8 +70,7 @@ extension ExportTunes: ReadOperation {
         return try Keyset(name: "added", key: "t.seq", tiebreak: "t.seq", isDescending: false).page(
             for: self, columns: "\(TuneTable.columns), t.digest, t.notes", from: TuneTable.tables,
             where: ["t.book = \(context.tunes.book(named: book))"], in: context
-        ) { rows in
-            try rows.map { row in
+        ) { row in
                 let tune: Tune = try context.tunes.tune(row)
                 return try ExportedTune(
                     title: tune.title, otherTitles: tune.otherTitles, composer: tune.composer, artist: tune.artist,
@@ -79,7 +78,6 @@ extension ExportTunes: ReadOperation {
                     extraction: tune.extractorVersion.map {
                         NewTune.Extraction(fingerprint: try row["digest"], version: $0)
                     }, notes: Data(row["notes"] as [UInt8]).base64EncodedString())
-            }
         }
     }
 }

@@ -60,7 +60,7 @@ extension ListWhistles: ReadOperation {
         try (sort ?? .newest).keyset(reversed: reversed == true, in: context).page(
             for: self, columns: StoredWhistle.columns, from: StoredWhistle.tables,
             where: [StoredWhistle.joins, context.access.mayList] + filters(in: context), in: context
-        ) { rows in try rows.map { try StoredWhistle($0, access: context.access).record } }
+        ) { try StoredWhistle($0, access: context.access).record }
     }
 
     private func filters(in context: Context) throws -> [SQL] {
@@ -78,12 +78,12 @@ extension ListWhistles: ReadOperation {
         }
         if let path { filters += [context.access.owns, try ListWhistles.isUnder(path.composed, in: context)] }
         if let search: String = try context.limits.title(search, called: "search") {
-            filters.append(try context.search.condition(for: search, access: context.access))
+            filters.append(try SearchIndex(transaction: context.transaction).condition(for: search, access: context.access))
         }
-        if let id: PastImport.ID = self.import { filters.append("w.import_run = \(try context.imports.run(id))") }
+        if let id: PastImport.ID = self.import { filters.append("w.import_run = \(try context.importRun(id))") }
         if let fields {
             try context.limits.checkPage(fields.count, of: "A filter")
-            filters.append(try context.search.condition(forFields: fields))
+            filters.append(try SearchIndex(transaction: context.transaction).condition(forFields: fields))
         }
         if let since { filters.append("coalesce(w.recorded_at, w.created_at) >= \(since)") }
         if let until { filters.append("coalesce(w.recorded_at, w.created_at) <= \(until)") }

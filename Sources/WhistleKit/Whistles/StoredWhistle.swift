@@ -63,3 +63,15 @@ extension Row {
         try self[column] == "{}" ? [:] : (self[column] as StoredJSON).value
     }
 }
+
+extension Access {
+    /// `action` completes "can … it".
+    func requireOwner(of whistle: StoredWhistle, to action: String) throws {
+        try requireAccount()
+        guard isPerson(whistle.owner) else {
+            throw Problem(
+                .forbidden, "Whistle \(whistle.record.id) belongs to \(whistle.record.owner).",
+                hint: "Only its owner can \(action).")
+        }
+    }
+}

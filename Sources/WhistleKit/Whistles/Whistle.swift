@@ -44,29 +44,13 @@ public struct Whistle: Codable, Hashable, Identifiable, Sendable {
     public internal(set) var sealed: Bool
     /// A sealed whistle's encrypted details. Nil once a `Vault` has opened it.
     package internal(set) var envelope: String?
+
+    /// The size of the parts that can be long.
+    var textBytes: Int {
+        let texts: [String] = [comment, envelope].compactMap { $0 } + fields.flatMap { [$0, $1] }
+        return (texts + (origin?.tags.map(\.value) ?? [])).reduce(0) { $0 + $1.utf8.count }
+    }
 }
-
-public struct Visibility: OpenSet, ListedSet {
-    public let rawValue: String
-    public init(rawValue: String) { self.rawValue = rawValue }
-
-    /// Listed for everyone.
-    public static let `public`: Visibility = Visibility(rawValue: "public")
-    /// Open to whoever has the whole ID.
-    public static let unlisted: Visibility = Visibility(rawValue: "unlisted")
-    /// The owner's, and whoever they share it with.
-    public static let `private`: Visibility = Visibility(rawValue: "private")
-    /// For the members of its private channel. It comes with the channel, and cannot be chosen.
-    public static let channel: Visibility = Visibility(rawValue: "channel")
-    /// Those that can be chosen.
-    public static let all: [Visibility] = [.public, .unlisted, .private]
-    /// Those that a whistle can have.
-    package static let possible: [Visibility] = all + [.channel]
-
-    package var outsideItsChannel: Visibility { self == .channel ? .private : self }
-}
-
-extension Visibility: SQLConvertible {}
 
 /// Where a recording came from.
 public struct Origin: Codable, Hashable, Sendable {

@@ -62,7 +62,7 @@ struct WhistleDetails: Codable, Equatable {
     private mutating func move(as changes: WhistleChanges, in context: Context) throws {
         let named: String? = changes.channel?.trimmed
         if named == "" { leaveChannel() }
-        if let named, !named.isEmpty, ChannelTable.key(named) != channel.map(ChannelTable.key) {
+        if let named, !named.isEmpty, ChannelLookup.key(named) != channel.map(ChannelLookup.key) {
             let joined: StoredChannel = try context.channels.joined(named)
             (visibility, channel) = (joined.visibility, joined.record.name)
         }

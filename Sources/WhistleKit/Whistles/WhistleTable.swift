@@ -50,10 +50,12 @@ struct WhistleTable {
 
     /// The caller's own whistles, each once, in the order given. `action` completes "Only its owner can …".
     func owned(_ ids: [Whistle.ID], to action: String) throws -> [StoredWhistle] {
-        var seen: Set<Whistle.ID> = []
-        return try ids.filter { seen.insert($0).inserted }.map { id in
+        var bytes: Int = 0
+        return try ids.distinct.map { id in
             let whistle: StoredWhistle = try opened(id)
             try context.access.requireOwner(of: whistle, to: action)
+            bytes += whistle.record.textBytes
+            try context.limits.checkReply(bytes: bytes)
             return whistle
         }
     }
@@ -91,10 +93,7 @@ struct WhistleTable {
                 "import_path": origin.path, "tags": StoredJSON(origin.tags), "channel": channel,
                 "envelope": details.envelope,
             ])
-        try context.search.update(whistle: seq)
-        try context.changes.touch(whistle: seq, .new)
-        if let channel { try context.messages.add(channel: channel, whistle: seq) }
-        try context.notifier.announce(whistle: seq, owner: context.access.author(), details)
+        try context.record(.whistle(seq, .added))
         return try opened(identity.id)
     }
 
@@ -103,14 +102,18 @@ struct WhistleTable {
     func update(_ whistle: StoredWhistle, to details: WhistleDetails) throws -> Whistle {
         let old: Whistle = whistle.record
         if details == old.details { return old }
-        try context.imports.note(
-            old.visibility == .private && details.visibility != .private ? .published : .edited, on: whistle.seq)
-        try context.changes.touch(whistle: whistle.seq)
-        let hasMoved: Bool = details.visibility != old.visibility || details.channel != old.channel
-        if hasMoved { try move(whistle, to: details.channel) }
+        try context.record(.whistle(whistle.seq, .edited))
+        if details.genre != old.genre { try context.record(.whistle(whistle.seq, .genreChanged)) }
+        if details.visibility != old.visibility || details.channel != old.channel {
+            try move(whistle, to: details.channel)
+        }
         try transaction.execute(
             .insert(
-                into: "revision", ["whistle": whistle.seq, "number": old.revision, "details": StoredJSON(old.details)]))
+                into: "revision",
+                [
+                    "whistle": whistle.seq, "owner": whistle.owner, "number": old.revision,
+                    "details": StoredJSON(old.details),
+                ]))
         try transaction.execute(
             .update(
                 "whistle",
@@ -120,33 +123,39 @@ struct WhistleTable {
                     "genre": details.genre, "visibility": details.visibility, "fields": StoredJSON(details.fields),
                     "recorded_at": details.recordedAt, "revision": old.revision + 1, "envelope": details.envelope,
                 ], where: "seq = \(whistle.seq)"))
-        try context.search.update(whistle: whistle.seq)
-        if hasMoved { try context.reviewAutomaticSuggestions(around: old.id) }
-        if details.visibility != old.visibility || details.genre != old.genre {
-            try context.notifier.announce(whistle: whistle.seq, owner: whistle.owner, details)
-        }
         // Not as the caller, who may have just deleted the channel of someone else's whistle.
         return try all(where: "w.seq = \(whistle.seq)").first?.record ?? old
     }
 
     /// A new audience ends the shares, so that making a whistle private again never brings old ones back.
     private func move(_ whistle: StoredWhistle, to name: String?) throws {
-        try context.changes.touchAudience(ofWhistle: whistle.seq)
+        try context.record(.whistle(whistle.seq, .moved(from: whistle.record.visibility, channel: whistle.channel)))
         try transaction.execute("DELETE FROM share WHERE whistle = \(whistle.seq)")
-        try context.messages.delete(where: "m.whistle = \(whistle.seq) AND m.channel IS NOT NULL")
         let channel: Int? = try name.map(context.channels.joined)?.seq
         try transaction.execute("UPDATE whistle SET channel = \(channel) WHERE seq = \(whistle.seq)")
-        // What others said under it in a private channel stays there, and comes back if the whistle does.
-        let left: Int? = whistle.record.visibility == .channel ? whistle.channel : nil
-        let returning: [Int] = try transaction.values(
-            "SELECT seq FROM message WHERE whistle = \(whistle.seq) AND kept_for = \(channel)")
+    }
+
+    func share(_ whistle: Int, with person: Int) throws {
+        try context.record(.whistle(whistle, .shared(with: person)))
+        let insert: SQL = .insert(into: "share", ["whistle": whistle, "person": person])
+        try transaction.execute("\(insert) ON CONFLICT DO NOTHING")
+    }
+
+    /// Returns whether they had it.
+    func unshare(_ whistle: Int, from person: Int?) throws -> Bool {
+        try context.record(.whistle(whistle, .unshared))
+        return try transaction.execute("DELETE FROM share WHERE whistle = \(whistle) AND person = \(person)") > 0
+    }
+
+    func setHidden(_ isHidden: Bool, _ whistle: Int) throws {
+        try context.record(.whistle(whistle, .hiddenOrRestored))
+        try transaction.execute("UPDATE whistle SET is_hidden = \(isHidden) WHERE seq = \(whistle)")
+    }
+
+    func changeSuggestionCount(of whistle: Int, by difference: Int) throws {
+        try context.record(.whistle(whistle, .suggestionCountChanged))
         try transaction.execute(
-            """
-            UPDATE message SET kept_for = CASE WHEN kept_for = \(channel) THEN NULL ELSE coalesce(kept_for, \(left)) END
-            WHERE whistle = \(whistle.seq) AND author <> \(whistle.owner)
-            """)
-        for seq in returning { try context.changes.touchMessages(where: "m.seq = \(seq)", .new) }
-        if let channel { try context.messages.add(channel: channel, whistle: whistle.seq) }
+            "UPDATE whistle SET suggestion_count = suggestion_count + \(difference) WHERE seq = \(whistle)")
     }
 
     func ancestor(of whistle: StoredWhistle, revision: Int) throws -> Whistle? {
@@ -156,18 +165,21 @@ struct WhistleTable {
     }
 
     /// The one way a whistle is deleted. The database cascades to its children, but frees no bytes.
-    func delete(_ whistle: StoredWhistle) throws {
-        try context.forgetResponses()
-        try context.imports.rememberDeletion(of: whistle)
-        try context.reviewAutomaticSuggestions(around: whistle.record.id, isLeaving: true)
-        try context.changes.touchChildren(ofWhistle: whistle.seq)
-        try context.changes.touch(whistle: whistle.seq)
-        try context.changes.touchMessages(where: "m.clip = \(whistle.seq)")
-        try context.messages.delete(where: "m.clip = \(whistle.seq) AND m.body IS NULL")
+    /// After an undo, importing its file brings it back.
+    func delete(_ whistle: StoredWhistle, isUndo: Bool = false) throws {
+        let row: Row? = try transaction.rows("SELECT import_run, import_path FROM whistle WHERE seq = \(whistle.seq)").first
+        let deleted: Event.DeletedWhistle = try Event.DeletedWhistle(
+            owner: whistle.owner, asset: whistle.asset, importRun: row?["import_run"],
+            staysOutOfImports: !isUndo && row?["import_path"] as String? != nil)
+        try context.suggestions.delete(where: "whistle = \(whistle.seq)")
+        try context.record(.whistle(whistle.seq, .deleted(deleted)))
+        // A comment that was only this clip has nothing left to say.
+        try transaction.execute("DELETE FROM message WHERE clip = \(whistle.seq) AND body IS NULL")
         try transaction.execute("DELETE FROM whistle WHERE seq = \(whistle.seq)")
         try charge(whistle.owner, -whistle.bytes, for: whistle.asset)
-        try context.search.update(whistle: whistle.seq)
-        if try context.assets.removeIfUnused(whistle.asset) { try context.schedule(.freeAsset, whistle.asset.rawValue) }
+        if try context.assets.removeIfUnused(whistle.asset) {
+            try context.jobs.schedule(.freeAsset, whistle.asset.rawValue)
+        }
     }
 
     /// Counts bytes towards an owner's total, unless another of their whistles already holds them.
@@ -184,4 +196,12 @@ extension Problem {
     package static func noWhistle(_ typed: String) -> Problem {
         Problem(.notFound, "There is no whistle '\(typed)' that you can see.", hint: "`whistle list` shows the IDs.")
     }
+}
+
+extension Context {
+    var whistles: WhistleTable { WhistleTable(context: self) }
+}
+
+extension Library {
+    package func census() throws -> [Visibility: Int] { try read { try $0.whistles.census() } }
 }

@@ -6,6 +6,8 @@ package struct Query: Sendable {
     /// More than this adds little, and costs time in proportion.
     private static let longest: Int = 12 * Line.rate
     private static let mostExcerpts: Int = 4
+    /// Enough for all of the excerpts, each of which starts within eight seconds of the last.
+    package static let mostPitchedSeconds: Double = 45
 
     /// Nil when there is too little to call a melody: under three notes, under 0.6 seconds, or all on one pitch.
     package init?(_ melody: Melody) {

@@ -15,6 +15,8 @@ package final class PitchTracker {
     private var samples: [Float] = Array(repeating: 0, count: (SpectrumAnalyser.windowLength - hop) / 2)
     private var spectra: [[Float]] = []
     private var frames: [Contour.Frame] = []
+    /// How much of what has been settled so far has a pitch.
+    package private(set) var pitchedSeconds: Double = 0
 
     package init() {}
 
@@ -43,5 +45,6 @@ package final class PitchTracker {
         frames += PitchPath.best(
             through: spectra.prefix(count).map { PitchCandidates(spectrum: $0, background: background) })
         spectra.removeFirst(count)
+        pitchedSeconds += Double(frames.suffix(count).count { $0.pitch > 0 }) / Double(Contour.rate)
     }
 }

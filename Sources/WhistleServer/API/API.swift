@@ -7,7 +7,7 @@ enum API {
         let described: [Endpoint] =
             try Route.all.map(Endpoint.init) + [.upload(), .identifyRecording(), .audio, .original, .events()]
         let document: HTTPResponse = try HTTPResponse(json: OpenAPI.document(for: described))
-        return described + [Endpoint("GET", Route.prefix + "/openapi.json") { _ in .reply(document) }]
+        return described + [.fixed(Route.prefix + "/openapi.json") { _ in document }]
     }
 }
 
@@ -20,15 +20,14 @@ extension Endpoint {
             try visit.spend(route.cost)
             let fromAddress: [String: JSONValue] = try visit.request.query.members(
                 for: route.method.hasBody ? .anything : shape, besides: visit.parameters)
-            if route.request == ListWhistles.self { return visit.feedPage(route, .object(fromAddress)) }
             guard route.method.hasBody else {
-                return visit.site.workers[route.cost].answer { try visit.perform(route, .object(fromAddress)) }
+                return try visit.answer(route.cost) { try visit.perform(route, .object(fromAddress)) }
             }
             guard visit.request.query.pairs.isEmpty else {
                 throw Problem(.invalidInput, "This request takes nothing in its query.", hint: "Send a JSON body.")
             }
             return try visit.readingBody { bytes in
-                visit.site.workers[route.cost].answer {
+                try visit.answer(route.cost) {
                     try visit.perform(route, JSONValue(body: bytes, adding: fromAddress))
                 }
             }
@@ -55,16 +54,7 @@ extension Visit {
         if let login: LogIn = asked as? LogIn {
             try site.allowances.passwordAttempts.spend(for: Digest.of(login.name.trimmed.folded))
         }
-        return try library.run(asked, key: key)
-    }
-
-    /// The most asked for of all requests, and mostly by people who have not logged in.
-    fileprivate func feedPage(_ route: Route, _ value: JSONValue) -> Reaction {
-        let query: String = request.query.queryText
-        if let page: HTTPResponse = site.feedPages.recall(query, for: self) { return .reply(page) }
-        return site.workers.reading.answer { [self] in
-            try site.feedPages.remember(query, for: self, if: { $0.size <= 100_000 }) { try perform(route, value) }
-        }
+        return try library.run(asked, key: key, request.cancellation)
     }
 
     fileprivate func perform(_ route: Route, _ value: JSONValue) throws -> HTTPResponse {
@@ -79,9 +69,11 @@ extension Visit {
     func readingBody(then react: @escaping ([UInt8]) throws -> Reaction) throws -> Reaction {
         var body: [UInt8] = []
         try checkTextSize(request.contentLength ?? 0)
+        let share: BodyBudget.Share = try site.unfinishedBodies.share(for: self)
         return .read(
             take: { [self] block in
                 try checkTextSize(body.count + block.count)
+                try share.take(block.count)
                 body += block
             }, finish: { try react(body) })
     }

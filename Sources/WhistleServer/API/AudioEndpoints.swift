@@ -11,20 +11,25 @@ extension Endpoint {
             parameters: [
                 .init("id", .identifier), .init("format", .optional(.choice(AudioFormat.all.map(\.rawValue)))),
             ],
-            result: .file)
-    ) { visit in
-        let id: Whistle.ID = try visit.whistleID()
-        if !visit.request.query.pairs.isEmpty {
-            let shape: Shape = .record(name: "GetAudio", [.init("format", .text)])
+            result: .file),
+        answerAtOnce: { visit in
+            guard visit.request.query.pairs.isEmpty, let id: Whistle.ID = Whistle.ID(rawValue: visit.parameters["id"] ?? "")
+            else { return nil }
+            return try visit.site.audio.ready(.rendition(of: id), for: visit).map { response($0, as: .mp3, to: visit) }
+        },
+        react: { visit in
+            let id: Whistle.ID = try visit.whistleID()
+            let shape: Shape = .record(name: "GetAudio", [.init("format", .optional(.text))])
             try shape.check(.object(visit.request.query.members(for: shape)))
-        }
-        let format: AudioFormat? = try visit.request.query["format"].map { try AudioFormat(named: $0) }
-        let download: Download = format.map { Download(id, format: $0) } ?? .rendition(of: id)
-        return try visit.site.audio.serve(download, to: visit) { audio in
-            HTTPResponse(
-                file: audio.file, size: audio.size, etag: audio.hash,
-                headers: [("Content-Type", (format ?? .mp3).mediaType), revalidated], for: visit.request)
-        }
+            let format: AudioFormat? = try visit.request.query["format"].map { try AudioFormat(named: $0) }
+            let download: Download = format.map { Download(id, format: $0) } ?? .rendition(of: id)
+            return try visit.site.audio.serve(download, to: visit) { response($0, as: format ?? .mp3, to: visit) }
+        })
+
+    private static func response(_ audio: AudioShelf.Audio, as format: AudioFormat, to visit: Visit) -> HTTPResponse {
+        HTTPResponse(
+            file: audio.file, size: audio.size, etag: audio.hash,
+            headers: [("Content-Type", format.mediaType), revalidated], for: visit.request)
     }
 
     static let original: Endpoint = Endpoint(
@@ -35,8 +40,8 @@ extension Endpoint {
     ) { visit in
         let id: Whistle.ID = try visit.whistleID()
         // It is hashed before it is sent, which is too slow for the readers' threads.
-        return visit.site.workers.matching.answer {
-            let audio: DownloadedAudio = try visit.library.fetch(Download(id), Cancellation())
+        return visit.answer(on: visit.site.workers.downloading) {
+            let audio: DownloadedAudio = try visit.library.fetch(Download(id), visit.request.cancellation)
             let whistle: Whistle = try visit.library.run(GetWhistle(id))
             let name: String = whistle.origin?.fileName ?? "\(id).\(whistle.audio?.format ?? "sealed")"
             let headers: HTTPResponse.Headers = [

@@ -2,7 +2,7 @@ import WhistleHTTP
 import WhistleKit
 
 /// Hands out conversions from the download cache. One that has been verified, and has not changed on disk since,
-/// goes straight from the network's thread. One that is missing is made once, however many ask.
+/// goes to a passer-by straight from the network's thread. One that is missing is made once, however many ask.
 final class AudioShelf: Sendable {
     struct Audio: Sendable {
         let file: File
@@ -20,7 +20,11 @@ final class AudioShelf: Sendable {
         let status: FileStatus
     }
 
-    private typealias Waiter = @Sendable (Result<Audio, any Error>) -> Void
+    /// Everyone who is waiting for one conversion.
+    private struct Queue {
+        let cancellation: Cancellation = Cancellation()
+        var waiters: [(visit: Visit, reply: @Sendable (Result<Audio, any Error>) -> Void)] = []
+    }
 
     /// Each holds a file open.
     private static let mostRemembered: Int = 128
@@ -28,56 +32,86 @@ final class AudioShelf: Sendable {
     private static let trustedSeconds: Double = 60
 
     private let verified: Locked<[Key: Verified]> = Locked([:])
-    private let waiters: Locked<[Key: [Waiter]]> = Locked([:])
-    private let audible: PassersByMemo<Whistle.ID, AssetID> = PassersByMemo(capacity: 10_000)
-    private let forgetting: Ticker
+    private let queues: Locked<[Key: Queue]> = Locked([:])
+    /// What a passer-by may hear, kept only until anything in the library changes.
+    private let audible: Locked<(version: DatabaseVersion?, assets: [Whistle.ID: AssetID])> = Locked((nil, [:]))
+    private let tickers: [Ticker]
 
-    init() { forgetting = Ticker(every: AudioShelf.trustedSeconds) { [verified] in verified.withLock { $0 = [:] } } }
+    init() {
+        tickers = [
+            Ticker(every: AudioShelf.trustedSeconds) { [verified] in verified.withLock { $0 = [:] } },
+            Ticker(every: 0.1) { [queues] in AudioShelf.cancelUnwanted(queues) },
+        ]
+    }
 
+    /// For a passer-by, with no query.
+    func ready(_ download: Download, for visit: Visit) throws -> Audio? {
+        guard !visit.bringsLogin, let version: DatabaseVersion = visit.library.version,
+            let asset: AssetID = audible.withLock({ $0.version == version ? $0.assets[download.whistle] : nil })
+        else { return nil }
+        return try ready(Key(asset: asset, conversion: download.conversion))
+    }
+
+    /// On a reader's thread, so that what is cached never waits behind what is being converted.
     func serve(_ download: Download, to visit: Visit, as respond: @escaping @Sendable (Audio) -> HTTPResponse) throws
         -> Reaction
     {
         let key: Key = Key(asset: try asset(of: download.whistle, for: visit), conversion: download.conversion)
-        if let known: Verified = verified.withLock({ $0[key] }), try known.audio.file.status() == known.status {
-            return .reply(respond(known.audio))
-        }
+        if let audio: Audio = try ready(key) ?? cached(key, for: visit) { return .reply(respond(audio)) }
+        if queues.withLock({ $0[key] == nil }) { try visit.spendWrites() }
         return .later { [self] reply in
-            let isFirst: Bool = waiters.withLock { waiters in
-                waiters[key, default: []].append { reply($0.map(respond)) }
-                return waiters[key]?.count == 1
+            let cancellation: Cancellation? = queues.withLock { queues in
+                queues[key, default: Queue()].waiters.append((visit, { reply($0.map { .reply(respond($0)) }) }))
+                return queues[key]?.waiters.count == 1 ? queues[key]?.cancellation : nil
             }
-            if isFirst { find(key, download, for: visit) }
+            if let cancellation { convert(key, download, for: visit, cancellation) }
         }
+    }
+
+    private func ready(_ key: Key) throws -> Audio? {
+        try verified.withLock { $0[key] }.flatMap { try $0.audio.file.status() == $0.status ? $0.audio : nil }
+    }
+
+    private func cached(_ key: Key, for visit: Visit) throws -> Audio? {
+        try key.conversion.flatMap { try visit.library.options.cache.verifiedEntry(for: $0.cacheKey(subject: key.asset.rawValue)) }
+            .map { try remember(DownloadedAudio($0), as: key) }
     }
 
     private func asset(of id: Whistle.ID, for visit: Visit) throws -> AssetID {
-        try audible.recall(id, for: visit) ?? audible.remember(id, for: visit) { try visit.library.asset(of: id) }
+        // Read before the lookup, so that a write in between can only make the answer look older than it is.
+        let version: DatabaseVersion? = visit.library.version
+        let asset: AssetID = try visit.library.asset(of: id)
+        guard visit.token == nil, version != nil else { return asset }
+        audible.withLock { audible in
+            if audible.version != version || audible.assets.count >= 10_000 { audible = (version, [:]) }
+            audible.assets[id] = asset
+        }
+        return asset
     }
 
-    /// Looks on a reader's thread, so that what is cached never waits behind what is being converted.
-    private func find(_ key: Key, _ download: Download, for visit: Visit) {
-        attempt(key, on: visit.site.workers.reading) { [self] in
-            if let cacheKey: CacheKey = try key.conversion?.cacheKey(subject: key.asset.rawValue),
-                let entry: DownloadCache.Entry = try visit.library.options.cache.verifiedEntry(for: cacheKey)
-            {
-                return DownloadedAudio(entry)
+    private func convert(_ key: Key, _ download: Download, for visit: Visit, _ cancellation: Cancellation) {
+        let workers: Workers = visit.site.workers
+        let pool: WorkPool = key.conversion == .rendition ? workers.playing : workers.downloading
+        let isAccepted: Bool = pool.submit(for: visit.sender) { [self] in
+            let result: Result<Audio, any Error> = Result {
+                try cancellation.check()
+                return try remember(visit.library.fetch(download, cancellation), as: key)
             }
-            try visit.spendWrites()
-            attempt(key, on: visit.site.workers.converting) { try visit.library.fetch(download, Cancellation()) }
-            return nil
+            finish(key, cancellation, with: result)
         }
+        if !isAccepted { finish(key, cancellation, with: .failure(Problem.overloaded)) }
     }
 
-    /// The work returns nil when it has passed the task on.
-    private func attempt(_ key: Key, on pool: WorkPool, _ work: @escaping @Sendable () throws -> DownloadedAudio?) {
-        let isAccepted: Bool = pool.submit { [self] in
-            do {
-                if let audio: DownloadedAudio = try work() { finish(key, .success(try remember(audio, as: key))) }
-            } catch {
-                finish(key, .failure(error))
-            }
+    /// A conversion stops once all who asked for it have left. Whoever asks after that starts another.
+    private static func cancelUnwanted(_ queues: Locked<[Key: Queue]>) {
+        let unwanted: [Queue] = queues.withLock { queues in
+            queues.filter { $0.value.waiters.allSatisfy(\.visit.request.cancellation.isCancelled) }
+                .compactMap { queues.removeValue(forKey: $0.key) }
         }
-        if !isAccepted { finish(key, .failure(Problem.overloaded)) }
+        for queue in unwanted {
+            queue.cancellation.cancel()
+            for waiter in queue.waiters { waiter.reply(.failure(Problem.cancelled)) }
+        }
     }
 
     private func remember(_ audio: DownloadedAudio, as key: Key) throws -> Audio {
@@ -92,7 +126,8 @@ final class AudioShelf: Sendable {
         return found
     }
 
-    private func finish(_ key: Key, _ result: Result<Audio, any Error>) {
-        for waiter in waiters.withLock({ $0.removeValue(forKey: key) }) ?? [] { waiter(result) }
+    private func finish(_ key: Key, _ cancellation: Cancellation, with result: Result<Audio, any Error>) {
+        let queue: Queue? = queues.withLock { $0[key]?.cancellation === cancellation ? $0.removeValue(forKey: key) : nil }
+        for waiter in queue?.waiters ?? [] { waiter.reply(result) }
     }
 }

@@ -9,7 +9,7 @@ extension Endpoint {
             summary: "Get changes live, as server-sent events. It starts at Last-Event-ID, or 'after', or now.",
             parameters: shape.fields, result: .events)
         return Endpoint("GET", Route.prefix + "/events", description: description) { visit in
-            visit.site.workers.reading.answer {
+            try visit.answer(.read) {
                 var request: ListChanges = try ListChanges(
                     members: visit.request.query.members(for: shape), shaped: shape)
                 request.after = visit.request.headers["last-event-id"]?.nonEmpty ?? request.after ?? ListChanges.now

@@ -36,10 +36,10 @@ extension Endpoint {
             parameters: options.fields,
             body: .recording(options), result: .json(200, try Shape(of: Identify.Response.self)))
         return Endpoint("POST", Route.prefix + "/identify/recording", description: description) { visit in
-            try visit.receivingRecording(isKept: false) { arrival in
+            try visit.receivingRecording(isKept: false, isQuery: true) { arrival in
                 let fields: Parameters = Parameters(visit.request.query.pairs + arrival.fields.pairs)
                 var request: Identify = try Identify(members: fields.members(for: options), shaped: options)
-                request.notes = try visit.library.notes(in: arrival.staged, name: arrival.fileName ?? "the recording")
+                request.notes = try visit.library.notes(in: arrival.staged, name: arrival.fileName ?? "the recording", isQuery: true, visit.request.cancellation)
                 return try HTTPResponse(json: visit.perform(request))
             }
         }
@@ -56,13 +56,18 @@ struct Arrival {
 extension Visit {
     /// Streams a recording to disk, and then has a worker respond to it.
     /// Unless it `isKept` for the caller, it needs neither an account nor room in a quota.
-    func receivingRecording(isKept: Bool = true, then respond: @escaping @Sendable (Arrival) throws -> HTTPResponse)
+    /// One that `isQuery` waits apart from uploads, and is dropped if its sender leaves.
+    func receivingRecording(isKept: Bool = true, isQuery: Bool = false, then respond: @escaping @Sendable (Arrival) throws -> HTTPResponse)
         throws -> Reaction
     {
         try spendWrites()
         let isForm: Bool = request.contentType == "multipart/form-data"
         let receiver: RecordingReceiver = try RecordingReceiver(self, isForm: isForm, isKept: isKept)
-        let finish: () -> Reaction = { [site] in site.workers.uploading.answer { try respond(receiver.finish()) } }
+        let finish: () -> Reaction = { [self] in
+            answer(on: isQuery ? site.workers.matching : site.workers.uploading, evenIfAbandoned: !isQuery) {
+                try withExtendedLifetime(receiver) { try respond(receiver.finish()) }
+            }
+        }
         return isForm ? .readParts(take: receiver.take, finish: finish) : .read(take: receiver.append, finish: finish)
     }
 }
@@ -71,6 +76,7 @@ extension Visit {
 private final class RecordingReceiver: @unchecked Sendable {
     private let visit: Visit
     private let incoming: IncomingAsset
+    private let share: BodyBudget.Share
     private var fileName: String?
     private var hasFile: Bool
     private var fields: [(name: String, bytes: [UInt8])] = []
@@ -85,12 +91,14 @@ private final class RecordingReceiver: @unchecked Sendable {
         incoming = try RecordingReceiver.refusingAsTooLarge {
             try visit.library.prepareToReceive(bytes: least, key: visit.idempotencyKey, isKept: isKept)
         }
+        share = try visit.site.unfinishedBodies.share(for: visit)
     }
 
     func append(_ bytes: UnsafeRawBufferPointer) throws {
         try RecordingReceiver.refusingAsTooLarge {
             try visit.library.options.limits.checkSize(incoming.size + bytes.count, of: fileName ?? "the upload")
         }
+        try share.take(bytes.count)
         try incoming.append(bytes)
     }
 
@@ -109,6 +117,7 @@ private final class RecordingReceiver: @unchecked Sendable {
         let continues: Bool = fields.last.map { $0.name == part.name && (!part.isStart || $0.bytes.isEmpty) } ?? false
         fieldBytes += part.bytes.count + (continues ? 0 : part.name.utf8.count + 50)
         try visit.checkTextSize(fieldBytes)
+        try share.take(part.bytes.count)
         if !continues { fields.append((part.name, [])) }
         fields[fields.count - 1].bytes += part.bytes
     }

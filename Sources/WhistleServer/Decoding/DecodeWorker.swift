@@ -7,7 +7,17 @@ package enum DecodeWorker {
     enum Work: Codable {
         case inspect(Limits)
         case inspectRecord(Limits)
+        case query(Limits)
         case convert(Conversion)
+
+        /// Uploads and first plays take the processor before all else that is decoded.
+        var isUrgent: Bool {
+            switch self {
+            case .inspect: true
+            case .convert(let conversion): conversion == .rendition
+            case .inspectRecord, .query: false
+            }
+        }
     }
 
     struct Order: Codable {
@@ -19,6 +29,7 @@ package enum DecodeWorker {
 
     struct Outcome: Codable {
         var analysis: Analysis?
+        var notes: [Note]?
         var problem: Problem?
     }
 
@@ -36,6 +47,8 @@ package enum DecodeWorker {
                 outcome.analysis = try decoder.inspect(file, limits: limits, cancellation: Cancellation())
             case .inspectRecord(let limits):
                 outcome.analysis = try decoder.inspect(record: file, limits: limits, cancellation: Cancellation())
+            case .query(let limits):
+                outcome.notes = try decoder.melody(ofQuery: file, limits: limits, cancellation: Cancellation()).notes
             case .convert(let conversion):
                 try decoder.convert(
                     file, seconds: 0, to: conversion, into: File(owning: 4, name: "the conversion"),
@@ -60,6 +73,6 @@ package enum DecodeWorker {
         }
         alarm(UInt32(seconds))
         // Readers come first when the cores are full. Failing to be nicer is harmless.
-        _ = nice(5)
+        _ = nice(order.work.isUrgent ? 5 : 19)
     }
 }

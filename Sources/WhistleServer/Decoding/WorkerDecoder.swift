@@ -16,9 +16,13 @@ package struct WorkerDecoder: RecordingDecoder {
         try analysis(by: .inspectRecord(limits), of: record, cancellation)
     }
 
+    package func melody(ofQuery file: File, limits: Limits, cancellation: Cancellation) throws -> Melody {
+        Melody(notes: try run(.query(limits), on: file, seconds: options.decodeSeconds, cancellation).notes ?? [])
+    }
+
     private func analysis(by work: DecodeWorker.Work, of file: File, _ cancellation: Cancellation) throws -> Analysis {
         guard
-            let analysis: Analysis = try run(work, on: file, seconds: options.decodeSeconds, cancellation),
+            let analysis: Analysis = try run(work, on: file, seconds: options.decodeSeconds, cancellation).analysis,
             analysis.audio.layout.sampleRate > 0
         else { throw crash(on: file) }
         return analysis
@@ -35,7 +39,7 @@ package struct WorkerDecoder: RecordingDecoder {
     private func run(
         _ work: DecodeWorker.Work, on file: File, into target: File? = nil, seconds: Double,
         _ cancellation: Cancellation
-    ) throws -> Analysis? {
+    ) throws -> DecodeWorker.Outcome {
         let order: DecodeWorker.Order = DecodeWorker.Order(
             work: work, name: file.name, mostSeconds: seconds, mostBytes: options.decodeBytes)
         let (process, output): (ChildProcess, File) = try start(order, file, target)
@@ -45,10 +49,7 @@ package struct WorkerDecoder: RecordingDecoder {
         while reply.count < 200_000_000 {
             try cancellation.check()
             guard uptime() < deadline else {
-                throw Problem(
-                    .unreadableAudio,
-                    "Decoding '\(file.name)' took longer than the limit of \(TimeSpan.text(seconds)).",
-                    hint: "Export it as WAV, FLAC or MP3, or ask the host to change the setting server.decode-time.")
+                throw timeout(on: file, after: seconds, wasStarved: try process.groupProcessorSeconds() < seconds / 2)
             }
             guard try output.waitUntilReadable(seconds: 0.1) else { continue }
             let count: Int = try block.withUnsafeMutableBytes(output.read)
@@ -59,7 +60,7 @@ package struct WorkerDecoder: RecordingDecoder {
             throw crash(on: file)
         }
         if let problem: Problem = outcome.problem { throw problem }
-        return outcome.analysis
+        return outcome
     }
 
     /// Apart from `run`, so that this process's copy of the pipe's writing end is closed before it reads.
@@ -72,6 +73,16 @@ package struct WorkerDecoder: RecordingDecoder {
             program, [DecodeWorker.argument], files: files.compactMapValues { $0 }, detached: true,
             environment: ["PATH": environmentVariable("PATH") ?? "/usr/bin:/bin", "SWIFT_BACKTRACE": "enable=no"])
         return (process, pipe.reading)
+    }
+
+    /// A decoder that hardly got the processor says nothing of the file.
+    private func timeout(on file: File, after seconds: Double, wasStarved: Bool) -> Problem {
+        let message: String = "Decoding '\(file.name)' took longer than the limit of \(TimeSpan.text(seconds))."
+        return wasStarved
+            ? Problem(.busy, message, hint: "It got little of the processor. Look for what else is using it.")
+            : Problem(
+                .unreadableAudio, message,
+                hint: "Export it as WAV, FLAC or MP3, or ask the host to change the setting server.decode-time.")
     }
 
     private func crash(on file: File) -> Problem {

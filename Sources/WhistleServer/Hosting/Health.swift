@@ -2,12 +2,26 @@ import WhistleHTTP
 import WhistleKit
 
 extension Endpoint {
-    /// Well when the database answers.
+    /// Well while the database and the cache are.
     static let health: Endpoint = Endpoint("GET", "/healthz") { visit in
-        visit.site.workers.reading.answer {
-            _ = try visit.site.library.latestChange()
-            return try HTTPResponse(json: ["status": "ok"])
+        .reply(try verdict(of: visit.site.library.checkHealth))
+    }
+
+    /// That, and the store of recordings too.
+    static let readiness: Endpoint = Endpoint("GET", "/readyz") { visit in
+        visit.answer(on: visit.site.workers.probing) {
+            try verdict {
+                try visit.site.library.checkHealth()
+                try visit.site.library.checkAssetStore()
+            }
         }
     }
 
+    private static func verdict(of check: () throws -> Void) throws -> HTTPResponse {
+        do { try check() } catch {
+            let cause: Problem = Problem(error)
+            throw Problem(.busy, cause.message, hint: cause.hint)
+        }
+        return try HTTPResponse(json: ["status": "ok"])
+    }
 }

@@ -18,6 +18,9 @@ struct Refusal: Error {
             self.init(
                 status: 405, Problem(.invalidInput, "This address does not take that method.", hint: "Use \(allowed)."))
             headers = [("Allow", allowed)]
+        } else if let problem: Problem = error as? Problem, problem.code == .cancelled {
+            // nginx's number for a client that left. Only the log sees it.
+            self.init(status: 499, problem)
         } else {
             let problem: Problem = Problem(error)
             self.init(status: problem.isAboutLocalFile ? 500 : Refusal.statuses[problem.code] ?? 500, problem)

@@ -8,13 +8,23 @@ struct Endpoint: Sendable {
     let path: String
     /// Nil for what is not part of the API.
     let description: OperationDescription?
+    /// Tried first, on the network's thread, before anyone knows who is asking. It must not use the database.
+    let answerAtOnce: (@Sendable (Visit) throws -> HTTPResponse?)?
+    /// Called on a reader's thread, before any body is read.
     let react: @Sendable (Visit) throws -> Reaction
 
     init(
         _ method: String, _ path: String, description: OperationDescription? = nil,
+        answerAtOnce: (@Sendable (Visit) throws -> HTTPResponse?)? = nil,
         react: @escaping @Sendable (Visit) throws -> Reaction
     ) {
+        self.answerAtOnce = answerAtOnce
         (self.method, self.path, self.description, self.react) = (method, path, description, react)
+    }
+
+    /// For what is the same for everyone, and works whatever is wrong with the library.
+    static func fixed(_ path: String, _ respond: @escaping @Sendable (Visit) throws -> HTTPResponse) -> Endpoint {
+        Endpoint("GET", path, answerAtOnce: respond, react: { .reply(try respond($0)) })
     }
 }
 

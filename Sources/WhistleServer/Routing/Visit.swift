@@ -35,9 +35,17 @@ final class Visit: HTTPResponder, @unchecked Sendable {
         request.peer.isLoopback && request.headers["x-forwarded-for"] == nil && site.options.hosting.url == nil
     }
 
+    /// Stands for the account, or for a passer-by's address, when workers and room are shared out.
+    var sender: Int { account?.number ?? address.household.hashValue }
+
+    /// Whether it may turn out to come from an account.
+    var bringsLogin: Bool { request.headers["authorization"] != nil || savedLogin != nil }
+
+    private var savedLogin: String? { request.headers["cookie"] == nil ? nil : request.cookie(cookieName) }
+
     /// Otherwise it is a person, looking at pages.
     var wantsJSON: Bool {
-        ["api", "healthz"].contains(request.path.first) || request.headers["accept"] == "application/json"
+        ["api", "healthz", "readyz"].contains(request.path.first) || request.headers["accept"] == "application/json"
     }
 
     func react() throws -> Reaction {
@@ -45,9 +53,15 @@ final class Visit: HTTPResponder, @unchecked Sendable {
         if !isLocal { try site.allowances.requests.spend(for: address.household) }
         let match: Router.Match = try site.router.match(request)
         (endpoint, parameters) = (match.endpoint, match.parameters)
+        // Escaping can make a page's text six times as long.
+        if request.path.first != "api" { library.pageBytes = 100_000 }
         try checkSameOrigin()
-        try authenticate()
-        return try match.endpoint.react(self)
+        if let response: HTTPResponse = try match.endpoint.answerAtOnce?(self) { return .reply(response) }
+        return site.workers.reading.later { [self] in
+            if request.method == "GET" || request.method == "HEAD" { try request.cancellation.check() }
+            try authenticate()
+            return try match.endpoint.react(self)
+        }
     }
 
     func response(to error: any Error) -> HTTPResponse {
@@ -100,8 +114,7 @@ final class Visit: HTTPResponder, @unchecked Sendable {
 
     private func authenticate() throws {
         guard let header: String = request.headers["authorization"] else {
-            guard request.headers["cookie"] != nil, let saved: String = request.cookie(cookieName)
-            else { return }
+            guard let saved: String = savedLogin else { return }
             do { return try become(holderOf: saved) } catch let problem as Problem
                 where problem.code == .unauthenticated
             {

@@ -7,15 +7,14 @@ enum StaticFiles {
     /// The version is in the path, so browsers may keep a file for good.
     static func path(_ name: String) -> String { "/static/\(embeddedFilesVersion)/\(name)" }
 
-    static let endpoint: Endpoint = Endpoint("GET", "/static/{version}/{name}") { visit in
+    static let endpoint: Endpoint = .fixed("/static/{version}/{name}") { visit in
         guard let file: (type: String, bytes: [UInt8]) = files[visit.parameters["name"] ?? ""] else {
             throw Problem(.notFound, "There is no such file.", hint: "Load the page again.")
         }
         let caching: String =
             visit.parameters["version"] == embeddedFilesVersion ? "max-age=31536000, immutable" : "no-cache"
-        return .reply(
-            HTTPResponse(
-                200, headers: [("Content-Type", file.type), ("Cache-Control", caching)], body: .bytes(file.bytes)))
+        return HTTPResponse(
+            200, headers: [("Content-Type", file.type), ("Cache-Control", caching)], body: .bytes(file.bytes))
     }
 
     private static let types: [String: String] = [

@@ -7,14 +7,14 @@ extension Endpoint {
     {
         Endpoint("GET", path) { visit in
             try visit.spend(cost)
-            return visit.site.workers[cost].answer { try Screen(visit).respond(with: render(Screen(visit))) }
+            return try visit.answer(cost) { try Screen(visit).respond(with: render(Screen(visit))) }
         }
     }
 
     /// A part of a page, for a script to put in place.
     static func fragment(_ path: String, _ render: @escaping @Sendable (Screen) throws -> HTML) -> Endpoint {
         Endpoint("GET", path) { visit in
-            visit.site.workers.reading.answer { HTTPResponse(html: try render(Screen(visit)), isSecret: true) }
+            try visit.answer(.read) { HTTPResponse(html: try render(Screen(visit)), isSecret: true) }
         }
     }
 
@@ -25,7 +25,7 @@ extension Endpoint {
         Endpoint("POST", path) { visit in
             try visit.spend(cost)
             return try visit.readingBody { bytes in
-                visit.site.workers[cost].answer {
+                try visit.answer(cost) {
                     try Screen(visit, form: Parameters(urlEncoded: bytes)).act(retry: retry, work)
                 }
             }

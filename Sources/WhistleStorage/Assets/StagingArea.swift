@@ -71,7 +71,7 @@ package final class StagingArea: Sendable {
         self.folder = folder
         // Under the parent's lock, so that a sweep never sees the folder before it is claimed.
         lock = try File(parent).whileLocked {
-            try systemCall("create the folder '\(folder)'") { mkdir(folder.cString, 0o700) }
+            try folder.makeFolder()
             let lock: File = try File(folder)
             try lock.lock()
             return lock

@@ -1,3 +1,4 @@
+import Glibc
 import WhistleSystem
 
 extension DownloadCache {
@@ -6,6 +7,15 @@ extension DownloadCache {
     public func status() throws -> Status {
         let entries: [Stored] = try contents().filter { !CacheKey.isPartial($0.path) }
         return Status(bytes: entries.reduce(0) { $0 + $1.status.size }, limit: limit, entries: entries.count)
+    }
+
+    /// Throws unless an entry could be made.
+    package func checkWritable() throws {
+        try entriesFolder.createFolder()
+        let probe: LocalPath = entriesFolder / [UInt8].random(count: 8).hex
+        let file: File = try File(probe, flags: O_WRONLY | O_CREAT | O_EXCL)
+        try probe.remove()
+        try file.write([0])
     }
 
     /// Removes every entry and index.

@@ -19,11 +19,23 @@ package protocol Database: Sendable {
     /// Writes one consistent snapshot to a new SQLite file, while others go on writing.
     func copy(to path: LocalPath, layout: RowCopy) throws
 
+    /// Frees the room that deleted rows took, so that no copy of them is left in its files.
+    func compact(_ indexes: [TextIndex]) throws
+
+    /// Moves what is committed out of any log of its own, unless that would mean waiting for someone.
+    func settle() throws
+
     /// Changes with every commit, from any process, and costs next to nothing to read. Nil where there is no such thing.
     var version: DatabaseVersion? { get }
 
     /// Changes soon after any commit that took its turn, and costs no query. Nil when the database must be asked.
     var changeHint: DatabaseVersion? { get }
+}
+
+/// A database server looks after its own files.
+extension Database {
+    package func compact(_ indexes: [TextIndex]) throws {}
+    package func settle() throws {}
 }
 
 package struct DatabaseVersion: Equatable, Sendable {
@@ -47,6 +59,9 @@ package protocol Transaction: AnyObject {
     /// From here on, numbers are given out in the order of their commits. Watchers are woken by this one.
     func takeTurnToCommit() throws
 
+    /// Fails any statement of this transaction that runs for longer.
+    func limitStatements(toSeconds seconds: Double)
+
     // For copying a whole database. A table's name comes from the schema.
     func deferForeignKeys() throws
     /// The highest `seq` that the table has ever given out, where that is kept.
@@ -56,6 +71,9 @@ package protocol Transaction: AnyObject {
 }
 
 extension Transaction {
+    /// A database server's connection has a deadline of its own.
+    package func limitStatements(toSeconds seconds: Double) {}
+
     package func rows(_ sql: SQL) throws -> [Row] { try rows(sql, mostBytes: .max).rows }
 
     /// The first column of the first row.

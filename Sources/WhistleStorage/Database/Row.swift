@@ -66,7 +66,7 @@ package struct Row: Sendable {
     func unexpected(in column: String) -> Problem {
         Problem(
             .damaged, "The library's database holds an unexpected value in '\(column)'.",
-            hint: "Run `whistle check`, and restore the library from a copy if it finds damage.")
+            hint: "Run `whistle check`, and `whistle restore` a backup if it finds damage.")
     }
 }
 

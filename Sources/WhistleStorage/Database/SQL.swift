@@ -34,9 +34,19 @@ package struct SQL: ExpressibleByStringInterpolation, Sendable {
         }
     }
 
-    package static func insert(into table: SQL, _ columns: Columns) -> SQL {
-        let names: SQL = columns.map { SQL(stringLiteral: $0.key) }.joined(", ")
-        return "INSERT INTO \(table) (\(names)) VALUES (\(columns.map { "\($0.value.sqlValue)" }.joined(", ")))"
+    /// A good number of rows for one insert.
+    package static let rowsAtOnce: Int = 100
+
+    package static func insert(into table: SQL, _ columns: Columns) -> SQL { insert(into: table, rows: [columns]) }
+
+    /// Every row has the same columns, in the same order.
+    package static func insert(into table: SQL, rows: [Columns]) -> SQL {
+        let names: [SQL] = rows.first?.map { SQL(stringLiteral: $0.key) } ?? []
+        var sql: SQL = "INSERT INTO \(table) (\(names.joined(", "))) VALUES "
+        let places: String = "(" + repeatElement("?", count: names.count).joined(separator: ", ") + ")"
+        sql.text += repeatElement(places, count: rows.count).joined(separator: ", ")
+        for row in rows { for column in row { sql.parameters.append(column.value.sqlValue) } }
+        return sql
     }
 
     package static func update(_ table: SQL, set columns: Columns, where condition: SQL) -> SQL {

@@ -13,7 +13,8 @@ package struct Reserve: Sendable {
     /// Nothing is stored until this has succeeded, so recordings never take the last of the room.
     package func hold() throws {
         if try path.status()?.size == Reserve.bytes { return }
-        let failure: Int32 = withExtendedLifetime(try File(path, flags: O_WRONLY | O_CREAT)) {
+        try path.makeFile()
+        let failure: Int32 = withExtendedLifetime(try File(path, flags: O_WRONLY | O_CREAT | O_NOFOLLOW)) {
             posix_fallocate($0.descriptor, 0, Reserve.bytes)
         }
         if failure == 0 { return }

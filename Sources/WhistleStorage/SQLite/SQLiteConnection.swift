@@ -12,6 +12,8 @@ final class SQLiteConnection: Transaction {
     private let handle: OpaquePointer?
     private let name: String
     private var statements: [String: Statement] = [:]
+    private var statementSeconds: Double = .infinity
+    private var deadline: Double = .infinity
     private static let mostStatements: Int = 256
     private static let patienceMilliseconds: Int32 = 60_000
     private static let copyValue: sqlite3_destructor_type = unsafeBitCast(-1, to: sqlite3_destructor_type.self)
@@ -24,8 +26,14 @@ final class SQLiteConnection: Transaction {
         name = path.description
         try check(result)
         sqlite3_busy_timeout(handle, SQLiteConnection.patienceMilliseconds)
+        sqlite3_progress_handler(
+            handle, 100_000,
+            { this in
+                let deadline: Double? = this.map { Unmanaged<SQLiteConnection>.fromOpaque($0).takeUnretainedValue().deadline }
+                return uptime() > deadline ?? .infinity ? 1 : 0
+            }, Unmanaged.passUnretained(self).toOpaque())
         // In WAL mode, only FULL makes a commit survive a power cut.
-        try run(script: "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL")
+        try run(script: "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON")
     }
 
     deinit {
@@ -42,8 +50,18 @@ final class SQLiteConnection: Transaction {
 
     func run(script: String) throws { try check(sqlite3_exec(handle, script, nil, nil, nil)) }
 
+    /// Empties the log, unless others are still using it when the time is up.
+    func checkpoint(waiting: Bool) throws {
+        if !waiting { sqlite3_busy_timeout(handle, 0) }
+        defer { sqlite3_busy_timeout(handle, SQLiteConnection.patienceMilliseconds) }
+        try run(script: "PRAGMA wal_checkpoint(TRUNCATE)")
+    }
+
+    func limitStatements(toSeconds seconds: Double) { statementSeconds = seconds }
+
     func transaction<Result>(_ begin: SQL, _ body: (any Transaction) throws -> Result) throws -> Result {
         try execute(begin)
+        defer { statementSeconds = .infinity }
         do {
             let result: Result = try body(self)
             try execute("COMMIT")
@@ -57,7 +75,11 @@ final class SQLiteConnection: Transaction {
 
     func rows(_ sql: SQL, mostBytes: Int) throws -> (rows: [Row], isCut: Bool) {
         let statement: Statement = try prepared(sql.text)
-        defer { sqlite3_reset(statement.handle) }
+        deadline = uptime() + statementSeconds
+        defer {
+            sqlite3_reset(statement.handle)
+            deadline = .infinity
+        }
         for (index, value) in sql.parameters.enumerated() {
             try bind(value, at: Int32(index + 1), in: statement.handle)
         }
@@ -162,11 +184,13 @@ final class SQLiteConnection: Transaction {
             throw Problem(.diskFull, message, hint: "Free some space on that disk, then try again.")
         case SQLITE_BUSY, SQLITE_LOCKED:
             throw Problem(.busy, message, hint: "Another program has held it for a minute. Try again when it is done.")
+        case SQLITE_INTERRUPT:
+            throw Problem(.busy, "A query of '\(name)' took longer than \(TimeSpan.text(statementSeconds)).", hint: "Try again.")
         case SQLITE_CORRUPT, SQLITE_NOTADB:
             throw Problem(
                 .damaged, message,
                 hint:
-                    "Restore it from a copy, or salvage it with `sqlite3 FILE .recover`. The recordings are untouched.")
+                    "Bring back a backup with `whistle restore`, or salvage it with `sqlite3 FILE .recover`. The recordings are untouched.")
         default:
             throw Problem(.system, message, hint: "Check the folder's permissions and the free space on its disk.")
         }

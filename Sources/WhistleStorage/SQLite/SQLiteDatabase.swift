@@ -7,6 +7,8 @@ package final class SQLiteDatabase: Database {
     private let path: LocalPath?
     private let writer: Locked<SQLiteConnection>
     private let walIndex: UInt?
+    /// Those of the file and its log, when it was opened.
+    private let identities: [FileStatus.Identity?]
     private let reserve: Reserve?
     private let idleReaders: Locked<[SQLiteConnection]> = Locked([])
     private static let mostIdleReaders: Int = 32
@@ -17,6 +19,7 @@ package final class SQLiteDatabase: Database {
         // From the root, since SQLite would read a path that starts with "file:" as a URI.
         let path: LocalPath? = try path?.absolute()
         func open() throws -> SQLiteConnection {
+            try path?.makeFile()
             let connection: SQLiteConnection = try SQLiteConnection(path ?? ":memory:", creating: true)
             try SQLiteDatabase.migrate(connection, through: migrations)
             return connection
@@ -24,7 +27,17 @@ package final class SQLiteDatabase: Database {
         let connection: SQLiteConnection = try reserve?.spentIfNeeded(on: open) ?? open()
         (self.path, self.reserve, writer) = (path, reserve, Locked(connection))
         walIndex = try connection.walIndex()
+        identities = try SQLiteDatabase.identities(at: path)
         reserve?.holdIfThereIsRoom()
+    }
+
+    private static func identities(at path: LocalPath?) throws -> [FileStatus.Identity?] {
+        try path.map { try [$0, LocalPath(bytes: $0.bytes + "-wal".utf8)].map { try $0.status()?.identity } } ?? []
+    }
+
+    /// SQLite would go on with files that nobody will open again, or mix them with those now in their place.
+    private func requireUnmoved() throws {
+        guard try SQLiteDatabase.identities(at: path) == identities else { throw Problem.moved(name) }
     }
 
     /// SQLite's "WAL-mode File Format" gives the header: bytes 8 to 39 hold a count of commits, the log's length, its
@@ -60,13 +73,23 @@ package final class SQLiteDatabase: Database {
 
     package func read<Result>(_ body: (any Transaction) throws -> Result) throws -> Result {
         guard let path else { return try writer.withLock { try $0.transaction("BEGIN", body) } }
+        try requireUnmoved()
         let reader: SQLiteConnection = try idleReaders.withLock { $0.popLast() } ?? SQLiteDatabase.reader(of: path)
         defer { idleReaders.withLock { if $0.count < SQLiteDatabase.mostIdleReaders { $0.append(reader) } } }
         return try reader.transaction("BEGIN", body)
     }
 
     package func write<Result>(_ body: (any Transaction) throws -> Result) throws -> Result {
-        func attempt() throws -> Result { try writer.withLock { try $0.transaction("BEGIN IMMEDIATE", body) } }
+        func attempt() throws -> Result {
+            try requireUnmoved()
+            return try writer.withLock { connection in
+                try connection.transaction("BEGIN IMMEDIATE") { transaction in
+                    let result: Result = try body(transaction)
+                    try requireUnmoved()
+                    return result
+                }
+            }
+        }
         guard let reserve else { return try attempt() }
         return try reserve.spentIfNeeded(on: attempt)
     }
@@ -85,7 +108,18 @@ package final class SQLiteDatabase: Database {
     }
 
     /// Moves all that is committed into the one file, so that it can be moved without its log.
-    package func checkpoint() throws { try writer.withLock { try $0.run(script: "PRAGMA wal_checkpoint(TRUNCATE)") } }
+    package func checkpoint() throws { try writer.withLock { try $0.checkpoint(waiting: true) } }
+
+    package func settle() throws { try writer.withLock { try $0.checkpoint(waiting: false) } }
+
+    /// A text index keeps deleted words until it is merged, and a page can keep part of a row that has moved.
+    package func compact(_ indexes: [TextIndex]) throws {
+        try write { transaction in
+            for index in indexes { try transaction.execute("INSERT INTO \(index.table) (\(index.table)) VALUES ('optimize')") }
+        }
+        try writer.withLock { try $0.run(script: "VACUUM") }
+        try checkpoint()
+    }
 
     private static func reader(of path: LocalPath) throws -> SQLiteConnection {
         let connection: SQLiteConnection = try SQLiteConnection(path, creating: false)
@@ -96,5 +130,13 @@ package final class SQLiteDatabase: Database {
     private static func pending(_ migrations: [Migration], in connection: SQLiteConnection) throws -> [Migration] {
         guard try connection.exists("SELECT 1 FROM sqlite_schema WHERE name = 'migration'") else { return migrations }
         return try Migration.pending(migrations, after: Set(connection.values("SELECT name FROM migration")))
+    }
+}
+
+extension Problem {
+    package static func moved(_ name: String) -> Problem {
+        Problem(
+            .busy, "'\(name)' has been moved, removed or replaced while it was in use.",
+            hint: "Nothing more is saved there. Start Whistle again, on the library that you mean.")
     }
 }

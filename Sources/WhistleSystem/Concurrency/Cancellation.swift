@@ -11,7 +11,7 @@ package final class Cancellation: Sendable {
     package func cancel() { flag.withLock { $0 = true } }
 
     package func check() throws {
-        if isCancelled { throw Problem(.cancelled, "Stopped before the end.", hint: "Run it again to finish.") }
+        if isCancelled { throw Problem.cancelled }
     }
 
     /// Blocks for a while, or throws as soon as it is cancelled.
@@ -22,4 +22,8 @@ package final class Cancellation: Sendable {
             usleep(UInt32(min(left, 0.05) * 1e6))
         }
     }
+}
+
+extension Problem {
+    package static let cancelled: Problem = Problem(.cancelled, "Stopped before the end.", hint: "Run it again to finish.")
 }

@@ -15,6 +15,7 @@ package final class File: Sendable {
     package convenience init(_ path: LocalPath, flags: Int32 = O_RDONLY, mode: mode_t = 0o600) throws {
         let descriptor: Int32 = try systemCall("open '\(path)'") { open(path.cString, flags | O_CLOEXEC, mode) }
         self.init(owning: descriptor, name: path.description)
+        if flags & O_EXCL != 0 { try passToOwner(of: path.parent) }
     }
 
     deinit { close(descriptor) }

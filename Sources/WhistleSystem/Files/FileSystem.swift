@@ -32,7 +32,7 @@ extension LocalPath {
     package func createFolder() throws {
         if try status()?.kind == .folder { return }
         if parent != self { try parent.createFolder() }
-        _ = try systemCall("create the folder '\(self)'", allowing: [EEXIST]) { mkdir(cString, 0o700) }
+        try makeFolder()
         guard try status()?.kind == .folder else {
             throw Problem(
                 .alreadyExists, "'\(self)' should be a folder but is a file.", hint: "Move it out of the way.",

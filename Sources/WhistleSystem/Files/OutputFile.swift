@@ -33,6 +33,7 @@ package struct OutputFile {
         let file: File =
             try unnamed.map { File(owning: $0, name: target.description) }
             ?? File(temporary, flags: O_RDWR | O_CREAT | O_EXCL, mode: mode).named(target.description)
+        try file.passToOwner(of: target.parent)
         try fill(file)
         try file.sync()
         /// False when the name is taken.

@@ -2,18 +2,13 @@ import FoundationEssentials
 
 /// JSON as Whistle writes it everywhere: keys in order, and times in UTC to the millisecond.
 package enum JSON {
-    package static func text(_ value: some Encodable) throws -> String {
+    package static func text(_ value: some Encodable) throws -> String { String(decoding: try bytes(value), as: UTF8.self) }
+
+    package static func bytes(_ value: some Encodable) throws -> [UInt8] {
         let encoder: JSONEncoder = JSONEncoder()
         encoder.outputFormatting = [.sortedKeys, .withoutEscapingSlashes]
         encoder.dateEncodingStrategy = .custom { date, encoder in try date.isoText.encode(to: encoder) }
-        return String(decoding: try encoder.encode(value), as: UTF8.self)
-    }
-
-    /// The same values, faster, with a record's keys in the order that it declares them.
-    package static func bytes(_ value: some Encodable) throws -> [UInt8] {
-        let writer: JSONWriter = JSONWriter()
-        try writer.write(value)
-        return writer.bytes
+        return Array(try encoder.encode(value))
     }
 
     package static func decode<Value: Decodable>(_ type: Value.Type = Value.self, from text: String) throws -> Value {

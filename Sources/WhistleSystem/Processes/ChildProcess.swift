@@ -86,6 +86,19 @@ package final class ChildProcess {
         wait()
     }
 
+    /// The processor time that a detached program, and whatever it started, have had so far.
+    package func groupProcessorSeconds() throws -> Double {
+        var ticks: Int = 0
+        for name in try LocalPath("/proc").entries() where Int(name.name) != nil {
+            // A process may end at any moment, and then counts in its parent's figures.
+            guard let line: [UInt8] = try? File("/proc" / name / "stat").bytes(at: 0, count: 1000) else { continue }
+            let afterName: Substring = String(decoding: line, as: UTF8.self).split(separator: ")").last ?? ""
+            let fields: [Int] = afterName.split(separator: " ").map { Int($0) ?? 0 }
+            if fields.count > 14, fields[2] == identifier { ticks += fields[11...14].reduce(0, +) }
+        }
+        return Double(ticks) / Double(sysconf(Int32(_SC_CLK_TCK)))
+    }
+
     private func reap(options: Int32) {
         while status == nil {
             var raw: Int32 = 0

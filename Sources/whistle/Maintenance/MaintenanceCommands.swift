@@ -20,8 +20,8 @@ extension Command {
     }
 
     static let gc: Command = Command(
-        name: "gc", summary: "Remove spare files that a crash left behind.",
-        details: "It is safe while others use the library.",
+        name: "gc", summary: "Remove spare files, and every trace of what was deleted.",
+        details: "It is safe while others use the library, though their writes wait while it rewrites the database.",
         options: [.dryRun], examples: ["gc", "gc --dry-run"]
     ) { session in
         let isDryRun: Bool = session.input.has(.dryRun)

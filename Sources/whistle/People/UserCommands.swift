@@ -4,6 +4,7 @@ extension Option {
     fileprivate static let role: Option = Option(
         "role", value: "ROLE", "What they may do.", completing: .oneOf(Role.all))
     fileprivate static let revoke: Option = Option("revoke", "End all of their logins instead.")
+    fileprivate static let reset: Option = Option("reset", "Also end their other logins, and remove their password.")
 }
 
 extension Command {
@@ -56,11 +57,22 @@ extension Command {
     static let usersLink: Command = Command(
         name: "users link", summary: "Make a link that logs someone in as themselves, once.",
         details: "It is for you as the host, or for someone who has lost their login. It lasts three days.",
-        operands: [Operand("NAME")], examples: ["users link bo"]
+        operands: [Operand("NAME")], options: [.reset], examples: ["users link bo", "users link bo --reset"]
     ) { session in
         let service: any WhistleService = try await session.library(forHost: true)
-        try await session.show(
-            service.perform(IssueLoginLink(for: session.input.operands[0].text)), from: service, use: "login LINK")
+        var request: IssueLoginLink = IssueLoginLink(for: session.input.operands[0].text)
+        request.reset = session.input.has(.reset) ? true : nil
+        try await session.show(service.perform(request), from: service, use: "login LINK")
+    }
+
+    static let usersDropHistory: Command = Command(
+        name: "users drop-history", summary: "Free the room that someone's earlier revisions and saved replies take.",
+        details: "Their whistles stay as they are. `whistle gc` then gives the room back to the disk.",
+        operands: [Operand("NAME")], examples: ["users drop-history bo"]
+    ) { session in
+        let account: Account = try await session.library(forHost: true).perform(
+            DropHistory(of: session.input.operands[0].text))
+        try session.console.show(account, ["\(account.name, .bold) now has \(account.usageText)."])
     }
 
     static let usersInvite: Command = Command(
@@ -118,7 +130,7 @@ extension Command {
                 [
                     "\($0.name, .bold)", "\($0.isRemoved ? "removed" : $0.isBanned ? "banned" : $0.role.rawValue)",
                     "\($0.logins)",
-                    "\($0.hasPassword ? "yes" : "no")", "\(ByteCount.text($0.storedBytes))",
+                    "\($0.hasPassword ? "yes" : "no")", "\(ByteCount.text($0.usedBytes))",
                 ]
             }, on: session.console)
     }

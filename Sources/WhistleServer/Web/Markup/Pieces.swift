@@ -44,6 +44,10 @@ enum Piece {
             """
     }
 
+    static func pageLink(_ label: String, to address: String) -> HTML {
+        "<p class=\"row pager\"><a class=\"button small\" href=\"\(address)\">\(label)</a></p>"
+    }
+
     static func empty(_ heading: String, _ advice: HTML) -> HTML {
         "<div class=\"empty\">\(Icon.bars.html)<h2>\(heading)</h2><p>\(advice)</p></div>"
     }

@@ -26,7 +26,7 @@ enum AccountPage {
         // The link is a secret, so it comes in the reply and not in an address.
         Endpoint("POST", "/account/link") { visit in
             try visit.spend(.write)
-            return visit.site.workers.writing.answer {
+            return try visit.answer(.write) {
                 let screen: Screen = Screen(visit)
                 let code: OneTimeCode = try screen.ask(IssueLoginLink(for: screen.ask(WhoAmI()).name))
                 return try screen.respond(with: render(screen, link: visit.origin + code.path))

@@ -5,7 +5,7 @@ import WhistleKit
 enum AdminPages {
     static let endpoints: [Endpoint] = [
         Endpoint("GET", "/admin") { visit in
-            visit.site.workers.reading.answer {
+            try visit.answer(.read) {
                 guard visit.account?.role != .moderator else {
                     return HTTPResponse(303, headers: [("Location", "/admin/reports")])
                 }
@@ -17,6 +17,10 @@ enum AdminPages {
             try screen.ask(SetRole(of: screen.typed["subject"] ?? "", to: Role(rawValue: screen.typed["role"] ?? "")))
             return "/admin/users"
         },
+        .action("/admin/drop-history") { screen in
+            try screen.ask(DropHistory(of: screen.typed["subject"] ?? ""))
+            return "/admin"
+        },
         .action("/admin/uninvite") { screen in
             try screen.ask(RevokeInvitation(Int(screen.typed["invitation"] ?? "") ?? 0))
             return "/admin/users"
@@ -24,7 +28,7 @@ enum AdminPages {
         // The link is a secret, so it comes in the reply and not in an address.
         Endpoint("POST", "/admin/invite") { visit in
             try visit.spend(.write)
-            return visit.site.workers.writing.answer {
+            return try visit.answer(.write) {
                 let screen: Screen = Screen(visit)
                 return try screen.respond(with: users(screen, link: visit.origin + screen.ask(Invite()).path))
             }
@@ -49,11 +53,23 @@ enum AdminPages {
         }
         let waiting: HTML =
             "<p class=\"note\"><a href=\"/admin/reports\">\(counted(statistics.openReports, "report is", "reports are")) waiting.</a></p>"
+        let largest: [HTML] = (statistics.largestAccounts ?? []).enumerated().map { usage(of: $1, key: "\($0)") }
         return WebPage(
             title: "Overview", tab: .you, isSecret: true,
-            body:
-                "<h1>Overview</h1>\(tabs(screen))\(if: statistics.openReports > 0, waiting)<dl class=\"tiles\">\(tiles)</dl>"
-        )
+            body: """
+                <h1>Overview</h1>\(tabs(screen))\(if: statistics.openReports > 0, waiting)<dl class="tiles">\(tiles)</dl>
+                <h2>Who stores the most</h2><p class="alert" role="alert"></p><ul class="notices ledger">\(largest)</ul>
+                <p class="hint">History is earlier revisions, and replies kept for a retry. Dropping it changes no whistle.</p>
+                """)
+    }
+
+    private static func usage(of account: Account, key: String) -> HTML {
+        let drop: HTML = Piece.button(
+            "Drop history<span class=\"unseen\"> of \(account.name)</span>", to: "/admin/drop-history", id: "drop-\(key)",
+            style: "small", fields: ["subject": account.name])
+        return """
+            <li><p>\(Piece.person(account.name))<br><span class="meta">\(account.usageText)</span></p>\(if: account.historyBytes ?? 0 > 0, drop)</li>
+            """
     }
 
     private static func users(_ screen: Screen, link: String? = nil) throws -> WebPage {
@@ -89,7 +105,7 @@ enum AdminPages {
         let labels: HTML =
             "\(if: account.isBanned, " <span class=\"label quiet\">Banned</span>")\(if: account.isRemoved, " <span class=\"label quiet\">Removed</span>")"
         return """
-            <li><p>\(Piece.person(account.name))\(labels)<br><span class="meta">\(ByteCount.text(account.storedBytes))\(with: account.joinedAt, { " · joined \(Piece.time($0))" })</span></p>
+            <li><p>\(Piece.person(account.name))\(labels)<br><span class="meta">\(ByteCount.text(account.usedBytes))\(with: account.joinedAt, { " · joined \(Piece.time($0))" })</span></p>
             <form class="row" method="post" action="/admin/role" data-in-place>\(Piece.hidden("subject", account.name))
             <select name="role" aria-label="The role of \(account.name)">\(Piece.options(Role.all.map { ($0.rawValue, $0.rawValue) }, selected: account.role.rawValue))</select>
             <button class="small" id="role-\(key)">Set<span class="unseen"> the role of</span>\(whom)</button></form>\(if: account.role != .admin, ban)</li>

@@ -25,12 +25,17 @@ enum Comments {
     }
 
     static func list(on whistle: Whistle, _ screen: Screen) throws -> HTML {
-        let page: Page<Message> = try screen.ask(ListComments(on: whistle.id, limit: screen.limits.pageSize))
+        var request: ListComments = ListComments(on: whistle.id, limit: min(100, screen.limits.pageSize))
+        (request.reversed, request.after) = (true, screen.query("comments"))
+        let page: Page<Message> = try screen.ask(request)
+        let isWhole: Bool = page.next == nil && request.after == nil
+        let heading: String = isWhole && !page.items.isEmpty ? counted(page.items.count, "comment") : "Comments"
         return try """
-        <section id="comments"><h2>\(page.items.isEmpty ? "Comments" : counted(page.items.count, "comment"))</h2>
-        \(if: !page.items.isEmpty, screen.messageList(page.items, at: whistle.path, mayDeleteAny: whistle.origin != nil))
-        \(if: page.next != nil, "<p class=\"hint\">There are more than this page can show.</p>")<p class="alert" role="alert"></p></section>
-        """
+            <section id="comments"><h2>\(heading)</h2>
+            \(with: page.next, { Piece.pageLink("Earlier comments", to: "\(whistle.path)?comments=\($0)#comments") })
+            \(if: !page.items.isEmpty, screen.messageList(page.items.reversed(), at: whistle.path, mayDeleteAny: whistle.origin != nil))
+            \(if: request.after != nil, Piece.pageLink("Latest comments", to: "\(whistle.path)#comments"))<p class="alert" role="alert"></p></section>
+            """
     }
 
     static func form(on whistle: Whistle, _ screen: Screen) -> HTML {

@@ -33,9 +33,10 @@ enum Guesses {
 
     /// The answer first, then by votes, with those that are ruled out last.
     static func list(on whistle: Whistle, _ screen: Screen) throws -> HTML {
-        let all: [Suggestion] = try screen.ask(
-            ListSuggestions(for: whistle.id, sort: .votes, limit: screen.limits.pageSize)
-        ).items
+        var request: ListSuggestions = ListSuggestions(for: whistle.id, sort: .votes, limit: min(100, screen.limits.pageSize))
+        request.after = screen.query("guesses")
+        let page: Page<Suggestion> = try screen.ask(request)
+        let all: [Suggestion] = page.items
         let ordered: [Suggestion] = [Suggestion.State.accepted, .proposed, .rejected].flatMap { state in
             all.filter { $0.state == state }
         }
@@ -45,6 +46,8 @@ enum Guesses {
         return """
             <section id="guesses"><h2>\(all.isEmpty ? "Guesses" : counted(whistle.suggestionCount, "guess", "guesses"))</h2>
             \(all.isEmpty ? "<p class=\"hint\">\(none)</p>" : "<ol class=\"guesses\">\(ordered.map { row($0, on: whistle, screen) })</ol>" as HTML)
+            \(with: page.next, { Piece.pageLink("More guesses", to: "\(whistle.path)?guesses=\($0)#guesses") })\
+            \(if: request.after != nil, Piece.pageLink("Top guesses", to: "\(whistle.path)#guesses"))
             <p class="alert" role="alert"></p></section>
             """
     }
@@ -92,10 +95,6 @@ enum Guesses {
             ? [button("reopen", "Not it after all", id: "reopen")]
             : [button("accept", "That’s it!", id: "judge", style: guess.state == .rejected ? "small" : "small good")]
                 + (guess.state == .rejected ? [] : [button("reject", "Not it", id: "reject")])
-        let remarks: [HTML] = ([(nil, guess.note, guess.link)] + guess.backers.map { ($0.name, $0.note, $0.link) })
-            .filter { $0.1 != nil || $0.2 != nil }.map { (name: String?, note: String?, link: String?) in
-                "<p class=\"remark\">\(with: name, { "\(Piece.person($0)): " })\(with: note, { "\(words: $0) " })\(with: link, Piece.outsideLink)</p>"
-            }
         let states: [Suggestion.State: HTML] = [
             .accepted: " <span class=\"label good\">The answer</span>",
             .rejected: " <span class=\"label\">Ruled out</span>",
@@ -105,8 +104,21 @@ enum Guesses {
             ? "From the matcher" : guess.author.map { "From \(Piece.person($0))" } ?? "From someone who has left"
         return """
             <li class="\(guess.state)" data-guess="\(guess.id)">\(votes)<div><p class="song">\(Piece.song(guess.title, guess.artist))</p>\(Piece.otherTitles(guess.otherTitles))
-            <p class="meta">\(source) · \(Piece.time(guess.createdAt))\(if: guess.unverified, " · as its owner imported it")\(states[guess.state] ?? "")\(if: !guess.yours && !guess.automatic, " · \(Piece.report(guess.id.rawValue, about: "<span class=\"unseen\"> \(guess.title)</span>", next: whistle.path))")</p>\(remarks)
+            <p class="meta">\(source) · \(Piece.time(guess.createdAt))\(if: guess.unverified, " · as its owner imported it")\(states[guess.state] ?? "")\(if: !guess.yours && !guess.automatic, " · \(Piece.report(guess.id.rawValue, about: "<span class=\"unseen\"> \(guess.title)</span>", next: whistle.path))")</p>\(remarks(on: guess))
             \(if: whistle.origin != nil, "<div class=\"row\">\(verdicts)</div>")</div></li>
             """
+    }
+
+    /// As many notes and links as fit in a page, the earliest first.
+    private static func remarks(on guess: Suggestion) -> HTML {
+        typealias Remark = (name: String?, note: String?, link: String?)
+        let all: [Remark] = ([(nil, guess.note, guess.link)] + guess.backers.map { ($0.name, $0.note, $0.link) })
+            .filter { $0.1 != nil || $0.2 != nil }
+        let shown: [Remark] =
+            all.split(intoRunsOf: 50, weighing: 50_000) { ($0.note?.utf8.count ?? 0) + ($0.link?.utf8.count ?? 0) }.first ?? []
+        let lines: [HTML] = shown.map { name, note, link in
+            "<p class=\"remark\">\(with: name, { "\(Piece.person($0)): " })\(with: note, { "\(words: $0) " })\(with: link, Piece.outsideLink)</p>"
+        }
+        return "\(lines)\(if: all.count > shown.count, "<p class=\"hint\">And \(counted(all.count - shown.count, "more note")).</p>")"
     }
 }

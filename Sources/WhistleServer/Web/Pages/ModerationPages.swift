@@ -78,11 +78,12 @@ enum ModerationPages {
         return """
             <li class="panel"><h2>\(report.whistle.map { "<a href=\"/w/\($0)\">\(name)</a>" } ?? name)\(with: report.author, { " by \(Piece.person($0))" })</h2>
             \(words)\(with: report.audio, { "<div class=\"row\">\(Piece.listen(to: $0, label: "what was reported"))</div>" })
+            \(with: report.source, { "<p class=\"meta\">The matcher took it from \($0).</p>" })
             <p><strong>Why:</strong> \(words: report.reason)</p>
             <p class="meta">Reported by \(report.reporter.map(Piece.person) ?? "a passer-by") · \(Piece.time(report.createdAt))</p>
             <div class="row">\(button("Hide", "hide", report.item, key: key, style: "small danger", screen))\
             \(button("Dismiss", "dismiss", report.item, key: key, screen))\
-            \(with: report.author, banLink)</div></li>
+            \(with: report.author, banLink)\((report.contributors ?? []).map(banLink))</div></li>
             """
     }
 

@@ -54,9 +54,9 @@ enum RoomPage {
         let none: HTML = Piece.empty("Nothing here yet", "Messages and whistles appear as they are posted.")
         return try """
         <div id="messages"><h2 class="unseen">Messages</h2>
-        \(with: page.next, { "<p class=\"row pager\"><a class=\"button small\" href=\"\(channel.path)?after=\($0.percentEncoded)\">Earlier</a></p>" })
+        \(with: page.next, { Piece.pageLink("Earlier", to: "\(channel.path)?after=\($0.percentEncoded)") })
         \(page.items.isEmpty ? none : screen.messageList(page.items.reversed(), at: channel.path, mayDeleteAny: channel.standing == .owner))
-        \(if: screen.query("after") != nil, "<p class=\"row pager\"><a class=\"button small\" href=\"\(channel.path)\">Latest</a></p>")</div>
+        \(if: screen.query("after") != nil, Piece.pageLink("Latest", to: channel.path))</div>
         """
     }
 

@@ -15,13 +15,13 @@ enum TunePages {
         },
         adding("/tunes/add") { arrival, screen in
             let file: TuneFile = try screen.visit.library.tunes(
-                in: arrival.staged, name: arrival.fileName ?? "the file")
+                in: arrival.staged, name: arrival.fileName ?? "the file", screen.visit.request.cancellation)
             return (file.tunes, file.problems)
         },
         adding("/tunes/teach") { arrival, screen in
             var tune: NewTune = NewTune(
                 title: screen.typed["title"] ?? "", source: "a hum",
-                notes: try screen.visit.library.notes(in: arrival.staged, name: arrival.fileName ?? "the recording"))
+                notes: try screen.visit.library.notes(in: arrival.staged, name: arrival.fileName ?? "the recording", isQuery: false, screen.visit.request.cancellation))
             (tune.artist, tune.otherTitles) = (
                 screen.typed["artist"], screen.typed["otherTitles"]?.lines.map(String.init)
             )

@@ -52,14 +52,17 @@ enum WhistlePage {
     }
 
     static func introduction(_ whistle: Whistle, heading: HTML) -> HTML {
-        let fields: [HTML] = whistle.fields.sorted { $0.key < $1.key }.map {
+        let fitting: [(key: String, value: String)] =
+            whistle.fields.sorted { $0.key < $1.key }.split(weighing: 50_000) { $0.key.utf8.count + $0.value.utf8.count }.first ?? []
+        let allFields: HTML = "<p class=\"hint\"><a href=\"\(Route.prefix)/whistles/\(whistle.id)\">All \(whistle.fields.count) fields</a></p>"
+        let fields: [HTML] = fitting.map {
             "<div><dt>\(words: $0)</dt><dd>\(words: $1)</dd></div>"
         }
         return """
             <header id="introduction"><\(heading) dir="auto">\(whistle.displayName)</\(heading)>
             <p class="meta">\(Piece.person(whistle.owner)) · \(Piece.time(whistle.createdAt))\(whistle.labels)</p>
             \(if: whistle.displayName != whistle.publicName && whistle.visibility != .private, "<p class=\"hint\">Only you see the file’s name.</p>")
-            \(with: whistle.comment, { "<p class=\"comment\" dir=\"auto\"\(if: $0.count > 300 || $0.lines.count > 6, " tabindex=\"0\"")>\($0)</p>" })\(if: !fields.isEmpty, "<dl class=\"facts\">\(fields)</dl>")</header>
+            \(with: whistle.comment, { "<p class=\"comment\" dir=\"auto\"\(if: $0.count > 300 || $0.lines.count > 6, " tabindex=\"0\"")>\($0)</p>" })\(if: !fields.isEmpty, "<dl class=\"facts\">\(fields)</dl>")\(if: fields.count < whistle.fields.count, allFields)</header>
             """
     }
 

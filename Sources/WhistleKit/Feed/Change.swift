@@ -40,6 +40,13 @@ public struct Change: Codable, Hashable, Sendable {
     public internal(set) var notice: Notice?
     public internal(set) var message: Message?
     public internal(set) var channel: Channel?
+
+    var textBytes: Int {
+        [whistle?.textBytes, suggestion?.textBytes, message?.text?.utf8.count, message?.posted?.textBytes]
+            .reduce(0) { $0 + ($1 ?? 0) }
+    }
 }
 
-extension Change.Kind: SQLConvertible {}
+extension Change.Kind: SQLConvertible {
+    init(_ kind: RecordKind) { self.init(rawValue: kind.rawValue) }
+}

@@ -6,19 +6,13 @@ extension Library {
             guard let bytes else { return }
             try context.limits.checkSize(bytes, of: "the upload")
             // A repeat adds nothing, though the first may have used up the quota.
-            if isKept, try key.flatMap(context.receiptRow) == nil { try context.checkQuota(adding: bytes) }
+            if isKept, try key.flatMap(context.receiptRow) == nil { try context.quota.check(adding: bytes) }
         }
         try stagingFolder.createFolder()
         guard try folder.freeSpace() > bytes ?? 0 else {
             throw Problem(.diskFull, "The library's disk is full.", hint: "Free some space on it, then try again.")
         }
         return try IncomingAsset(in: StagingArea(in: stagingFolder))
-    }
-
-    /// The melody of a recording that is only to be searched for.
-    package func notes(in staged: StagedAsset, name: String) throws -> [Note] {
-        try decoder.inspect(File(staged.path).named(name), limits: options.limits, cancellation: Cancellation()).melody
-            .notes
     }
 
     /// Judges staged bytes and stores them as a whistle. `name` is what messages call them.
@@ -37,7 +31,6 @@ extension Library {
                 let duplicate: Whistle.ID? =
                     try submission.history?.twin(using: staged.id, in: context)
                     ?? (submission.skipDuplicate == true ? own : nil)
-                if duplicate == nil { try context.checkQuota(adding: own == nil ? staged.size : 0) }
                 let id: Whistle.ID = try duplicate ?? submission.insert(details, staged, analysis, in: context)
                 return UploadResult(
                     whistle: try context.whistles.opened(id).record, warnings: analysis?.audio.warnings ?? [],
@@ -45,7 +38,7 @@ extension Library {
                     isDuplicate: duplicate != nil)
             }
             // A repeat that raced with the first, and with its deletion, has stored bytes that nothing uses.
-            if try !context.assets.contains(staged.id) { try context.schedule(.freeAsset, staged.id.rawValue) }
+            if try !context.assets.contains(staged.id) { try context.jobs.schedule(.freeAsset, staged.id.rawValue) }
             return result
         }
         return try refreshed(result)

@@ -36,7 +36,7 @@ extension ListChanges: ReadOperation {
 
     func run(in context: Context) throws -> Response {
         let (size, head): (Int, Int) = try (
-            context.limits.pageSize(asked: limit, usually: 100), ListChanges.head(in: context.transaction)
+            context.limits.pageSize(asked: limit, usually: 100), context.transaction.latestChange()
         )
         guard let start: Int = after == ListChanges.now ? head : Int(after ?? "0"), (0...head).contains(start) else {
             throw Problem(
@@ -59,28 +59,26 @@ extension ListChanges: ReadOperation {
             SELECT c.*, CASE WHEN NOT \(saw) THEN 'created' WHEN \(sees) THEN 'updated' ELSE 'deleted' END AS action
             FROM change c WHERE \(filters.compactMap { $0 }.joined(" AND ")) ORDER BY c.seq LIMIT \(size)
             """)
-        var (items, room, reached): ([Change], Int, Int) = ([], Limits.pageBytes, end)
+        var items: [Change] = []
+        var bytesLeft: Int = context.pageBytes
+        var reached: Int = end
         for (index, row) in rows.enumerated() {
-            if let change: Change = try change(from: row, in: context) { items.append(change) }
-            room -=
-                items.last?.whistle.map { $0.fields.reduce($0.envelope?.utf8.count ?? 0) { $0 + $1.value.utf8.count } }
-                ?? 0
-            guard room < 0 || index == size - 1 else { continue }
+            if let change: Change = try change(from: row, in: context) {
+                items.append(change)
+                bytesLeft -= change.textBytes
+            }
+            guard bytesLeft < 0 || index == size - 1 else { continue }
             reached = try row["seq"]
             break
         }
         return Response(items: items, next: String(reached), more: reached < head)
     }
 
-    static func head(in transaction: any Transaction) throws -> Int {
-        try transaction.count("SELECT max(seq) FROM change")
-    }
-
     /// Nil for a notice that no longer says anything.
     private func change(from row: Row, in context: Context) throws -> Change? {
-        let (kind, id): (Change.Kind, String) = try (row["kind"], row["record"])
+        let (kind, id): (RecordKind, String) = try (row["kind"], row["record"])
         var change: Change = try Change(
-            token: String(row["seq"] as Int), action: Change.Action(rawValue: row["action"]), kind: kind, id: id,
+            token: String(row["seq"] as Int), action: Change.Action(rawValue: row["action"]), kind: Change.Kind(kind), id: id,
             parent: kind == .whistle ? nil : row["whistle"], madeAt: row["made_at"])
         if change.action == .deleted { return change }
         let isVisible: SQL = whistle == nil ? context.access.mayList : context.access.mayOpen
@@ -90,7 +88,7 @@ extension ListChanges: ReadOperation {
             change.suggestion = try context.suggestions.all(where: "s.id = \(id) AND \(isVisible)").first?.record
         case .message: change.message = try context.messages.find(id, givenID: whistle != nil)
         case .channel: change.channel = try context.channels.first(where: "ch.id = \(id)")?.record
-        default:
+        case .notice:
             change.notice = try context.inbox.notice(id)
             if change.notice == nil { return nil }
         }
@@ -118,7 +116,7 @@ extension Library {
     }
 
     /// The token of the latest change, whoever may know of it.
-    package func latestChange() throws -> String { String(try database.read(ListChanges.head)) }
+    package func latestChange() throws -> String { String(try database.read { try $0.latestChange() }) }
 
     /// While it stays the same, nothing in the library has changed.
     package var version: DatabaseVersion? { database.version }

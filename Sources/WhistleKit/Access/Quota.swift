@@ -1,0 +1,62 @@
+/// Bounds what a member stores through a server. The database's triggers keep the count of their text.
+struct Quota {
+    let context: Context
+
+    /// Their recordings and text, and apart from those, their history: revisions and saved replies.
+    private typealias Usage = (kept: Int, history: Int)
+
+    /// Nil for no limit.
+    static func limit(for role: Role, under hosting: Hosting) -> Int? {
+        role == .admin || hosting.quota == 0 ? nil : hosting.quota
+    }
+
+    private var limit: Int? {
+        context.access.isHost ? nil : Quota.limit(for: context.access.role, under: context.hosting)
+    }
+
+    /// Refuses bytes that have yet to come.
+    func check(adding bytes: Int) throws {
+        guard let limit, case let used = try usage().kept, bytes > limit - used else { return }
+        throw refusal(used: used, needed: bytes, limit: limit)
+    }
+
+    /// Refuses a write that adds to what is over the limit. History gives way first, so that it blocks nobody.
+    func enforcing<Result>(_ write: () throws -> Result) throws -> Result {
+        guard let limit else { return try write() }
+        let before: Usage = try usage()
+        let result: Result = try write()
+        let after: Usage = try usage()
+        if after.kept > max(limit, before.kept) {
+            throw refusal(used: before.kept, needed: after.kept - before.kept, limit: limit)
+        }
+        if after.history > 0, after.kept + after.history > limit { try dropHistory(of: context.access.author()) }
+        return result
+    }
+
+    func dropHistory(of person: Int) throws {
+        try context.transaction.execute("DELETE FROM revision WHERE owner = \(person)")
+        try Receipt.forgetResponses(where: "person = \(person)", in: context.transaction)
+    }
+
+    private func usage() throws -> Usage {
+        let row: Row? = try context.transaction.rows(
+            "SELECT \(Quota.columns) FROM \(Quota.tables) WHERE p.seq = \(context.access.caller)"
+        ).first
+        return try row.map { try ($0["stored_bytes"] as Int + $0["text_bytes"], $0["history_bytes"]) } ?? (0, 0)
+    }
+
+    private func refusal(used: Int, needed: Int, limit: Int) -> Problem {
+        Problem(
+            .quotaExceeded,
+            "You have used \(ByteCount.text(used)) of your \(ByteCount.text(limit)), and this needs \(ByteCount.text(needed)).",
+            hint: "Delete some of your whistles, or ask the host to change the setting server.quota.")
+    }
+
+    static let tables: SQL = "person p LEFT JOIN text_usage u ON u.person = p.seq"
+    static let columns: SQL =
+        "p.*, coalesce(u.text_bytes, 0) AS text_bytes, coalesce(u.history_bytes, 0) AS history_bytes"
+}
+
+extension Context {
+    var quota: Quota { Quota(context: self) }
+}

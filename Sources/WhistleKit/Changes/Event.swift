@@ -1,0 +1,77 @@
+/// What a table has done to a record, which is named by its `seq`.
+enum Event: Hashable {
+    case whistle(Int, OfWhistle)
+    case suggestion(Int, on: Int, OfSuggestion)
+    case message(Int, OfMessage)
+    case channel(Int, OfChannel)
+    case person(Int, OfPerson)
+    case notice(id: String, of: Int, isNew: Bool)
+
+    enum OfWhistle: Hashable {
+        case added
+        case edited
+        case genreChanged
+        /// Its owner gave it another visibility or channel.
+        case moved(from: Visibility, channel: Int?)
+        case hiddenOrRestored
+        case shared(with: Int)
+        case unshared
+        case suggestionCountChanged
+        /// `isOffered` says whether a new answer may spread to whistles like it.
+        case answerChanged(isOffered: Bool)
+        case deleted(DeletedWhistle)
+    }
+
+    /// What followers need of a row that is gone by the time that they run.
+    struct DeletedWhistle: Hashable {
+        let owner: Int
+        let asset: AssetID
+        let importRun: Int?
+        /// Whether a later import should pass over its file.
+        let staysOutOfImports: Bool
+    }
+
+    enum OfSuggestion: Hashable {
+        case added(isAnnounced: Bool)
+        /// Its artist, its author or its votes.
+        case edited
+        /// By the caller.
+        case backed
+        case judged(isAccepted: Bool)
+        case hiddenOrRestored
+        /// The answer that the matcher took it from may no longer be used.
+        case lostGrounds
+        case deleted
+    }
+
+    enum OfMessage: Hashable {
+        case added
+        case hiddenOrRestored
+        case deleted
+    }
+
+    enum OfChannel: Hashable {
+        case added
+        case ownerChanged
+        case renamed
+        case invited(Int)
+        case joined(Int)
+        case left(Int)
+        case deleted
+    }
+
+    enum OfPerson: Hashable {
+        case renamed
+        case bannedOrUnbanned
+    }
+}
+
+/// The kinds of record that the feed reports.
+enum RecordKind: String, SQLConvertible {
+    case whistle, suggestion, message, channel, notice
+}
+
+extension Transaction {
+    /// The number of the feed's latest change.
+    func latestChange() throws -> Int { try count("SELECT max(seq) FROM change") }
+}

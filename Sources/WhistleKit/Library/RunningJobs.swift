@@ -1,0 +1,57 @@
+import FoundationEssentials
+
+extension Library {
+    /// After a commit. A server leaves to its runner all that the reply does not need, and that is not quick.
+    func startJobs(of table: JobTable) {
+        if table.scheduled.isEmpty { return }
+        guard let wakeJobRunner else { return tidyUp { try finishJobs(dueBy: Date()) } }
+        tidyUp { try finish(table.awaited + table.scheduled.filter { $0.kind == .freeAsset && assets.isLocal }) }
+        wakeJobRunner()
+    }
+
+    /// Does every job that is due, those that dead processes left included.
+    func finishJobs(dueBy time: Date) throws {
+        while case let jobs = try waitingJobs(in: Job.Queue.allCases, dueBy: time, most: 500), !jobs.isEmpty {
+            try finish(jobs)
+        }
+    }
+
+    /// For a server's runner: claims a little work from other servers, and does it. Returns whether there was any.
+    package func finishNextJobs(in queue: Job.Queue) throws -> Bool {
+        let jobs: [Job] = try waitingJobs(in: [queue], dueBy: Date(), most: queue == .matching ? 1 : 50)
+        if jobs.isEmpty { return false }
+        try finish(database.write { try JobTable(transaction: $0).claim(jobs) })
+        return true
+    }
+
+    /// Words are folded in Swift, so a migration can only ask for this. It is done before anything is read.
+    static func finishMigrating(_ database: any Database) throws {
+        let waiting: SQL = "FROM job WHERE kind = \(Job.Kind.indexWhistle)"
+        guard try database.read({ try $0.exists("SELECT 1 \(waiting)") }) else { return }
+        try database.write { transaction in
+            for seq: Int in try transaction.values("SELECT seq FROM whistle WHERE id IN (SELECT subject \(waiting))") {
+                try SearchIndex(transaction: transaction).rebuild(whistle: seq)
+            }
+            try transaction.execute("DELETE \(waiting)")
+        }
+    }
+
+    private func waitingJobs(in queues: [Job.Queue], dueBy time: Date, most: Int) throws -> [Job] {
+        try database.read { try JobTable(transaction: $0).waiting(in: queues, dueBy: time, most: most) }
+    }
+
+    private func finish(_ jobs: [Job]) throws {
+        if jobs.isEmpty { return }
+        let nobody: Library = acting(withToken: nil)
+        try free(jobs.filter { $0.kind == .freeAsset }.compactMap { AssetID(rawValue: $0.subject) })
+        // A suggestion is a courtesy. One that fails is reported and dropped, so that it cannot block the jobs behind it.
+        for job in jobs {
+            switch job.kind {
+            case .freeAsset, .indexWhistle: break
+            case .suggestSong: tidyUp { try Whistle.ID(rawValue: job.subject).map(nobody.suggestSong) }
+            case .spreadAnswer: tidyUp { try Whistle.ID(rawValue: job.subject).map(nobody.spreadAnswer) }
+            }
+        }
+        try database.write { try JobTable(transaction: $0).remove(jobs) }
+    }
+}
