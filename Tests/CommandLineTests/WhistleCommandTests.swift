@@ -140,6 +140,15 @@ struct WhistleCommandTests {
                 && output.records(Whistle.self).map(\.audio?.format) == ["flac"])
     }
 
+    @Test func ffmpegIsToldToStartNoBLASThreads() async throws {
+        try sandbox.scratch.write("memo.m4a", Clip.tone().encoded("-f ipod"))
+        let real = try #require(ChildProcess.find("ffmpeg"))
+        try sandbox.scratch.write(
+            "ffmpeg", text: "#!/bin/sh\n[ \"$OPENBLAS_NUM_THREADS\" = 1 ] && exec \(real) \"$@\"\n")
+        let script = "chmod +x ffmpeg && OPENBLAS_NUM_THREADS=8 PATH=$PWD:$PATH whistle upload memo.m4a"
+        #expect(try await sandbox.shell(script).status == 0)
+    }
+
     @Test func theMP3DecoderKeepsItsComplaintsToItself() async throws {
         let mp3 = try Clip.tone(seconds: 3, rate: 44100).encoded("-f mp3")
         try sandbox.scratch.write("cut.mp3", Array(mp3.prefix(mp3.count / 2)))

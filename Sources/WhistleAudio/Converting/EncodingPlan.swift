@@ -26,7 +26,7 @@ struct EncodingPlan {
         case .flac: (code, bits) = (SF_FORMAT_FLAC | integers, depth)
         case .ogg: (code, bits) = (SF_FORMAT_OGG | SF_FORMAT_VORBIS, nil)
         case .opus: (code, bits) = (SF_FORMAT_OGG | SF_FORMAT_OPUS, nil)
-        case .mp3: (code, bits) = (SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III, nil)
+        case .mp3: (code, bits) = (sndfileMPEG | sndfileLayerIII, nil)
         default: throw AudioFormat.unknown(format.rawValue)
         }
     }

@@ -44,14 +44,14 @@ final class SndfileSource: AudioSource {
 
     /// Whether the file keeps its tags in an ID3 chunk, which libsndfile passes over.
     var hasUnreadTags: Bool {
-        sound.container != SF_FORMAT_MPEG && (sound.hasChunk("ID3 ") || sound.hasChunk("id3 "))
+        sound.container != sndfileMPEG && (sound.hasChunk("ID3 ") || sound.hasChunk("id3 "))
     }
 
     /// A VBR MP3 with no length header, joined MP3s and chained Ogg all end early with no error.
     /// So does a WAV whose recorder lost power before it could bring the header up to date.
     func leftAudioUnread() throws -> Bool {
         switch sound.container {
-        case SF_FORMAT_MPEG, SF_FORMAT_OGG: try file.status().size - file.position() > 1024
+        case sndfileMPEG, SF_FORMAT_OGG: try file.status().size - file.position() > 1024
         case SF_FORMAT_WAV, SF_FORMAT_WAVEX: try samplesFollowTheDataChunk()
         default: false
         }
@@ -66,7 +66,7 @@ final class SndfileSource: AudioSource {
         case SF_FORMAT_FLAC:
             // A streamed FLAC claims 2^63 - 1 frames.
             return sound.info.frames != .max && frames < sound.info.frames
-        case SF_FORMAT_MPEG:
+        case sndfileMPEG:
             // Without a length header the count is a guess from the file's size, cover art included.
             let header: [UInt8] = Array(signature.head.prefix(48))
             let hasLength: Bool = header.offset(of: "Xing") != nil || header.offset(of: "Info") != nil
@@ -83,7 +83,7 @@ final class SndfileSource: AudioSource {
         if let container: String = signature.container { return container }
         var format: SF_FORMAT_INFO = SF_FORMAT_INFO(format: Int32(sound.container), name: nil, extension: nil)
         sf_command(nil, Int32(SFC_GET_FORMAT_INFO), &format, Int32(MemoryLayout<SF_FORMAT_INFO>.size))
-        return sound.container == SF_FORMAT_MPEG ? "mp3" : format.extension.map { String(cString: $0) } ?? "audio"
+        return sound.container == sndfileMPEG ? "mp3" : format.extension.map { String(cString: $0) } ?? "audio"
     }
 
     /// libsndfile quietly corrects a length that runs past the file's end, noting "data : 960 (should be 640)".
