@@ -26,7 +26,7 @@ let package = Package(
             plugins: ["EmbedFiles"]),
         .target(
             name: "WhistleMelody",
-            dependencies: ["WhistleSystem", "CArchive", "CConvolution", "CExpat", "CKissFFT", "CMelodyScan"],
+            dependencies: ["WhistleSystem", "CArchive", "CConvolution", "CKissFFT", "CMelodyScan"],
             plugins: ["EmbedFiles"]),
         .target(name: "CArchive"),
         .target(name: "CConvolution"),
@@ -34,7 +34,7 @@ let package = Package(
         .plugin(name: "EmbedFiles", capability: .buildTool(), exclude: ["embed.sh"]),
         .target(name: "WhistleAudio", dependencies: ["WhistleSystem", "CLoudness", "CSndfile", "CSoxr"]),
         .target(name: "WhistleStorage", dependencies: ["WhistleSystem", "CSQLite"]),
-        .target(name: "WhistleSystem", dependencies: ["CCrypto", "CLinux", "CSodium", "CUTF8Proc"]),
+        .target(name: "WhistleSystem", dependencies: ["CCrypto", "CExpat", "CLinux", "CSodium", "CUTF8Proc"]),
 
         .executableTarget(name: "melody-benchmark", dependencies: ["WhistleMelody"], path: "Benchmarks/Melody"),
 

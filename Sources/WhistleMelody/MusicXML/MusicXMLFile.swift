@@ -20,7 +20,7 @@ package enum MusicXMLFile {
         let xml: [UInt8] = ZipArchive.isZip(bytes) ? try unzipScore(bytes) : bytes
         guard xml.count <= mostBytes else { throw TuneFault("It is more than \(ByteCount.text(mostBytes)) of XML.") }
         var score: MusicXMLScore = MusicXMLScore()
-        let root: XMLElement = try XMLReader.root(of: xml) { element, parent in
+        let root: XMLElement = try XMLElement.root(ofScore: xml) { element, parent in
             switch (parent.name, element.name) {
             case ("part", "measure"): try score.add(element, toPart: parent.attributes["id"] ?? "")
             case ("measure", "part"): try score.add(element, toPart: element.attributes["id"] ?? "")
@@ -48,7 +48,7 @@ package enum MusicXMLFile {
         guard scores.count > 1, let list = entries.first(where: { $0.name == "META-INF/container.xml" }) else {
             return first.bytes
         }
-        let path: String? = try XMLReader.root(of: list.bytes)["rootfiles"]?["rootfile"]?.attributes["full-path"]
+        let path: String? = try XMLElement.root(ofScore: list.bytes)["rootfiles"]?["rootfile"]?.attributes["full-path"]
         return (scores.first { $0.name == path } ?? first).bytes
     }
 

@@ -1,3 +1,5 @@
+import WhistleSystem
+
 /// One instrument's or singer's notes, by voice, at the pitch that sounds.
 struct MusicXMLPart {
     struct WrittenNote {

@@ -1,3 +1,5 @@
+import WhistleSystem
+
 /// Gathers a score measure by measure, and picks out its melody.
 struct MusicXMLScore {
     private typealias Voice = [MusicXMLPart.WrittenNote]

@@ -1,19 +1,14 @@
 import WhistleSystem
 
-/// An element of an XML document, with all that is inside it.
-struct XMLElement {
-    let name: String
-    let attributes: [String: String]
-    let line: Int
-    var children: [XMLElement] = []
-    var content: [UInt8] = []
-
-    var text: String { String(decoding: content, as: UTF8.self).trimmed }
-
-    /// The first child of that name.
-    subscript(name: String) -> XMLElement? { children.first { $0.name == name } }
-
-    func all(_ name: String) -> [XMLElement] { children.filter { $0.name == name } }
+extension XMLElement {
+    /// The root of a score's file, without what was consumed.
+    static func root(ofScore bytes: [UInt8], consume: XMLReader.Consumer = { _, _ in false }) throws -> XMLElement {
+        do {
+            return try XMLReader.root(of: Array(String(textFile: bytes).utf8), consume: consume)
+        } catch let fault as XMLReader.Fault {
+            throw TuneFault(fault.reason, line: fault.line)
+        }
+    }
 
     /// The number in a child. Nil when there is no such child.
     func number(_ name: String, in range: ClosedRange<Double>) throws -> Double? {

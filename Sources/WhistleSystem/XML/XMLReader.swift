@@ -1,10 +1,15 @@
 import CExpat
-import WhistleSystem
 
 /// Parses XML with expat, which opens no file or address unless it is given a handler to do so.
-final class XMLReader {
+package final class XMLReader {
+    /// Why a document cannot be read.
+    package struct Fault: Error {
+        package let reason: String
+        package var line: Int?
+    }
+
     /// Offered each finished child of a child of the root. Returning true takes it out of the tree.
-    typealias Consumer = (_ element: XMLElement, _ parent: XMLElement) throws -> Bool
+    package typealias Consumer = (_ element: XMLElement, _ parent: XMLElement) throws -> Bool
 
     private static let mostDepth: Int = 64
     private static let mostHeld: Int = 200_000
@@ -20,13 +25,13 @@ final class XMLReader {
     private var failure: (any Error)?
 
     /// The root, without what was consumed.
-    static func root(of bytes: [UInt8], consume: Consumer = { _, _ in false }) throws -> XMLElement {
-        try withoutActuallyEscaping(consume) { try XMLReader(consume: $0).parse(Array(String(textFile: bytes).utf8)) }
+    package static func root(of utf8: [UInt8], consume: Consumer = { _, _ in false }) throws -> XMLElement {
+        try withoutActuallyEscaping(consume) { try XMLReader(consume: $0).parse(utf8) }
     }
 
     private init(consume: @escaping Consumer) throws {
         // Naming the encoding overrides the document's own declaration, which is no longer true once it is decoded.
-        guard let parser: XML_Parser = XML_ParserCreate("UTF-8") else { throw TuneFault("Memory ran out.") }
+        guard let parser: XML_Parser = XML_ParserCreate("UTF-8") else { throw Fault(reason: "Memory ran out.") }
         self.parser = parser
         self.consume = consume
         XML_SetUserData(parser, Unmanaged.passUnretained(self).toOpaque())
@@ -37,7 +42,7 @@ final class XMLReader {
         XML_SetCharacterDataHandler(parser) { reader, text, count in
             XMLReader.handle(reader) { $0.add(UnsafeRawBufferPointer(start: text, count: Int(count))) }
         }
-        // Entities and default attributes both let a small file expand, and no score needs either.
+        // Entities and default attributes both let a small file expand, and nothing that is read here needs either.
         XML_SetStartDoctypeDeclHandler(parser) { reader, _, _, _, hasDefinitions in
             guard hasDefinitions != 0 else { return }
             XMLReader.handle(reader) { throw $0.fault("Its DOCTYPE has definitions of its own, such as entities.") }
@@ -48,7 +53,7 @@ final class XMLReader {
 
     private var line: Int { Int(clamping: XML_GetCurrentLineNumber(parser)) }
 
-    private func fault(_ reason: String) -> TuneFault { TuneFault(reason, line: line) }
+    private func fault(_ reason: String) -> Fault { Fault(reason: reason, line: line) }
 
     /// An error cannot be thrown through C, so it waits in `failure`.
     private static func handle(_ pointer: UnsafeMutableRawPointer?, _ work: (XMLReader) throws -> Void) {
@@ -67,7 +72,7 @@ final class XMLReader {
         for byte in utf8 {
             tagBytes = byte == UInt8(ascii: "<") ? 0 : tagBytes + 1
             guard tagBytes <= XMLReader.mostTagBytes else {
-                throw TuneFault("It has a tag or text of more than \(ByteCount.text(XMLReader.mostTagBytes)).")
+                throw Fault(reason: "It has a tag or text of more than \(ByteCount.text(XMLReader.mostTagBytes)).")
             }
         }
         let status: XML_Status = utf8.withUnsafeBytes {
@@ -94,7 +99,7 @@ final class XMLReader {
             throw fault("Its elements are nested more than \(XMLReader.mostDepth) deep.")
         }
         guard held <= XMLReader.mostHeld else {
-            throw fault("Its header and one measure have more than \(XMLReader.mostHeld) elements and attributes.")
+            throw fault("One piece of it has more than \(XMLReader.mostHeld) elements and attributes.")
         }
     }
 
