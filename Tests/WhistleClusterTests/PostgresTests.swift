@@ -76,6 +76,7 @@ struct PostgresTests {
         let (one, two) = (try await machine(variables, in: scratch), try await machine(variables, in: scratch, "two"))
         try await one.perform(CreateChannel("first"))
         try await two.perform(AddUser("bo"))
+        #expect(try await eventually { two.changeHint != nil })
         let (start, hint) = (try await two.perform(ListChanges(after: ListChanges.now)).next, two.changeHint)
         let (isNumbered, mayCommit) = (Locked(false), DispatchSemaphore(value: 0))
         async let slow: Void = offload { _ in

@@ -11,7 +11,9 @@
     each(PQsendQueryParams) each(PQsetSingleRowMode) each(PQgetResult) each(PQresultStatus)                      \
     each(PQresultErrorField) each(PQclear) each(PQntuples) each(PQnfields) each(PQfname) each(PQftype)            \
     each(PQgetisnull) each(PQgetvalue) each(PQgetlength) each(PQcmdTuples) each(PQconsumeInput) each(PQnotifies) \
-    each(PQfreemem) each(PQconninfoParse) each(PQconninfoFree) each(PQdb) each(PQhost) each(PQport)
+    each(PQfreemem) each(PQconninfoParse) each(PQconninfoFree) each(PQdb) each(PQhost) each(PQport)     \
+    each(PQhostaddr) each(PQpingParams) each(PQbackendPID) each(PQsocket) each(PQsetnonblocking) each(PQflush)   \
+    each(PQisBusy)
 
 #define WHISTLE_PQ_POINTER(name) __typeof__(name) *_Nonnull name;
 

@@ -3,73 +3,32 @@ import Glibc
 import WhistleStorage
 import WhistleSystem
 
-/// What PostgreSQL or libpq said went wrong.
-struct PostgresFailure: Error {
-    /// The SQLSTATE; empty when the connection itself failed.
-    let state: String
-    let message: String
-
-    /// Whether the same transaction may well succeed if it is run again. A race can show as a broken constraint too.
-    var isConflict: Bool { ["40001", "40P01", "23505", "23503"].contains(state) }
-    var isOutage: Bool { state.isEmpty || ["08", "57", "25", "53"].contains(state.prefix(2)) && state != "53100" }
-
-    var problem: Problem {
-        let said: String = "PostgreSQL: \(message.lines.first ?? "")"
-        if isOutage || state.hasPrefix("40") || state == "55P03" {
-            return Problem(.busy, said, hint: "Check WHISTLE_DATABASE and its server, then try again.")
-        }
-        if state == "53100" { return Problem(.diskFull, said, hint: "Free some space on the database's disk.") }
-        if state == "54000" {
-            return Problem(
-                .limitExceeded, "A title or a name is too long for the database's index.", hint: "Shorten it.")
-        }
-        return Problem(.system, said, hint: "Check that the role in WHISTLE_DATABASE may create and change tables.")
-    }
-}
-
-/// One connection, used by one thread at a time.
+/// One connection, used by one thread at a time. It never waits for long on a server that has stopped.
 final class PostgresConnection: @unchecked Sendable {
-    private nonisolated(unsafe) static let library: UnsafePointer<whistle_pq>? = whistle_load_pq()
     private static let mostStatements: Int = 400
 
     private let pq: whistle_pq
     private let handle: OpaquePointer?
+    private let address: PostgresAddress
+    private let monitor: PostgresMonitor?
     /// The names of the prepared statements, by their text.
     private var statements: [String: String] = [:]
+    /// Starts each of those names, so that a shared session can never run another client's statement.
+    private let namePrefix: String = "s" + [UInt8].random(count: 6).hex
+    /// The server's process. Nil behind a pooler, where each transaction may get another session.
+    private(set) var session: Int?
+    /// What each transaction must set for itself, where the session cannot be relied on to remember.
+    private var transactionSettings: String = ""
 
-    init(_ url: String) throws {
-        guard let pq: whistle_pq = PostgresConnection.library?.pointee else {
-            throw Problem(
-                .missingProgram, "WHISTLE_DATABASE needs libpq, which is not installed.", hint: "Install libpq5.")
-        }
-        // libpq's own message would repeat the address, with its password.
-        let login: Substring = url.prefix { $0 != "?" }.drop { $0 != "/" }.dropFirst(2)
-        // It would also take a password's unescaped end for the host, and name that.
-        let isAmbiguous: Bool = login.lastIndex(of: "@").map { login[..<$0].contains { "@/".contains($0) } } ?? false
-        guard !isAmbiguous, let parsed = pq.PQconninfoParse(url, nil) else {
-            throw Problem(
-                .invalidInput, "WHISTLE_DATABASE is not an address that libpq can read.",
-                hint: "Write it as postgresql://USER:PASSWORD@HOST/NAME. In a password, write / as %2F and @ as %40.")
-        }
-        pq.PQconninfoFree(parsed)
-        // The address comes after the defaults, and so overrides them. They turn a vanished server into an error.
-        let options: KeyValuePairs<String, String> = [
-            "connect_timeout": "4", "tcp_user_timeout": "10000", "keepalives_idle": "5", "keepalives_interval": "2",
-            "application_name": "whistle", "dbname": url, "client_encoding": "UTF8",
-        ]
-        let (keys, values): ([UnsafePointer<CChar>?], [UnsafePointer<CChar>?]) = (
-            options.map { UnsafePointer(strdup($0.key)) }, options.map { UnsafePointer(strdup($0.value)) }
-        )
-        defer { for text in keys + values { free(UnsafeMutablePointer(mutating: text)) } }
-        (self.pq, handle) = (pq, pq.PQconnectdbParams(keys + [nil], values + [nil], 1))
-        guard pq.PQstatus(handle) == CONNECTION_OK else { throw lostConnection }
+    /// With no monitor, any silence is a failure.
+    init(_ address: PostgresAddress, monitor: PostgresMonitor?) throws {
+        self.address = address
+        self.monitor = monitor
+        pq = address.pq
+        handle = address.connect()
+        guard pq.PQstatus(handle) == CONNECTION_OK, pq.PQsetnonblocking(handle, 1) == 0 else { throw lostConnection }
         _ = pq.PQsetNoticeProcessor(handle, { _, _ in }, nil)
-        // What is acknowledged must survive a power cut, whatever the server's default.
-        try run(
-            script: """
-                SET jit = off; SET lock_timeout = '60s'; SET idle_in_transaction_session_timeout = '10min';
-                SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'
-                """)
+        try configure()
     }
 
     deinit { pq.PQfinish(handle) }
@@ -79,13 +38,19 @@ final class PostgresConnection: @unchecked Sendable {
 
     var isReusable: Bool { pq.PQstatus(handle) == CONNECTION_OK && pq.PQtransactionStatus(handle) == PQTRANS_IDLE }
 
+    /// `opening` is BEGIN, and perhaps more statements after a semicolon.
+    func begin(_ opening: String) throws {
+        let (begin, rest): (String, String) = opening.splitOnce(at: ";") ?? (opening, "")
+        try run(script: "\(begin); \(transactionSettings)\(rest)")
+    }
+
     func run(script: String) throws { try finish(pq.PQsendQuery(handle, script)) { _ in } }
 
     /// `visit` gets each row, and returns whether it wants more. Returns how many rows changed.
     @discardableResult
     func run(_ sql: SQL, rowByRow: Bool = false, visit: (Row) -> Bool = { _ in true }) throws -> Int {
         let statement: PostgresStatement = PostgresStatement(sql)
-        let name: String? = statement.isWorthKeeping ? try prepared(statement) : nil
+        let name: String? = session != nil && statement.isWorthKeeping ? try prepared(statement) : nil
         let sent: Int32 = statement.withParameters { count, values, lengths, formats in
             name.map { pq.PQsendQueryPrepared(handle, $0, count, values, lengths, formats, 1) }
                 ?? pq.PQsendQueryParams(handle, statement.text, count, nil, values, lengths, formats, 1)
@@ -104,9 +69,10 @@ final class PostgresConnection: @unchecked Sendable {
         return changed
     }
 
-    /// How many notifications have come, without waiting. Nil once the connection is lost.
-    func takeNotifications() -> Int? {
-        guard pq.PQconsumeInput(handle) == 1 else { return nil }
+    /// How many notifications have come.
+    func takeNotifications(within seconds: Double) throws -> Int {
+        _ = try waitForSocket(POLLIN, seconds: seconds)
+        guard pq.PQconsumeInput(handle) == 1 else { throw lostConnection }
         var count: Int = 0
         while let notification: UnsafeMutablePointer<PGnotify> = pq.PQnotifies(handle) {
             pq.PQfreemem(notification)
@@ -115,13 +81,28 @@ final class PostgresConnection: @unchecked Sendable {
         return count
     }
 
+    private func configure() throws {
+        var settings: [String] = ["jit = off", "lock_timeout = '60s'", "idle_in_transaction_session_timeout = '10min'"]
+        let facts: [Row] = try rows("SELECT pg_backend_pid() AS pid, current_setting('synchronous_commit') AS commits")
+        // What is acknowledged must survive a power cut, whatever the server's default.
+        if try facts.contains(where: { try $0["commits"] == "off" }) { settings.append("synchronous_commit = on") }
+        // A pooler greets its clients with a process ID of its own making.
+        let greeted: Int = Int(pq.PQbackendPID(handle))
+        if try facts.contains(where: { try $0["pid"] == greeted }) {
+            session = greeted
+            try run(script: settings.map { "SET \($0); " }.joined())
+        } else {
+            transactionSettings = settings.map { "SET LOCAL \($0); " }.joined()
+        }
+    }
+
     private func prepared(_ statement: PostgresStatement) throws -> String {
         if let known: String = statements[statement.text] { return known }
         if statements.count >= PostgresConnection.mostStatements {
             try run(script: "DEALLOCATE ALL")
             statements = [:]
         }
-        let name: String = "s\(statements.count)"
+        let name: String = "\(namePrefix)_\(statements.count)"
         try finish(pq.PQsendPrepare(handle, name, statement.text, 0, nil)) { _ in }
         statements[statement.text] = name
         return name
@@ -131,7 +112,7 @@ final class PostgresConnection: @unchecked Sendable {
     private func finish(_ sent: Int32, visit: (OpaquePointer) -> Void) throws {
         guard sent == 1 else { throw lostConnection }
         var failure: PostgresFailure?
-        while let result: OpaquePointer = pq.PQgetResult(handle) {
+        while let result: OpaquePointer = try nextResult(after: failure) {
             defer { pq.PQclear(result) }
             guard [PGRES_FATAL_ERROR, PGRES_BAD_RESPONSE].contains(pq.PQresultStatus(result)) else {
                 visit(result)
@@ -144,6 +125,40 @@ final class PostgresConnection: @unchecked Sendable {
         if let failure { throw failure }
     }
 
+    /// libpq's own wait has no end, so it is asked only once the result is here.
+    private func nextResult(after failure: PostgresFailure?) throws -> OpaquePointer? {
+        while pq.PQisBusy(handle) == 1 {
+            let unsent: Int32 = pq.PQflush(handle)
+            // Sending can read too.
+            if unsent == 0, pq.PQisBusy(handle) == 0 { break }
+            if unsent >= 0 { try waitForServer(unsent == 0 ? POLLIN : POLLIN | POLLOUT) }
+            // A server that hangs up may have said why.
+            guard unsent >= 0, pq.PQconsumeInput(handle) == 1 else { throw failure ?? lostConnection }
+        }
+        return pq.PQgetResult(handle)
+    }
+
+    /// Waits for as long as the server is seen to be working.
+    private func waitForServer(_ events: Int32) throws {
+        let start: Double = uptime()
+        var wasIdle: Bool = false
+        while try !waitForSocket(events, seconds: PostgresMonitor.quietSeconds) {
+            guard let monitor, !wasIdle else { throw PostgresFailure.silence }
+            switch monitor.examine(session: session, on: address.narrowed(to: handle), quietSince: start) {
+            case .working: break
+            case .idle: wasIdle = true
+            // The answer may have come during the examination.
+            case .silent: guard try waitForSocket(events, seconds: 0) else { throw PostgresFailure.silence }
+            }
+        }
+    }
+
+    private func waitForSocket(_ events: Int32, seconds: Double) throws -> Bool {
+        var request: pollfd = pollfd(fd: pq.PQsocket(handle), events: Int16(events), revents: 0)
+        guard request.fd >= 0 else { throw lostConnection }
+        return try systemCall("wait for PostgreSQL") { poll(&request, 1, Int32(seconds * 1000)) } > 0
+    }
+
     private func value(in result: OpaquePointer, row: Int32, column: Int32) -> SQLValue {
         if pq.PQgetisnull(result, row, column) == 1 { return .null }
         let bytes: UnsafeRawBufferPointer = .init(
@@ -153,5 +168,5 @@ final class PostgresConnection: @unchecked Sendable {
 
     private var lostConnection: PostgresFailure { PostgresFailure(state: "", message: text(pq.PQerrorMessage(handle))) }
 
-    private func text(_ start: UnsafePointer<CChar>?) -> String { start.map(String.init(cString:)) ?? "" }
+    private func text(_ start: UnsafePointer<CChar>?) -> String { String(libpq: start) }
 }
