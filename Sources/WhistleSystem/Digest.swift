@@ -46,6 +46,15 @@ package final class Digest {
         return try digest.finish()
     }
 
+    /// HMAC-SHA-256.
+    package static func authenticate(_ text: String, key: [UInt8]) throws -> [UInt8] {
+        var code: [UInt8] = Array(repeating: 0, count: 32)
+        guard HMAC(EVP_sha256(), key, Int32(clamping: key.count), text, text.utf8.count, &code, nil) != nil else {
+            throw Digest.failure
+        }
+        return code
+    }
+
     private static let failure: Problem = Problem(
         .system, "OpenSSL could not compute a SHA-256.", hint: "Check its configuration, or reinstall libssl.")
 }

@@ -8,11 +8,13 @@ package struct S3AssetStore: AssetStore {
     private let bucket: S3Bucket
     private let pageSize: Int
 
-    package var name: String { bucket.name }
+    package var name: String { bucket.settings.name }
     package var isLocal: Bool { false }
 
-    package init(_ url: String, variables: [String: String], pageSize: Int = 1000) throws {
-        (bucket, self.pageSize) = (try S3Bucket(url, variables: variables), pageSize)
+    package init(_ url: String, variables: [String: String], pageSize: Int = 1000, patienceSeconds: Double = 10) throws
+    {
+        bucket = try S3Bucket(S3Settings(url, variables: variables), patienceSeconds: patienceSeconds)
+        self.pageSize = pageSize
     }
 
     package func store(_ assets: [StagedAsset]) throws {
@@ -39,26 +41,27 @@ package struct S3AssetStore: AssetStore {
     }
 
     package func remove(_ id: AssetID, unless isTooLate: () throws -> Void) throws {
-        _ = try bucket.send(bucket.call("DELETE", key: id.place), beforeEach: isTooLate)
+        try bucket.remove(key: id.place, beforeEach: isTooLate)
     }
 
     package func all() throws -> [AssetID] {
-        var (ids, query): ([AssetID], [String: String]) = (
-            [], ["list-type": "2", "prefix": bucket.prefix, "max-keys": String(pageSize)]
-        )
+        let prefix: String = bucket.settings.prefix
+        var query: [String: String] = ["list-type": "2", "prefix": prefix, "max-keys": String(pageSize)]
+        var ids: [AssetID] = []
         while true {
-            let page: HTTPReply? = try bucket.send(bucket.call("GET", query: query))
-            let next: String? = page?.elements("NextContinuationToken").first?.nonEmpty
+            let page: XMLElement? = try bucket.send(bucket.call("GET", query: query))?.xml
+            let next: String? = page?["NextContinuationToken"]?.text.nonEmpty
             // Half a list would make sound recordings look lost.
-            guard let page, let isCut: String = page.elements("IsTruncated").first,
+            guard let page, let isCut: String = page["IsTruncated"]?.text,
                 isCut == "false" || (next != nil && next != query["continuation-token"])
             else {
                 throw Problem(
                     .system, "The object store did not list \(name).",
                     hint: "Check AWS_ENDPOINT_URL, and that the bucket exists.")
             }
-            ids += page.elements("Key").compactMap { key in
-                AssetID(rawValue: String(key.suffix(64))).flatMap { key == bucket.prefix + $0.place ? $0 : nil }
+            let keys: [String] = page.all("Contents").compactMap { $0["Key"]?.exactText }
+            ids += keys.compactMap { key in
+                AssetID(rawValue: String(key.suffix(64))).flatMap { key == prefix + $0.place ? $0 : nil }
             }
             if isCut == "false" { return ids }
             query["continuation-token"] = next
@@ -80,7 +83,8 @@ package struct S3AssetStore: AssetStore {
         var call: HTTPCall = bucket.call("PUT", key: key)
         call.body = [.file(file, size: try file.status().size)]
         call.headers["Content-MD5"] = Data([UInt8](hex: try Digest.of(file, kind: .md5)) ?? []).base64EncodedString()
-        (call.headers["x-amz-content-sha256"], call.headers["Content-Type"]) = (hash, "application/octet-stream")
+        call.headers["Content-Type"] = "application/octet-stream"
+        call.headers[S3Signer.bodyHashHeader] = hash
         _ = try bucket.send(call)
     }
 }

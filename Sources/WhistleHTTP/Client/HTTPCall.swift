@@ -24,21 +24,10 @@ package struct HTTPCall {
     package var patienceSeconds: Double = 30
     /// Takes a successful reply's body as it comes, instead of keeping it in memory.
     package var sink: ((HTTPReply, UnsafeRawBufferPointer) throws -> Void)?
-    /// Told how many bytes of the request's body have gone.
+    /// Told how many bytes of the request's body have gone, whenever anything moves either way.
     package var onSent: ((Int) -> Void)?
-    package var signing: Signing?
 
-    /// For Amazon's Signature Version 4.
-    package struct Signing: Sendable {
-        let scope: String
-        let key: String
-        let secret: String
-
-        /// The scope is as libcurl takes it: "aws:amz:REGION:SERVICE".
-        package init(scope: String, key: String, secret: String) {
-            (self.scope, self.key, self.secret) = (scope, key, secret)
-        }
-    }
+    var bodySize: Int { body?.reduce(0) { $0 + $1.size } ?? 0 }
 
     package init(_ method: String, _ target: String) { (self.method, self.target) = (method, target) }
 

@@ -50,20 +50,15 @@ package final class HTTPClient: @unchecked Sendable {
         whistle_curl_set_number(handle, CURLOPT_CONNECTTIMEOUT, 10)
         if call.method == "HEAD" { whistle_curl_set_number(handle, CURLOPT_NOBODY, 1) }
         // A proxy would take "localhost" for itself.
-        if server.isLoopback { whistle_curl_set_pointer(handle, CURLOPT_NOPROXY, "*") }
+        if server.isLoopback || server.host.hasSuffix(".localhost") {
+            whistle_curl_set_pointer(handle, CURLOPT_NOPROXY, "*")
+        }
         if let authorities: String = environmentVariable("SSL_CERT_FILE") {
             whistle_curl_set_pointer(handle, CURLOPT_CAINFO, authorities)
         }
-        if let signing: HTTPCall.Signing = call.signing {
-            for (option, text) in [
-                (CURLOPT_AWS_SIGV4, signing.scope), (CURLOPT_USERNAME, signing.key), (CURLOPT_PASSWORD, signing.secret),
-            ] {
-                whistle_curl_set_pointer(handle, option, text)
-            }
-        }
-        guard let body: [HTTPCall.Piece] = call.body else { return }
+        guard call.body != nil else { return }
         whistle_curl_set_number(handle, CURLOPT_POST, 1)
-        whistle_curl_set_number(handle, CURLOPT_POSTFIELDSIZE_LARGE, body.reduce(0) { $0 + $1.size })
+        whistle_curl_set_number(handle, CURLOPT_POSTFIELDSIZE_LARGE, call.bodySize)
     }
 
     private func headerList(for call: HTTPCall) throws -> UnsafeMutablePointer<curl_slist>? {

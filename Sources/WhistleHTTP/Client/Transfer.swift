@@ -1,4 +1,5 @@
 import CHTTPLibraries
+import Glibc
 import WhistleSystem
 
 /// The callbacks of one call, and what they have gathered.
@@ -6,6 +7,7 @@ final class Transfer {
     private typealias Mover = @convention(c) (UnsafeMutableRawPointer?, Int, Int, UnsafeMutableRawPointer?) -> Int
     private typealias Meter = @convention(c) (UnsafeMutableRawPointer?, Int, Int, Int, Int) -> Int32
     private typealias Seeker = @convention(c) (UnsafeMutableRawPointer?, Int, Int32) -> Int32
+    private typealias Tuner = @convention(c) (UnsafeMutableRawPointer?, Int32, UInt32) -> Int32
 
     private(set) var reply: HTTPReply = HTTPReply()
     /// What a callback threw.
@@ -18,6 +20,8 @@ final class Transfer {
     private var lastMovement: (bytes: Int, time: Double) = (0, uptime())
 
     private static let largestBody: Int = 500_000_000
+    /// How slowly a server may store a body once it has all of it.
+    private static let storedBytesPerSecond: Double = 10_000_000
 
     init(_ call: HTTPCall, _ cancellation: Cancellation) { (self.call, self.cancellation) = (call, cancellation) }
 
@@ -40,6 +44,13 @@ final class Transfer {
         }
         // libcurl starts again when a connection that it kept turns out to be dead.
         let seek: Seeker = { this, offset, _ in Transfer.with(this) { $0.sent = offset } == nil ? 1 : 0 }
+        // The kernel would take megabytes at once, and a slow line would then seem to stand still while they left.
+        let tune: Tuner = { _, socket, _ in
+            var mostUnsent: Int32 = 128 << 10
+            setsockopt(socket, Int32(IPPROTO_TCP), TCP_NOTSENT_LOWAT, &mostUnsent, 4)
+            return CURL_SOCKOPT_OK
+        }
+        set(CURLOPT_SOCKOPTFUNCTION, tune, CURLOPT_SOCKOPTDATA)
         set(CURLOPT_HEADERFUNCTION, header, CURLOPT_HEADERDATA)
         set(CURLOPT_WRITEFUNCTION, write, CURLOPT_WRITEDATA)
         set(CURLOPT_READFUNCTION, read, CURLOPT_READDATA)
@@ -106,7 +117,8 @@ final class Transfer {
             lastMovement = (down + up, uptime())
             call.onSent?(up)
         }
-        hasStalled = uptime() - lastMovement.time > call.patienceSeconds
+        let storingSeconds: Double = up == call.bodySize ? Double(up) / Transfer.storedBytesPerSecond : 0
+        hasStalled = uptime() - lastMovement.time > call.patienceSeconds + storingSeconds
         return !hasStalled
     }
 }

@@ -49,6 +49,9 @@ public struct ServerURL: Hashable, Sendable, CustomStringConvertible {
         return (String(host), port)
     }
 
+    /// The host, with the port unless it is the usual one.
+    package var authority: String { String(description.drop { $0 != "/" }.dropFirst(2)) }
+
     package var isSecure: Bool { description.hasPrefix("https:") }
 
     /// Whether it can only be this machine.

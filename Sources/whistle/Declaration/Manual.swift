@@ -23,6 +23,8 @@ enum Manual {
         ("WHISTLE_PASSPHRASE", "Seals and opens sealed whistles, so that nothing is asked."),
         ("WHISTLE_DATABASE", "Keeps the records in PostgreSQL: postgresql://USER:PASSWORD@HOST/NAME."),
         ("WHISTLE_ASSETS", "Keeps the recordings in S3: s3://BUCKET/PREFIX, with the usual AWS_ variables."),
+        ("WHISTLE_S3_ADDRESSING", "Where the bucket's name goes: in the path, or with virtual, in the host's name."),
+        ("WHISTLE_S3_VERSIONS", "With keep, a versioned bucket holds on to deleted recordings."),
         ("XDG_DATA_HOME", "Holds the default library, in whistle/."),
         ("XDG_CACHE_HOME", "Holds the download cache, in whistle/."),
         ("XDG_CONFIG_HOME", "Holds the settings, in whistle/config."),
