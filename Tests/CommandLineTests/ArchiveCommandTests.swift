@@ -20,6 +20,16 @@ struct ArchiveCommandTests {
         #expect(try await sandbox.run("imports", "undo", "last", "--yes").text == "Deleted 5 whistles.\n")
     }
 
+    @Test func aPassphraseTypedInLatin1OpensWhatItSealed() async throws {
+        let sandbox = try Sandbox()
+        try sandbox.fillMemos(0..<1)
+        let script = "WHISTLE_PASSPHRASE='café au lait' whistle upload memos/0.wav --seal --title Lullaby"
+        #expect(try await sandbox.shell(script).status == 0)
+        let terminal = try Terminal(sandbox, "list", "--sealed")
+        try await terminal.on("Passphrase", send: Array("caf".utf8) + [0xE9] + " au lait\n".utf8)
+        #expect(try await terminal.finish().text.includes("Lullaby"))
+    }
+
     @Test func aFirstPassphraseIsTypedTwiceAndNeverShown() async throws {
         let sandbox = try Sandbox()
         try sandbox.fillMemos(0..<1)

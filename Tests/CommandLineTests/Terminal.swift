@@ -23,7 +23,9 @@ final class Terminal: @unchecked Sendable {
     }
 
     /// Waits for the text to appear, then types.
-    func on(_ text: String, type keys: String) async throws {
+    func on(_ text: String, type keys: String) async throws { try await on(text, send: Array(keys.utf8)) }
+
+    func on(_ text: String, send keys: [UInt8]) async throws {
         try await offload { [self] _ in
             while !text.isEmpty, Array(shown[seen...]).offset(of: text) == nil {
                 guard try readMore() else {
@@ -32,7 +34,7 @@ final class Terminal: @unchecked Sendable {
                 }
             }
             seen = shown.count
-            try screen.write(Array(keys.utf8))
+            try screen.write(keys)
         }
     }
 

@@ -21,6 +21,7 @@ struct SyntaxTests {
             #expect(back.pairs.count == 1 && back["k" + text] == text)
         }
         #expect("100%zz%4".percentDecoded == "100%zz%4")
+        #expect("Caf%C3%A9%20%FF".percentDecoded == "Café \u{FFFD}")
     }
 
     @Test func oneServerHasOneSpelling() throws {

@@ -47,6 +47,14 @@ struct APITests {
                 "POST", "batch", Array(#"[{"request": "LogIn", "body": {"name": "a", "password": "b"}}]"#.utf8), 400,
                 "part of a batch"
             ),
+            (
+                "PATCH", "whistles/\(id)", Array(#"{"changes": {"title": "Café "#.utf8) + [0xFF] + #""}}"#.utf8, 400,
+                "UTF-8"
+            ),
+            (
+                "PATCH", "whistles/\(id)", [0xEF, 0xBB, 0xBF] + #"{"changes": {"titel": "x"}}"#.utf8, 400,
+                "'changes.titel'"
+            ),
             ("POST", "follows", Array("{".utf8), 400, "not JSON"),
             ("POST", "follows", Array(String(repeating: "[", count: 100_000).utf8), 400, "not JSON"),
             ("POST", "follows", Array(#"{"\ud800": 1e999}"#.utf8), 400, "not JSON"),

@@ -21,7 +21,7 @@ struct TextTests {
             [0xFE, 0xFF] + units.flatMap { littleEndian(Int($0), 2).reversed() },
             [0xE9, 32, 61, 32, 0x93, 120, 0x94, 10],
         ]
-        for bytes in encodings { #expect(String(textFile: bytes) == text) }
+        for bytes in encodings { #expect(String(legacyText: bytes) == text) }
     }
 
     @Test(arguments: [
@@ -29,6 +29,8 @@ struct TextTests {
         ("2019-04-12T18:30:05.25+02:00", "2019-04-12T16:30:05.250Z"),
         ("2019-04-12 18:30 -0130", "2019-04-12T20:00:00.000Z"), ("20190412T183005Z", "2019-04-12T18:30:05.000Z"),
         ("1969-12-31T23:59:59.999Z", "1969-12-31T23:59:59.999Z"),
+        ("0001-01-01T00:00Z", "0001-01-01T00:00:00.000Z"), ("1582-10-10T23:59+23:59", "1582-10-10T00:00:00.000Z"),
+        ("9999-12-31T23:59:58.999Z", "9999-12-31T23:59:58.999Z"),
     ])
     func datesWithZonesAreExact(text: String, universal: String) {
         #expect(Date(yearFirst: text)?.isoText == universal)
@@ -43,6 +45,7 @@ struct TextTests {
 
     @Test(arguments: [
         "01/02/2024", "2023-02-29", "2024-13-01", "2024-01-01 25:00", "0000", "", "yesterday", "2024-01-01x",
+        "2024-01-01T10:00:00+99:99", "2024-01-01T10:00:00+02:60", "2024-01-01 10:00 -2400",
     ])
     func impossibleAndAmbiguousDatesAreRefused(text: String) {
         #expect(Date(yearFirst: text) == nil)
@@ -51,7 +54,7 @@ struct TextTests {
     @Test func everyTimestampSurvivesJSON() throws {
         var chance = Seeded(1)
         let dates = (0..<500).map { _ in
-            Date(milliseconds: Int.random(in: -2_000_000_000_000...4_000_000_000_000, using: &chance))
+            Date(milliseconds: Int.random(in: -62_000_000_000_000...250_000_000_000_000, using: &chance))
         }
         #expect(try JSON.decode([Date].self, from: JSON.text(dates)) == dates)
     }

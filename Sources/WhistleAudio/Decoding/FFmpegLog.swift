@@ -12,12 +12,12 @@ struct FFmpegLog {
     init(_ file: File) throws {
         let most: Int = 1 << 15
         let tail: [UInt8] = try file.bytes(at: max(most, file.status().size - most), count: most)
-        lines = String(guessingEncodingOf: try file.bytes(at: 0, count: most) + tail).lines
+        lines = String(decoding: try file.bytes(at: 0, count: most) + tail, as: UTF8.self).lines
     }
 
     /// What a run over several files said of each; nil if it complained of any.
     static func ofEachInput(in file: File) throws -> [FFmpegLog]? {
-        let all: [Substring] = String(guessingEncodingOf: try file.contents(limit: mostBatchBytes)).lines
+        let all: [Substring] = String(decoding: try file.contents(limit: mostBatchBytes), as: UTF8.self).lines
         let whole: FFmpegLog = FFmpegLog(lines: all.filter { !$0.hasPrefix("[info]") })
         if whole.complains(of: "[error]") || whole.showsLoss(afterDecoding: .infinity) { return nil }
         var parts: [[Substring]] = []

@@ -58,7 +58,7 @@ final class SoundFile {
     var log: String {
         var text: [UInt8] = Array(repeating: 0, count: 16_384)
         sf_command(handle, Int32(SFC_GET_LOG_INFO), &text, Int32(text.count))
-        return String(guessingEncodingOf: text.prefix { $0 != 0 })
+        return String(decoding: text.prefix { $0 != 0 }, as: UTF8.self)
     }
 
     /// Ogg puts surround channels in another order than every other format. This is where each of Ogg's goes.

@@ -31,7 +31,7 @@ enum Tags {
         for byte in text {
             if !isEscaped, byte == UInt8(ascii: "\n") {
                 if parts.count == 2 {
-                    found.append((String(guessingEncodingOf: parts[0]), String(guessingEncodingOf: parts[1])))
+                    found.append((String(legacyText: parts[0]), String(legacyText: parts[1])))
                 }
                 parts = [[]]
             } else if !isEscaped, byte == UInt8(ascii: "="), parts.count == 1 {
@@ -54,7 +54,7 @@ extension SoundFile {
         ]
         let found: [(name: String, value: String)] = names.compactMap { name, code in
             // WAV tags arrive as whatever bytes the file holds, often Latin-1.
-            sf_get_string(handle, Int32(code)).map { (name, String(guessingEncodingOf: LocalPath(cString: $0).bytes)) }
+            sf_get_string(handle, Int32(code)).map { (name, String(legacyText: LocalPath(cString: $0).bytes)) }
         }
         return Tags.tidy(found + broadcastTags)
     }
@@ -72,7 +72,7 @@ extension SoundFile {
         let size: Int32 = Int32(MemoryLayout<SF_BROADCAST_INFO>.size)
         guard sf_command(handle, Int32(SFC_GET_BROADCAST_INFO), &info, size) != 0 else { return [] }
         func text(_ field: some Any) -> String {
-            withUnsafeBytes(of: field) { String(guessingEncodingOf: $0.prefix { $0 != 0 }) }
+            withUnsafeBytes(of: field) { String(legacyText: $0.prefix { $0 != 0 }) }
         }
         return [
             ("creation_time", "\(text(info.origination_date)) \(text(info.origination_time))"),

@@ -22,6 +22,7 @@ public struct ServerURL: Hashable, Sendable, CustomStringConvertible {
     }
 
     /// A link's server, and the path and query after it.
+    /// `URLComponents` would spell an international host one way where ICU is linked, and another where it is not.
     package static func split(_ link: String) throws -> (server: ServerURL, rest: String) {
         let link: String = link.trimmed
         let scheme: String? = ["http", "https"].first { link.lowercased().hasPrefix($0 + "://") }

@@ -1,5 +1,6 @@
 import WhistleSystem
 
+// FoundationEssentials offers these only inside `URLComponents`, which leaves "+" as it is and loses text with a bad byte.
 extension StringProtocol {
     /// Safe as one segment of a path, or one side of a query's pair.
     package var percentEncoded: String {
@@ -21,7 +22,7 @@ extension StringProtocol {
             bytes.append(escaped ?? byte)
             if escaped != nil { rest = rest.dropFirst(2) }
         }
-        return String(guessingEncodingOf: bytes)
+        return String(decoding: bytes, as: UTF8.self)
     }
 }
 
@@ -37,7 +38,7 @@ package struct Parameters: Sendable {
             let sides: [String] = pair.split(
                 separator: UInt8(ascii: "="), maxSplits: 1, omittingEmptySubsequences: false
             )
-            .map { String(guessingEncodingOf: $0.map { $0 == UInt8(ascii: "+") ? 0x20 : $0 }).percentDecoded }
+            .map { String(decoding: $0.map { $0 == UInt8(ascii: "+") ? 0x20 : $0 }, as: UTF8.self).percentDecoded }
             return (sides[0], sides.dropFirst().first ?? "")
         }
     }

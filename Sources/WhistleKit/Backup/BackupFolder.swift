@@ -47,7 +47,9 @@ public struct BackupFolder: Sendable {
 
     func snapshot(_ name: String) throws -> Snapshot {
         let path: LocalPath = file(of: name, "json")
-        guard let snapshot: Snapshot = try? JSON.decode(from: String(textFile: File(path).contents(limit: 1 << 30))),
+        guard
+            let snapshot: Snapshot = try? JSON.decode(
+                from: String(decoding: File(path).contents(limit: 1 << 30), as: UTF8.self)),
             snapshot.id == name
         else { throw Problem(.damaged, "'\(path)' is damaged.", hint: "Move it away, and use another snapshot.") }
         return snapshot
@@ -103,8 +105,10 @@ public struct BackupFolder: Sendable {
         var needed: Set<Substring> = []
         for snapshot in try kept.map(snapshot) {
             let path: LocalPath = file(of: snapshot.id, "sha256")
-            let hashes: [Substring] = String(textFile: try File(path).contents(limit: .max)).lines.map { $0.prefix(64) }
-                .filter { AssetID(rawValue: String($0)) != nil }
+            let hashes: [Substring] = String(decoding: try File(path).contents(limit: .max), as: UTF8.self).lines.map {
+                $0.prefix(64)
+            }
+            .filter { AssetID(rawValue: String($0)) != nil }
             guard hashes.count == 1 + snapshot.recordings - snapshot.missing.count else {
                 throw Problem(
                     .damaged, "'\(path)' is damaged, so no old snapshot was removed.",

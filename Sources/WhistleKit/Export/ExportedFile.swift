@@ -70,9 +70,9 @@ struct ExportedFile: Sendable {
     private static func records(in list: FoundFile) throws -> [Record]? {
         // One that cannot be opened is reported with the ordinary files.
         guard let file: File = try? File(list.path),
-            try String(textFile: file.bytes(at: 0, count: 1000)).includes("\"\(ExportFormat.marker)\"")
+            try String(decoding: file.bytes(at: 0, count: 1000), as: UTF8.self).includes("\"\(ExportFormat.marker)\"")
         else { return nil }
-        let text: String = String(textFile: try file.contents(limit: 2_000_000_000))
+        let text: String = String(decoding: try file.contents(limit: 2_000_000_000), as: UTF8.self)
         do {
             let heading: Heading = try JSON.decode(from: text)
             guard heading.format == ExportFormat.marker else { return nil }

@@ -54,7 +54,7 @@ extension NotesSheet {
                 hint: "In the spreadsheet program, save it as CSV.")
         }
         // A no-break space comes with pasted text, and looks like any other.
-        let text: [Unicode.Scalar] = String(textFile: bytes).unicodeScalars.map { $0 == "\u{A0}" ? " " : $0 }
+        let text: [Unicode.Scalar] = String(legacyText: bytes).unicodeScalars.map { $0 == "\u{A0}" ? " " : $0 }
         let header: SheetHeader = try SheetHeader(findingIn: Array(text.prefix(500_000)), of: self)
         let table: DelimitedText = DelimitedText(text, separator: header.separator)
         guard !table.isTooLarge, table.rows.count * header.headings.count <= DelimitedText.mostCells else {

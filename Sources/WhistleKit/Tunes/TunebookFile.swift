@@ -8,12 +8,13 @@ enum TunebookFile {
     static let header: String = #"{"format":"whistle tunebook","version":1}"#
 
     static func isTunebook(_ head: [UInt8]) -> Bool {
-        String(guessingEncodingOf: head).lines.first { !$0.trimmed.isEmpty }?.contains(#""whistle tunebook""#) == true
+        String(decoding: head, as: UTF8.self).lines.first { !$0.trimmed.isEmpty }?.contains(#""whistle tunebook""#)
+            == true
     }
 
     static func read(_ bytes: [UInt8]) -> [Result<NewTune, TuneFault>] {
         struct Header: Decodable { let version: Int }
-        let lines: [(offset: Int, element: Substring)] = String(guessingEncodingOf: bytes).lines.enumerated()
+        let lines: [(offset: Int, element: Substring)] = String(decoding: bytes, as: UTF8.self).lines.enumerated()
             .filter { !$0.element.trimmed.isEmpty }
         guard (try? JSON.decode(Header.self, from: String(lines.first?.element ?? "")))?.version == 1 else {
             return [.failure(TuneFault("It is damaged, or is from a newer version of Whistle.", line: 1))]

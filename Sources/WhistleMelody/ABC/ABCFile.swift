@@ -17,7 +17,7 @@ package struct ABCFile {
     /// Every tune, or why it could not be read.
     package static func read(_ bytes: [UInt8]) -> [Result<ParsedTune, TuneFault>] {
         let isWide: Bool = bytes.prefix(4).contains(0) || bytes.starts(with: [0xEF, 0xBB, 0xBF])
-        var rest: ArraySlice<UInt8> = (isWide ? Array(String(textFile: bytes).utf8) : bytes)[...]
+        var rest: ArraySlice<UInt8> = (isWide ? Array(String(legacyText: bytes).utf8) : bytes)[...]
         let separator: UInt8 = rest.contains(10) ? 10 : 13
         var (file, number): (ABCFile, Int) = (ABCFile(effortLeft: min(mostEffort, 2_000_000 + 10 * bytes.count)), 0)
         while !rest.isEmpty {
@@ -25,7 +25,7 @@ package struct ABCFile {
             (rest, number) = (rest.dropFirst(line.count + 1), number + 1)
             if file.tuneBytes > mostTuneBytes, !line.starts(with: "X:".utf8) { continue }
             // Old collections mix encodings, so each line is decoded by itself.
-            file.take(ABCLine(number: number, String(guessingEncodingOf: line.prefix(mostTuneBytes)).trimmed))
+            file.take(ABCLine(number: number, String(legacyText: line.prefix(mostTuneBytes)).trimmed))
             if file.isInTune, line.count > mostTuneBytes { file.tuneBytes += line.count }
             file.effortLeft -= 5
             guard file.effortLeft >= 0 else {

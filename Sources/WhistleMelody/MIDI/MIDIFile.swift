@@ -83,7 +83,7 @@ struct MIDIFile {
                 var data: ByteReader = ByteReader(try track.take(track.variableNumber()))
                 if kind == 0x2F { break events }
                 if kind == 0x03, name.isEmpty {
-                    name = String(guessingEncodingOf: data.rest.prefix(1000).filter { $0 != 0 }).trimmed
+                    name = String(legacyText: data.rest.prefix(1000).filter { $0 != 0 }).trimmed
                 }
                 if kind == 0x51, data.rest.count == 3 { tempoChanges.append((tick, try data.number(3))) }
                 guard tempoChanges.count <= 10 * Melody.mostNotes else {

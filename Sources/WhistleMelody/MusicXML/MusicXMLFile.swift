@@ -12,7 +12,7 @@ package enum MusicXMLFile {
     /// Looks at the first 64 KB at most. Any zip counts.
     package static func isMusicXML(_ head: [UInt8]) -> Bool {
         if ZipArchive.isZip(head) { return true }
-        let text: String = String(textFile: Array(head.prefix(65536)))
+        let text: String = String(legacyText: Array(head.prefix(65536)))
         return rootNames.contains { text.includes("<" + $0) }
     }
 

@@ -4,7 +4,7 @@ extension XMLElement {
     /// The root of a score's file, without what was consumed.
     static func root(ofScore bytes: [UInt8], consume: XMLReader.Consumer = { _, _ in false }) throws -> XMLElement {
         do {
-            return try XMLReader.root(of: Array(String(textFile: bytes).utf8), consume: consume)
+            return try XMLReader.root(of: Array(String(legacyText: bytes).utf8), consume: consume)
         } catch let fault as XMLReader.Fault {
             throw TuneFault(fault.reason, line: fault.line)
         }

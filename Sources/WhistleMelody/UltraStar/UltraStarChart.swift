@@ -7,7 +7,7 @@ package enum UltraStarChart {
 
     /// Looks at the first 64 KB at most, for two of the usual headers and a line of notes.
     package static func isChart(_ head: [UInt8]) -> Bool {
-        let lines: [String] = String(textFile: Array(head.prefix(65536))).lines.map(\.trimmed)
+        let lines: [String] = String(legacyText: Array(head.prefix(65536))).lines.map(\.trimmed)
         return usualHeaders.intersection(lines.compactMap { header(in: $0)?.name }).count >= 2
             && lines.contains(where: isNote)
     }
@@ -16,7 +16,7 @@ package enum UltraStarChart {
         guard bytes.count <= mostBytes else { throw TuneFault("It is more than \(ByteCount.text(mostBytes)) of text.") }
         var headers: [String: String] = [:]
         var music: UltraStarMusic = UltraStarMusic()
-        for (index, line) in String(textFile: bytes).lines.lazy.map(\.trimmed).enumerated() {
+        for (index, line) in String(legacyText: bytes).lines.lazy.map(\.trimmed).enumerated() {
             if line.first == "E" || line.first == "e" { break }
             do throws(TuneFault) {
                 if let (name, value) = header(in: line) {

@@ -112,10 +112,12 @@ extension Parameters {
 extension JSONValue {
     /// Whatever the Content-Type, so that `curl -d` is enough. An empty body is an empty object.
     fileprivate init(body: [UInt8], adding fromPath: [String: JSONValue]) throws {
-        let text: String = String(textFile: body)
-        guard let value: JSONValue = text.allSatisfy(\.isWhitespace) ? [:] : try? JSON.decode(from: text) else {
+        guard let text: String = String(validating: body, as: UTF8.self),
+            let value: JSONValue = text.allSatisfy(\.isWhitespace) ? [:] : try? JSON.decode(from: text)
+        else {
             throw Problem(
-                .invalidInput, "The body is not JSON.", hint: "Send an object, such as {\"title\": \"Take Five\"}.")
+                .invalidInput, "The body is not JSON in UTF-8.",
+                hint: "Send an object, such as {\"title\": \"Take Five\"}.")
         }
         self = value
         guard let members: [String: JSONValue] = value.members else { return }

@@ -99,7 +99,7 @@ private final class RecordingReceiver: @unchecked Sendable {
             guard !part.isStart || incoming.size == 0 else { throw Problem.givenTwice("file") }
             if part.isStart {
                 let stated: String? = fields.first { $0.name == "fileName" }.map {
-                    String(guessingEncodingOf: $0.bytes)
+                    String(decoding: $0.bytes, as: UTF8.self)
                 }
                 (hasFile, fileName) = (true, stated ?? part.fileName?.nonEmpty)
             }
@@ -120,7 +120,7 @@ private final class RecordingReceiver: @unchecked Sendable {
         }
         return Arrival(
             staged: try incoming.finish(), fileName: fileName,
-            fields: Parameters(fields.map { ($0.name, String(guessingEncodingOf: $0.bytes)) }))
+            fields: Parameters(fields.map { ($0.name, String(decoding: $0.bytes, as: UTF8.self)) }))
     }
 
     private static func refusingAsTooLarge<Value>(_ work: () throws -> Value) throws -> Value {

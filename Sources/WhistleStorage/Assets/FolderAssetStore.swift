@@ -30,7 +30,9 @@ package struct FolderAssetStore: AssetStore {
     }
 
     package func label() throws -> String? {
-        try File.ifPresent(folder / AssetID.labelPlace).map { String(textFile: try $0.contents(limit: 1000)).trimmed }
+        try File.ifPresent(folder / AssetID.labelPlace).map {
+            String(decoding: try $0.contents(limit: 1000), as: UTF8.self).trimmed
+        }
     }
 
     package func setLabel(_ label: String) throws {

@@ -17,7 +17,7 @@ public struct LocalPath: Hashable, Comparable, Sendable, ExpressibleByStringLite
     public var description: String {
         String(validating: bytes, as: UTF8.self)
             ?? bytes.split(separator: Self.slash, omittingEmptySubsequences: false).map {
-                String(guessingEncodingOf: $0)
+                String(legacyText: $0)
             }
             .joined(separator: "/")
     }
@@ -35,7 +35,7 @@ public struct LocalPath: Hashable, Comparable, Sendable, ExpressibleByStringLite
 
     package var isAbsolute: Bool { bytes.first == Self.slash }
 
-    package var name: String { String(guessingEncodingOf: bytes.split(separator: Self.slash).last ?? []) }
+    package var name: String { LocalPath(bytes: Array(bytes.split(separator: Self.slash).last ?? [])).description }
 
     /// What follows the name's last dot, in lower case; empty when there is none.
     package var fileExtension: String {

@@ -1,6 +1,7 @@
-import FoundationEssentials
 import Glibc
 
+/// Reads a date that starts with its year. The toolchain's ISO 8601 parser cannot: it needs the seconds and a zone,
+/// knows no local time without ICU, and takes 31 February and "+02:99".
 struct DateReader {
     var rest: Substring
 
@@ -51,7 +52,14 @@ struct DateReader {
             return 0
         }
         let sign: Int = rest.first == "-" ? -1 : 1
+        let whole: Substring = rest
         guard let hours: Int32 = number(digits: 2, after: "+-") else { return nil }
-        return sign * Int(hours * 3600 + (number(digits: 2, after: ":") ?? 0) * 60)
+        let minutes: Int32 = number(digits: 2, after: ":") ?? 0
+        guard hours < 24, minutes < 60 else {
+            // Left unread, it spoils the whole date.
+            rest = whole
+            return nil
+        }
+        return sign * Int(hours * 3600 + minutes * 60)
     }
 }

@@ -9,6 +9,9 @@ extension StringProtocol {
         return rest.lastIndex { !$0.isWhitespace }.map { String(rest[...$0]) } ?? ""
     }
 
+    /// Some editors start a UTF-8 file with one.
+    package var withoutByteOrderMark: SubSequence { drop { $0 == "\u{FEFF}" } }
+
     package var nonEmpty: String? { isEmpty ? nil : String(self) }
 
     /// What stands before and after the first `separator`, each trimmed.

@@ -2,6 +2,11 @@ import FoundationEssentials
 import Glibc
 
 extension Date {
+    private static let isoStyle: ISO8601FormatStyle = ISO8601FormatStyle(includingFractionalSeconds: true)
+    // In milliseconds.
+    private static let startOf1583: Int = -12_212_553_600_000
+    private static let fourCenturies: Int = 146_097 * 86_400_000
+
     /// Now, to the millisecond, which is as finely as times are stored.
     package static var timestamp: Date { Date(milliseconds: Date().milliseconds) }
 
@@ -14,34 +19,18 @@ extension Date {
 
     /// "2026-03-01T09:30:00.000Z".
     package var isoText: String {
-        let fraction: Int = (milliseconds % 1000 + 1000) % 1000
-        let time: tm = parts(using: gmtime_r)
-        // Byte by byte, since a page of records holds a hundred of these.
-        return String(unsafeUninitializedCapacity: 24) { text in
-            var end: Int = 0
-            func put(_ number: Int32, digits: Int, then separator: Unicode.Scalar) {
-                var rest: Int32 = number
-                for place in (0..<digits).reversed() {
-                    text[end + place] = UInt8(ascii: "0") + UInt8(rest % 10)
-                    rest /= 10
-                }
-                text[end + digits] = UInt8(ascii: separator)
-                end += digits + 1
-            }
-            put(time.tm_year + 1900, digits: 4, then: "-")
-            put(time.tm_mon + 1, digits: 2, then: "-")
-            put(time.tm_mday, digits: 2, then: "T")
-            put(time.tm_hour, digits: 2, then: ":")
-            put(time.tm_min, digits: 2, then: ":")
-            put(time.tm_sec, digits: 2, then: ".")
-            put(Int32(fraction), digits: 3, then: "Z")
-            return end
+        // The toolchain's calendar is Julian before 1582, and ISO 8601's is not. The days repeat every 400 years.
+        guard milliseconds >= Date.startOf1583 else {
+            let later: String = Date(milliseconds: milliseconds + Date.fourCenturies).isoText
+            return ((Int(later.prefix(4)) ?? 400) - 400).padded(to: 4) + later.dropFirst(4)
         }
+        // It also cuts the fraction off, and half of all milliseconds are stored as a little less.
+        return Date.isoStyle.format(Date(timeIntervalSince1970: (Double(milliseconds) + 0.5) / 1000))
     }
 
     /// "2026-03-01 09:30" on this machine's clock.
     package var localText: String {
-        let time: tm = parts(using: localtime_r)
+        let time: tm = localParts
         let two: (Int32) -> String = { Int($0).padded(to: 2) }
         return
             "\(Int(time.tm_year + 1900).padded(to: 4))-\(two(time.tm_mon + 1))-\(two(time.tm_mday)) \(two(time.tm_hour)):\(two(time.tm_min))"
@@ -49,7 +38,7 @@ extension Date {
 
     /// "2026-03-01T10:30:00.000+01:00": the moment, as this machine's clock shows it.
     package var zonedText: String {
-        let minutes: Int = parts(using: localtime_r).tm_gmtoff / 60
+        let minutes: Int = localParts.tm_gmtoff / 60
         let clock: Substring = Date(milliseconds: milliseconds + minutes * 60_000).isoText.dropLast()
         return
             "\(clock)\(minutes < 0 ? "-" : "+")\((abs(minutes) / 60).padded(to: 2)):\((abs(minutes) % 60).padded(to: 2))"
@@ -63,12 +52,10 @@ extension Date {
         self.init(milliseconds: milliseconds)
     }
 
-    private func parts(
-        using convert: (UnsafePointer<time_t>?, UnsafeMutablePointer<tm>?) -> UnsafeMutablePointer<tm>?
-    ) -> tm {
+    private var localParts: tm {
         var seconds: time_t = time_t((Double(milliseconds) / 1000).rounded(.down))
         var parts: tm = tm()
-        _ = convert(&seconds, &parts)
+        localtime_r(&seconds, &parts)
         return parts
     }
 }

@@ -4,7 +4,7 @@ import WhistleKit
 struct Argument: Sendable {
     let bytes: [UInt8]
 
-    var text: String { String(guessingEncodingOf: bytes) }
+    var text: String { String(decoding: bytes, as: UTF8.self) }
     var path: LocalPath { LocalPath(bytes: bytes) }
 
     /// For an operand that may be a file or an ID.
@@ -66,7 +66,7 @@ struct Parser {
     private mutating func take(option argument: Argument) throws {
         let parts: [ArraySlice<UInt8>] = argument.bytes.split(
             separator: UInt8(ascii: "="), maxSplits: 1, omittingEmptySubsequences: false)
-        let spelling: String = String(guessingEncodingOf: parts[0])
+        let spelling: String = String(decoding: parts[0], as: UTF8.self)
         let attached: Argument? = parts.dropFirst().first.map { Argument(bytes: Array($0)) }
         let known: [Option] = (command?.options ?? []) + Option.global
         guard let option: Option = known.first(where: { $0.spellings.contains(spelling) }) else {

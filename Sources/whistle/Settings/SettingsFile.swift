@@ -7,7 +7,8 @@ struct SettingsFile {
 
     init() throws {
         let bytes: [UInt8] = try File.ifPresent(SettingsFile.path)?.contents(limit: 1_000_000) ?? []
-        lines = String(textFile: bytes).trimmed.nonEmpty?.lines.map(String.init) ?? []
+        lines =
+            String(decoding: bytes, as: UTF8.self).withoutByteOrderMark.trimmed.nonEmpty?.lines.map(String.init) ?? []
     }
 
     func settings(warn: (String) -> Void) throws -> Settings {

@@ -32,7 +32,8 @@ struct Player: Sendable {
                 }
                 // ffplay reports success even when it found no device.
                 if process.wait(), try name != "ffplay" || complaints.status().size == 0 { return nil }
-                let said: String? = String(guessingEncodingOf: try complaints.bytes(at: 0, count: 200)).lines.first?
+                let said: String? = String(decoding: try complaints.bytes(at: 0, count: 200), as: UTF8.self).lines
+                    .first?
                     .nonEmpty
                 tried.append(name + (commands.count == 1 ? said.map { ", which said: " + $0 } ?? "" : ""))
             }

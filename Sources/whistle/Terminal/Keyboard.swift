@@ -40,13 +40,16 @@ struct Keyboard: Sendable {
             if hides { tcsetattr(file.descriptor, TCSANOW, &usual) }
             if hides { console.note("") }
         }
-        return try await offload(readRawLine)?.lines.first.map(String.init)
+        // A passphrase from a Latin-1 terminal must go on giving the key that it has always given.
+        return try await offload(readRawLine).map { String(legacyText: $0) }?.lines.first.map(String.init)
     }
 
-    func readLine(_ cancellation: Cancellation) throws -> String? { try readRawLine(cancellation)?.trimmed }
+    func readLine(_ cancellation: Cancellation) throws -> String? {
+        try readRawLine(cancellation).map { String(decoding: $0, as: UTF8.self).trimmed }
+    }
 
     /// Reads a byte at a time, so that nothing meant for a later question is taken early.
-    private func readRawLine(_ cancellation: Cancellation) throws -> String? {
+    private func readRawLine(_ cancellation: Cancellation) throws -> [UInt8]? {
         var line: [UInt8] = []
         var byte: UInt8 = 0
         while byte != UInt8(ascii: "\n") {
@@ -54,6 +57,6 @@ struct Keyboard: Sendable {
             if try withUnsafeMutableBytes(of: &byte, file.read) == 0 { break }
             line.append(byte)
         }
-        return line.isEmpty ? nil : String(textFile: line)
+        return line.isEmpty ? nil : line
     }
 }

@@ -7,7 +7,7 @@ extension FuzzTarget {
         name: "ranges", seeds: { bytes(of: "bytes=0-99", "bytes=-5", "Bytes = 9223372036854775807-", "bytes=1-2,4-5") }
     ) { input in
         for size in [0, 1, 100, Int.max] {
-            guard case .part(let part) = ByteRange(header: String(guessingEncodingOf: input), size: size) else {
+            guard case .part(let part) = ByteRange(header: String(decoding: input, as: UTF8.self), size: size) else {
                 continue
             }
             try require(!part.isEmpty && part.lowerBound >= 0 && part.upperBound <= size, "a range is inside its file")
@@ -18,7 +18,7 @@ extension FuzzTarget {
         name: "cursors",
         seeds: { bytes(of: "newest-down.51.51", "title-up.3.x616972", "date-down.1.-5", "length-down.2.3", "0", "now") }
     ) { input in
-        let (library, cursor) = (try library.get(), String(guessingEncodingOf: input))
+        let (library, cursor) = (try library.get(), String(decoding: input, as: UTF8.self))
         func follow(_ request: some PagedRequest) throws {
             var request = request
             request.after = cursor
