@@ -22,6 +22,7 @@ public struct ServerURL: Hashable, Sendable, CustomStringConvertible {
     }
 
     /// A link's server, and the path and query after it.
+    /// `URLComponents` would spell an international host one way where ICU is linked, and another where it is not.
     package static func split(_ link: String) throws -> (server: ServerURL, rest: String) {
         let link: String = link.trimmed
         let scheme: String? = ["http", "https"].first { link.lowercased().hasPrefix($0 + "://") }
@@ -48,6 +49,9 @@ public struct ServerURL: Hashable, Sendable, CustomStringConvertible {
         guard !host.isEmpty, isName || IPAddress(host) != nil, rest.isEmpty || port != nil else { return nil }
         return (String(host), port)
     }
+
+    /// The host, with the port unless it is the usual one.
+    package var authority: String { String(description.drop { $0 != "/" }.dropFirst(2)) }
 
     package var isSecure: Bool { description.hasPrefix("https:") }
 
