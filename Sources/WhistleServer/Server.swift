@@ -19,7 +19,8 @@ package final class Server: Sendable {
         var served: Library = try library.served(limits: limits, hosting: options.hosting, decoder: decoder)
         jobs = JobRunner(served, log: log)
         served.wakeJobRunner = jobs.wake
-        let site: Site = try Site(library: served, options: options, isLoopbackOnly: socket.address.isLoopback, log: log)
+        let site: Site = try Site(
+            library: served, options: options, isLoopbackOnly: socket.address.isLoopback, log: log)
         var transport: HTTPServer.Options = HTTPServer.Options()
         transport.patienceSeconds = options.patienceSeconds
         transport.mostConnections = { peer in

@@ -132,7 +132,11 @@ class Home:
 
 MISMATCHES = {
     "words of whistles that are gone": "SELECT rowid FROM whistle_words EXCEPT SELECT seq FROM whistle",
-    "guesses missing from the words": """SELECT s.id FROM suggestion s LEFT JOIN whistle_words x ON x.rowid = s.whistle
+    "words of guesses that are gone": "SELECT rowid FROM suggestion_words EXCEPT SELECT seq FROM suggestion",
+    "sizes of history": """SELECT person FROM text_usage u WHERE history_bytes <>
+        (SELECT coalesce(sum(length(CAST(details AS BLOB)) + 200), 0) FROM revision WHERE owner = u.person) +
+        (SELECT coalesce(sum(length(CAST(response AS BLOB))), 0) FROM receipt WHERE person = u.person)""",
+    "guesses missing from the words": """SELECT s.id FROM suggestion s LEFT JOIN suggestion_words x ON x.rowid = s.seq
         WHERE s.title = 'Air' AND ' ' || coalesce(x.words, '') || ' ' NOT LIKE '% air %'""",
     "whistles with no words": "SELECT seq FROM whistle WHERE file_name IS NOT NULL EXCEPT SELECT rowid FROM whistle_words",
     "counts of suggestions": """SELECT id FROM whistle w WHERE suggestion_count <>

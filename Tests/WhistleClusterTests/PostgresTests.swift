@@ -82,7 +82,7 @@ struct PostgresTests {
         async let slow: Void = offload { _ in
             try one.database.write { transaction in
                 let changes = ChangeLog(transaction: transaction, now: .timestamp)
-                try changes.touch(channel: 1)
+                try changes.touch(.channel(1))
                 try changes.save()
                 isNumbered.withLock { $0 = true }
                 mayCommit.wait()

@@ -155,7 +155,8 @@ struct RecordBookTests {
         for (copy, tune) in zip(copies, original) {
             #expect(try await world.ada.perform(GetTune(copy.id)).notes == world.ada.perform(GetTune(tune.id)).notes)
         }
-        try world.scratch.write("old.tunebook", text: file.readText().replacing("\"version\":1},", with: "\"version\":0},"))
+        try world.scratch.write(
+            "old.tunebook", text: file.readText().replacing("\"version\":1},", with: "\"version\":0},"))
         #expect(try await add("old.tunebook", to: "copy").added.allSatisfy { !$0.isNew })
         // Whoever owns the same record need not listen to it.
         #expect(try await add("music/1.wav", to: "copy").read == 0)

@@ -19,6 +19,37 @@ struct Contract: SuiteTrait, TestTrait, TestScoping {
     }
 }
 
+/// A client that returns only once the server has done the jobs that follow a request, as a folder does.
+private struct Settled: WhistleService {
+    let hosted: Hosted
+    let client: any WhistleService
+
+    init(_ hosted: Hosted, _ name: String) throws { (self.hosted, client) = (hosted, try hosted.client(name)) }
+
+    func perform<Asked: Request>(_ request: Asked) async throws -> Asked.Response {
+        try await settled(client.perform(request))
+    }
+
+    func upload(_ upload: Upload) async throws -> UploadResult { try await settled(client.upload(upload)) }
+
+    func download(_ download: Download) async throws -> DownloadedAudio { try await client.download(download) }
+
+    func importFiles(_ request: Import, progress: @escaping @Sendable (ImportProgress) throws -> Void) async throws
+        -> ImportSummary
+    {
+        try await settled(client.importFiles(request, progress: progress))
+    }
+
+    func watch(_ request: ListChanges, onChange: @escaping @Sendable (Change) throws -> Void) async throws {
+        try await client.watch(request, onChange: onChange)
+    }
+
+    private func settled<Value>(_ value: Value) async throws -> Value {
+        try #require(await eventually { hosted.server.hasFinishedJobs })
+        return value
+    }
+}
+
 /// A library of a test's own, as three people see it. Ada made it, and can be found by name.
 struct World {
     let scratch: Scratch
@@ -27,7 +58,7 @@ struct World {
     let ada: any WhistleService
     let bo: any WhistleService
     let cy: any WhistleService
-    private let hosted: Hosted?
+    let hosted: Hosted?
     private let clips = Locked(0)
 
     init(without unusedStore: String = "", _ adjust: (inout Limits) -> Void = { _ in }) async throws {
@@ -37,7 +68,7 @@ struct World {
         if let hosted {
             (scratch, library) = (hosted.scratch, hosted.library)
             try await library.perform(SetFindable(true))
-            (ada, bo, cy) = try (hosted.client("ada"), hosted.client("bo"), hosted.client("cy"))
+            (ada, bo, cy) = try (Settled(hosted, "ada"), Settled(hosted, "bo"), Settled(hosted, "cy"))
             return
         }
         scratch = try Scratch()

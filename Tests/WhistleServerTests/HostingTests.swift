@@ -1,37 +1,7 @@
-import Dispatch
 import TestSupport
 import Testing
 import WhistleClient
 import WhistleServer
-
-/// Decodes for real, but each time only once the test lets it.
-private struct GatedDecoder: RecordingDecoder {
-    let gate = DispatchSemaphore(value: 0)
-    let arrivals = Locked(0)
-
-    func inspect(_ file: File, limits: Limits, cancellation: Cancellation) throws -> Analysis {
-        wait()
-        return try InProcessDecoder().inspect(file, limits: limits, cancellation: cancellation)
-    }
-
-    func inspect(record: File, limits: Limits, cancellation: Cancellation) throws -> Analysis {
-        try InProcessDecoder().inspect(record: record, limits: limits, cancellation: cancellation)
-    }
-
-    func convert(
-        _ file: File, seconds: Double, to conversion: Conversion, into target: File, cancellation: Cancellation
-    ) throws {
-        wait()
-        try InProcessDecoder().convert(file, seconds: seconds, to: conversion, into: target, cancellation: cancellation)
-    }
-
-    func open() { for _ in 0..<100 { gate.signal() } }
-
-    private func wait() {
-        arrivals.withLock { $0 += 1 }
-        gate.wait()
-    }
-}
 
 struct HostingTests {
     func head(_ hosted: Hosted, _ target: String, _ header: String) -> String {
@@ -48,7 +18,7 @@ struct HostingTests {
         let uploads = (0..<8).map { clip in
             Task { try await hosted.call("POST", "whistles", as: "bo", body: Clip.numbered(clip).wav).status }
         }
-        #expect(try await eventually { decoder.arrivals.withLock { $0 >= 5 } })
+        #expect(try await eventually { decoder.arrivals.withLock { $0 >= 4 } })
 
         for target in ["whistles", "whistles/\(cached)/audio", "/healthz"] {
             #expect(try await hosted.call("GET", target).status == 200)

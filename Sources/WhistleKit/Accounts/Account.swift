@@ -27,7 +27,8 @@ public struct Account: Codable, Hashable, Identifiable, Sendable {
     public var usedBytes: Int { storedBytes + (textBytes ?? 0) + (historyBytes ?? 0) }
 
     /// From `Quota.tables`.
-    static let columns: SQL = "\(Quota.columns), (SELECT count(*) FROM credential WHERE person = p.seq AND kind = 'token') AS logins"
+    static let columns: SQL =
+        "\(Quota.columns), (SELECT count(*) FROM credential WHERE person = p.seq AND kind = 'token') AS logins"
 
     init(_ row: Row, hosting: Hosting) throws {
         (name, role, logins, isRemoved) = try (row["name"], row["role"], row["logins"], row["is_removed"])

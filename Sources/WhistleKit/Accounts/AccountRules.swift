@@ -2,7 +2,10 @@ import FoundationEssentials
 
 extension Context {
     func account(of person: Int) throws -> Account {
-        guard let row: Row = try transaction.rows("SELECT \(Account.columns) FROM \(Quota.tables) WHERE p.seq = \(person)").first
+        guard
+            let row: Row = try transaction.rows(
+                "SELECT \(Account.columns) FROM \(Quota.tables) WHERE p.seq = \(person)"
+            ).first
         else { throw Problem(.notFound, "The account is gone.", hint: "Sign up again.") }
         return try Account(row, hosting: hosting)
     }

@@ -14,7 +14,8 @@ public struct CreateChannel: Request {
 extension CreateChannel: WriteOperation {
     func run(in context: Context) throws -> Channel {
         let name: String = try People.fitToShow(String(name.trimmed.drop { $0 == "#" }))
-        guard try !context.transaction.exists("SELECT 1 FROM channel WHERE name_key = \(ChannelLookup.key(name))") else {
+        guard try !context.transaction.exists("SELECT 1 FROM channel WHERE name_key = \(ChannelLookup.key(name))")
+        else {
             throw Problem(.alreadyExists, "The name '\(name)' is taken.", hint: "Choose another.")
         }
         try context.channelTable.add(named: name, isPrivate: isPrivate == true)

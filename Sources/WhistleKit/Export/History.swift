@@ -81,7 +81,8 @@ extension History {
             let seq: Int = try context.suggestions.insert(new, on: whistle, isAnnounced: false)
             for (index, (voice, voter)) in zip(voices, voters).enumerated() {
                 let backer: Suggestion.Backer = try Suggestion.Backer(
-                    name: limits.requiredTitle(voice.name, called: "name"), note: limits.text(voice.note, called: "note"),
+                    name: limits.requiredTitle(voice.name, called: "name"),
+                    note: limits.text(voice.note, called: "note"),
                     link: limits.text(voice.link, called: "link").map(Vote.webAddress))
                 try context.votes.restore(backer, voter: voter, isAuthor: index == 0 && guess.author != nil, for: seq)
             }

@@ -28,13 +28,13 @@ extension ListOwnRecords: ReadOperation {
         return try WhistleOrder.newest.keyset(reversed: true, in: context).page(
             for: self, columns: StoredWhistle.columns, from: StoredWhistle.tables,
             where: [StoredWhistle.joins, context.access.owns], in: context,
- extraBytes: { $0.suggestions.reduce(0) { $0 + $1.title.utf8.count + $1.textBytes } }
+            extraBytes: { $0.suggestions.reduce(0) { $0 + $1.title.utf8.count + $1.textBytes } }
         ) { row in
-                let whistle: StoredWhistle = try StoredWhistle(row, access: context.access)
-                return try OwnRecord(
-                    whistle: whistle.record, sha256: whistle.asset.rawValue,
-                    suggestions: context.suggestions.all(where: "s.whistle = \(whistle.seq)").map(\.record),
-                    notes: NotedCells(context: context).cells(of: whistle.seq))
+            let whistle: StoredWhistle = try StoredWhistle(row, access: context.access)
+            return try OwnRecord(
+                whistle: whistle.record, sha256: whistle.asset.rawValue,
+                suggestions: context.suggestions.all(where: "s.whistle = \(whistle.seq)").map(\.record),
+                notes: NotedCells(context: context).cells(of: whistle.seq))
         }
     }
 }

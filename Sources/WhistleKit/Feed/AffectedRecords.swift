@@ -73,7 +73,9 @@ extension ChangeLog {
     }
 
     private func touchChildren(ofWhistle seq: Int) throws {
-        for child in try select("seq FROM suggestion WHERE whistle = \(seq)") { try touch(.suggestion(child), .audience) }
+        for child in try select("seq FROM suggestion WHERE whistle = \(seq)") {
+            try touch(.suggestion(child), .audience)
+        }
         try touchMessages(where: "whistle = \(seq)", .audience)
     }
 

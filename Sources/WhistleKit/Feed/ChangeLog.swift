@@ -70,7 +70,8 @@ final class ChangeLog {
             try write(entry, to: standing.flatMap { $0.isShown ? try audience(of: $0.source, in: &audiences) : nil })
         }
         for (id, person, isNew) in notices {
-            let audience: Audience = Audience(visibility: .private, owner: person, grant: nil, whistle: nil, channel: nil)
+            let audience: Audience = Audience(
+                visibility: .private, owner: person, grant: nil, whistle: nil, channel: nil)
             try write(.notice, id, audience, from: isNew ? nil : .private, to: .private)
         }
         try flush()

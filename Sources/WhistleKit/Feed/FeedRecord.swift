@@ -25,9 +25,13 @@ enum FeedRecord: Hashable {
     func standing(in transaction: any Transaction) throws -> Standing? {
         switch self {
         case .whistle(let seq):
-            try transaction.value("SELECT id FROM whistle WHERE seq = \(seq)").map { Standing(id: $0, source: .whistle(seq)) }
+            try transaction.value("SELECT id FROM whistle WHERE seq = \(seq)").map {
+                Standing(id: $0, source: .whistle(seq))
+            }
         case .channel(let seq):
-            try transaction.value("SELECT id FROM channel WHERE seq = \(seq)").map { Standing(id: $0, source: .channel(seq)) }
+            try transaction.value("SELECT id FROM channel WHERE seq = \(seq)").map {
+                Standing(id: $0, source: .channel(seq))
+            }
         case .suggestion(let seq):
             try transaction.rows("SELECT id, whistle, state FROM suggestion WHERE seq = \(seq)").first.map {
                 try Standing(id: $0["id"], source: .whistle($0["whistle"]), isShown: $0["state"] != "hidden")

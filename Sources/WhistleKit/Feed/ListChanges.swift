@@ -78,7 +78,8 @@ extension ListChanges: ReadOperation {
     private func change(from row: Row, in context: Context) throws -> Change? {
         let (kind, id): (RecordKind, String) = try (row["kind"], row["record"])
         var change: Change = try Change(
-            token: String(row["seq"] as Int), action: Change.Action(rawValue: row["action"]), kind: Change.Kind(kind), id: id,
+            token: String(row["seq"] as Int), action: Change.Action(rawValue: row["action"]), kind: Change.Kind(kind),
+            id: id,
             parent: kind == .whistle ? nil : row["whistle"], madeAt: row["made_at"])
         if change.action == .deleted { return change }
         let isVisible: SQL = whistle == nil ? context.access.mayList : context.access.mayOpen

@@ -20,8 +20,8 @@ extension ListImports: ReadOperation {
             for: self, columns: "r.*, (SELECT count(*) FROM whistle WHERE import_run = r.seq) AS whistles",
             from: "import_run r", where: ["r.owner = \(context.access.caller)"], in: context
         ) {
-                try PastImport(
-                    id: $0["id"], source: $0["source"], createdAt: $0["created_at"], whistles: $0["whistles"])
+            try PastImport(
+                id: $0["id"], source: $0["source"], createdAt: $0["created_at"], whistles: $0["whistles"])
         }
     }
 }

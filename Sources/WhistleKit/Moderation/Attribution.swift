@@ -17,7 +17,9 @@ extension Item {
     }
 
     func quotation(in transaction: any Transaction) throws -> String {
-        let added: [String] = try additions(in: transaction).map { "\($0.name): \(String($0.text.unicodeScalars.prefix(300)))" }
+        let added: [String] = try additions(in: transaction).map {
+            "\($0.name): \(String($0.text.unicodeScalars.prefix(300)))"
+        }
         return String(([text] + added).joined(separator: "\n").unicodeScalars.prefix(2000))
     }
 

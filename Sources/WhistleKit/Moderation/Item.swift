@@ -66,7 +66,8 @@ extension Context {
             .notFound, "There is nothing with the ID '\(typed.prefix(40))' that you can see.", hint: "Check the ID.")
         guard let id: String = Whistle.ID(rawValue: typed)?.rawValue else { throw missing }
         let reported: Row? =
-            toModerate ? try transaction.rows("SELECT item, kind FROM report WHERE id = \(id) OR item = \(id) LIMIT 1").first : nil
+            toModerate
+            ? try transaction.rows("SELECT item, kind FROM report WHERE id = \(id) OR item = \(id) LIMIT 1").first : nil
         guard let item: Item = try Item.find(reported?["item"] ?? id, of: reported?["kind"], in: transaction) else {
             throw missing
         }

@@ -126,7 +126,9 @@ extension ListReports: ReadOperation {
 
 extension Report {
     fileprivate init?(_ row: Row, in context: Context) throws {
-        guard let target: Item = try Item.find(row["item"], of: row["kind"], in: context.transaction) else { return nil }
+        guard let target: Item = try Item.find(row["item"], of: row["kind"], in: context.transaction) else {
+            return nil
+        }
         let whistle: Whistle.ID? = target.isOpenToAnyone ? target.whistle?.id : nil
         let author: String? = try target.author.map(context.people.name)
         let others: [String] = try target.additions(in: context.transaction).map(\.name).filter { $0 != author }

@@ -47,7 +47,8 @@ struct SpamRemoval {
                 for other: Int in try transaction.values(invited) {
                     try context.channelTable.place(other, in: channel, invited: nil)
                 }
-            } else if try transaction.exists("SELECT 1 FROM message WHERE channel = \(channel) AND author <> \(person)") {
+            } else if try transaction.exists("SELECT 1 FROM message WHERE channel = \(channel) AND author <> \(person)")
+            {
                 try context.channelTable.removeName(of: channel)
                 _ = try context.channelTable.passOn(channel, from: person)
             } else {

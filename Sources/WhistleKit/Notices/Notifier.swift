@@ -13,7 +13,8 @@ struct Notifier {
             case .whistle(let seq, .added), .whistle(let seq, .moved), .whistle(let seq, .genreChanged):
                 try announce(whistle: seq)
             case .whistle(let seq, .shared(let person)): try announce(shareOf: seq, with: person)
-            case .suggestion(let seq, let whistle, .added(isAnnounced: true)): try announce(suggestion: seq, on: whistle)
+            case .suggestion(let seq, let whistle, .added(isAnnounced: true)):
+                try announce(suggestion: seq, on: whistle)
             case .suggestion(let seq, let whistle, .judged(isAccepted: true)): try announce(answer: seq, on: whistle)
             case .suggestion(_, let whistle, .backed): try followByDefault(whistle)
             case .message(let seq, .added): try announce(message: seq)
@@ -40,7 +41,9 @@ struct Notifier {
     }
 
     private func announce(shareOf whistle: Int, with person: Int) throws {
-        guard try transaction.exists("SELECT 1 FROM share WHERE whistle = \(whistle) AND person = \(person)") else { return }
+        guard try transaction.exists("SELECT 1 FROM share WHERE whistle = \(whistle) AND person = \(person)") else {
+            return
+        }
         try context.notices.tell([Reader(person: person)], .shared, of: Subject(whistle: whistle))
     }
 
@@ -83,7 +86,9 @@ struct Notifier {
     }
 
     private func announce(answer seq: Int, on whistle: Int) throws {
-        guard try transaction.exists("SELECT 1 FROM suggestion WHERE seq = \(seq) AND state = 'accepted'") else { return }
+        guard try transaction.exists("SELECT 1 FROM suggestion WHERE seq = \(seq) AND state = 'accepted'") else {
+            return
+        }
         let backers: Set<Int> = Set(
             try transaction.values("SELECT voter FROM vote WHERE suggestion = \(seq) AND voter IS NOT NULL"))
         let readers: [Reader] = try followers(of: whistle)

@@ -9,7 +9,9 @@ extension Library {
     {
         let ids: Set<AssetID> = Set(staged.map(\.id))
         if options.stores.database == nil { try LibraryFolder(root: folder).reserve.hold() }
-        if options.stores.database != nil, assets.isLocal, try assets.label() == nil { throw Problem.moved(assets.name) }
+        if options.stores.database != nil, assets.isLocal, try assets.label() == nil {
+            throw Problem.moved(assets.name)
+        }
         try pin(ids, holder: area.name)
         do {
             try assets.store(staged)

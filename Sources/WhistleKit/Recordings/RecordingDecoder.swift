@@ -76,7 +76,9 @@ package struct InProcessDecoder: RecordingDecoder {
 
 extension Library {
     /// The melody of a recording that is not kept. With `isQuery`, only as much as a search uses.
-    package func notes(in staged: StagedAsset, name: String, isQuery: Bool, _ cancellation: Cancellation) throws -> [Note] {
+    package func notes(in staged: StagedAsset, name: String, isQuery: Bool, _ cancellation: Cancellation) throws
+        -> [Note]
+    {
         let file: File = try File(staged.path).named(name)
         return try isQuery
             ? decoder.melody(ofQuery: file, limits: options.limits, cancellation: cancellation).notes

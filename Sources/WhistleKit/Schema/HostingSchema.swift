@@ -65,7 +65,10 @@ private struct ChargedTable {
     static let ofHosting: [ChargedTable] = [
         ChargedTable(
             name: "whistle", payers: ["owner"],
-            texts: ["title", "comment", "fields", "tags", "file_name", "import_folder", "import_path", "noted_cells", "envelope"]),
+            texts: [
+                "title", "comment", "fields", "tags", "file_name", "import_folder", "import_path", "noted_cells",
+                "envelope",
+            ]),
         ChargedTable(name: "suggestion", payers: ["written_by"], texts: ["title", "artist"]),
         ChargedTable(name: "vote", payers: ["voter", "quoted_by"], texts: ["note", "link", "quoted_name"]),
         ChargedTable(name: "message", payers: ["author"], texts: ["body"]),
@@ -107,13 +110,16 @@ private struct ChargedTable {
     }
 
     /// For one row, or with a table, for all of its rows.
-    private func charge(_ row: String, sign: String = "", from table: String? = nil, in dialect: Schema.Dialect) -> String {
+    private func charge(_ row: String, sign: String = "", from table: String? = nil, in dialect: Schema.Dialect)
+        -> String
+    {
         let payer: String = "coalesce(\(payers.map { "\(row).\($0)" }.joined(separator: ", ")), NULL)"
         let lengths: [String] = texts.map {
             dialect == .sqlite ? "length(CAST(\(row).\($0) AS BLOB))" : "octet_length(\(row).\($0))"
         }
         // A record takes room even when it says little. A receipt stays for good, and only its reply can be freed.
-        let size: String = (lengths.map { "coalesce(\($0), 0)" } + (name == "receipt" ? [] : ["200"])).joined(separator: " + ")
+        let size: String = (lengths.map { "coalesce(\($0), 0)" } + (name == "receipt" ? [] : ["200"])).joined(
+            separator: " + ")
         let amounts: String =
             table.map { "sum(\(size)) FROM \($0) \(row) WHERE \(payer) IS NOT NULL GROUP BY 1" }
             ?? "\(sign)(\(size)) WHERE \(payer) IS NOT NULL"

@@ -67,7 +67,8 @@ extension Route {
         Route(.delete, "/users/{name}", RemoveUser.self, "Close an account. For administrators."),
         Route(.post, "/users/{name}/tokens", IssueToken.self, "Make another token for yourself."),
         Route(.delete, "/users/{name}/tokens", RevokeTokens.self, "Revoke all of a person's tokens and links."),
-        Route(.delete, "/users/{name}/history", DropHistory.self, "Drop a person's earlier revisions and saved replies."),
+        Route(
+            .delete, "/users/{name}/history", DropHistory.self, "Drop a person's earlier revisions and saved replies."),
         Route(.post, "/users/{name}/links", IssueLoginLink.self, "Make a one-time login link for yourself."),
         Route(.post, "/invitations", Invite.self, "Make an invitation to sign up. For administrators."),
     ]

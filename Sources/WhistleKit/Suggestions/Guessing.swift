@@ -44,7 +44,8 @@ extension AddSuggestion: WriteOperation {
         -> StoredSuggestion
     {
         let author: Int = try context.access.author()
-        let new: SuggestionTable.New = SuggestionTable.New(title: title, artist: artist, writtenBy: author, author: author)
+        let new: SuggestionTable.New = SuggestionTable.New(
+            title: title, artist: artist, writtenBy: author, author: author)
         try context.suggestions.insert(new, on: whistle, isAnnounced: true)
         return try context.suggestions.opened(new.id)
     }

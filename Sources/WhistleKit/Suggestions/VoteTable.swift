@@ -35,7 +35,8 @@ struct VoteTable {
     func remove(of voter: Int, for suggestion: Int) throws -> Bool {
         let own: SQL = "FROM vote WHERE suggestion = \(suggestion) AND voter = \(voter)"
         guard try transaction.exists("SELECT 1 \(own)") else { return false }
-        let heir: SQL = "SELECT voter FROM vote WHERE suggestion = \(suggestion) AND voter <> \(voter) ORDER BY seq LIMIT 1"
+        let heir: SQL =
+            "SELECT voter FROM vote WHERE suggestion = \(suggestion) AND voter <> \(voter) ORDER BY seq LIMIT 1"
         try context.suggestions.update(
             set: "author = CASE WHEN author = \(voter) THEN (\(heir)) ELSE author END", where: "seq = \(suggestion)")
         try context.suggestions.update(
@@ -48,7 +49,8 @@ struct VoteTable {
     /// Erases a vote's note and link, and any artist that it added.
     func eraseWords(of voter: Int, for suggestion: Int) throws {
         try context.suggestions.update(
-            set: "artist = CASE WHEN artist_added_by = \(voter) THEN NULL ELSE artist END", where: "seq = \(suggestion)")
+            set: "artist = CASE WHEN artist_added_by = \(voter) THEN NULL ELSE artist END", where: "seq = \(suggestion)"
+        )
         try transaction.execute(
             "UPDATE vote SET note = NULL, link = NULL WHERE suggestion = \(suggestion) AND voter = \(voter)")
     }

@@ -72,13 +72,13 @@ extension ExportTunes: ReadOperation {
             for: self, columns: "\(TuneTable.columns), t.digest, t.notes", from: TuneTable.tables,
             where: ["t.book = \(context.tunes.book(named: book))"], in: context
         ) { row in
-                let tune: Tune = try context.tunes.tune(row)
-                return try ExportedTune(
-                    title: tune.title, otherTitles: tune.otherTitles, composer: tune.composer, artist: tune.artist,
-                    album: tune.album, source: tune.source,
-                    extraction: tune.extractorVersion.map {
-                        NewTune.Extraction(fingerprint: try row["digest"], version: $0)
-                    }, notes: Data(row["notes"] as [UInt8]).base64EncodedString())
+            let tune: Tune = try context.tunes.tune(row)
+            return try ExportedTune(
+                title: tune.title, otherTitles: tune.otherTitles, composer: tune.composer, artist: tune.artist,
+                album: tune.album, source: tune.source,
+                extraction: tune.extractorVersion.map {
+                    NewTune.Extraction(fingerprint: try row["digest"], version: $0)
+                }, notes: Data(row["notes"] as [UInt8]).base64EncodedString())
         }
     }
 }

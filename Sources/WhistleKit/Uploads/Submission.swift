@@ -88,7 +88,9 @@ package struct Submission: Codable, Hashable, Sendable {
             try context.imports.forget(staged.id)
             try context.imports.enrol(whistle.seq, source: history?.source ?? origin.folder ?? "")
         }
-        if identify != false, envelope == nil { try context.jobs.schedule(.suggestSong, whistle.record.id.rawValue, isAwaited: true) }
+        if identify != false, envelope == nil {
+            try context.jobs.schedule(.suggestSong, whistle.record.id.rawValue, isAwaited: true)
+        }
         return whistle.record.id
     }
 

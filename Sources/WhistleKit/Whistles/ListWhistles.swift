@@ -78,7 +78,8 @@ extension ListWhistles: ReadOperation {
         }
         if let path { filters += [context.access.owns, try ListWhistles.isUnder(path.composed, in: context)] }
         if let search: String = try context.limits.title(search, called: "search") {
-            filters.append(try SearchIndex(transaction: context.transaction).condition(for: search, access: context.access))
+            filters.append(
+                try SearchIndex(transaction: context.transaction).condition(for: search, access: context.access))
         }
         if let id: PastImport.ID = self.import { filters.append("w.import_run = \(try context.importRun(id))") }
         if let fields {

@@ -167,7 +167,8 @@ struct WhistleTable {
     /// The one way a whistle is deleted. The database cascades to its children, but frees no bytes.
     /// After an undo, importing its file brings it back.
     func delete(_ whistle: StoredWhistle, isUndo: Bool = false) throws {
-        let row: Row? = try transaction.rows("SELECT import_run, import_path FROM whistle WHERE seq = \(whistle.seq)").first
+        let row: Row? = try transaction.rows("SELECT import_run, import_path FROM whistle WHERE seq = \(whistle.seq)")
+            .first
         let deleted: Event.DeletedWhistle = try Event.DeletedWhistle(
             owner: whistle.owner, asset: whistle.asset, importRun: row?["import_run"],
             staysOutOfImports: !isUndo && row?["import_path"] as String? != nil)

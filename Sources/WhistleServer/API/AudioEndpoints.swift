@@ -13,7 +13,8 @@ extension Endpoint {
             ],
             result: .file),
         answerAtOnce: { visit in
-            guard visit.request.query.pairs.isEmpty, let id: Whistle.ID = Whistle.ID(rawValue: visit.parameters["id"] ?? "")
+            guard visit.request.query.pairs.isEmpty,
+                let id: Whistle.ID = Whistle.ID(rawValue: visit.parameters["id"] ?? "")
             else { return nil }
             return try visit.site.audio.ready(.rendition(of: id), for: visit).map { response($0, as: .mp3, to: visit) }
         },

@@ -73,8 +73,10 @@ final class AudioShelf: Sendable {
     }
 
     private func cached(_ key: Key, for visit: Visit) throws -> Audio? {
-        try key.conversion.flatMap { try visit.library.options.cache.verifiedEntry(for: $0.cacheKey(subject: key.asset.rawValue)) }
-            .map { try remember(DownloadedAudio($0), as: key) }
+        try key.conversion.flatMap {
+            try visit.library.options.cache.verifiedEntry(for: $0.cacheKey(subject: key.asset.rawValue))
+        }
+        .map { try remember(DownloadedAudio($0), as: key) }
     }
 
     private func asset(of id: Whistle.ID, for visit: Visit) throws -> AssetID {
@@ -127,7 +129,9 @@ final class AudioShelf: Sendable {
     }
 
     private func finish(_ key: Key, _ cancellation: Cancellation, with result: Result<Audio, any Error>) {
-        let queue: Queue? = queues.withLock { $0[key]?.cancellation === cancellation ? $0.removeValue(forKey: key) : nil }
+        let queue: Queue? = queues.withLock {
+            $0[key]?.cancellation === cancellation ? $0.removeValue(forKey: key) : nil
+        }
         for waiter in queue?.waiters ?? [] { waiter.reply(result) }
     }
 }

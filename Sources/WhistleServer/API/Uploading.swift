@@ -39,7 +39,9 @@ extension Endpoint {
             try visit.receivingRecording(isKept: false, isQuery: true) { arrival in
                 let fields: Parameters = Parameters(visit.request.query.pairs + arrival.fields.pairs)
                 var request: Identify = try Identify(members: fields.members(for: options), shaped: options)
-                request.notes = try visit.library.notes(in: arrival.staged, name: arrival.fileName ?? "the recording", isQuery: true, visit.request.cancellation)
+                request.notes = try visit.library.notes(
+                    in: arrival.staged, name: arrival.fileName ?? "the recording", isQuery: true,
+                    visit.request.cancellation)
                 return try HTTPResponse(json: visit.perform(request))
             }
         }
@@ -57,7 +59,9 @@ extension Visit {
     /// Streams a recording to disk, and then has a worker respond to it.
     /// Unless it `isKept` for the caller, it needs neither an account nor room in a quota.
     /// One that `isQuery` waits apart from uploads, and is dropped if its sender leaves.
-    func receivingRecording(isKept: Bool = true, isQuery: Bool = false, then respond: @escaping @Sendable (Arrival) throws -> HTTPResponse)
+    func receivingRecording(
+        isKept: Bool = true, isQuery: Bool = false, then respond: @escaping @Sendable (Arrival) throws -> HTTPResponse
+    )
         throws -> Reaction
     {
         try spendWrites()

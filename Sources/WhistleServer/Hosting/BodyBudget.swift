@@ -15,7 +15,9 @@ final class BodyBudget: Sendable {
         private let holders: [Holder: Int]
         private var bytes: Int = 0
 
-        fileprivate init(of budget: BodyBudget, holders: [Holder: Int]) { (self.budget, self.holders) = (budget, holders) }
+        fileprivate init(of budget: BodyBudget, holders: [Holder: Int]) {
+            (self.budget, self.holders) = (budget, holders)
+        }
 
         deinit { budget.held.withLock { held in add(-bytes, to: &held) } }
 
@@ -38,7 +40,9 @@ final class BodyBudget: Sendable {
     private let largestBody: Int
     private let held: Locked<[Holder: Int]> = Locked([:])
 
-    init(_ options: ServerOptions) { largestBody = min(options.maximumBytes, 1 << 50) + min(options.maximumJSONBytes, 1 << 50) }
+    init(_ options: ServerOptions) {
+        largestBody = min(options.maximumBytes, 1 << 50) + min(options.maximumJSONBytes, 1 << 50)
+    }
 
     /// Refuses at once a body whose stated length does not fit. Only what arrives is charged, so a claim holds nothing.
     func share(for visit: Visit) throws -> Share {
@@ -53,7 +57,9 @@ final class BodyBudget: Sendable {
         guard holders.contains(where: { held[$0, default: 0] + count > $1 * largestBody }) else { return }
         var problem: Problem = Problem(
             .busy, "Too much is being sent to the server at once.",
-            hint: "Try again when your other uploads have finished. The room for them follows the setting server.file-size.")
+            hint:
+                "Try again when your other uploads have finished. The room for them follows the setting server.file-size."
+        )
         problem.retryAfter = 5
         throw problem
     }

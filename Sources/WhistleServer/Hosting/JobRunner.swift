@@ -6,7 +6,9 @@ final class JobRunner: Sendable {
     private let log: AccessLog
     private let stopping: Cancellation = Cancellation()
     /// One waiting run is enough, since it does all that there is by then.
-    private let pools: [(queue: Job.Queue, pool: WorkPool)] = Job.Queue.allCases.map { ($0, WorkPool(width: 1, backlog: 1)) }
+    private let pools: [(queue: Job.Queue, pool: WorkPool)] = Job.Queue.allCases.map {
+        ($0, WorkPool(width: 1, backlog: 1))
+    }
 
     init(_ library: Library, log: AccessLog) { (self.library, self.log) = (library, log) }
 

@@ -29,7 +29,9 @@ final class SQLiteConnection: Transaction {
         sqlite3_progress_handler(
             handle, 100_000,
             { this in
-                let deadline: Double? = this.map { Unmanaged<SQLiteConnection>.fromOpaque($0).takeUnretainedValue().deadline }
+                let deadline: Double? = this.map {
+                    Unmanaged<SQLiteConnection>.fromOpaque($0).takeUnretainedValue().deadline
+                }
                 return uptime() > deadline ?? .infinity ? 1 : 0
             }, Unmanaged.passUnretained(self).toOpaque())
         // In WAL mode, only FULL makes a commit survive a power cut.
@@ -185,12 +187,14 @@ final class SQLiteConnection: Transaction {
         case SQLITE_BUSY, SQLITE_LOCKED:
             throw Problem(.busy, message, hint: "Another program has held it for a minute. Try again when it is done.")
         case SQLITE_INTERRUPT:
-            throw Problem(.busy, "A query of '\(name)' took longer than \(TimeSpan.text(statementSeconds)).", hint: "Try again.")
+            throw Problem(
+                .busy, "A query of '\(name)' took longer than \(TimeSpan.text(statementSeconds)).", hint: "Try again.")
         case SQLITE_CORRUPT, SQLITE_NOTADB:
             throw Problem(
                 .damaged, message,
                 hint:
-                    "Bring back a backup with `whistle restore`, or salvage it with `sqlite3 FILE .recover`. The recordings are untouched.")
+                    "Bring back a backup with `whistle restore`, or salvage it with `sqlite3 FILE .recover`. The recordings are untouched."
+            )
         default:
             throw Problem(.system, message, hint: "Check the folder's permissions and the free space on its disk.")
         }

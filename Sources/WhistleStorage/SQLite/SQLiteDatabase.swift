@@ -115,7 +115,9 @@ package final class SQLiteDatabase: Database {
     /// A text index keeps deleted words until it is merged, and a page can keep part of a row that has moved.
     package func compact(_ indexes: [TextIndex]) throws {
         try write { transaction in
-            for index in indexes { try transaction.execute("INSERT INTO \(index.table) (\(index.table)) VALUES ('optimize')") }
+            for index in indexes {
+                try transaction.execute("INSERT INTO \(index.table) (\(index.table)) VALUES ('optimize')")
+            }
         }
         try writer.withLock { try $0.run(script: "VACUUM") }
         try checkpoint()

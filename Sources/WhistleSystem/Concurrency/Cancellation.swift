@@ -25,5 +25,6 @@ package final class Cancellation: Sendable {
 }
 
 extension Problem {
-    package static let cancelled: Problem = Problem(.cancelled, "Stopped before the end.", hint: "Run it again to finish.")
+    package static let cancelled: Problem = Problem(
+        .cancelled, "Stopped before the end.", hint: "Run it again to finish.")
 }

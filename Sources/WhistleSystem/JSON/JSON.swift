@@ -2,7 +2,9 @@ import FoundationEssentials
 
 /// JSON as Whistle writes it everywhere: keys in order, and times in UTC to the millisecond.
 package enum JSON {
-    package static func text(_ value: some Encodable) throws -> String { String(decoding: try bytes(value), as: UTF8.self) }
+    package static func text(_ value: some Encodable) throws -> String {
+        String(decoding: try bytes(value), as: UTF8.self)
+    }
 
     package static func bytes(_ value: some Encodable) throws -> [UInt8] {
         let encoder: JSONEncoder = JSONEncoder()

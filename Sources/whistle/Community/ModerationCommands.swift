@@ -115,7 +115,10 @@ extension Command {
         let entries: [(String, String)] = statistics.lines.map {
             ($0.label, $0.figure + ($0.detail.isEmpty ? "" : " (\($0.detail))"))
         }
-        try session.console.show(statistics, Text.labelled(entries, width: session.console.textWidth))
+        let largest: [(String, String)] = (statistics.largestAccounts ?? []).enumerated().map { place, account in
+            (place == 0 ? "Most room" : "", "\(account.name): \(account.usageText)")
+        }
+        try session.console.show(statistics, Text.labelled(entries + largest, width: session.console.textWidth))
     }
 
     private static func onItem<Asked: Request>(
@@ -149,6 +152,7 @@ extension Report {
         let width: Int = session.console.textWidth
         let entries: [(String, String?)] = [
             ("Says", quotation?.nonEmpty ?? (quotation == nil ? "(It is private.)" : nil)),
+            ("Added to by", contributors?.joined(separator: ", ")), ("Taken from", source),
             ("Reported", "by \(reporter ?? "a passer-by"), \(createdAt.localText): \(reason)"),
         ]
         // Not among the entries, since a wrapped command cannot be pasted.

@@ -29,7 +29,8 @@ enum Catalog {
         (
             "Host a server",
             [
-                .serve, .users, .usersAdd, .usersList, .usersRemove, .usersToken, .usersLink, .usersDropHistory, .usersInvite,
+                .serve, .users, .usersAdd, .usersList, .usersRemove, .usersToken, .usersLink, .usersDropHistory,
+                .usersInvite,
                 .usersInvitations, .usersUninvite, .usersRole, .stats, .moderate, .moderateHide, .moderateRestore,
                 .moderateDismiss, .moderateBan, .moderateUnban, .moderateAbandoned, .moderateAccept, .moderateLog,
             ]

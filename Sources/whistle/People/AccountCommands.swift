@@ -105,7 +105,7 @@ extension Command {
 extension Account {
     fileprivate func entries(isRemote: Bool) -> [(String, String)] {
         let stored: String =
-            ByteCount.text(storedBytes) + (isRemote ? quota.map { " of " + ByteCount.text($0) } ?? "" : "")
+            ByteCount.text(usedBytes) + (isRemote ? quota.map { " of " + ByteCount.text($0) } ?? "" : "")
         return [("Role", isBanned ? "banned" : role.rawValue), ("Stored", stored)]
             + (isRemote ? [("Password", hasPassword ? "set" : "none; add one with `whistle password`")] : [])
     }

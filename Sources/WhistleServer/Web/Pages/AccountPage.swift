@@ -94,7 +94,7 @@ enum AccountPage {
                 \(Piece.button(account.isFindable ? "Stop being found" : "Let people find me", to: "/account/findable", id: "find-me", fields: ["findable": account.isFindable ? "off" : "on"]))
                 <p class="alert" role="alert"></p></section>
                 <form class="panel" id="device" method="post" action="/account/link#device"><h2>Another device</h2>\(device)</form>
-                <div class="heading"><p class="meta">Your recordings take \(ByteCount.text(account.storedBytes))\(with: account.quota, { " of \(ByteCount.text($0))" }).</p>
+                <div class="heading"><p class="meta">You have used \(ByteCount.text(account.usedBytes))\(with: account.quota, { " of \(ByteCount.text($0))" }).</p>
                 <a class="button" href="/logout">Log out</a></div><p><a class="plain" href="/account/delete">Delete my account</a></p>
                 """)
     }

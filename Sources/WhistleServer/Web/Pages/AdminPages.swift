@@ -65,7 +65,8 @@ enum AdminPages {
 
     private static func usage(of account: Account, key: String) -> HTML {
         let drop: HTML = Piece.button(
-            "Drop history<span class=\"unseen\"> of \(account.name)</span>", to: "/admin/drop-history", id: "drop-\(key)",
+            "Drop history<span class=\"unseen\"> of \(account.name)</span>", to: "/admin/drop-history",
+            id: "drop-\(key)",
             style: "small", fields: ["subject": account.name])
         return """
             <li><p>\(Piece.person(account.name))<br><span class="meta">\(account.usageText)</span></p>\(if: account.historyBytes ?? 0 > 0, drop)</li>

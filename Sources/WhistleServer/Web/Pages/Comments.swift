@@ -31,11 +31,11 @@ enum Comments {
         let isWhole: Bool = page.next == nil && request.after == nil
         let heading: String = isWhole && !page.items.isEmpty ? counted(page.items.count, "comment") : "Comments"
         return try """
-            <section id="comments"><h2>\(heading)</h2>
-            \(with: page.next, { Piece.pageLink("Earlier comments", to: "\(whistle.path)?comments=\($0)#comments") })
-            \(if: !page.items.isEmpty, screen.messageList(page.items.reversed(), at: whistle.path, mayDeleteAny: whistle.origin != nil))
-            \(if: request.after != nil, Piece.pageLink("Latest comments", to: "\(whistle.path)#comments"))<p class="alert" role="alert"></p></section>
-            """
+        <section id="comments"><h2>\(heading)</h2>
+        \(with: page.next, { Piece.pageLink("Earlier comments", to: "\(whistle.path)?comments=\($0)#comments") })
+        \(if: !page.items.isEmpty, screen.messageList(page.items.reversed(), at: whistle.path, mayDeleteAny: whistle.origin != nil))
+        \(if: request.after != nil, Piece.pageLink("Latest comments", to: "\(whistle.path)#comments"))<p class="alert" role="alert"></p></section>
+        """
     }
 
     static func form(on whistle: Whistle, _ screen: Screen) -> HTML {

@@ -33,7 +33,8 @@ enum Guesses {
 
     /// The answer first, then by votes, with those that are ruled out last.
     static func list(on whistle: Whistle, _ screen: Screen) throws -> HTML {
-        var request: ListSuggestions = ListSuggestions(for: whistle.id, sort: .votes, limit: min(100, screen.limits.pageSize))
+        var request: ListSuggestions = ListSuggestions(
+            for: whistle.id, sort: .votes, limit: min(100, screen.limits.pageSize))
         request.after = screen.query("guesses")
         let page: Page<Suggestion> = try screen.ask(request)
         let all: [Suggestion] = page.items
@@ -115,10 +116,12 @@ enum Guesses {
         let all: [Remark] = ([(nil, guess.note, guess.link)] + guess.backers.map { ($0.name, $0.note, $0.link) })
             .filter { $0.1 != nil || $0.2 != nil }
         let shown: [Remark] =
-            all.split(intoRunsOf: 50, weighing: 50_000) { ($0.note?.utf8.count ?? 0) + ($0.link?.utf8.count ?? 0) }.first ?? []
+            all.split(intoRunsOf: 50, weighing: 50_000) { ($0.note?.utf8.count ?? 0) + ($0.link?.utf8.count ?? 0) }
+            .first ?? []
         let lines: [HTML] = shown.map { name, note, link in
             "<p class=\"remark\">\(with: name, { "\(Piece.person($0)): " })\(with: note, { "\(words: $0) " })\(with: link, Piece.outsideLink)</p>"
         }
-        return "\(lines)\(if: all.count > shown.count, "<p class=\"hint\">And \(counted(all.count - shown.count, "more note")).</p>")"
+        return
+            "\(lines)\(if: all.count > shown.count, "<p class=\"hint\">And \(counted(all.count - shown.count, "more note")).</p>")"
     }
 }

@@ -21,7 +21,9 @@ enum TunePages {
         adding("/tunes/teach") { arrival, screen in
             var tune: NewTune = NewTune(
                 title: screen.typed["title"] ?? "", source: "a hum",
-                notes: try screen.visit.library.notes(in: arrival.staged, name: arrival.fileName ?? "the recording", isQuery: false, screen.visit.request.cancellation))
+                notes: try screen.visit.library.notes(
+                    in: arrival.staged, name: arrival.fileName ?? "the recording", isQuery: false,
+                    screen.visit.request.cancellation))
             (tune.artist, tune.otherTitles) = (
                 screen.typed["artist"], screen.typed["otherTitles"]?.lines.map(String.init)
             )

@@ -53,8 +53,11 @@ enum WhistlePage {
 
     static func introduction(_ whistle: Whistle, heading: HTML) -> HTML {
         let fitting: [(key: String, value: String)] =
-            whistle.fields.sorted { $0.key < $1.key }.split(weighing: 50_000) { $0.key.utf8.count + $0.value.utf8.count }.first ?? []
-        let allFields: HTML = "<p class=\"hint\"><a href=\"\(Route.prefix)/whistles/\(whistle.id)\">All \(whistle.fields.count) fields</a></p>"
+            whistle.fields.sorted { $0.key < $1.key }.split(weighing: 50_000) {
+                $0.key.utf8.count + $0.value.utf8.count
+            }.first ?? []
+        let allFields: HTML =
+            "<p class=\"hint\"><a href=\"\(Route.prefix)/whistles/\(whistle.id)\">All \(whistle.fields.count) fields</a></p>"
         let fields: [HTML] = fitting.map {
             "<div><dt>\(words: $0)</dt><dd>\(words: $1)</dd></div>"
         }

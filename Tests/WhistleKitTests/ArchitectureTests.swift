@@ -1,0 +1,70 @@
+import TestSupport
+import Testing
+import WhistleSystem
+
+/// The rules in docs/architecture.md, which the compiler cannot hold within one module.
+struct ArchitectureTests {
+    struct Source {
+        let folder: String
+        let name: String
+        /// Without its comments.
+        let code: String
+    }
+
+    static let tiers = [
+        ["Service", "Library", "Access", "Schema", "Changes"],
+        ["Whistles", "Recordings", "Suggestions", "Genres", "Search", "Tunes", "Matching"],
+        ["Accounts", "Channels", "Messages", "Sharing", "Moderation", "Notices", "Feed"],
+        ["Uploads", "Import", "Export", "Notes", "Sealing", "Backup", "Stores", "Maintenance"],
+    ]
+    static let knowEveryTier = ["Context", "Routes", "WhistleService", "Followers", "Library", "RunningJobs"]
+
+    let sources: [Source]
+
+    init() throws {
+        sources = try (projectRoot / "Sources/WhistleKit").files().filter { $0.parent.name != "WhistleKit" }.map {
+            let lines = try $0.readText().lines.filter { !$0.trimmed.hasPrefix("//") }
+            return Source(
+                folder: $0.parent.name, name: String($0.name.dropLast(".swift".count)),
+                code: lines.joined(separator: "\n"))
+        }
+    }
+
+    func tier(of source: Source) throws -> Int {
+        try #require(Self.tiers.firstIndex { $0.contains(source.folder) }, "\(source.folder) is in no tier")
+    }
+
+    func words(in text: some StringProtocol) -> [String] {
+        text.utf8.split { !Character(Unicode.Scalar($0)).isLetter && $0 != UInt8(ascii: ".") }
+            .compactMap { $0.first == UInt8(ascii: ".") ? nil : $0.split(separator: UInt8(ascii: ".")).first }
+            .map { String(decoding: $0, as: UTF8.self) }
+    }
+
+    @Test func noFolderUsesATypeFromALaterTier() throws {
+        var homes: [String: Int] = [:]
+        for source in sources {
+            for line in source.code.lines where line.first != " " && !line.hasPrefix("private") {
+                let declared = words(in: line).drop { !["struct", "class", "enum", "protocol"].contains($0) }
+                if let name = declared.dropFirst().first { homes[name] = try tier(of: source) }
+            }
+        }
+        #expect(homes["Whistle"] == 1 && homes["Backup"] == 3)
+        for source in sources where !Self.knowEveryTier.contains(source.name) {
+            let unquoted = source.code.split(separator: "\"").enumerated().filter { $0.offset % 2 == 0 }
+            let ownTier = try tier(of: source)
+            let later = Set(unquoted.flatMap { words(in: $0.element) }).filter { homes[$0, default: 0] > ownTier }
+            #expect(later == [], "\(source.folder)/\(source.name)")
+        }
+    }
+
+    @Test(arguments: [
+        "whistle": ["WhistleTable", "NotedCells", "ImportMemory"], "share": ["WhistleTable"],
+        "suggestion": ["SuggestionTable"], "vote": ["VoteTable"], "message": ["MessageTable", "WhistleTable"],
+        "channel": ["ChannelTable"], "membership": ["ChannelTable"], "change": ["ChangeLog"],
+    ])
+    func onlyItsTableWritesARecord(table: String, writers: [String]) {
+        let writes = ["INSERT INTO \(table) ", "UPDATE \(table) ", "DELETE FROM \(table) ", "into: \"\(table)\""]
+        let found = sources.filter { $0.folder != "Schema" && writes.contains(where: $0.code.includes) }
+        #expect(Set(found.map(\.name)) == Set(writers))
+    }
+}
