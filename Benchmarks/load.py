@@ -9,6 +9,7 @@ import time
 import urllib.request
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
@@ -37,6 +38,10 @@ def running(port: int, *command: object) -> Iterator[int]:
     finally:
         process.terminate()
         process.wait()
+
+
+def resident_megabytes(process: int) -> float:
+    return int(re.findall(r"VmRSS:\s*(\d+)", Path(f"/proc/{process}/status").read_text())[0]) / 1000
 
 
 def rates(urls: dict[str, str], token: str = "") -> dict[str, float]:

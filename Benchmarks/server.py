@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import resource
 import selectors
 import socket
@@ -12,7 +11,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from harness import Program, main
-from load import free_port, get, rates, running
+from load import free_port, get, rates, resident_megabytes, running
 from synthetic import fill_library
 
 
@@ -53,10 +52,6 @@ def audio(url: str, home: Path) -> None:
         f"audio ({rendition.stat().st_size // 1000} KB): {rate['whistle']:.0f}/s, nginx {rate['nginx']:.0f}/s; "
         f"{rate['whistle'] / rate['nginx']:.2f} of nginx"
     )
-
-
-def resident_megabytes(process: int) -> float:
-    return int(re.findall(r"VmRSS:\s*(\d+)", Path(f"/proc/{process}/status").read_text())[0]) / 1000
 
 
 def streams(port: int, server: int, count: int, program: Program, whistle: str) -> None:

@@ -54,19 +54,19 @@ public struct RemoteLibrary: WhistleService {
 
     /// Sends a call, and again for as long as the server says to wait. Anything but success is thrown.
     func send(_ call: HTTPCall, accepting accepted: Set<Int> = [], _ cancellation: Cancellation) throws -> HTTPReply {
-        var (call, patience): (HTTPCall, Double) = (call, options.patienceSeconds)
+        var (call, firstRefusal): (HTTPCall, Double) = (call, .infinity)
         call.headers["Authorization"] = token.map { "Bearer \($0)" }
         while true {
             let reply: HTTPReply = try client.send(call, cancellation)
             if (200..<300).contains(reply.status) || accepted.contains(reply.status) { return reply }
             let problem: Problem = problem(in: reply)
+            firstRefusal = min(firstRefusal, uptime())
             guard [429, 503].contains(reply.status), let asked: Int = reply.retryAfter,
                 case let wait = Double(max(1, asked)),
-                wait <= patience
+                (uptime() - firstRefusal).rounded(.down) + wait <= options.patienceSeconds
             else { throw problem }
             options.onWarning(Problem(problem.code, problem.message, hint: "Waiting \(TimeSpan.text(wait))."))
             try cancellation.sleep(seconds: wait)
-            patience -= wait
         }
     }
 

@@ -73,7 +73,8 @@ struct S3ProtocolTests {
     }
 
     @Test func transfersThatMoveAreNotCut() async throws {
-        let (pieces, pieceBytes) = (24, 100_000)
+        // Far more than the kernel's buffers take at once.
+        let (pieces, pieceBytes) = (24, 1_500_000)
         let fake = try FakeStore { line, wire in
             let isUpload = line.hasPrefix("PUT")
             FakeStore.say(isUpload ? "HTTP/1.1 100 Continue\r\n\r\n" : FakeStore.head(length: pieces), to: wire)

@@ -15,7 +15,7 @@ struct ArchitectureTests {
         ["Service", "Library", "Access", "Schema", "Changes"],
         ["Whistles", "Recordings", "Suggestions", "Genres", "Search", "Tunes", "Matching"],
         ["Accounts", "Channels", "Messages", "Sharing", "Moderation", "Notices", "Feed"],
-        ["Uploads", "Import", "Export", "Notes", "Sealing", "Backup", "Stores", "Maintenance"],
+        ["Uploads", "Import", "TuneFiles", "Export", "Notes", "Sealing", "Backup", "Stores", "Maintenance"],
     ]
     static let knowEveryTier = ["Context", "Routes", "WhistleService", "Followers", "Library", "RunningJobs"]
 
@@ -48,9 +48,10 @@ struct ArchitectureTests {
                 if let name = declared.dropFirst().first { homes[name] = try tier(of: source) }
             }
         }
+        homes["Item"] = nil  // It also names what a page holds.
         #expect(homes["Whistle"] == 1 && homes["Backup"] == 3)
         for source in sources where !Self.knowEveryTier.contains(source.name) {
-            let unquoted = source.code.split(separator: "\"").enumerated().filter { $0.offset % 2 == 0 }
+            let unquoted = source.code.split(separator: "\"", omittingEmptySubsequences: false).enumerated().filter { $0.offset % 2 == 0 }
             let ownTier = try tier(of: source)
             let later = Set(unquoted.flatMap { words(in: $0.element) }).filter { homes[$0, default: 0] > ownTier }
             #expect(later == [], "\(source.folder)/\(source.name)")

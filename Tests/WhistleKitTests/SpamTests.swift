@@ -14,9 +14,9 @@ struct SpamTests {
         let whistle = try await world.post()
         let guess = try await world.bo.suggest("Take Five", on: whistle)
         try await world.cy.suggest("take five", on: whistle, artist: "Buynow", note: "Buynow")
-        try await world.cy.perform(Vote(for: guess.id, note: "Buynow", link: "https://example.org/Buynow"))
-        let report = try await world.bo.perform(ReportItem(guess.id.rawValue, reason: "Spam"))
-        let queued = try #require(await world.ada.all(ListReports()).first { $0.id == report.id })
+        try await world.cy.perform(Vote(for: guess.id, link: "https://example.org/Buynow", note: "Buynow"))
+        try await world.bo.perform(ReportItem(guess.id.rawValue, reason: "Spam"))
+        let queued = try #require(await world.ada.all(ListReports()).first)
         #expect(queued.author == "bo" && queued.contributors == ["cy"])
         #expect(queued.quotation?.includes("cy: Buynow") == true)
 
@@ -64,13 +64,14 @@ struct SpamTests {
         ]
         for id in taken {
             let guess = History.Guess(
-                id: try #require(Suggestion.ID(rawValue: id)), title: "Rude", artist: nil, state: .open,
+                id: try #require(Suggestion.ID(rawValue: id)), title: "Rude", artist: nil, state: .proposed,
                 automatic: false, author: "cy", note: nil, link: nil, backers: [], unverified: nil,
                 createdAt: .timestamp)
-            var upload = Upload(try world.clip())
-            upload.history = History(
+            var submission = Submission()
+            submission.history = History(
                 id: try #require(Whistle.ID(rawValue: id)), owner: "cy", createdAt: .timestamp, revision: 1,
                 source: "export", suggestions: [guess], notes: [:])
+            let upload = try Upload(Upload(world.clip()).open(), as: submission)
             let made = try await world.cy.upload(upload).whistle.id
             let guesses = try await world.cy.all(ListSuggestions(for: made)).map(\.id.rawValue)
             #expect(made.rawValue != id && guesses.count == 1 && guesses != [id])

@@ -215,6 +215,6 @@ struct APITests {
             replayed.includes("text/event-stream") && replayed.includes(second.id.rawValue)
                 && !replayed.includes(first.id.rawValue))
         try await hosted.library.perform(EditWhistle(first.id, changes: .init(title: "Line\nid: 99")))
-        #expect(try await wire.read(until: "99").includes(#"Line\u000aid: 99"#))
+        #expect(try await wire.read(until: "99").includes(#"Line\nid: 99"#))
     }
 }

@@ -21,6 +21,13 @@ struct FairnessTests {
         #expect(try await eventually { decoder.departures.withLock { $0 == 1 } })
     }
 
+    @Test func aSearchDecodesOnlyWhatItUses() async throws {
+        let hosted = try await Hosted { $0.maximumSeconds = 70 }
+        let long = Clip.tone(seconds: 90).wav
+        #expect(try await hosted.call("POST", "whistles", as: "bo", body: long).status == 422)
+        #expect(try await hosted.call("POST", "identify/recording", body: long).status != 422)
+    }
+
     @Test func onePersonsUploadsLeaveAThreadForAnothers() async throws {
         let decoder = GatedDecoder()
         let hosted = try await Hosted(decoder: decoder)
@@ -89,7 +96,9 @@ struct FairnessTests {
         let hosted = try await Hosted()
         let id = try await hosted.post().id
         let texts = (0..<520).map { "Remark \($0). " + String(repeating: "\"", count: $0 < 60 ? 9000 : 0) }
-        try await hosted.library.perform(Batch(texts.map { AddComment(on: id, text: $0) }))
+        for part in [texts[..<260], texts[260...]] {
+            try await hosted.library.perform(Batch(part.map { AddComment(on: id, text: $0) }))
+        }
         var waiting = ["/w/\(id)"]
         var seen: Set<Substring> = []
         while let target = waiting.popLast() {

@@ -49,7 +49,7 @@ package struct WorkerDecoder: RecordingDecoder {
         while reply.count < 200_000_000 {
             try cancellation.check()
             guard uptime() < deadline else {
-                throw timeout(on: file, after: seconds, wasStarved: try process.groupProcessorSeconds() < seconds / 2)
+                throw timeout(on: file, after: seconds, wasStarved: try process.groupIsStarved(ofSeconds: seconds / 2))
             }
             guard try output.waitUntilReadable(seconds: 0.1) else { continue }
             let count: Int = try block.withUnsafeMutableBytes(output.read)

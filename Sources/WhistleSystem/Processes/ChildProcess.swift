@@ -86,17 +86,25 @@ package final class ChildProcess {
         wait()
     }
 
-    /// The processor time that a detached program, and whatever it started, have had so far.
-    package func groupProcessorSeconds() throws -> Double {
-        var ticks: Int = 0
-        for name in try LocalPath("/proc").entries() where Int(name.name) != nil {
-            // A process may end at any moment, and then counts in its parent's figures.
-            guard let line: [UInt8] = try? File("/proc" / name / "stat").bytes(at: 0, count: 1000) else { continue }
-            let afterName: Substring = String(decoding: line, as: UTF8.self).split(separator: ")").last ?? ""
-            let fields: [Int] = afterName.split(separator: " ").map { Int($0) ?? 0 }
-            if fields.count > 14, fields[2] == identifier { ticks += fields[11...14].reduce(0, +) }
+    /// Whether a detached program, with whatever it started, is waiting for the processor and has had less than this.
+    package func groupIsStarved(ofSeconds seconds: Double) throws -> Bool {
+        // A process may end at any moment, and its time then counts in its parent's figures.
+        func fields(in folder: LocalPath) -> [Substring] {
+            let line: [UInt8] = (try? File(folder / "stat").bytes(at: 0, count: 1000)) ?? []
+            return (String(decoding: line, as: UTF8.self).split(separator: ")").last ?? "").split(separator: " ")
         }
-        return Double(ticks) / Double(sysconf(Int32(_SC_CLK_TCK)))
+        var (ticks, isWaiting): (Int, Bool) = (0, false)
+        for name in try LocalPath("/proc").entries() where Int(name.name) != nil {
+            let numbers: [Int] = fields(in: "/proc" / name).map { Int($0) ?? 0 }
+            guard numbers.count > 14, numbers[2] == identifier else { continue }
+            ticks += numbers[11...14].reduce(0, +)
+            let threads: LocalPath = "/proc" / name / "task"
+            // Runnable, or stopped. One that sleeps has hung by itself.
+            for thread in (try? threads.entries()) ?? [] where ["R", "T"].contains(fields(in: threads / thread).first) {
+                isWaiting = true
+            }
+        }
+        return isWaiting && Double(ticks) < seconds * Double(sysconf(Int32(_SC_CLK_TCK)))
     }
 
     private func reap(options: Int32) {
