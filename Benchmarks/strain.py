@@ -92,9 +92,9 @@ def mixed(program: Program) -> None:
             times: dict[tuple[str, bool], list[float]] = {}
 
             def abandon(site: Site = site, long: bytes = long, heavy: str = "", scale: int = scale) -> None:
-                formats = ("mp3", "flac", "wav", "ogg", "opus", "aiff", "caf")
+                queries = ["", *(f"?format={name}" for name in ("mp3", "flac", "wav", "ogg", "opus", "aiff"))]
                 clients = [site.begin("POST /api/v1/identify/recording", long) for _ in range(12 * scale)]
-                clients += [site.begin(f"HEAD /api/v1/whistles/{heavy}/audio?format={name}") for name in formats * scale]
+                clients += [site.begin(f"HEAD /api/v1/whistles/{heavy}/audio{query}") for query in queries * scale]
                 time.sleep(0.05)  # So that the work has begun.
                 for client in clients:
                     client.close()
