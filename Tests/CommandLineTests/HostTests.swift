@@ -8,15 +8,15 @@ struct HostTests {
     @Test(.enabled(if: geteuid() == 0, "It needs root."))
     func whatRootAddsToAServicesLibraryIsTheServices() async throws {
         let sandbox = try Sandbox()
-        try await sandbox.post(0)
+        let whistle = try await sandbox.post(0)
         try sandbox.fillMemos(1..<3)
         let output = try await sandbox.shell(
             """
-            set -e; chown -R 4242:4242 .local .cache; rm -f "$1"/*-reserve "$1"/*-wal "$1"/*-shm
-            { whistle import memos; whistle download $(whistle list --ids) -o out --format flac; whistle gc; } >&2
+            set -e; mkdir -p .cache; chown -R 4242:4242 .local .cache; rm -f "$1"/*-reserve "$1"/*-wal "$1"/*-shm
+            { whistle import memos; whistle download "$2" -o out --format flac; whistle gc; } >&2
             whistle backup safe >&2
             find .local .cache ! -uid 4242
-            """, ["\(sandbox.library)"])
+            """, ["\(sandbox.library)", whistle])
         #expect(output.status == 0 && output.text == "", "\(output.text) \(output.errors)")
     }
 
