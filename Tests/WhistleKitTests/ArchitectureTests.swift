@@ -51,7 +51,9 @@ struct ArchitectureTests {
         homes["Item"] = nil  // It also names what a page holds.
         #expect(homes["Whistle"] == 1 && homes["Backup"] == 3)
         for source in sources where !Self.knowEveryTier.contains(source.name) {
-            let unquoted = source.code.split(separator: "\"", omittingEmptySubsequences: false).enumerated().filter { $0.offset % 2 == 0 }
+            let unquoted = source.code.split(separator: "\"", omittingEmptySubsequences: false).enumerated().filter {
+                $0.offset % 2 == 0
+            }
             let ownTier = try tier(of: source)
             let later = Set(unquoted.flatMap { words(in: $0.element) }).filter { homes[$0, default: 0] > ownTier }
             #expect(later == [], "\(source.folder)/\(source.name)")

@@ -18,7 +18,9 @@ struct LargeListTests {
                         $1,
                         changes: .init(title: "Søren \($0 < 18 ? "early" : "late")", comment: $0 == 3 ? "rare" : nil))
                 }))
-        let plan = try world.library.read { try SearchIndex(transaction: $0.transaction).condition(for: "soren rare", access: $0.access).text }
+        let plan = try world.library.read {
+            try SearchIndex(transaction: $0.transaction).condition(for: "soren rare", access: $0.access).text
+        }
         #expect(plan.includes("LIKE") && plan.includes("w.seq IN"))
         let cases: [String: [Whistle.ID]] = [
             "SOR": ids, "soren late": Array(ids[18...]), "early late": [], "soren rare": [ids[3]], "oren": [],
