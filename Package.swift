@@ -22,7 +22,8 @@ let package = Package(
         .target(name: "WhistleHTTP", dependencies: ["WhistleSystem", "CHTTPLibraries", "CLinux"]),
         .target(name: "CHTTPLibraries"),
         .target(
-            name: "WhistleKit", dependencies: ["WhistleAudio", "WhistleMelody", "WhistleStorage", "WhistleSystem"],
+            name: "WhistleKit",
+            dependencies: ["WhistleAudio", "WhistleHTTP", "WhistleMelody", "WhistleStorage", "WhistleSystem"],
             plugins: ["EmbedFiles"]),
         .target(
             name: "WhistleMelody",

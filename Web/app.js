@@ -14,10 +14,10 @@ document.addEventListener("submit", async (event) => {
   form.ariaBusy = "true";
   try {
     await signUpIfNew(form);
-    await post(form.getAttribute("action"), new FormData(form));
-    for (const input of form.querySelectorAll("input:not([type=hidden])")) input.value = "";
+    const place = await post(form.getAttribute("action"), new FormData(form));
+    form.reset();
     // A page's own script may know better what to show next.
-    const isUnclaimed = document.dispatchEvent(new CustomEvent("saved", { cancelable: true, detail: form }));
+    const isUnclaimed = document.dispatchEvent(new CustomEvent("saved", { cancelable: true, detail: { form, place } }));
     if (isUnclaimed) replaceParts(await fetchPage(location.href), ["main"]);
   } catch (error) {
     showProblem(alert ?? alertNear(form), error);
@@ -55,6 +55,7 @@ document.addEventListener("click", ({ target }) => {
 
 for (const button of document.querySelectorAll("[data-share]")) button.hidden = !navigator.share;
 
+if (document.querySelector("[data-push]")) import("./push.js");
 if (document.body.dataset.account) watchNotices();
 document.addEventListener("signedup", () => {
   const link = document.querySelector('.masthead a[href="/login"]');

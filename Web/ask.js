@@ -4,14 +4,14 @@ import { claimSound } from "./clips.js";
 import { element, showProblem } from "./dom.js";
 import { dropDraft, hold, latestDraft, newKey, saveDraft } from "./draft.js";
 import { setUpBooth } from "./recorder.js";
-import { decode, toWAV } from "./samples.js";
+import { decode, isSilent, toWAV } from "./samples.js";
 import { failure, signUpIfNew } from "./server.js";
 import { takeEditor } from "./take.js";
 
 const page = document.querySelector("[data-ask]");
 const form = page.querySelector("form");
 const [picker, alert, progress] = ["[type=file]", ":scope > .alert", "progress"].map((selector) => form.querySelector(selector));
-const DETAILS = ["comment", "genre", "visibility"].filter((name) => form.elements[name]);
+const DETAILS = ["comment", "decade", "language", "words", "genre", "visibility"].filter((name) => form.elements[name]);
 const undo = page.querySelector("[data-undo]");
 let draft, previous, isKept, trimTimer;
 
@@ -22,9 +22,20 @@ const editor = takeEditor(page.querySelector("[data-take]"), () => {
   trimTimer = setTimeout(identify, 400);
 });
 
+/** With the song that the asker agrees with, the take is posted as solved. */
+function showAnswer(match) {
+  [form.elements.song.value, form.elements.artist.value] = [match?.title ?? "", match?.artist ?? ""];
+  form.querySelector(".details h2").textContent = match ? `It is ${match.title}` : "Ask people";
+  form.querySelector("[data-keeping]").hidden = !match;
+  form.querySelector(".primary")?.replaceChildren(match ? "Post it as solved" : "Post it");
+  form.querySelector(".details").toggleAttribute("data-solved", Boolean(match));
+}
+
 function identify() {
+  showAnswer(null);
   showCandidates(page.querySelector("[data-candidates]"), editor.opening(), {
     ifNone: "The matcher does not know this one. People are better at it: post it, and send them the link.",
+    onChoose: showAnswer,
   });
 }
 
@@ -54,6 +65,10 @@ async function setAside() {
 
 async function review(next, { isHeld = false } = {}) {
   const samples = await decode(next.file);
+  if (samples && isSilent(samples, page.dataset.silence)) {
+    alert.textContent = "That recording is silent. Choose another, or record it again.";
+    return;
+  }
   if (next === previous) previous = null;
   await setAside();
   if (!isHeld) await hold(next);
@@ -92,7 +107,7 @@ async function choose(file) {
 /** Through XMLHttpRequest, since fetch cannot say how much has gone. */
 function upload() {
   const [body, recording, request] = [new FormData(), editor.recording(), new XMLHttpRequest()];
-  for (const name of DETAILS) body.append(name, form.elements[name].value);
+  for (const name of [...DETAILS, "song", "artist"]) body.append(name, form.elements[name].value);
   const name = draft.file.name ?? "";
   body.append("file", recording, recording === draft.file || !name ? name : name.replace(/(\.\w+)?$/, ".wav"));
   return new Promise((resolve, reject) => {
@@ -160,6 +175,7 @@ for (const kind of ["dragover", "dragleave", "drop"]) {
 
 setUpBooth(page.querySelector("[data-booth]"), {
   longest: Math.min(180, page.dataset.longest - 0.1),
+  silence: page.dataset.silence,
   otherwise: "You can record with another app, and choose or drop the file here.",
   onTake: (samples) => review({ key: newKey(), file: toWAV(samples) }),
 });

@@ -1,8 +1,6 @@
 // What the matcher makes of a recording, worded by how sure it is, with each candidate playable.
-import { playClip } from "./clips.js";
 import { clock, element } from "./dom.js";
 import { fetchJSON } from "./server.js";
-import { playTune } from "./tone.js";
 
 // Among one's own recordings a long shot is worth a listen. A wrong song's name only misleads.
 const LEAST_FOR_OWN = 0.05;
@@ -13,7 +11,21 @@ function wording({ confident, likely }) {
   return likely ? "Could be" : "A long shot";
 }
 
-function row(match, index, isOwn) {
+/** Pressing it again takes it back. */
+function choice(match, label, onChoose) {
+  const button = element("button", { type: "button", className: "small good" }, "That’s it!");
+  button.setAttribute("aria-describedby", label);
+  button.setAttribute("aria-pressed", false);
+  button.onclick = () => {
+    const isChosen = button.getAttribute("aria-pressed") === "false";
+    for (const other of button.closest("ul").querySelectorAll("[aria-pressed]")) other.setAttribute("aria-pressed", false);
+    button.setAttribute("aria-pressed", isChosen);
+    onChoose(isChosen ? match : null);
+  };
+  return button;
+}
+
+function row(match, index, { isOwn, onChoose }) {
   const isTune = match.kind === "tune";
   const title = match.namesSong || isOwn ? (match.title ?? match.source ?? "An untitled whistle") : "An unsolved whistle";
   const name = element("bdi", {}, title);
@@ -27,8 +39,8 @@ function row(match, index, isOwn) {
   }
   const button = element("button", { type: "button", className: "play", ariaLabel: "Play" });
   button.setAttribute("aria-describedby", song.id);
-  button.onclick = () =>
-    isTune ? playTune(button, match) : playClip(button, `/api/v1/whistles/${match.id}/audio#t=${match.offsetSeconds}`);
+  button.dataset.clip = `/api/v1/${isTune ? `tunes/${match.id}/audio?from` : `whistles/${match.id}/audio#t`}=${match.offsetSeconds}`;
+  if (onChoose && match.confident && match.namesSong) lines.push(choice(match, song.id, onChoose));
   return element("li", {}, button, element("div", {}, ...lines));
 }
 
@@ -38,8 +50,11 @@ function worthShowing(matches) {
   return [...songs.slice(0, 3), ...matches.filter((match) => !match.namesSong && match.confident).slice(0, 1)];
 }
 
-/** With `isOwn` it searches only one's own whistles. `ifNone` is what to say when nothing fits. Nothing is stored. */
-export async function showCandidates(panel, recording, { isOwn = false, ifNone }) {
+/**
+ * With `isOwn` it searches only one's own whistles. `ifNone` is what to say when nothing fits.
+ * `onChoose` is told of the song that the person agrees with. Nothing is stored.
+ */
+export async function showCandidates(panel, recording, { isOwn = false, ifNone, onChoose }) {
   const query = isOwn ? "clipsOnly=true&ownOnly=true&limit=5" : "limit=10";
   const say = (heading, text) => panel.replaceChildren(element("h2", {}, heading), element("p", { className: "hint" }, text));
   asking?.abort();
@@ -52,7 +67,7 @@ export async function showCandidates(panel, recording, { isOwn = false, ifNone }
     if (!heardMelody) return say("No melody was heard", "Try again closer to the microphone, with a few clear notes.");
     if (!shown.length) return say("No match", ifNone);
     const heading = shown[0].confident ? "It sounds like…" : "The matcher is not sure";
-    const rows = shown.map((match, index) => row(match, index, isOwn));
+    const rows = shown.map((match, index) => row(match, index, { isOwn, onChoose }));
     panel.replaceChildren(element("h2", {}, heading), element("ul", { className: "candidates" }, ...rows));
   } catch (error) {
     if (error.name !== "AbortError") say("The matcher could not listen", error.message);

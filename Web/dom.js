@@ -16,12 +16,18 @@ export function clock(seconds) {
   return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
 }
 
+// Each part as the server last sent it, so that one which has not changed keeps what is typed or playing in it.
+const served = new WeakMap();
+
 /** Replaces elements with the server's newer ones of the same id, keeping the focus and any message where they were. */
 export function replaceParts(fresh, ids) {
   const focused = document.activeElement;
   for (const id of ids) {
     const [old, next] = [document.getElementById(id), fresh.getElementById(id)];
     if (!old || !next) continue;
+    const markup = next.outerHTML;
+    if (served.get(old) === markup) continue;
+    served.set(old, markup).set(next, markup);
     const message = old.querySelector(".alert");
     if (message) next.querySelector(".alert")?.replaceChildren(message.textContent);
     if (old.isEqualNode(next)) continue;

@@ -18,19 +18,18 @@ function show(change) {
   document.dispatchEvent(new Event("notice"));
 }
 
-async function notify({ id, message, whistle, channel }) {
+export async function serviceWorker() {
+  await navigator.serviceWorker.register("/worker.js");
+  return navigator.serviceWorker.ready;
+}
+
+/** For a browser that allows notifications but gets no pushes. Phones show them only through a service worker. */
+async function notify({ message, whistle, channel }) {
   if (window.Notification?.permission !== "granted") return;
-  const data = channel ? `/c/${encodeURIComponent(channel)}` : `/w/${whistle}`;
-  const options = { body: message, tag: id, icon: new URL("icon-192.png", import.meta.url), data };
-  try {
-    new Notification("Whistle", options).onclick = () => window.open(options.data);
-  } catch {
-    // Phones allow it only through a service worker.
-    const registration = await navigator.serviceWorker.register(new URL("notifier.js", import.meta.url));
-    const worker = registration.installing ?? registration.waiting;
-    while (worker && !registration.active) await new Promise((wake) => (worker.onstatechange = wake));
-    await registration.showNotification("Whistle", options);
-  }
+  const registration = await serviceWorker();
+  if (await registration.pushManager?.getSubscription()) return;
+  const path = channel ? `/c/${encodeURIComponent(channel)}` : `/w/${whistle}`;
+  await registration.showNotification("Whistle", { body: message, tag: path, data: path, icon: new URL("icon-192.png", import.meta.url) });
 }
 
 export function watchNotices() {

@@ -1,7 +1,7 @@
 // The large button: records raw samples, with a level meter and a timer.
 import { claimSound } from "./clips.js";
 import { announce, clock } from "./dom.js";
-import { resample } from "./samples.js";
+import { isSilent, resample } from "./samples.js";
 
 // Left on, these take a held note for noise and fade it away.
 const RAW = { noiseSuppression: false, echoCancellation: false, autoGainControl: false, channelCount: 1 };
@@ -10,10 +10,18 @@ const REASONS = {
   NotAllowedError: "The microphone is blocked for this site. Allow it in your browser’s settings, beside the address.",
   NotFoundError: "No microphone was found.",
   NotReadableError: "Another program is using the microphone.",
+  TimeoutError: "This browser’s sound did not start. It needs a speaker or headphones to be connected, even to record.",
 };
+const SILENT = "The microphone picked up no sound. Check that it is not muted, and that the browser is using the right one.";
+
+/** In Firefox with no output device, resuming never settles. */
+function resume(context) {
+  const late = new Promise((_, reject) => setTimeout(reject, 4000, new DOMException("", "TimeoutError")));
+  return Promise.race([context.resume(), late]);
+}
 
 /** `onTake` gets the samples. `otherwise` says what someone with no microphone can do. */
-export function setUpBooth(booth, { longest, otherwise = "", onTake }) {
+export function setUpBooth(booth, { longest, silence = -66, otherwise = "", onTake }) {
   const [button, label, meter, timer, alert] = ["button", "[data-label]", "meter", ".clock", ".alert"].map((selector) =>
     booth.querySelector(selector),
   );
@@ -65,12 +73,13 @@ export function setUpBooth(booth, { longest, otherwise = "", onTake }) {
         release();
         show(false);
         if (frames < context.sampleRate) alert.textContent = "That was too short. Give it a few seconds.";
+        else if (blocks.every((block) => isSilent(block, silence))) alert.textContent = `${SILENT} ${otherwise}`;
         else onTake(await resample(blocks, frames, context.sampleRate));
       };
       // A call, or a headset pulled out, ends the take and keeps what there is.
       stream.getTracks()[0].onended = () => stop?.();
       context.createMediaStreamSource(stream).connect(node).connect(context.destination);
-      await context.resume();
+      await resume(context);
       show(true);
       announce("Recording.");
     } catch (error) {

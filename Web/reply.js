@@ -36,7 +36,7 @@ export function enhanceReply(form) {
       await fetchJSON(form.getAttribute("action"), { method: "POST", body: new FormData(form) });
       [form.elements.text.value, picker.value] = ["", ""];
       showTake();
-      document.dispatchEvent(new CustomEvent("saved", { cancelable: true, detail: form }));
+      document.dispatchEvent(new CustomEvent("saved", { cancelable: true, detail: { form } }));
     } catch (error) {
       showProblem(alert, error);
     } finally {

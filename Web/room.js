@@ -58,7 +58,7 @@ new MutationObserver(markRead).observe(document.getElementById("badge"), { attri
 document.addEventListener("visibilitychange", markRead);
 document.addEventListener("saved", (event) => {
   event.preventDefault();
-  refresh().then(() => event.detail.id === "say" && toBottom());
+  refresh().then(() => event.detail.form.id === "say" && toBottom());
 });
 markRead();
 toBottom();

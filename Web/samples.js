@@ -28,6 +28,12 @@ export async function decode(file) {
   return buffer && render(buffer);
 }
 
+/** Whether it never rises above so many dBFS. */
+export function isSilent(samples, decibels) {
+  const least = 10 ** (decibels / 20);
+  return samples.every((sample) => Math.abs(sample) <= least);
+}
+
 export function toWAV(samples) {
   const view = new DataView(new ArrayBuffer(44 + 2 * samples.length));
   const tags = { 0: "RIFF", 8: "WAVEfmt ", 36: "data" };

@@ -1,14 +1,8 @@
-// The tunebooks: playing a tune, and an administrator's adding of files and hums.
+// The tunebooks: an administrator's adding of files and hums.
 import { element } from "./dom.js";
 import { setUpBooth } from "./recorder.js";
 import { toWAV } from "./samples.js";
 import { fetchJSON } from "./server.js";
-import { playTune } from "./tone.js";
-
-document.addEventListener("click", ({ target }) => {
-  const button = target.closest("[data-tune]");
-  if (button) playTune(button, { id: button.dataset.tune, offsetSeconds: 0 });
-});
 
 /** Sends the files one by one. One that is refused is named, and the rest go on. */
 async function send(form, files) {

@@ -1,13 +1,24 @@
 // A whistle's page: its player, guesses that arrive live, and similar whistles.
 import { announce, element, replaceParts } from "./dom.js";
+import "./guess.js";
+import { refreshBadge } from "./notices.js";
 import { enhancePlayer } from "./player.js";
 import { enhanceReply } from "./reply.js";
-import { fetchPage, listenWhileVisible, oneAtATime } from "./server.js";
+import { fetchJSON, fetchPage, listenWhileVisible, oneAtATime } from "./server.js";
 
 const page = document.querySelector("[data-whistle]");
 const id = page.dataset.whistle;
 const songs = () => new Map([...page.querySelectorAll("[data-guess]")].map((row) => [row.dataset.guess, row]));
-const answer = () => page.querySelector(".answer strong")?.textContent;
+const answer = () => page.querySelector("[data-song]")?.dataset.song;
+
+/** Whoever is looking at the page has no more need of its notices. */
+async function markRead() {
+  if (document.hidden || !document.body.dataset.account) return;
+  const { items } = await fetchJSON("/api/v1/inbox?unreadOnly=true");
+  if (!items.some((notice) => notice.whistle === id)) return;
+  await fetchJSON("/api/v1/inbox/read", { method: "POST", body: JSON.stringify({ whistle: id }) });
+  await refreshBadge();
+}
 
 const refresh = oneAtATime(async () => {
   try {
@@ -18,7 +29,8 @@ const refresh = oneAtATime(async () => {
       if (!before.has(guess)) announce(`New guess: ${row.querySelector(".song").textContent}`);
     }
     if (answer() && answer() !== earlierAnswer) announce(`Solved: ${answer()}`);
-    document.title = `${(page.querySelector(".answer bdi") ?? page.querySelector("h1")).textContent} · Whistle`;
+    document.title = `${answer() ?? page.querySelector("h1").textContent} · Whistle`;
+    await markRead();
   } catch (error) {
     // After any other failure the stream reconnects, and that refreshes again.
     if (error.code !== "not_found" || page.querySelector("[data-gone]")) return;

@@ -30,9 +30,13 @@ package final class Server: Sendable {
         self.site = site
         http = try HTTPServer(on: socket, options: transport) { Visit($0, to: site) }
         tickers = [
-            Ticker(every: 600) { do { try site.library.keepHouse() } catch { log.report(Problem(error)) } },
+            Ticker(every: 600) {
+                for chore in [site.library.keepHouse, site.library.remindAskers] {
+                    do { try chore() } catch { log.report(Problem(error)) }
+                }
+            },
             // For the jobs that others left, and those that are to be tried again.
-            Ticker(every: 60, jobs.wake),
+            Ticker(every: 5, jobs.wake),
         ]
     }
 

@@ -1,3 +1,5 @@
+import FoundationEssentials
+
 extension [UInt8] {
     /// Where the bytes of `text` first occur.
     package func offset(of text: String) -> Int? {
@@ -21,6 +23,19 @@ extension [UInt8] {
         let digits: [Int] = hex.utf8.compactMap(Self.hexDigits.firstIndex)
         guard digits.count == hex.utf8.count, digits.count.isMultiple(of: 2) else { return nil }
         self = stride(from: 0, to: digits.count, by: 2).map { UInt8(digits[$0] << 4 | digits[$0 + 1]) }
+    }
+
+    /// Without padding.
+    package var base64URL: String {
+        String(Data(self).base64EncodedString().compactMap { ["+": "-", "/": "_", "=": nil][$0] ?? $0 })
+    }
+
+    package init?(base64URL text: String) {
+        let plain: String = String(text.compactMap { ["-": "+", "_": "/", "=": nil][$0] ?? $0 })
+        guard let data: Data = Data(base64Encoded: plain + String(repeating: "=", count: -plain.count & 3)) else {
+            return nil
+        }
+        self.init(data)
     }
 
     package static func random(count: Int) -> [UInt8] { (0..<count).map { _ in UInt8.random(in: .min ... .max) } }

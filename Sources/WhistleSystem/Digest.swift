@@ -8,24 +8,24 @@ package final class Digest {
     package enum Kind { case sha256, md5 }
 
     package init(_ kind: Kind = .sha256) throws {
-        guard let context: OpaquePointer = EVP_MD_CTX_new() else { throw Digest.failure }
+        guard let context: OpaquePointer = EVP_MD_CTX_new() else { throw Problem.openSSL }
         self.context = context
         guard EVP_DigestInit_ex(context, kind == .md5 ? EVP_md5() : EVP_sha256(), nil) == 1 else {
-            throw Digest.failure
+            throw Problem.openSSL
         }
     }
 
     deinit { EVP_MD_CTX_free(context) }
 
     package func add(_ bytes: UnsafeRawBufferPointer) throws {
-        guard EVP_DigestUpdate(context, bytes.baseAddress, bytes.count) == 1 else { throw Digest.failure }
+        guard EVP_DigestUpdate(context, bytes.baseAddress, bytes.count) == 1 else { throw Problem.openSSL }
     }
 
     /// The hash in lower-case hex. Nothing may be added afterwards.
     package func finish() throws -> String {
         var hash: [UInt8] = Array(repeating: 0, count: 32)
         var length: UInt32 = 0
-        guard EVP_DigestFinal_ex(context, &hash, &length) == 1 else { throw Digest.failure }
+        guard EVP_DigestFinal_ex(context, &hash, &length) == 1 else { throw Problem.openSSL }
         return Array(hash.prefix(Int(length))).hex
     }
 
@@ -47,14 +47,12 @@ package final class Digest {
     }
 
     /// HMAC-SHA-256.
-    package static func authenticate(_ text: String, key: [UInt8]) throws -> [UInt8] {
+    package static func authenticate(_ message: some Sequence<UInt8>, key: [UInt8]) throws -> [UInt8] {
+        let bytes: [UInt8] = Array(message)
         var code: [UInt8] = Array(repeating: 0, count: 32)
-        guard HMAC(EVP_sha256(), key, Int32(clamping: key.count), text, text.utf8.count, &code, nil) != nil else {
-            throw Digest.failure
+        guard HMAC(EVP_sha256(), key, Int32(clamping: key.count), bytes, bytes.count, &code, nil) != nil else {
+            throw Problem.openSSL
         }
         return code
     }
-
-    private static let failure: Problem = Problem(
-        .system, "OpenSSL could not compute a SHA-256.", hint: "Check its configuration, or reinstall libssl.")
 }

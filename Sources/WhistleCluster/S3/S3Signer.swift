@@ -32,8 +32,10 @@ struct S3Signer: Sendable {
         let request: String = [call.method, path, query, headerLines, names, bodyHash].joined(separator: "\n")
 
         let statement: String = "AWS4-HMAC-SHA256\n\(time)\n\(scopeText)\n\(try Digest.of(request))"
-        let signingKey: [UInt8] = try scope.reduce(Array("AWS4\(secret)".utf8)) { try Digest.authenticate($1, key: $0) }
-        let signature: String = try Digest.authenticate(statement, key: signingKey).hex
+        let signingKey: [UInt8] = try scope.reduce(Array("AWS4\(secret)".utf8)) {
+            try Digest.authenticate($1.utf8, key: $0)
+        }
+        let signature: String = try Digest.authenticate(statement.utf8, key: signingKey).hex
         call.headers["Authorization"] =
             "AWS4-HMAC-SHA256 Credential=\(key)/\(scopeText), SignedHeaders=\(names), Signature=\(signature)"
         return call

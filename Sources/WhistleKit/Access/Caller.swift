@@ -3,6 +3,8 @@ enum Caller: Sendable {
     /// Whoever opened the folder, under any name that they like.
     case host
     case token(String)
+    /// Someone for whom the library reads a push or a feed.
+    case person(Int)
     /// A passer-by, or the library doing its own jobs.
     case visitor
 }
@@ -13,12 +15,25 @@ extension Library {
         switch caller {
         case .visitor: return Access(person: nil)
         case .token(let token): return try Credentials(transaction: transaction).access(for: token)
+        case .person(let person): return try Access(of: person, in: transaction)
         case .host:
             let people: People = People(transaction: transaction)
             let person: Int? = try addingHost ? people.findOrAdd(user, limits: options.limits) : people.find(user)
-            let row: Row? = try transaction.rows("SELECT role, is_banned FROM person WHERE seq = \(person)").first
-            return try Access(
-                person: person, role: row?["role"] ?? .member, isBanned: row?["is_banned"] ?? false, isHost: true)
+            return try Access(of: person, in: transaction, isHost: true)
         }
+    }
+
+    func acting(asPerson person: Int) -> Library {
+        var other: Library = self
+        other.caller = .person(person)
+        return other
+    }
+}
+
+extension Access {
+    fileprivate init(of person: Int?, in transaction: any Transaction, isHost: Bool = false) throws {
+        let row: Row? = try transaction.rows("SELECT role, is_banned FROM person WHERE seq = \(person)").first
+        try self.init(
+            person: person, role: row?["role"] ?? .member, isBanned: row?["is_banned"] ?? false, isHost: isHost)
     }
 }

@@ -1,9 +1,9 @@
 import FoundationEssentials
 
-/// Tokens, login links and invitations. Only their SHA-256 is kept; with 160 random bits, no slower hash is needed.
+/// Tokens, login links, invitations and the addresses of feeds. Only their SHA-256 is kept; with 160 random bits, no slower hash is needed.
 struct Credentials {
     enum Kind: String, SQLConvertible {
-        case token, link, invitation
+        case token, link, invitation, feed
 
         fileprivate var days: Double? { [.link: 3, .invitation: 14][self] }
     }
@@ -55,7 +55,7 @@ struct Credentials {
         return person
     }
 
-    /// Revokes a person's tokens and unused links, and returns how many.
+    /// Revokes a person's tokens, unused links and feed, and returns how many.
     @discardableResult
     func revokeAll(of person: Int, except kept: Int? = nil) throws -> Int {
         try transaction.execute(

@@ -8,6 +8,8 @@ public struct Account: Codable, Hashable, Identifiable, Sendable {
     public let hasPassword: Bool
     /// How many tokens are valid.
     public let logins: Int
+    /// Whether their inbox has a feed. Nil from an older server.
+    public let hasFeed: Bool?
     public let isRemoved: Bool
     public let isBanned: Bool
     /// Whether others may find them by name.
@@ -28,13 +30,17 @@ public struct Account: Codable, Hashable, Identifiable, Sendable {
 
     /// From `Quota.tables`.
     static let columns: SQL =
-        "\(Quota.columns), (SELECT count(*) FROM credential WHERE person = p.seq AND kind = 'token') AS logins"
+        """
+        \(Quota.columns), (SELECT count(*) FROM credential WHERE person = p.seq AND kind = 'token') AS logins,
+        (SELECT count(*) FROM credential WHERE person = p.seq AND kind = 'feed') AS has_feed
+        """
 
     init(_ row: Row, hosting: Hosting) throws {
         (name, role, logins, isRemoved) = try (row["name"], row["role"], row["logins"], row["is_removed"])
         (storedBytes, joinedAt, isBanned, isFindable) = try (
             row["stored_bytes"], row["joined_at"], row["is_banned"], row["is_findable"]
         )
+        hasFeed = try row["has_feed"] as Bool
         hasPassword = try (row["password_hash"] as String?) != nil
         (textBytes, historyBytes) = try (row["text_bytes"], row["history_bytes"])
         quota = Quota.limit(for: role, under: hosting)

@@ -14,6 +14,7 @@ extension Context {
         try SearchIndex(transaction: transaction).follow(journal.events)
         try ImportMemory(context: self).follow(journal.events)
         try Notifier(context: self).follow(journal.events)
+        try PushTopic.follow(journal.events, in: self)
         try Receipt.follow(journal.events, in: self)
         try changeLog.save()
         (journal, changeLog) = (Journal(), ChangeLog(transaction: transaction, now: now))

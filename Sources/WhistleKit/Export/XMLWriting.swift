@@ -1,18 +1,20 @@
 import WhistleSystem
 
-extension JSONValue {
+extension String {
     /// With a replacement for each character that XML 1.0 cannot hold, even escaped.
+    package var fitForXML: String {
+        let isAllowed: (UInt32) -> Bool = { $0 >= 0x20 ? !(0xFFFE...0xFFFF).contains($0) : [9, 10, 13].contains($0) }
+        return String(UnicodeScalarView(unicodeScalars.map { isAllowed($0.value) ? $0 : "\u{FFFD}" }))
+    }
+}
+
+extension JSONValue {
     var fitForXML: JSONValue {
-        func fit(_ text: String) -> String {
-            let isAllowed: (UInt32) -> Bool = {
-                $0 >= 0x20 ? !(0xFFFE...0xFFFF).contains($0) : [9, 10, 13].contains($0)
-            }
-            return String(String.UnicodeScalarView(text.unicodeScalars.map { isAllowed($0.value) ? $0 : "\u{FFFD}" }))
-        }
-        return switch self {
-        case .text(let text): .text(fit(text))
+        switch self {
+        case .text(let text): .text(text.fitForXML)
         case .list(let items): .list(items.map(\.fitForXML))
-        case .object(let members): .object(Dictionary(members.map { (fit($0), $1.fitForXML) }) { first, _ in first })
+        case .object(let members):
+            .object(Dictionary(members.map { ($0.fitForXML, $1.fitForXML) }) { first, _ in first })
         default: self
         }
     }

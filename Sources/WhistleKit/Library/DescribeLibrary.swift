@@ -5,6 +5,10 @@ public struct DescribeLibrary: Request {
         public let url: String?
         public let signUp: SignUpPolicy
         public let limits: Limits
+        /// Nil from an older server.
+        public let searchLinks: [SearchLink]?
+        /// The key that a browser subscribes to pushes with, in base64url. Nil where none are sent.
+        public let pushKey: String?
     }
 
     public init() {}
@@ -12,6 +16,19 @@ public struct DescribeLibrary: Request {
 
 extension DescribeLibrary: ReadOperation {
     func run(in context: Context) throws -> Response {
-        Response(url: context.hosting.url, signUp: context.hosting.signUp, limits: context.limits)
+        Response(
+            url: context.hosting.url, signUp: context.hosting.signUp, limits: context.limits,
+            searchLinks: context.hosting.searchLinks,
+            pushKey: context.hosting.pushHosts.isEmpty ? nil : try context.transaction.pushKey()?.publicKey.base64URL)
+    }
+}
+
+extension Transaction {
+    /// The first server makes it, and it stays with the library, since every subscription is tied to it.
+    func pushKey() throws -> CurveKey? { try value("SELECT private_key FROM push_key").map(CurveKey.init(stored:)) }
+
+    func addPushKeyIfMissing() throws {
+        try execute(
+            "\(SQL.insert(into: "push_key", ["slot": 1, "private_key": CurveKey().stored])) ON CONFLICT DO NOTHING")
     }
 }

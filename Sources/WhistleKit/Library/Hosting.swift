@@ -20,6 +20,17 @@ package struct Hosting: Sendable {
     /// How long an asker must have been away before a moderator may accept an answer for them.
     package var absenceSeconds: Double = 30 * 86400
 
+    /// How long a guess waits before its asker is reminded; 0 for never.
+    package var reminderSeconds: Double = 3 * 86400
+    package var searchLinks: [SearchLink] = SearchLink.usual
+    /// The hosts to which pushes may be sent, with any port but 443. A first `*.` stands for any subdomain.
+    package var pushHosts: [String] = [
+        "fcm.googleapis.com", "jmt17.google.com", "*.push.services.mozilla.com", "*.push.apple.com",
+        "*.notify.windows.com",
+    ]
+    /// A mailto address at which a push service can reach the host.
+    package var contact: String?
+
     package init() {}
 }
 

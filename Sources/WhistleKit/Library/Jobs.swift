@@ -1,7 +1,7 @@
 import FoundationEssentials
 
 /// Work that follows a commit. Doing one twice is harmless, so a crash in the middle only leaves it to do again.
-package struct Job {
+package struct Job: Sendable {
     enum Kind: String, SQLConvertible, CaseIterable {
         /// Remove an asset's bytes, if nothing uses them by then. The subject is its hash.
         case freeAsset = "free asset"
@@ -11,12 +11,25 @@ package struct Job {
         case spreadAnswer = "spread answer"
         /// Index a whistle's words again, after a migration. The subject is its ID.
         case indexWhistle = "index whistle"
+        /// Tell a device what is new on a whistle or in a channel. The subject is a `PushTopic`.
+        case push
 
-        var queue: Queue { self == .freeAsset ? .storage : .matching }
+        var queue: Queue {
+            switch self {
+            case .freeAsset: .storage
+            case .suggestSong, .spreadAnswer, .indexWhistle: .matching
+            case .push: .push
+            }
+        }
     }
 
     /// A server works through each by itself, so that a silent object store holds up no matching.
-    package enum Queue: CaseIterable, Sendable { case matching, storage }
+    package enum Queue: CaseIterable, Sendable {
+        case matching, storage, push
+
+        /// How many a server takes at once.
+        var batchSize: Int { [.storage: 50, .push: 16][self] ?? 1 }
+    }
 
     let number: Int
     let kind: Kind
@@ -40,14 +53,26 @@ final class JobTable {
     }
 
     func schedule(_ kind: Job.Kind, _ subject: String, isAwaited: Bool = false) throws {
-        // Under a new number, so that whoever is doing the old one does not strike this off with it.
-        try transaction.execute("DELETE FROM job WHERE kind = \(kind) AND subject = \(subject)")
+        try schedule(kind, all: [subject], isAwaited: isAwaited)
+    }
+
+    func schedule(_ kind: Job.Kind, all subjects: [String], isAwaited: Bool = false) throws {
         let due: Int = isAwaited && hasRunner ? (Date() + JobTable.leaseSeconds).milliseconds : 0
-        let job: Job = Job(
-            number: try transaction.insertNumbered(into: "job", ["kind": kind, "subject": subject, "due_at": due]),
-            kind: kind, subject: subject)
-        scheduled.append(job)
-        if isAwaited { awaited.append(job) }
+        for run in subjects.distinct.split(intoRunsOf: SQL.rowsAtOnce) {
+            // Under a new number, so that whoever is doing the old one does not strike this off with it.
+            try transaction.execute(
+                "DELETE FROM job WHERE kind = \(kind) AND subject IN (\(run.map { "\($0)" }.joined(", ")))")
+            let insert: SQL = .insert(into: "job", rows: run.map { ["kind": kind, "subject": $0, "due_at": due] })
+            let jobs: [Job] = try transaction.rows("\(insert) RETURNING seq, subject").map {
+                try Job(number: $0["seq"], kind: kind, subject: $0["subject"])
+            }
+            scheduled += jobs
+            if isAwaited { awaited += jobs }
+        }
+    }
+
+    func postpone(_ job: Job, until time: Date) throws {
+        try transaction.execute("UPDATE job SET due_at = \(time) WHERE seq = \(job.number)")
     }
 
     /// The oldest first.

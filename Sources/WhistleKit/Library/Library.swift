@@ -78,7 +78,7 @@ public struct Library: WhistleService {
     /// This library as a server offers it to a passer-by. The host is made known first, so that nobody else can
     /// sign up under the name by which the host's own commands act.
     package func served(limits: Limits, hosting: Hosting, decoder: any RecordingDecoder) throws -> Library {
-        try write(evenIfBanned: true) { _ in }
+        try write(evenIfBanned: true) { try $0.transaction.addPushKeyIfMissing() }
         var served: Library = acting(withToken: nil)
         (served.options.limits, served.options.hosting) = (limits, hosting)
         served.options.limits.isServed = true

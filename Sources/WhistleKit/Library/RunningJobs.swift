@@ -9,18 +9,19 @@ extension Library {
         wakeJobRunner()
     }
 
-    /// Does every job that is due, those that dead processes left included.
+    /// Does every job that is due, those that dead processes left included. Pushes wait for a server.
     func finishJobs(dueBy time: Date) throws {
-        while case let jobs = try waitingJobs(in: Job.Queue.allCases, dueBy: time, most: 500), !jobs.isEmpty {
+        while case let jobs = try waitingJobs(in: [.matching, .storage], dueBy: time, most: 500), !jobs.isEmpty {
             try finish(jobs)
         }
     }
 
     /// For a server's runner: claims a little work from other servers, and does it. Returns whether there was any.
     package func finishNextJobs(in queue: Job.Queue) throws -> Bool {
-        let jobs: [Job] = try waitingJobs(in: [queue], dueBy: Date(), most: queue == .matching ? 1 : 50)
+        let jobs: [Job] = try waitingJobs(in: [queue], dueBy: Date(), most: queue.batchSize)
         if jobs.isEmpty { return false }
-        try finish(database.write { try JobTable(transaction: $0).claim(jobs) })
+        let claimed: [Job] = try database.write { try JobTable(transaction: $0).claim(jobs) }
+        try queue == .push ? push(claimed) : finish(claimed)
         return true
     }
 
@@ -47,7 +48,7 @@ extension Library {
         // A suggestion is a courtesy. One that fails is reported and dropped, so that it cannot block the jobs behind it.
         for job in jobs {
             switch job.kind {
-            case .freeAsset, .indexWhistle: break
+            case .freeAsset, .indexWhistle, .push: break
             case .suggestSong: tidyUp { try Whistle.ID(rawValue: job.subject).map(nobody.suggestSong) }
             case .spreadAnswer: tidyUp { try Whistle.ID(rawValue: job.subject).map(nobody.spreadAnswer) }
             }

@@ -12,6 +12,8 @@ extension Library {
         }
     }
 
+    package func remindAskers() throws { try writeUnsigned { try Notifier(context: $0).remindAskers() } }
+
     /// Leaves no copy of what has been deleted: in a saved reply, a text index, a free page or the log.
     func eraseDeletedText() throws {
         try database.write { transaction in

@@ -19,11 +19,11 @@ extension SuggestSong: WriteOperation {
 extension Library {
     /// Suggests the songs that an open whistle confidently matches: the best tune's, and those of solved whistles.
     func suggestSong(for id: Whistle.ID) throws {
-        let songs: [[MelodySearch.Reference]] = try confidentSongs(for: id, tunes: .all)
-        let bestTune: Int? = songs.firstIndex { $0.contains { $0.whistle == nil } }
+        let songs: [[MelodySearch.Found.Place]] = try confidentSongs(for: id, tunes: .all)
+        let bestTune: Int? = songs.firstIndex { $0.contains { $0.reference.whistle == nil } }
         // A suggestion from a tune stays, while one from a whistle goes with that whistle's answer.
-        let found: [MelodySearch.Reference] = songs.enumerated().compactMap { index, references in
-            references.first { ($0.whistle == nil) == (index == bestTune) }
+        let found: [MelodySearch.Found.Place] = songs.enumerated().compactMap { index, places in
+            places.first { ($0.reference.whistle == nil) == (index == bestTune) }
         }
         try suggest(found, on: id)
     }
@@ -37,8 +37,8 @@ extension Library {
         {
             for target in similar where misses < 5 {
                 asked.insert(target)
-                let found: [MelodySearch.Reference] = try confidentSongs(for: target, tunes: .none).joined().filter {
-                    $0.whistle?.record.id == id
+                let found: [MelodySearch.Found.Place] = try confidentSongs(for: target, tunes: .none).joined().filter {
+                    $0.reference.whistle?.record.id == id
                 }
                 try suggest(found, on: target, announcedAs: "answer of \(id)")
                 misses = found.isEmpty ? misses + 1 : 0
@@ -47,22 +47,22 @@ extension Library {
     }
 
     /// What is suggested for a new upload is shown with it, and needs no notice.
-    private func suggest(_ references: [MelodySearch.Reference], on id: Whistle.ID, announcedAs occasion: String? = nil)
+    private func suggest(_ places: [MelodySearch.Found.Place], on id: Whistle.ID, announcedAs occasion: String? = nil)
         throws
     {
-        if references.isEmpty { return }
+        if places.isEmpty { return }
         try writeUnsigned { context in
             if let occasion { context.occasion = occasion }
-            for reference in references {
-                try context.addAutomaticSuggestion(on: id, from: reference, isAnnounced: occasion != nil)
+            for place in places {
+                try context.addAutomaticSuggestion(on: id, from: place, isAnnounced: occasion != nil)
             }
         }
     }
 
-    private func confidentSongs(for id: Whistle.ID, tunes: MelodySearch.Tunes) throws -> [[MelodySearch.Reference]] {
+    private func confidentSongs(for id: Whistle.ID, tunes: MelodySearch.Tunes) throws -> [[MelodySearch.Found.Place]] {
         try search(from: "w.id = \(id) AND answer.id IS NULL", tunes: tunes) {
             "\(Access.wholeAudienceMayList(of: $0)) AND \(WhistleTable.isSolved)"
-        }.filter(\.match.isConfident).map { $0.places.map(\.reference) }
+        }.filter(\.match.isConfident).map(\.places)
     }
 
     /// One shortlist of those that do not have the answer yet.
@@ -93,23 +93,24 @@ extension Library {
 extension Context {
     /// The search ran outside this transaction, so its grounds are checked again.
     fileprivate func addAutomaticSuggestion(
-        on id: Whistle.ID, from reference: MelodySearch.Reference, isAnnounced: Bool
+        on id: Whistle.ID, from place: MelodySearch.Found.Place, isAnnounced: Bool
     ) throws {
         guard let target: StoredWhistle = try whistles.all(where: "w.id = \(id) AND answer.id IS NULL").first,
-            let new: SuggestionTable.New = try suggestion(from: reference, for: target),
-            try !suggestions.hasConsidered(new.title, on: target.seq)
+            let new: SuggestionTable.New = try suggestion(from: place, for: target),
+            try !suggestions.hasConsidered(new.title, by: new.artist, on: target.seq)
         else { return }
         try suggestions.insert(new, on: target.seq, isAnnounced: isAnnounced)
     }
 
-    private func suggestion(from reference: MelodySearch.Reference, for target: StoredWhistle) throws
+    private func suggestion(from place: MelodySearch.Found.Place, for target: StoredWhistle) throws
         -> SuggestionTable.New?
     {
-        switch reference {
+        switch place.reference {
         case .tune(let seq, let tune):
             guard try transaction.exists("SELECT 1 FROM tune WHERE seq = \(seq)") else { return nil }
             return SuggestionTable.New(
-                title: tune.title, artist: tune.credit, writtenBy: nil, isAutomatic: true, fromTune: seq)
+                title: tune.title, artist: tune.credit, writtenBy: nil, isAutomatic: true, fromTune: seq,
+                offsetSeconds: place.offsetSeconds)
         case .whistle(let source):
             let answer: Row? = try transaction.rows(
                 """
@@ -120,7 +121,7 @@ extension Context {
             return try answer.map {
                 try SuggestionTable.New(
                     title: $0["title"], artist: $0["artist"], writtenBy: $0["written_by"], isAutomatic: true,
-                    fromAnswer: $0["seq"])
+                    fromAnswer: $0["seq"], offsetSeconds: place.offsetSeconds)
             }
         }
     }

@@ -77,7 +77,9 @@ struct MelodySearch {
                 place in
                 let seq: Int = part.item(at: place).key
                 let (tune, melody): (Tune, Melody) = try table.tune(where: "t.seq = \(seq)", called: "\(seq)")
-                let names: [String] = ([tune.title] + (tune.otherTitles ?? [])).map(SongName.keyOfAnyVersion)
+                let names: [String] = ([tune.title] + (tune.otherTitles ?? [])).flatMap {
+                    SongName.keys(of: $0, by: tune.credit)
+                }
                 return Matcher.Reference(
                     isShown ? [.tune(seq: seq, tune)] : [], melody: melody,
                     names: Set(names.map { SongName.isPlaceholder(key: $0) ? "tune \(seq)" : $0 }))
@@ -115,7 +117,8 @@ struct MelodySearch {
                 ).filter { ($0.record.answer != nil) == isSolved }
                 return Matcher.Reference(
                     whistles.map(Reference.whistle), melody: try context.melodies.melody(of: item),
-                    names: Set(whistles.compactMap(\.record.answer).map { SongName.keyOfAnyVersion($0.title) }))
+                    names: Set(
+                        whistles.compactMap(\.record.answer).flatMap { SongName.keys(of: $0.title, by: $0.artist) }))
             }
         }
     }

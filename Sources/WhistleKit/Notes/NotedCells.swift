@@ -28,7 +28,9 @@ struct NotedCells {
     /// The sheet's earlier answer is withdrawn, so that a corrected spelling leaves no guess behind.
     func answer(_ whistle: StoredWhistle, _ title: String, insteadOf old: String?) throws {
         func guess(_ title: String?) throws -> StoredSuggestion? {
-            try title.flatMap { try context.suggestions.twin(title: $0, artist: nil, on: whistle.seq) }
+            guard let song: Song = title.map({ Song($0, by: nil) }) else { return nil }
+            let namesakes: [SuggestionTable.Namesake] = try context.suggestions.namesakes(of: song, on: whistle.seq)
+            return try SuggestionTable.twin(of: song, among: namesakes).map { try context.suggestions.opened($0.id) }
         }
         if let earlier: Suggestion = try guess(old)?.record {
             if earlier.state == .accepted { _ = try ReopenWhistle(whistle.record.id).run(in: context) }

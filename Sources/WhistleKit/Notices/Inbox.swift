@@ -27,17 +27,19 @@ struct Inbox {
         guard
             let newest: Row = try context.transaction.rows(
                 """
-                SELECT w.id, w.genre, s.title, ch.name AS channel, (SELECT name FROM person WHERE seq = m.author) AS writer,
+                SELECT w.id, w.genre, w.owner, (SELECT name FROM person WHERE seq = w.owner) AS asker,
+                substr(coalesce(w.title, w.comment), 1, 200) AS label, s.title, ch.name AS channel, (SELECT name FROM person WHERE seq = m.author) AS writer,
                 count(*) OVER () AS total, min(w.genre) OVER () AS first_genre, max(w.genre) OVER () AS last_genre
                 FROM \(source) ORDER BY coalesce(m.seq, w.seq) DESC LIMIT 1
                 """
             ).first
         else { return nil }
         let isOneGenre: Bool = try row["is_for_genre"] && newest["first_genre"] as String? == newest["last_genre"]
-        let facts: Facts = try Facts(
+        let facts: NoticeFacts = try NoticeFacts(
             actor: newest["writer"] as String? ?? row["actor_name"], count: newest["total"],
             genre: isOneGenre ? newest["genre"] : nil,
-            song: newest["title"], channel: newest["channel"], whistle: newest["id"])
+            song: newest["title"], channel: newest["channel"], whistle: newest["id"],
+            asker: context.access.isPerson(newest["owner"]) ? nil : newest["asker"], label: newest["label"])
         return try Notice(
             id: row["id"], kind: kind, message: facts.message(kind), whistle: facts.whistle, channel: facts.channel,
             count: facts.count,
@@ -60,41 +62,9 @@ struct Inbox {
             WHEN \(Notice.Kind.commented) THEN \(access.mayReadMessage(givenID: true))
             WHEN \(Notice.Kind.posted) THEN \(standing) = 0 AND \(access.mayReadMessage(givenID: true))
             WHEN \(Notice.Kind.invited) THEN \(standing) = 1 AND \(access.mayKnowChannel)
+            WHEN \(Notice.Kind.reminder) THEN \(access.owns) AND NOT \(WhistleTable.isSolved)
             ELSE \(access.mayOpen) AND s.state = \(Suggestion.State.accepted) END
             """
-    }
-}
-
-/// Of a notice's newest subject, but for the count.
-private struct Facts {
-    let actor: String?
-    let count: Int
-    let genre: String?
-    let song: String?
-    let channel: String?
-    let whistle: Whistle.ID?
-
-    func message(_ kind: Notice.Kind) -> String {
-        let (who, song, channel): (String, String, String) = (actor ?? People.matcher, song ?? "", channel ?? "")
-        switch (kind, count, genre) {
-        case (.newWhistle, 1, let genre?): return "There's a new whistle in the \(genre) genre"
-        case (.newWhistle, _, let genre?): return "There are \(count) new whistles in the \(genre) genre"
-        case (.newWhistle, 1, nil): return "\(who) posted a new whistle"
-        case (.newWhistle, _, nil): return "\(who) posted \(count) new whistles"
-        case (.suggested, 1, _): return "\(who) suggested \(song)"
-        case (.suggested, _, _): return "\(who) suggested songs for \(count) whistles"
-        case (.accepted, 1, _): return "Your answer was accepted"
-        case (.accepted, _, _): return "\(count) of your answers were accepted"
-        case (.commented, 1, _): return "\(who) commented on a whistle that you follow"
-        case (.commented, _, _): return "\(who) commented on \(count) whistles that you follow"
-        case (.shared, 1, _): return "\(who) shared a whistle with you"
-        case (.shared, _, _): return "\(who) shared \(count) whistles with you"
-        case (.posted, 1, _): return "\(who) \(whistle == nil ? "wrote" : "posted a whistle") in \(channel)"
-        case (.posted, _, _): return "\(count) new messages in \(channel)"
-        case (.invited, _, _): return "\(who) invited you to \(channel)"
-        case (_, 1, _): return "A whistle that you follow is \(song)"
-        default: return "\(count) whistles that you follow were solved"
-        }
     }
 }
 

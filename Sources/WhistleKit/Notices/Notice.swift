@@ -1,4 +1,5 @@
 import FoundationEssentials
+import WhistleHTTP
 
 /// Something in a person's inbox. It is worded when it is read, from what they can still see.
 public struct Notice: Codable, Hashable, Identifiable, Sendable {
@@ -19,13 +20,16 @@ public struct Notice: Codable, Hashable, Identifiable, Sendable {
         public static let posted: Kind = Kind(rawValue: "posted")
         /// To a channel.
         public static let invited: Kind = Kind(rawValue: "invited")
+        /// Guesses on the reader's whistle have waited some days for a verdict. It comes once for a whistle.
+        public static let reminder: Kind = Kind(rawValue: "reminder")
         package static let all: [Kind] = [
-            .newWhistle, .suggested, .accepted, .solved, .commented, .shared, .posted, .invited,
+            .newWhistle, .suggested, .accepted, .solved, .commented, .shared, .posted, .invited, .reminder,
         ]
     }
 
     public let id: RecordID<Notice>
     public let kind: Kind
+    /// For people. Programs should go by the other fields.
     public let message: String
     /// The newest of the whistles that it is about.
     public let whistle: Whistle.ID?
@@ -36,6 +40,16 @@ public struct Notice: Codable, Hashable, Identifiable, Sendable {
     public let actor: String?
     public let unread: Bool
     public let createdAt: Date
+
+    /// The page that it leads to.
+    package var path: String {
+        let many: [Kind: String] = [
+            .newWhistle: "/u/" + (actor ?? "").percentEncoded + "?show=whistles", .shared: "/shared",
+            .accepted: "/guesses", .reminder: "/",
+        ]
+        return channel.map { "/c/" + $0.percentEncoded } ?? (count > 1 ? many[kind] : nil)
+            ?? "/w/\(whistle?.rawValue ?? "")"
+    }
 }
 
 extension Notice.Kind: SQLConvertible {}
@@ -73,6 +87,9 @@ public struct MarkRead: Request {
     /// Only those about this channel.
     public let channel: String?
 
+    /// Only those about this whistle and no other.
+    public var whistle: Whistle.ID?
+
     public init(_ ids: [Notice.ID]? = nil, channel: String? = nil) { (self.ids, self.channel) = (ids, channel) }
 }
 
@@ -85,8 +102,12 @@ extension MarkRead: WriteOperation {
             try channel.map {
                 "EXISTS (SELECT 1 FROM notice_subject WHERE notice = n.seq AND channel = \(try context.channels.known($0).seq))"
             } ?? "1 = 1"
+        let isAboutOnlyIt: SQL =
+            try whistle.map {
+                "NOT EXISTS (SELECT 1 FROM notice_subject WHERE notice = n.seq AND coalesce(whistle, 0) <> \(try context.whistles.opened($0).seq))"
+            } ?? "1 = 1"
         let unread: [Notice.ID] = try context.transaction.values(
-            "SELECT n.id FROM notice n WHERE \(context.inbox.isShown) AND n.is_read = 0 AND \(scope) ORDER BY n.seq"
+            "SELECT n.id FROM notice n WHERE \(context.inbox.isShown) AND n.is_read = 0 AND \(scope) AND \(isAboutOnlyIt) ORDER BY n.seq"
         ).filter { wanted?.contains($0) ?? true }
         for id in unread { try context.notices.markRead(id, of: person) }
         return Response(marked: unread.count)

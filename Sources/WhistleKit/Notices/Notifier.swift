@@ -1,3 +1,5 @@
+import FoundationEssentials
+
 /// Decides who is told of what. Nobody is told of what they cannot see.
 struct Notifier {
     private typealias Reader = NoticeTable.Reader
@@ -21,6 +23,25 @@ struct Notifier {
             case .channel(let seq, .invited(let person)): try announce(invitationOf: person, to: seq)
             case .whistle, .suggestion, .message, .channel, .person, .notice: break
             }
+        }
+    }
+
+    /// Tells each asker, once for a whistle, of guesses that have waited. The matcher's on a private one do not count.
+    func remindAskers() throws {
+        guard context.hosting.reminderSeconds > 0 else { return }
+        let latest: Date = context.now - context.hosting.reminderSeconds
+        // Two weeks cover a server's time off, and keep the search small.
+        let waiting: [Row] = try transaction.rows(
+            """
+            SELECT DISTINCT w.seq, w.owner FROM suggestion s CROSS JOIN whistle w
+            WHERE s.state = 'proposed' AND s.created_at BETWEEN \(latest - 14 * 86400) AND \(latest) AND w.seq = s.whistle
+            AND (s.author <> w.owner OR (s.is_automatic = 1 AND w.visibility <> 'private')) AND NOT \(WhistleTable.isSolved)
+            AND NOT EXISTS (SELECT 1 FROM follow WHERE whistle = w.seq AND follower = w.owner AND is_muted = 1)
+            AND NOT EXISTS (SELECT 1 FROM notice_subject x CROSS JOIN notice n
+            WHERE x.whistle = w.seq AND n.seq = x.notice AND n.kind = \(Notice.Kind.reminder)) LIMIT 1000
+            """)
+        for row in waiting {
+            try context.notices.tell([Reader(person: row["owner"])], .reminder, of: Subject(whistle: row["seq"]))
         }
     }
 

@@ -75,7 +75,7 @@ extension Library {
     }
 
     /// A delete passes over an entry that is still being made, so its maker looks again afterwards.
-    private func cached(_ key: CacheKey, of asset: AssetID, needsPath: Bool = false, build: (File) throws -> Void)
+    func cached(_ key: CacheKey, of asset: AssetID, needsPath: Bool = false, build: (File) throws -> Void)
         throws
         -> DownloadCache.Entry
     {

@@ -13,6 +13,7 @@ enum Schema {
             "records", sqlite: records(text: "TEXT", integer: "INTEGER"),
             postgres: records(text: "ORDERED", integer: "BIGINT")),
         Migration("hosting", sqlite: hosting(in: .sqlite), postgres: hosting(in: .postgres)),
+        Migration("answers and push", sqlite: answers(in: .sqlite), postgres: answers(in: .postgres)),
     ]
 
     static let whistleWords: TextIndex = TextIndex(table: "whistle_words")

@@ -22,6 +22,7 @@ extension Vault {
         }
         var outside: ListWhistles = request
         (outside.search, outside.fields, outside.since, outside.until) = (nil, nil, nil, nil)
+        outside.fieldChoices = nil
         (outside.sort, outside.after, outside.limit, outside.sealed) = (nil, nil, nil, true)
         let sealed: [Whistle] = try await opened(service.all(outside)).filter(request.admits).sorted(
             by: request.precedes)
@@ -61,15 +62,17 @@ extension Vault {
 /// The library's own filters and orders, for what it cannot see.
 extension ListWhistles {
     fileprivate var looksInside: Bool {
-        search != nil || fields != nil || since != nil || until != nil || [.date, .length, .title].contains(sort)
+        search != nil || !wantedFields.isEmpty || since != nil || until != nil
+            || [.date, .length, .title].contains(sort)
     }
 
     fileprivate func admits(_ whistle: Whistle) -> Bool {
         let date: Date = whistle.recordedAt ?? whistle.createdAt
         guard date >= since ?? date, date <= until ?? date else { return false }
-        let hasFields: Bool = (fields ?? [:]).allSatisfy { name, value in
-            whistle.fields.contains {
-                $0.key.folded == name.trimmed.folded && ["", $0.value.folded].contains(value.trimmed.folded)
+        let hasFields: Bool = wantedFields.allSatisfy { name, values in
+            whistle.fields.contains { field in
+                field.key.folded == name.trimmed.folded
+                    && values.contains { ["", field.value.folded].contains($0.trimmed.folded) }
             }
         }
         guard let search: String = search?.trimmed.nonEmpty, hasFields else { return hasFields }

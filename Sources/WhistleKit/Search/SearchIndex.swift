@@ -101,10 +101,11 @@ struct SearchIndex {
     }
 
     /// Holds for a whistle `w` that has these fields, in any case and with any accents. An empty value is any value.
-    func condition(forFields fields: [String: String]) throws -> SQL {
-        fields.isEmpty
-            ? "1 = 1"
-            : "w.seq IN (\(transaction.keys(in: Schema.whistleWords, matching: try fields.map { [try SearchIndex.word(field: $0, value: $1)] })))"
+    func condition(forFields fields: [(name: String, values: [String])]) throws -> SQL {
+        let groups: [[String]] = try fields.map { name, values in
+            try values.map { try SearchIndex.word(field: name, value: $0) }
+        }
+        return "w.seq IN (\(transaction.keys(in: Schema.whistleWords, matching: groups)))"
     }
 
     /// The word for a name alone is a prefix of those for its values.

@@ -33,6 +33,12 @@ extension Route {
         Route(.delete, "/suggestions/{suggestion}/vote", Withdraw.self, "Take back your guess or vote."),
         Route(.post, "/suggestions/{id}/accept", AcceptSuggestion.self, "Mark a suggestion as your whistle's answer."),
         Route(.post, "/suggestions/{id}/reject", RejectSuggestion.self, "Rule out a suggestion on your whistle."),
+        Route(.post, "/suggestions/{id}/merge", MergeSuggestions.self, "Make two guesses on your whistle one."),
+        Route(.patch, "/whistles/{whistle}/answer", CorrectAnswer.self, "Correct your whistle's answer."),
+        Route(.get, "/suggestions/{id}", GetSuggestion.self, "Get a suggestion."),
+        Route(.get, "/whistles/{whistle}/titles", CompleteTitle.self, "Offer known titles for a guess."),
+        Route(.get, "/me/guesses", ListGuesses.self, "List your guesses, and how each stands."),
+        Route(.get, "/leaderboard", GetLeaderboard.self, "List who has solved the most.", cost: .matching),
         Route(.get, "/ids/suggestion", ResolveSuggestionID.self, "Complete the start of a suggestion's ID."),
     ]
 
@@ -80,6 +86,11 @@ extension Route {
         Route(.get, "/whistles/{whistle}/following", IsFollowing.self, "Say whether you follow a whistle."),
         Route(.get, "/inbox", ListNotices.self, "List your notices, newest first."),
         Route(.post, "/inbox/read", MarkRead.self, "Mark notices as read."),
+        Route(.get, "/me/devices", ListDevices.self, "List the browsers that your notices are pushed to."),
+        Route(.post, "/me/devices", AddDevice.self, "Have your notices pushed to this login's browser."),
+        Route(.delete, "/me/devices/{id}", RemoveDevice.self, "Stop the pushes to a browser."),
+        Route(.post, "/me/feed", IssueFeed.self, "Make a secret address for your inbox as an Atom feed."),
+        Route(.delete, "/me/feed", RevokeFeed.self, "Revoke your inbox's feed."),
         Route(.get, "/changes", ListChanges.self, "Replay what was created, updated and deleted, in order."),
     ]
 

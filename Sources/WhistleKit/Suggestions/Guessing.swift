@@ -1,10 +1,12 @@
-/// Guesses a whistle's song. A guess equal to an earlier one becomes a vote for it, and returns that one.
+import WhistleHTTP
+
+/// Guesses a whistle's song. A guess that names the same song as an earlier one becomes a vote for it, and returns that one.
 public struct AddSuggestion: Request {
     public typealias Response = Suggestion
     public let whistle: Whistle.ID
     public var title: String
     public var artist: String?
-    /// An http or https address.
+    /// A web address. One with no scheme is taken as https.
     public var link: String?
     public var note: String?
 
@@ -24,18 +26,21 @@ extension AddSuggestion: WriteOperation {
         try target.requireUnsealed(to: "have suggestions")
         let title: String = try context.limits.requiredTitle(title, called: "title")
         let artist: String? = try context.limits.title(artist, called: "artist")
-        if try context.transaction.exists(
-            "SELECT 1 FROM suggestion WHERE whistle = \(target.seq) AND title_key = \(SongName.key(title)) AND state = 'hidden'"
-        ) {
+        let song: Song = Song(title, by: artist)
+        let namesakes: [SuggestionTable.Namesake] = try context.suggestions.namesakes(of: song, on: target.seq)
+        guard !namesakes.contains(where: { $0.state == "hidden" }) else {
             throw Problem(
                 .alreadyRejected, "A moderator has hidden that guess on this whistle.", hint: "Try another song.")
         }
+        let twin: SuggestionTable.Namesake? = SuggestionTable.twin(of: song, among: namesakes)
         let suggestion: StoredSuggestion =
-            try context.suggestions.twin(title: title, artist: artist, on: target.seq)
+            try twin.map { try context.suggestions.opened($0.id) }
             ?? AddSuggestion.insert(title: title, artist: artist, on: target.seq, in: context)
         // An answer stays as its owner accepted it.
-        if let artist, suggestion.record.artist == nil, suggestion.record.state == .proposed {
-            try context.suggestions.setArtist(artist, of: suggestion)
+        if let twin, suggestion.record.state == .proposed, !twin.song.isCertainly(song),
+            let credit: String = song.completing(twin.song)?.credit
+        {
+            try context.suggestions.setArtist(credit, of: suggestion)
         }
         return try Vote(for: suggestion.record.id, link: link, note: note).run(in: context)
     }
@@ -63,7 +68,7 @@ extension AddSuggestion {
 public struct Vote: Request {
     public typealias Response = Suggestion
     public let suggestion: Suggestion.ID
-    /// An http or https address.
+    /// A web address. One with no scheme is taken as https.
     public var link: String?
     public var note: String?
 
@@ -90,15 +95,19 @@ extension Vote: WriteOperation {
 
     static func webAddress(_ link: String) throws -> String {
         let scheme: String? = ["https://", "http://"].first(where: link.lowercased().hasPrefix)
+        let labels: [Substring] =
+            (try? ServerURL.split("https://" + link))?.server.host.split(
+                separator: ".", omittingEmptySubsequences: false) ?? []
+        let startsWithHost: Bool = labels.count > 1 && !labels.contains("")
         let isOneWord: Bool = !link.unicodeScalars.contains {
             $0.properties.isWhitespace || $0.properties.generalCategory == .control
         }
-        guard let scheme, link.count > scheme.count, isOneWord else {
+        guard scheme.map({ link.count > $0.count }) ?? startsWithHost, isOneWord else {
             throw Problem(
                 .invalidInput, "'\(link)' is not a web address.",
-                hint: "Start the link with https:// and leave out spaces.")
+                hint: "Give one such as https://example.org/song, with no spaces.")
         }
-        return link
+        return scheme == nil ? "https://" + link : link
     }
 }
 

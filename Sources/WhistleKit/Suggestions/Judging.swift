@@ -53,9 +53,9 @@ extension Context {
         return try suggestions.setState(.accepted, of: id, isOffered: isOffered)
     }
 
-    fileprivate func whistleToJudge(_ suggestion: Suggestion.ID) throws -> StoredWhistle {
+    func whistleToJudge(_ suggestion: Suggestion.ID) throws -> StoredWhistle {
         let whistle: StoredWhistle = try whistles.opened(suggestions.opened(suggestion).record.whistle)
-        try access.requireOwner(of: whistle, to: "accept or reject its suggestions")
+        try access.requireOwner(of: whistle, to: "judge its guesses")
         return whistle
     }
 }

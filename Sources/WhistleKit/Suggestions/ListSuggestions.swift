@@ -38,6 +38,17 @@ extension ListSuggestions: ReadOperation {
     }
 }
 
+public struct GetSuggestion: Request {
+    public typealias Response = Suggestion
+    public let id: Suggestion.ID
+
+    public init(_ id: Suggestion.ID) { self.id = id }
+}
+
+extension GetSuggestion: ReadOperation {
+    func run(in context: Context) throws -> Suggestion { try context.suggestions.opened(id).record }
+}
+
 /// Completes the start of an ID, among the suggestions on whistles that the caller could list.
 public struct ResolveSuggestionID: Request {
     public typealias Response = Suggestion.ID

@@ -1,4 +1,4 @@
-/// When two guesses name the same song.
+/// The keys by which titles and artists are compared.
 enum SongName {
     /// A title or an artist without case, accents or punctuation. A sharp or flat sign is kept, since it is another key.
     static func key(_ name: String) -> String {
@@ -16,6 +16,14 @@ enum SongName {
             !part.lowercased().split { !$0.isLetter }.contains { versionWords.contains($0) }
         }
         return key((parts.prefix(1) + kept).joined(separator: " "))
+    }
+
+    /// Two references that share any of these are one song.
+    static func keys(of title: String, by artist: String?) -> [String] {
+        [keyOfAnyVersion(title)]
+            + Song(title, by: artist).readings.compactMap { reading in
+                isPlaceholder(key: reading.title) ? nil : reading.artist.map { "\(reading.title) by \($0)" }
+            }
     }
 
     /// Whether it is what a ripper or a recorder calls anything, such as "Track 01".

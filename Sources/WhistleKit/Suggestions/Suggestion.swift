@@ -19,6 +19,16 @@ public struct Suggestion: Codable, Hashable, Identifiable, Sendable {
         public let link: String?
     }
 
+    /// What the matcher heard the whistle's melody in.
+    public struct Source: Codable, Hashable, Sendable {
+        public let kind: Match.Kind
+        /// A tune's, or a solved whistle's.
+        public let id: String
+        /// Nil for a whistle.
+        public let book: String?
+        public let offsetSeconds: Double
+    }
+
     public let id: RecordID<Suggestion>
     public let whistle: Whistle.ID
     /// Nil when it is automatic, or when its author has left or withdrawn after the owner judged it.
@@ -40,6 +50,13 @@ public struct Suggestion: Codable, Hashable, Identifiable, Sendable {
     /// Whether it came in a member's export, so that the names on it are only that member's word.
     public let unverified: Bool
     public let createdAt: Date
+    /// Whether the whistle's owner has changed its title or artist. Nil from an older server.
+    public let corrected: Bool?
+    /// Nil for a person's guess, and once the tune or the answer is gone.
+    public let source: Source?
+
+    /// The first that its author or a backer gave.
+    package var firstLink: String? { link ?? backers.lazy.compactMap(\.link).first }
 
     /// The size of its notes and links.
     var textBytes: Int {

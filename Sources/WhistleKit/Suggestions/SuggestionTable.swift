@@ -27,14 +27,33 @@ struct SuggestionTable {
         return found
     }
 
+    /// A whistle's guess, hidden or not.
+    struct Namesake {
+        let id: Suggestion.ID
+        let song: Song
+        let state: String
+        /// Whether it has the title, whatever its artist.
+        let hasTitle: Bool
+    }
+
+    /// The guesses that have this title or may be this song, oldest first.
+    func namesakes(of song: Song, on whistle: Int) throws -> [Namesake] {
+        let holdsTitle: [SQL] = song.readings.map { "replace(title_key, \($0.title), '') <> title_key" }
+        return try transaction.rows(
+            "SELECT id, title, artist, state FROM suggestion WHERE whistle = \(whistle) AND (\(holdsTitle.joined(" OR "))) ORDER BY seq"
+        ).map { row in
+            let other: Song = try Song(row["title"], by: row["artist"])
+            return try Namesake(
+                id: row["id"], song: other, state: row["state"],
+                hasTitle: other.readings[0].title == song.readings[0].title)
+        }.filter { $0.hasTitle || $0.song.mayBe(song) }
+    }
+
     /// The earlier guess that names the same song, if there is one.
-    func twin(title: String, artist: String?, on whistle: Int) throws -> StoredSuggestion? {
-        let artistKey: String? = artist.map(SongName.key)
-        let sameTitle: [StoredSuggestion] = try all(
-            where: "s.whistle = \(whistle) AND s.title_key = \(SongName.key(title))")
-        let compatible: [StoredSuggestion] = sameTitle.filter { artist == nil || $0.record.artist == nil }
-        return sameTitle.first { $0.record.artist.map(SongName.key) == artistKey }
-            ?? compatible.first { $0.record.state != .rejected } ?? compatible.first
+    static func twin(of song: Song, among namesakes: [Namesake]) -> Namesake? {
+        let possible: [Namesake] = namesakes.filter { $0.state != "hidden" && $0.song.mayBe(song) }
+        return possible.first { $0.song.isCertainly(song) } ?? possible.first { $0.state != "rejected" }
+            ?? possible.first
     }
 
     func read(_ row: Row) throws -> StoredSuggestion {
@@ -59,7 +78,21 @@ struct SuggestionTable {
                 title: row["title"], otherTitles: TuneTable.otherTitles(in: row), artist: row["artist"],
                 note: own?.note, link: own?.link, state: row["state"],
                 votes: votes.count, backers: votes.filter { !$0.isAuthor }.map(\.backer),
-                yours: context.access.isPerson(author), unverified: row["is_unverified"], createdAt: row["created_at"]))
+                yours: context.access.isPerson(author), unverified: row["is_unverified"], createdAt: row["created_at"],
+                corrected: row["is_corrected"], source: source(of: row)))
+    }
+
+    private func source(of row: Row) throws -> Suggestion.Source? {
+        let offset: Double = Double(try row["offset_ms"] as Int) / 1000
+        if let tune: Int = try row["from_tune"] {
+            return try transaction.rows(
+                "SELECT t.id, b.name FROM tune t JOIN book b ON b.seq = t.book WHERE t.seq = \(tune)"
+            ).first.map { try Suggestion.Source(kind: .tune, id: $0["id"], book: $0["name"], offsetSeconds: offset) }
+        }
+        guard let answer: Int = try row["from_answer"] else { return nil }
+        let id: String? = try transaction.value(
+            "SELECT w.id FROM \(Self.tables) WHERE s.seq = \(answer) AND \(context.access.mayList)")
+        return id.map { Suggestion.Source(kind: .whistle, id: $0, book: nil, offsetSeconds: offset) }
     }
 
     func all(where condition: SQL) throws -> [StoredSuggestion] {
@@ -76,6 +109,8 @@ struct SuggestionTable {
         var isAutomatic: Bool = false
         var fromTune: Int?
         var fromAnswer: Int?
+        /// Where in its tune or answer the whistle's melody was found.
+        var offsetSeconds: Double = 0
         var state: Suggestion.State = .proposed
         var isUnverified: Bool = false
         var createdAt: Date?
@@ -90,6 +125,8 @@ struct SuggestionTable {
                 "is_automatic": new.isAutomatic, "title": new.title, "title_key": SongName.key(new.title),
                 "artist": new.artist, "state": new.state, "created_at": new.createdAt ?? context.now,
                 "from_tune": new.fromTune, "from_answer": new.fromAnswer, "is_unverified": new.isUnverified,
+                "offset_ms": Int(new.offsetSeconds * 1000),
+                "accepted_at": new.state == .accepted ? new.createdAt ?? context.now : nil,
             ])
         try context.record(.suggestion(seq, on: whistle, .added(isAnnounced: isAnnounced)))
         try context.whistles.changeSuggestionCount(of: whistle, by: 1)
@@ -97,10 +134,10 @@ struct SuggestionTable {
     }
 
     /// Whether the song is there already, or the owner has rejected it before.
-    func hasConsidered(_ title: String, on whistle: Int) throws -> Bool {
-        let isSameSong: SQL = "whistle = \(whistle) AND title_key = \(SongName.key(title))"
-        return try transaction.exists(
-            "SELECT 1 FROM suggestion WHERE \(isSameSong) UNION SELECT 1 FROM rejected_song WHERE \(isSameSong)")
+    func hasConsidered(_ title: String, by artist: String?, on whistle: Int) throws -> Bool {
+        try !namesakes(of: Song(title, by: artist), on: whistle).isEmpty
+            || transaction.exists(
+                "SELECT 1 FROM rejected_song WHERE whistle = \(whistle) AND title_key = \(SongName.key(title))")
     }
 
     /// Fills in an artist that the author left out. It goes again if the caller withdraws.
@@ -120,10 +157,23 @@ struct SuggestionTable {
         if [state, before.record.state].contains(.accepted) {
             try context.record(.whistle(before.whistle, .answerChanged(isOffered: isOffered)))
         }
-        try transaction.execute("UPDATE suggestion SET state = \(state) WHERE id = \(id)")
+        // Only the first time counts, so that accepting it again cannot carry it into another month's leaderboard.
+        let time: SQL = state == .accepted ? ", accepted_at = coalesce(accepted_at, \(context.now))" : ""
+        try transaction.execute("UPDATE suggestion SET state = \(state)\(time) WHERE id = \(id)")
         let after: Suggestion = try opened(id).record
         try deleteIfBaseless(before.seq)
         return after
+    }
+
+    /// Puts the caller's words on an answer. What had spread from it is withdrawn, and spreads again as corrected.
+    func correct(_ answer: StoredSuggestion, title: String, artist: String?) throws {
+        try context.record(.whistle(answer.whistle, .answerChanged(isOffered: true)))
+        try update(
+            set: """
+                title = \(title), title_key = \(SongName.key(title)), artist = \(artist), artist_added_by = NULL,
+                is_corrected = 1, written_by = \(try context.access.author())
+                """, where: "seq = \(answer.seq)")
+        try removeGrounds(where: "from_answer = \(answer.seq)")
     }
 
     /// A hidden answer no longer solves its whistle. Restored, it does again, unless another has been accepted.

@@ -46,6 +46,22 @@ struct VoteTable {
         return true
     }
 
+    /// Moves a suggestion's votes to another. Someone who backed both keeps one vote, and a note and a link from either.
+    func move(from source: StoredSuggestion, to target: StoredSuggestion) throws {
+        try context.record(.suggestion(target.seq, on: target.whistle, .edited))
+        let other: SQL = "FROM vote other WHERE other.suggestion = \(source.seq) AND other.voter = vote.voter"
+        try transaction.execute(
+            """
+            UPDATE vote SET note = coalesce(note, (SELECT note \(other))), link = coalesce(link, (SELECT link \(other)))
+            WHERE suggestion = \(target.seq) AND EXISTS (SELECT 1 \(other))
+            """)
+        try transaction.execute(
+            """
+            UPDATE vote SET suggestion = \(target.seq), is_quoted_author = 0 WHERE suggestion = \(source.seq)
+            AND NOT EXISTS (SELECT 1 FROM vote other WHERE other.suggestion = \(target.seq) AND other.voter = vote.voter)
+            """)
+    }
+
     /// Erases a vote's note and link, and any artist that it added.
     func eraseWords(of voter: Int, for suggestion: Int) throws {
         try context.suggestions.update(

@@ -18,10 +18,16 @@ public struct ListWhistles: PagedRequest {
     public var search: String?
     /// Only other people's whistles on which the caller has no guess or vote.
     public var unanswered: Bool?
+    /// Only those with no suggestion at all.
+    public var unguessed: Bool?
+    /// Only the caller's own that are not private.
+    public var asked: Bool?
     /// Only what this import of the caller's added.
     public var `import`: PastImport.ID?
     /// Fields that it must have, in any case and with any accents. An empty value stands for any.
     public var fields: [String: String]?
+    /// Fields that it must have, each with any one of the values.
+    public var fieldChoices: [String: [String]]?
     /// The earliest and the latest that it was recorded, or with no such date, added.
     public var since: Date?
     public var until: Date?
@@ -48,6 +54,13 @@ public struct ListWhistles: PagedRequest {
         self.search = search
         self.sort = sort
         self.limit = limit
+    }
+}
+
+extension ListWhistles {
+    /// No list of values is empty.
+    var wantedFields: [(name: String, values: [String])] {
+        (fields ?? [:]).map { ($0, [$1]) } + (fieldChoices ?? [:]).map { ($0, $1.isEmpty ? [""] : $1) }
     }
 }
 
@@ -82,10 +95,12 @@ extension ListWhistles: ReadOperation {
                 try SearchIndex(transaction: context.transaction).condition(for: search, access: context.access))
         }
         if let id: PastImport.ID = self.import { filters.append("w.import_run = \(try context.importRun(id))") }
-        if let fields {
-            try context.limits.checkPage(fields.count, of: "A filter")
-            filters.append(try SearchIndex(transaction: context.transaction).condition(forFields: fields))
+        if !wantedFields.isEmpty {
+            try context.limits.checkPage(wantedFields.flatMap(\.values).count, of: "A filter")
+            filters.append(try SearchIndex(transaction: context.transaction).condition(forFields: wantedFields))
         }
+        if unguessed == true { filters.append("w.suggestion_count = 0") }
+        if asked == true { filters.append("\(context.access.owns) AND w.visibility <> 'private'") }
         if let since { filters.append("coalesce(w.recorded_at, w.created_at) >= \(since)") }
         if let until { filters.append("coalesce(w.recorded_at, w.created_at) <= \(until)") }
         if let channel {

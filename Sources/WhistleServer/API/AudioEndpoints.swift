@@ -55,6 +55,39 @@ extension Endpoint {
         }
     }
 
+    static let suggestionAudio: Endpoint = excerpt(
+        "/suggestions/{id}/audio", "GetSuggestionAudio",
+        "Listen to 15 seconds of what the matcher's suggestion came from, from the place that matched, as an MP3.", []
+    ) { visit, id, _ in try visit.library.excerpt(for: Suggestion.ID(checked: id), visit.request.cancellation) }
+
+    static let tuneAudio: Endpoint = excerpt(
+        "/tunes/{id}/audio", "GetTuneAudio",
+        "Listen to 15 seconds of a tune's notes on a synthetic tone, as an MP3. 'from' is in seconds.",
+        [.init("from", .optional(.number))]
+    ) { visit, id, query in
+        try visit.library.excerpt(of: Tune.ID(checked: id), from: query["from"].map(Double.init(checked:)) ?? 0)
+    }
+
+    private static func excerpt(
+        _ path: String, _ name: String, _ summary: String, _ fields: [Shape.Field],
+        _ fetch: @escaping @Sendable (Visit, _ id: JSONValue, _ query: JSONValue) throws -> DownloadedAudio
+    ) -> Endpoint {
+        let description: OperationDescription = OperationDescription(
+            name: name, summary: summary, parameters: [.init("id", .identifier)] + fields, result: .file)
+        return Endpoint("GET", Route.prefix + path, description: description) { visit in
+            let shape: Shape = .record(name: name, fields)
+            let query: JSONValue = .object(try visit.request.query.members(for: shape))
+            try shape.check(query)
+            try visit.spendWrites()
+            return visit.answer(on: visit.site.workers.playing) {
+                let audio: DownloadedAudio = try fetch(visit, .text(visit.parameters["id"] ?? ""), query)
+                return response(
+                    AudioShelf.Audio(file: audio.file, size: try audio.file.status().size, hash: audio.hash), as: .mp3,
+                    to: visit)
+            }
+        }
+    }
+
     /// A browser may keep the bytes, but must ask before it plays them again: the whistle may have become private.
     private static let revalidated: (name: String, value: String) = ("Cache-Control", "private, no-cache")
 }

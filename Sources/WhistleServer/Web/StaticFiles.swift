@@ -7,12 +7,19 @@ enum StaticFiles {
     /// The version is in the path, so browsers may keep a file for good.
     static func path(_ name: String) -> String { "/static/\(embeddedFilesVersion)/\(name)" }
 
-    static let endpoint: Endpoint = .fixed("/static/{version}/{name}") { visit in
-        guard let file: (type: String, bytes: [UInt8]) = files[visit.parameters["name"] ?? ""] else {
+    /// A service worker is known by its address, so that one has no version.
+    static let endpoints: [Endpoint] = [
+        .fixed("/static/{version}/{name}") {
+            try response($0.parameters["name"] ?? "", isFinal: $0.parameters["version"] == embeddedFilesVersion)
+        },
+        .fixed("/worker.js") { _ in try response("worker.js", isFinal: false) },
+    ]
+
+    private static func response(_ name: String, isFinal: Bool) throws -> HTTPResponse {
+        guard let file: (type: String, bytes: [UInt8]) = files[name] else {
             throw Problem(.notFound, "There is no such file.", hint: "Load the page again.")
         }
-        let caching: String =
-            visit.parameters["version"] == embeddedFilesVersion ? "max-age=31536000, immutable" : "no-cache"
+        let caching: String = isFinal ? "max-age=31536000, immutable" : "no-cache"
         return HTTPResponse(
             200, headers: [("Content-Type", file.type), ("Cache-Control", caching)], body: .bytes(file.bytes))
     }

@@ -32,10 +32,10 @@ extension Endpoint {
         }
     }
 
-    static let web: [Endpoint] =
-        [StaticFiles.endpoint] + AskPage.endpoints + WhistlePage.endpoints + Guesses.endpoints + OwnerPages.endpoints
-        + FeedPages.endpoints + QueuePage.endpoints + InboxPages.endpoints + LoginPages.endpoints
-        + AccountPage.endpoints + RoomPage.endpoints + ChannelPages.endpoints + SharePage.endpoints + [
-            Comments.endpoint
-        ] + ReportPage.endpoints + ModerationPages.endpoints + AdminPages.endpoints + TunePages.endpoints
+    static let web: [Endpoint] = [
+        StaticFiles.endpoints, AskPage.endpoints, WhistlePage.endpoints, GuessActions.endpoints, OwnerPages.endpoints,
+        FeedPages.endpoints, QueuePage.endpoints, GuesserPages.endpoints, InboxPages.endpoints, Reaching.endpoints,
+        LoginPages.endpoints, AccountPage.endpoints, RoomPage.endpoints, ChannelPages.endpoints, SharePage.endpoints,
+        [Comments.endpoint], ReportPage.endpoints, ModerationPages.endpoints, AdminPages.endpoints, TunePages.endpoints,
+    ].flatMap { $0 }
 }

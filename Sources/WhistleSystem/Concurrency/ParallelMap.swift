@@ -80,8 +80,10 @@ package final class ParallelMap<Output: Sendable>: Sendable {
 
 extension Array where Element: Sendable {
     /// `map` on all cores.
-    package func parallelMap<Output: Sendable>(_ transform: @escaping @Sendable (Element) -> Output) -> [Output] {
-        let map: ParallelMap<Output> = ParallelMap(self, lookahead: count, transform: transform)
+    package func parallelMap<Output: Sendable>(
+        width: Int = processorCount, _ transform: @escaping @Sendable (Element) -> Output
+    ) -> [Output] {
+        let map: ParallelMap<Output> = ParallelMap(self, width: width, lookahead: count, transform: transform)
         defer { map.stop() }
         var outputs: [Output] = []
         while !map.isFinished { outputs += map.take(most: count, within: 60) }

@@ -7,7 +7,7 @@ enum Catalog {
     static let groups: [(title: String, commands: [Command])] = [
         ("Ask", [.upload, .record, .identify, .importFiles]),
         ("Listen", [.list, .info, .play, .download, .convert]),
-        ("Answer", [.guess, .suggest, .suggestions, .vote, .withdraw, .comment, .comments]),
+        ("Answer", [.guess, .suggest, .suggestions, .hear, .vote, .withdraw, .guesses, .leaders, .comment, .comments]),
         (
             "Talk and share",
             [
@@ -16,9 +16,9 @@ enum Catalog {
                 .findable, .report,
             ]
         ),
-        ("Look after your whistles", [.accept, .reject, .reopen, .edit, .delete]),
+        ("Look after your whistles", [.accept, .reject, .merge, .correct, .reopen, .edit, .delete]),
         ("Keep an archive", [.imports, .importsUndo, .export, .backup, .backups, .restore, .migrate]),
-        ("Stay told", [.follow, .unfollow, .inbox, .inboxRead, .watch]),
+        ("Stay told", [.follow, .unfollow, .inbox, .inboxRead, .inboxFeed, .devices, .devicesRemove, .watch]),
         (
             "Use a server",
             [

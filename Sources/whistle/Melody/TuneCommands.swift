@@ -48,10 +48,7 @@ extension Command {
         let library: any WhistleService = try await session.library()
         let found: GetTune.Response = try await library.perform(
             GetTune(library.perform(ResolveTuneID(session.input.operands[0].text))))
-        let (tune, notes): (Tune, [Note]) = (found.tune, found.notes.filter { Double($0.start + $0.length) > start })
-        guard !notes.isEmpty else {
-            throw Problem(.invalidInput, "The tune ends at \(TimeSpan.clock(tune.seconds)).", hint: "Start earlier.")
-        }
+        let (tune, notes): (Tune, [Note]) = (found.tune, try found.notes(from: start))
         let entries: [(String, String?)] = [
             ("Also called", tune.otherTitles?.joined(separator: "\n")),
             ("Composer", tune.artist == nil ? nil : tune.composer), ("Album", tune.album), ("Book", tune.book),
@@ -93,7 +90,7 @@ extension Command {
 
 extension Session {
     /// Returns the file that the sound came from.
-    fileprivate func play(_ tune: Tune, _ notes: [Note], from start: Double) async throws -> LocalPath {
+    func play(_ tune: Tune, _ notes: [Note], from start: Double) async throws -> LocalPath {
         let player: Player = Player(try settings())
         if let record: LocalPath = tune.recordPath.map({ LocalPath($0) }) {
             do {

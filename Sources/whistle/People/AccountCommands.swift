@@ -92,13 +92,13 @@ extension Command {
             Extended(profile, ["latestWhistles": asked, "latestAnswers": solved]),
             [
                 "\(profile.name, .bold)\(since)\(profile.followed ? " (followed)" : "")", "",
-                "\(counted(profile.whistles, "whistle"), .bold)",
+                "\(counted(profile.answers, "accepted answer"), .bold)",
             ]
+                + solved.map { "  \($0.id, .cyan)  \($0.answer?.title ?? ""), for \($0.owner)" }
+                + ["", "\(counted(profile.whistles, "whistle"), .bold)"]
                 + asked.map {
                     "  \($0.id, .cyan)  \($0.displayName)\($0.answer.map { "  ✓ " + $0.title } ?? "", .green)"
-                }
-                + ["", "\(counted(profile.answers, "accepted answer"), .bold)"]
-                + solved.map { "  \($0.id, .cyan)  \($0.answer?.title ?? ""), for \($0.owner)" })
+                })
     }
 }
 

@@ -55,6 +55,30 @@ extension Setting {
         time(
             "server.absence", \.server.hosting.absenceSeconds,
             "How long an asker must be away before a moderator may accept for them."),
+        time(
+            "server.reminder", \.server.hosting.reminderSeconds,
+            "How long a guess waits before its asker is reminded; 0 for never."),
+        make(
+            "server.search-links", \.server.hosting.searchLinks, "Where to look up a guess.",
+            expected: "names and addresses, such as 'Songs=https://example.org/?q=%s, Other=…', or nothing",
+            show: { $0.map { "\($0.name)=\($0.template)" }.joined(separator: ", ") },
+            read: { text in
+                let links: [SearchLink?] = text.split(separator: ",").map { SearchLink(String($0)) }
+                return links.contains(nil) ? nil : links.compactMap { $0 }
+            }),
+        make(
+            "server.push-hosts", \.server.hosting.pushHosts, "The push services that notices may be sent to.",
+            expected: "hosts, such as 'push.example.org, *.example.net', or nothing",
+            show: { $0.joined(separator: ", ") },
+            read: { text in
+                let hosts: [String] = text.lowercased().split { $0 == "," || $0.isWhitespace }.map(String.init)
+                return hosts.allSatisfy { ServerURL.hostAndPort($0.trimmingPrefix("*.")) != nil } ? hosts : nil
+            }),
+        make(
+            "server.contact", \.server.hosting.contact, "An e-mail address at which push services can reach the host.",
+            expected: "an e-mail address", show: { $0 ?? "" },
+            read: { $0.isEmpty ? .some(nil) : $0.contains("@") ? .some("mailto:" + $0.trimmingPrefix("mailto:")) : nil }
+        ),
         size("server.quota", \.server.hosting.quota, "The most that a member may store; 0 for no limit."),
         time(
             Limits.Setting.maximumSeconds.servedName, \.server.maximumSeconds,

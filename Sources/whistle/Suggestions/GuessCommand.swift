@@ -1,33 +1,58 @@
 import WhistleClient
 
+extension Option {
+    fileprivate static let oldest: Option = Option("oldest", "Start with those that have waited longest.")
+    fileprivate static let unguessed: Option = Option("unguessed", "Only those with no guesses yet.")
+}
+
 extension Command {
     static let guess: Command = Command(
         name: "guess", summary: "Play the game: hear each open whistle, and name it.",
         details: """
             It plays other people's open whistles that you have not answered, newest first. Type a title, or \
-            TITLE / ARTIST. Enter skips, /2 votes for the second guess, /r plays it again and /q stops.
+            TITLE / ARTIST. Enter skips, /2 votes for the second guess, /f follows one that sounds familiar, /r plays \
+            it again, /b goes back, /u also undoes your guess there, and /q stops.
             """,
-        options: [.genre], examples: ["guess", "guess --genre jazz"]
+        options: [.genre, .oldest, .unguessed], examples: ["guess", "guess --genre jazz --oldest"]
     ) { session in
         let game: Game = try Game(
             session: session, service: await session.library(readingOffline: true), player: Player(session.settings()),
             keyboard: Keyboard.standardInput())
         var request: ListWhistles = ListWhistles(genre: session.input.text(.genre), status: .open)
         request.unanswered = true
-        var rounds: [Game.Result] = []
+        request.reversed = session.input.has(.oldest) ? true : nil
+        request.unguessed = session.input.has(.unguessed) ? true : nil
+        var (whistles, rounds): ([Whistle], [Game.Result]) = ([], [])
         try await game.service.forEachPage(of: request) { page in
-            for whistle in page.items where rounds.last != .quit { rounds.append(try await game.play(whistle)) }
+            whistles += page.items
+            while rounds.last != .quit, rounds.count < whistles.count {
+                let result: Game.Result = try await game.play(whistles[rounds.count])
+                guard case .back(let undoes) = result else {
+                    rounds.append(result)
+                    continue
+                }
+                if case .answered(let id)? = rounds.popLast(), undoes {
+                    try await game.service.perform(Withdraw(from: id))
+                }
+            }
             return rounds.last != .quit
         }
+        let answered: Int = rounds.count { ![.skipped, .quit].contains($0) }
         session.console.note(
             rounds.isEmpty
                 ? "Nobody else has an open whistle that you have not answered."
-                : "You answered \(rounds.count { $0 == .answered }) of \(counted(rounds.count, "whistle")).")
+                : "You answered \(answered) of \(counted(rounds.count, "whistle")).")
     }
 }
 
 private struct Game {
-    enum Result { case answered, skipped, quit }
+    enum Result: Equatable {
+        case answered(Suggestion.ID)
+        /// Answered with no connection, so that it waits in the outbox.
+        case queued
+        case skipped, quit
+        case back(undoes: Bool)
+    }
 
     let session: Session
     let service: any WhistleService
@@ -55,11 +80,11 @@ private struct Game {
                 return .quit
             }
             if reply.isEmpty { return .skipped }
+            if ["/b", "/u"].contains(reply) { return .back(undoes: reply == "/u") }
             playsFirst = ["/r", "r"].contains(reply)
             if playsFirst { continue }
             do {
-                try await answer(reply, to: whistle, among: suggestions)
-                return .answered
+                return try await answer(reply, to: whistle, among: suggestions)
             } catch let problem as Problem
                 where [.alreadyRejected, .invalidInput, .limitExceeded, .notFound].contains(problem.code)
             {
@@ -82,28 +107,35 @@ private struct Game {
             _ = try await playback?.value
         }
         let reply: String? = try await keyboard.ask(
-            "Which song? \("(Enter skips, /r replays, /q quits)", .dim)", on: console)
+            "Which song? \("(Enter skips, /f follows, /r replays, /b goes back, /q quits)", .dim)", on: console)
         playback?.cancel()
         _ = try await playback?.value
         return reply
     }
 
-    private func answer(_ reply: String, to whistle: Whistle, among suggestions: [Suggestion]) async throws {
+    private func answer(_ reply: String, to whistle: Whistle, among suggestions: [Suggestion]) async throws -> Result {
+        if reply == "/f" {
+            try await service.perform(Follow(whistle: whistle.id))
+            console.note("You will be told its answer.")
+            return .skipped
+        }
         if reply.hasPrefix("/") {
             guard let number: Int = Int(reply.dropFirst()), number >= 1, number <= suggestions.count else {
                 throw Problem(
                     .invalidInput, "'\(reply)' means nothing here.",
-                    hint: "Type a title, the /number of a guess, /r or /q.")
+                    hint: "Type a title, the /number of a guess, /f, /r, /b, /u or /q.")
             }
             let backed: Suggestion = try await service.perform(Vote(for: suggestions[number - 1].id))
-            return try console.show(backed, [backed.confirmation])
+            try console.show(backed, [backed.confirmation])
+            return .answered(backed.id)
         }
         // A slash with spaces round it, so that AC/DC stays whole.
         let parts: [String] = reply.split(separator: " ").split(separator: "/", maxSplits: 1).map {
             $0.joined(separator: " ")
         }
-        try await session.suggest(
+        return try await session.suggest(
             OutboxItem.Guess(on: whistle.id.rawValue, title: parts.first ?? reply, artist: parts.dropFirst().first),
-            in: service)
+            in: service
+        ).map(Result.answered) ?? .queued
     }
 }

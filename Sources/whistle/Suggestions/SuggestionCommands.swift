@@ -22,7 +22,7 @@ extension Command {
             title: input.operands[1].text, artist: input.text(.artist), link: input.text(.link), note: input.text(.note)
         )
         let library: any WhistleService = try await session.library()
-        try await session.sending(to: library) { try await session.suggest(guess, in: library) }
+        try await session.sending(to: library) { _ = try await session.suggest(guess, in: library) }
     }
 
     static let suggestions: Command = Command(
@@ -84,6 +84,51 @@ extension Command {
         try session.console.show(whistle, ["\(whistle.id, .cyan)  \(whistle.displayName, .bold) is open."])
     }
 
+    static let hear: Command = onSuggestion(
+        "hear", "Check a suggestion by ear: play what the matcher heard, and say where else to listen.",
+        example: "hear c81h"
+    ) { id, library, session in
+        let suggestion: Suggestion = try await library.perform(GetSuggestion(id))
+        let searches: [String] = try await (library.perform(DescribeLibrary()).searchLinks ?? []).map {
+            $0.address(for: suggestion.title, by: suggestion.artist)
+        }
+        if !session.console.printsJSON {
+            try session.console.print(suggestion.lines(width: session.console.textWidth) + searches.map { "    \($0)" })
+        }
+        var file: LocalPath?
+        if let source: Suggestion.Source = suggestion.source { file = try await session.play(source, in: library) }
+        try session.console.show(Extended(suggestion, ["searches": searches, "path": file?.description]), [])
+    }
+
+    static let merge: Command = Command(
+        name: "merge", summary: "Make two suggestions on your whistle one.",
+        details: "It keeps the wording of INTO and the votes of both, and is credited to whoever made the earlier.",
+        operands: [Operand("SUGGESTION"), Operand("INTO")], examples: ["merge c81h 9d2k"]
+    ) { session in
+        let (library, operands): (any WhistleService, [String]) = (
+            try await session.library(), session.input.operands.map(\.text)
+        )
+        let merged: Suggestion = try await library.perform(
+            MergeSuggestions(library.suggestionID(operands[0]), into: library.suggestionID(operands[1])))
+        try session.console.show(merged, merged.lines(width: session.console.textWidth))
+    }
+
+    static let correct: Command = Command(
+        name: "correct", summary: "Correct the title or artist of your whistle's answer.",
+        details: "The matcher then uses your words, and whoever guessed it keeps the credit.",
+        operands: [Operand("ID"), Operand("TITLE", .optional)], options: [.artist],
+        examples: ["correct 7k3m 'Let It Be' --artist 'The Beatles'"]
+    ) { session in
+        let (operands, artist): ([String], String?) = (session.input.operands.map(\.text), session.input.text(.artist))
+        guard operands.count > 1 || artist != nil else {
+            throw Problem(.usage, "Nothing was corrected.", hint: "Give a title, or --artist NAME.")
+        }
+        let library: any WhistleService = try await session.library()
+        let answer: Suggestion = try await library.perform(
+            CorrectAnswer(of: library.whistleID(operands[0]), title: operands.dropFirst().first, artist: artist))
+        try session.console.show(answer, ["\(answer.whistle, .cyan) is \(answer.song, .bold)."])
+    }
+
     /// A command whose one operand is a suggestion.
     private static func onSuggestion(
         _ name: String, _ summary: String, options: [Option] = [], example: String,
@@ -98,17 +143,34 @@ extension Command {
 }
 
 extension Session {
-    /// Makes a guess, or keeps it in the outbox, and says which.
-    func suggest(_ guess: OutboxItem.Guess, in library: any WhistleService) async throws {
+    /// From the place that matched. Returns the file that the sound came from.
+    fileprivate func play(_ source: Suggestion.Source, in library: any WhistleService) async throws -> LocalPath {
+        if source.kind == .tune {
+            let found: GetTune.Response = try await library.perform(GetTune(library.perform(ResolveTuneID(source.id))))
+            return try await play(found.tune, found.notes(from: source.offsetSeconds), from: source.offsetSeconds)
+        }
+        let file: LocalPath = try await library.playableFile(of: library.whistleID(source.id))
+        try await Player(settings()).play(
+            inMemory: RecordingFile(file).excerpt(from: source.offsetSeconds), otherwise: "The audio is at \(file)",
+            explainingOn: console)
+        return file
+    }
+
+    /// Makes a guess, or keeps it in the outbox, and says which. Returns nil for one that is kept.
+    func suggest(_ guess: OutboxItem.Guess, in library: any WhistleService) async throws -> Suggestion.ID? {
         let suggestion: Suggestion
         if let remote: RemoteLibrary = library as? RemoteLibrary {
             console.status("Waiting for \(remote.url)…")
             let delivery: Delivery = try await Outbox().suggest(guess, to: remote, account: accountName(on: remote.url))
-            guard let sent: Suggestion = delivery.suggestion else { return try showQueued(delivery.item) }
+            guard let sent: Suggestion = delivery.suggestion else {
+                try showQueued(delivery.item)
+                return nil
+            }
             suggestion = sent
         } else {
             suggestion = try await library.perform(guess.request(on: library.whistleID(guess.whistle)))
         }
         try console.show(suggestion, [suggestion.confirmation])
+        return suggestion.id
     }
 }

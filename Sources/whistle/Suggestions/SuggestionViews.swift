@@ -11,15 +11,21 @@ extension Suggestion {
             case .rejected: "  \("✗ ruled out", .red)"
             default: ""
             }
-        let source: String? = automatic ? "automatic" : author.map { "from " + $0 }
+        let origin: String? = automatic ? "automatic" : author.map { "from " + $0 }
+        let place: [Text] = [source].compactMap { $0 }.map {
+            "    \("At \(TimeSpan.clock($0.offsetSeconds)) in \($0.kind) \($0.id). `whistle hear \(id)` plays it.", .dim)"
+        }
         let credit: String =
-            ([source, counted(votes, "vote"), unverified ? "as its owner imported it" : nil].compactMap { $0 }).joined(
+            ([
+                origin, counted(votes, "vote"), corrected == true ? "corrected" : nil,
+                unverified ? "as its owner imported it" : nil,
+            ].compactMap { $0 }).joined(
                 separator: ", ")
         let heading: Text =
             "\(label ?? id.rawValue, .cyan)  \(song, state == .rejected ? .dim : .bold)  \("(\(credit))", .dim)\(verdict)"
         let remarks: [(name: String?, parts: [String?])] =
             [(author, [note, link])] + backers.map { ($0.name, [$0.note, $0.link]) }
-        return [heading]
+        return [heading] + place
             + remarks.flatMap { name, parts -> [Text] in
                 guard let name, let remark: String = parts.compactMap({ $0 }).joined(separator: " ").nonEmpty else {
                     return []

@@ -16,7 +16,8 @@ extension Option {
     fileprivate static let fromImport: Option = Option(
         "import", value: "IMPORT", "Only what this import added: its ID, or 'last'.")
     fileprivate static let withField: Option = Option(
-        "field", value: "NAME=VALUE", "Only with this field; with no value, whatever it is. Can be repeated.")
+        "field", value: "NAME=VALUE",
+        "Only with this field; with no value, whatever it is. One name twice finds either value.")
     fileprivate static let since: Option = Option(
         "since", value: "DATE", "Recorded in or after this year, month or day.")
     fileprivate static let until: Option = Option(
@@ -80,7 +81,12 @@ extension Command {
         request.since = try input.value(.since, expected: dates, TypedDate.period)?.lowerBound
         request.until = try input.value(.until, expected: dates, TypedDate.period)?.upperBound
         let fields: [(String, String)] = input.texts(.withField).map { $0.splitOnce(at: "=") ?? ($0, "") }
-        request.fields = fields.isEmpty ? nil : Dictionary(fields) { _, last in last }
+        let choices: [String: [String]] = Dictionary(grouping: fields, by: \.0.folded).mapValues { $0.map(\.1) }
+        if choices.count < fields.count {
+            request.fieldChoices = choices
+        } else if !fields.isEmpty {
+            request.fields = Dictionary(fields) { _, last in last }
+        }
         request.sealed = input.has(.sealed) ? true : nil
         (request.channel, request.shared) = (input.text(.inChannel), input.has(.shared) ? true : nil)
         return request

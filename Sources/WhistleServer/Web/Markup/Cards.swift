@@ -9,19 +9,21 @@ extension Screen {
         """
     }
 
-    func cards(_ whistles: [Whistle]) throws -> HTML {
+    /// `more` is what to add under each one's name.
+    func cards(_ whistles: [Whistle], more: (Whistle) throws -> HTML = { _ in "" }) throws -> HTML {
         let items: [HTML] = try whistles.map { whistle in
-            let state: HTML =
+            let names: [String] = [whistle.title ?? whistle.origin?.fileName, whistle.comment].compactMap {
+                $0.map { String($0.prefix(160)) }
+            }
+            let name: HTML =
                 whistle.answer.map {
-                    "<p class=\"solved\">\(Icon.tick.html)<span><span class=\"unseen\">Solved: </span>\(Piece.song($0.title, $0.artist))</span></p>"
+                    "\(Icon.tick.html)<span class=\"unseen\">Solved: </span>\(Piece.song($0.title, $0.artist))"
                 }
-                ?? "\(if: whistle.title != nil || whistle.origin?.fileName != nil, "\(with: whistle.comment, { "<p class=\"excerpt\" dir=\"auto\">\($0.prefix(160))</p>" })")"
-            let name: String =
-                whistle.title ?? whistle.origin?.fileName ?? whistle.comment.map { String($0.prefix(160)) }
-                ?? whistle.displayName
+                ?? "\(names.first ?? whistle.displayName)"
+            let excerpt: String? = names.dropFirst(whistle.answer == nil ? 1 : 0).first
             return try """
             <li class="card"><button type="button" class="play js-only"\(if: whistle.sealed, " disabled") data-clip="\(whistle.audioPath)" data-id="\(whistle.id)" aria-label="Play" aria-describedby="name-\(whistle.id)"></button>
-            <div><h3 id="name-\(whistle.id)" dir="auto"><a href="\(whistle.path)">\(name)</a></h3>\(state)
+            <div><h3 id="name-\(whistle.id)" dir="auto"><a href="\(whistle.path)">\(name)</a></h3>\(with: excerpt, { "<p class=\"excerpt\" dir=\"auto\">\($0)</p>" })\(more(whistle))
             <p class="meta">\(words: whistle.owner) · \(Piece.time(whistle.createdAt))\
             \(if: whistle.answer == nil && whistle.suggestionCount > 0, " · \(counted(whistle.suggestionCount, "guess", "guesses"))")\(whistle.labels)</p></div>
             <div class="glimpse"><svg viewBox="0 0 1000 100" preserveAspectRatio="none" aria-hidden="true">\

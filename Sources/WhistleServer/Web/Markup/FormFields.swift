@@ -33,8 +33,18 @@ extension Screen {
             : "<p class=\"note\">Posting and guessing here are for members. <a href=\"\(loginPath)\">Log in</a>, or ask the host to let you in.</p>"
     }
 
+    /// What guessers most often ask. Each is kept as one of the whistle's fields.
+    static let promptedFields: [(name: String, label: String, attributes: HTML)] = [
+        ("decade", "Decade", "list=\"decades\" placeholder=\"1980s\""), ("language", "Language", ""),
+        ("words", "Any words you remember", ""),
+    ]
+
+    /// An iPhone greys out any kind of audio file that is not named by its extension.
+    static let recordingTypes: String =
+        "audio/*,video/*,.mp3,.m4a,.aac,.wav,.flac,.ogg,.oga,.opus,.aif,.aiff,.caf,.amr,.3gp,.webm,.wma"
+
     func detailFields(of whistle: Whistle?) throws -> HTML {
-        let genres: [(String, String)] = try ask(ListGenres()).map { ($0, $0 == "Unknown" ? "Not sure" : $0) }
+        let genres: [(String, String)] = try ask(ListGenres()).map { ($0, $0) }
         // One choice covers both, since a channel settles who can hear it.
         let current: String? = whistle?.channel ?? query("channel")
         let chosen: String =
@@ -50,9 +60,16 @@ extension Screen {
         let audiences: [HTML] = choices.map {
             "<label><input type=\"radio\" name=\"visibility\" value=\"\($0.value)\"\(if: $0.value == chosen, " checked")><span>\($0.label)</span></label>"
         }
+        let prompts: [HTML] = Screen.promptedFields.map { name, label, attributes in
+            field(
+                "\(label) <small>optional</small>", name: name, value: whistle?.fields[name],
+                "autocomplete=\"off\" maxlength=\"\(limits.textLength)\" \(attributes)")
+        }
         return """
             <label class="field"><span>Where did you hear it? <small>optional</small></span>
             <textarea name="comment" rows="2" dir="auto" maxlength="\(limits.textLength)" placeholder="An advert, years ago…">\(typed["comment"] ?? whistle?.comment ?? "")</textarea></label>
+            <div class="prompts">\(prompts)</div>
+            <datalist id="decades">\(stride(from: 2020, through: 1920, by: -10).map { "<option value=\"\($0)s\">" as HTML })</datalist>
             <label class="field"><span>Genre</span><select name="genre">\(Piece.options(genres, selected: typed["genre"] ?? whistle?.genre))</select></label>
             <fieldset class="choices"><legend>Who can hear it?</legend>\(audiences)</fieldset>
             """

@@ -44,6 +44,12 @@ enum Piece {
             """
     }
 
+    static func secretLink(_ link: String, label: String) -> HTML {
+        """
+        <p class="row"><input readonly value="\(link)" aria-label="\(label)"><button type="button" class="js-only" data-copy="\(link)">Copy link</button></p>
+        """
+    }
+
     static func pageLink(_ label: String, to address: String) -> HTML {
         "<p class=\"row pager\"><a class=\"button small\" href=\"\(address)\">\(label)</a></p>"
     }

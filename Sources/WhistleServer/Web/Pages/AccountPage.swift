@@ -23,16 +23,24 @@ enum AccountPage {
             try screen.visit.keepLogin(nil)
             return "/"
         },
-        // The link is a secret, so it comes in the reply and not in an address.
-        Endpoint("POST", "/account/link") { visit in
+        showingSecret("/account/link") {
+            try ($0.visit.origin + $0.ask(IssueLoginLink(for: $0.ask(WhoAmI()).name)).path, nil)
+        },
+    ]
+
+    /// Makes a login link or a feed's address. It is a secret, so it comes in the reply and not in an address.
+    static func showingSecret(_ path: String, _ make: @escaping @Sendable (Screen) throws -> (String?, feed: String?))
+        -> Endpoint
+    {
+        Endpoint("POST", path) { visit in
             try visit.spend(.write)
             return try visit.answer(.write) {
                 let screen: Screen = Screen(visit)
-                let code: OneTimeCode = try screen.ask(IssueLoginLink(for: screen.ask(WhoAmI()).name))
-                return try screen.respond(with: render(screen, link: visit.origin + code.path))
+                let (link, feed): (String?, String?) = try make(screen)
+                return try screen.respond(with: render(screen, link: link, feed: feed))
             }
-        },
-    ]
+        }
+    }
 
     static func tabs(_ screen: Screen, current: String) -> HTML {
         let own: [(String, String)] = [
@@ -59,7 +67,7 @@ enum AccountPage {
                 """)
     }
 
-    private static func render(_ screen: Screen, link: String? = nil) throws -> WebPage {
+    private static func render(_ screen: Screen, link: String? = nil, feed: String? = nil) throws -> WebPage {
         guard screen.isSignedIn else { return LoginPages.invitation(to: "see your account", tab: .you, screen) }
         let account: Account = try screen.ask(WhoAmI())
         let saved: String? = ["password": "Your password is set.", "name": "Your name is changed."][
@@ -72,7 +80,7 @@ enum AccountPage {
             link.map {
                 """
                 <p class="hint">Open this on the other device. It works once, within three days, for whoever has it.</p>
-                <div class="row"><input readonly value="\($0)" aria-label="Your login link"><button type="button" class="js-only" data-copy="\($0)">Copy link</button></div>
+                \(Piece.secretLink($0, label: "Your login link"))
                 """
             } ?? "<p class=\"hint\">Log in there without a password.</p><button>Make a login link</button>"
         return WebPage(
@@ -89,6 +97,7 @@ enum AccountPage {
                 <form class="panel" method="post" action="/account/name"><h2>Name</h2>
                 \(screen.field("What people see", name: "name", value: account.name, "required maxlength=\"40\" autocomplete=\"nickname\""))
                 <button>Change name</button></form>
+                \(try Reaching.panels(screen, account: account, feed: feed))
                 <section class="panel" id="findable"><h2>Being found</h2>
                 <p class="hint">People \(account.isFindable ? "can" : "cannot") find you by name, to share a whistle with you or invite you to a channel.</p>
                 \(Piece.button(account.isFindable ? "Stop being found" : "Let people find me", to: "/account/findable", id: "find-me", fields: ["findable": account.isFindable ? "off" : "on"]))

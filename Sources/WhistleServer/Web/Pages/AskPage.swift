@@ -26,12 +26,17 @@ enum AskPage {
         let result: UploadResult = try screen.visit.library.accept(
             arrival.staged, as: submission, name: arrival.fileName ?? "the recording", key: screen.visit.idempotencyKey,
             Cancellation())
+        if screen.typed["song"]?.isEmpty == false, result.whistle.answer == nil {
+            try GuessActions.save(on: result.whistle, screen)
+        }
         if let channel: String = result.whistle.channel, !result.isDuplicate { return "/c/" + channel.percentEncoded }
         return result.whistle.path + (result.isDuplicate ? "?posted=before" : "?posted=now")
     }
 
     @Sendable private static func render(_ screen: Screen) throws -> WebPage {
-        let waiting: [Whistle] = try screen.ask(ListWhistles(status: .open, visibility: .public, limit: 3)).items
+        var others: ListWhistles = ListWhistles(status: .open, visibility: .public, limit: 3)
+        others.unanswered = true
+        let waiting: [Whistle] = try screen.ask(others).items
         let details: HTML =
             try screen.membersOnly ?? """
                 \(screen.detailFields(of: nil))\(screen.nicknameField)
@@ -39,12 +44,13 @@ enum AskPage {
                 <progress hidden aria-label="Uploading"></progress>
                 """
         let cards: HTML = try screen.cards(waiting)
+        let own: HTML = try screen.isSignedIn ? ownQuestions(screen) : ""
         return WebPage(
             title: "Name that tune", tab: .ask, script: "ask.js",
             head:
                 "<meta name=\"description\" content=\"Whistle or hum the tune that is stuck in your head, and find out what it is.\">",
             body: """
-                <section class="ask" data-ask data-state="idle" data-longest="\(screen.limits.maximumSeconds)" data-largest="\(screen.limits.maximumBytes)">
+                <section class="ask" data-ask data-state="idle" data-longest="\(screen.limits.maximumSeconds)" data-largest="\(screen.limits.maximumBytes)" data-silence="\(screen.limits.silenceDecibels)">
                 \(with: screen.problem, { "<p class=\"alert\" role=\"alert\">\($0.forTheWeb) Choose the file again too.</p>" })
                 <div class="welcome"><h1>Got a tune stuck in your head?</h1>
                 <p class="lead">Whistle or hum ten seconds of it. The matcher tries its <a href="/tunes">\(try TunePages.songsKnown(screen))</a> at once, and people do the rest.</p></div>
@@ -52,17 +58,44 @@ enum AskPage {
                 <form method="post" action="/ask" enctype="multipart/form-data">
                 <label class="picker"><span class="js-only">Or <u>choose a file</u><span class="roomy">, or drop one here</span></span>
                 <span class="no-js">A recording of it</span>
-                <input type="file" name="file" accept="audio/*,video/*,.m4a,.opus,.amr,.3gp" required></label>
+                <input type="file" name="file" accept="\(Screen.recordingTypes)" required></label>
                 \(review)
-                <div class="details panel"><h2>Ask people</h2>\(details)</div>
+                <div class="details panel"><h2>Ask people</h2><p class="hint" data-keeping hidden>You have your answer. Posting it is optional, and teaches the matcher.</p>
+                <input type="hidden" name="song"><input type="hidden" name="artist">\(details)</div>
                 <p class="alert" role="alert"></p>
                 <button type="button" class="small" data-undo hidden>Back to the previous take</button>
                 </form>
                 </section>
+                \(own)
                 \(if: !waiting.isEmpty, """
                     <section class="waiting"><div class="heading"><h2>Can you name these?</h2><a href="/guess">Start guessing</a></div>\(cards)</section>
                     """)
                 """)
+    }
+
+    /// The reader's unsolved whistles, those with new guesses first.
+    private static func ownQuestions(_ screen: Screen) throws -> HTML {
+        var request: ListWhistles = ListWhistles(status: .open, limit: min(50, screen.limits.pageSize))
+        request.asked = true
+        let open: [Whistle] = try screen.ask(request).items
+        let news: [Whistle.ID?] = try screen.ask(ListNotices(unreadOnly: true)).items.filter { $0.kind == .suggested }
+            .map(\.whistle)
+        let shown: [Whistle] = Array(
+            (open.filter { news.contains($0.id) } + open.filter { !news.contains($0.id) }).prefix(5))
+        let cards: HTML = try screen.cards(shown) { whistle in
+            let guesses: [String] =
+                try screen.askIfThere(
+                    ListSuggestions(for: whistle.id, sort: .votes, limit: min(10, screen.limits.pageSize)))?
+                .items.filter { $0.state == .proposed }.map(\.title) ?? []
+            let count: Int = news.count { $0 == whistle.id }
+            return """
+                <p class="excerpt">\(if: count > 0, "<span class=\"label fresh\">\(count) new</span> ")\
+                \(words: guesses.prefix(3).joined(separator: " · ").nonEmpty ?? "Waiting for guesses")</p>
+                """
+        }
+        return shown.isEmpty
+            ? ""
+            : "<section class=\"waiting\"><div class=\"heading\"><h2>Your questions</h2><a href=\"/mine?status=open\">All of them</a></div>\(cards)</section>"
     }
 
     /// The one large button, with its meter and timer.
@@ -82,9 +115,10 @@ enum AskPage {
         <h1 tabindex="-1">Your take</h1>
         <div data-trim>
         <div class="stage"><svg viewBox="0 0 1000 100" preserveAspectRatio="none" aria-hidden="true"><path class="bars"/></svg>
-        <svg class="kept" viewBox="0 0 1000 100" preserveAspectRatio="none" aria-hidden="true"><path class="bars"/></svg></div>
-        <label class="trim">Start<input type="range" data-start min="0" step="0.1"></label>
-        <label class="trim">End<input type="range" data-end min="0" step="0.1"></label>
+        <svg class="kept" viewBox="0 0 1000 100" preserveAspectRatio="none" aria-hidden="true"><path class="bars"/></svg>
+        <input type="range" class="trim" data-start min="0" step="0.1" aria-label="Start">
+        <input type="range" class="trim" data-end min="0" step="0.1" aria-label="End"></div>
+        <p class="hint">Drag the handles to trim it.</p>
         </div>
         <div class="transport"><button type="button" class="play" data-listen aria-label="Play"></button>
         <span class="clock" data-length></span><button type="button" class="small" data-retake>Retake</button></div>
@@ -98,6 +132,7 @@ extension Screen {
     var typedDetails: WhistleChanges {
         var changes: WhistleChanges = WhistleChanges(
             title: typed["title"], comment: typed["comment"], genre: typed["genre"])
+        changes.fields = Screen.promptedFields.reduce(into: [:]) { $0[$1.name] = typed[$1.name] }
         guard let audience: String = typed["visibility"] else { return changes }
         (changes.visibility, changes.channel) =
             audience.count > 1 && audience.hasPrefix("#") ? (nil, audience) : (Visibility(rawValue: audience), "")

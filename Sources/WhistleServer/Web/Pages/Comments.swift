@@ -46,7 +46,7 @@ enum Comments {
             <form method="post" action="\(whistle.path)/comment" enctype="multipart/form-data" data-longest="\(screen.limits.maximumSeconds)">
             \(screen.field("Comment", name: "text", "autocomplete=\"off\" maxlength=\"\(screen.limits.textLength)\" placeholder=\"Which decade?\""))
             \(AskPage.booth(label: "Record"))
-            <label class="field"><span>A clip <small>optional</small></span><input type="file" name="file" accept="audio/*,video/*,.m4a,.opus"></label>
+            <label class="field"><span>A clip <small>optional</small></span><input type="file" name="file" accept="\(Screen.recordingTypes)"></label>
             <div class="row" data-taken hidden><button type="button" class="play" aria-label="Play"></button><button type="button" class="small">Remove the clip</button></div>
             \(screen.nicknameField(labelled: "Your name here"))\(wasRefused ? screen.alert : "<p class=\"alert\" role=\"alert\"></p>")
             <button class="primary">Post the comment</button></form></details>

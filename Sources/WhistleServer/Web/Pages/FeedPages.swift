@@ -56,7 +56,7 @@ enum FeedPages {
     @Sendable private static func profile(_ screen: Screen) throws -> WebPage {
         let profile: Profile = try screen.ask(GetProfile(of: screen.visit.parameters["name"] ?? ""))
         let (path, showsAnswers): (String, Bool) = (
-            "/u/" + profile.name.percentEncoded, screen.query("show") == "answers"
+            "/u/" + profile.name.percentEncoded, screen.query("show").map { $0 == "answers" } ?? (profile.answers > 0)
         )
         var request: ListWhistles = ListWhistles(user: showsAnswers ? nil : profile.name)
         request.solvedBy = showsAnswers ? profile.name : nil
@@ -66,8 +66,8 @@ enum FeedPages {
         let tabs: HTML = Piece.tabs(
             "Profile",
             [
-                (path, counted(profile.whistles, "whistle"), !showsAnswers),
-                (path + "?show=answers", counted(profile.answers, "accepted answer"), showsAnswers),
+                (path + "?show=answers", "\(profile.answers) solved", showsAnswers),
+                (path + "?show=whistles", counted(profile.whistles, "whistle"), !showsAnswers),
             ])
         let none: HTML = Piece.empty(
             "Nothing yet",

@@ -1,36 +1,8 @@
 import WhistleHTTP
 import WhistleKit
 
-/// A whistle's guesses, and what people do with them.
+/// A whistle's guesses, and the form for another.
 enum Guesses {
-    static let endpoints: [Endpoint] = [
-        .action("/w/{id}/guess", retry: WhistlePage.render) { screen in
-            let whistle: Whistle = try screen.whistle()
-            try screen.signUpIfNew()
-            let guess: Suggestion = try screen.ask(
-                AddSuggestion(
-                    to: whistle.id, title: screen.typed["song"] ?? "", artist: screen.typed["artist"],
-                    link: screen.typed["link"],
-                    note: screen.typed["note"]))
-            // Its owner is not guessing.
-            if whistle.origin != nil { try screen.ask(AcceptSuggestion(guess.id)) }
-            return screen.next ?? whistle.path + "#guesses"
-        },
-        action("vote") { Vote(for: $0) }, action("withdraw", Withdraw.init(from:)),
-        action("accept", AcceptSuggestion.init),
-        action("reject", RejectSuggestion.init),
-        .action("/w/{id}/reopen") { try $0.ask(ReopenWhistle($0.visit.whistleID())).path },
-    ]
-
-    private static func action(_ verb: String, _ request: @escaping @Sendable (Suggestion.ID) -> some Request)
-        -> Endpoint
-    {
-        .action("/w/{id}/\(verb)", retry: WhistlePage.render) { screen in
-            try screen.ask(request(Suggestion.ID(checked: .text(screen.typed["suggestion"] ?? ""))))
-            return "/w/\(try screen.visit.whistleID())#guesses"
-        }
-    }
-
     /// The answer first, then by votes, with those that are ruled out last.
     static func list(on whistle: Whistle, _ screen: Screen) throws -> HTML {
         var request: ListSuggestions = ListSuggestions(
@@ -49,7 +21,7 @@ enum Guesses {
             \(all.isEmpty ? "<p class=\"hint\">\(none)</p>" : "<ol class=\"guesses\">\(ordered.map { row($0, on: whistle, screen) })</ol>" as HTML)
             \(with: page.next, { Piece.pageLink("More guesses", to: "\(whistle.path)?guesses=\($0)#guesses") })\
             \(if: request.after != nil, Piece.pageLink("Top guesses", to: "\(whistle.path)#guesses"))
-            <p class="alert" role="alert"></p></section>
+            \(if: whistle.origin != nil && all.count > 1, merging(ordered, on: whistle))<p class="alert" role="alert"></p></section>
             """
     }
 
@@ -58,15 +30,70 @@ enum Guesses {
         let most: HTML = "maxlength=\"\(screen.limits.titleLength)\" autocomplete=\"off\""
         let hasMore: Bool = ["artist", "link", "note"].contains { screen.typed[$0]?.isEmpty == false }
         return """
-            <form class="panel" id="guess" method="post" action="\(whistle.path)/guess" data-in-place>
+            <form class="panel" id="guess" method="post" action="\(whistle.path)/guess" data-in-place data-titles="\(Route.prefix)/whistles/\(whistle.id)/titles"\(if: whistle.origin != nil, " data-own")>
             \(Piece.hidden("next", next))
-            \(screen.field(whistle.origin == nil ? "Which song is it?" : "Found it yourself?", name: "song", "required \(most) placeholder=\"Song title\""))
+            \(screen.field(whistle.origin == nil ? "Which song is it?" : "Found it yourself?", name: "song", "required \(most) list=\"titles\" placeholder=\"Song title\""))<datalist id="titles"></datalist>
             <details\(if: hasMore, " open")><summary>Add the artist, a link or a note</summary>
             \(screen.field("Artist", name: "artist", most))
-            \(screen.field("Where to hear it", name: "link", "type=\"url\" placeholder=\"https://\""))
+            \(screen.field("Where to hear it", name: "link", "inputmode=\"url\" autocapitalize=\"none\" autocomplete=\"off\" placeholder=\"A link\""))
             \(screen.field("Note", name: "note", "autocomplete=\"off\""))</details>
-            \(screen.nicknameField)\(screen.typed["text"] == nil ? screen.alert : "<p class=\"alert\" role=\"alert\"></p>")<div class="row"><button class="primary">\(whistle.origin == nil ? "Guess" : "Save the answer")</button>\(other)</div>
+            \(screen.nicknameField)\(screen.typed["text"] == nil && screen.typed["answer"] == nil ? screen.alert : "<p class=\"alert\" role=\"alert\"></p>")<div class="row"><button class="primary">\(whistle.origin == nil ? "Guess" : "Save the answer")</button>\(other)</div>
             </form>
+            """
+    }
+
+    /// The box on a solved whistle, under the heading that names the song.
+    static func answer(of whistle: Whistle, _ screen: Screen) throws -> HTML {
+        guard
+            let answer: Suggestion = try whistle.answer.flatMap({ try screen.askIfThere(GetSuggestion($0.suggestion)) })
+        else { return "<div id=\"answer\"></div>" }
+        let solver: HTML =
+            answer.automatic ? " by the matcher" : "\(with: answer.author, { " by \(Piece.person($0))" })"
+        let most: HTML = "maxlength=\"\(screen.limits.titleLength)\" autocomplete=\"off\""
+        let correction: HTML = """
+            <details\(if: screen.typed["answer"] != nil, " open")><summary>Correct the title or artist</summary>
+            <form method="post" action="\(whistle.path)/correct" data-in-place>
+            \(screen.field("Title", name: "answer", value: answer.title, "required \(most)"))\(screen.field("By", name: "answerArtist", value: answer.artist, most))
+            \(screen.typed["answer"] == nil ? "<p class=\"alert\" role=\"alert\"></p>" : screen.alert)<button>Save the correction</button></form></details>
+            """
+        return """
+            <div id="answer"><div class="answer" data-song="\(answer.title)"><div class="row">\(player(answer, named: "solver"))<div>
+            <p id="solver">\(Icon.tick.html)<span>Solved\(solver)</span></p>
+            <p class="look">\(with: answer.firstLink, Piece.outsideLink)\(screen.searchLinks(answer))</p></div></div>
+            \(if: whistle.origin != nil, correction)</div></div>
+            """
+    }
+
+    /// `label` is the ID of what describes it.
+    private static func player(_ guess: Suggestion, named label: String) -> HTML {
+        guard guess.source != nil else { return "" }
+        let address: String = "\(Route.prefix)/suggestions/\(guess.id)/audio"
+        return """
+            <button type="button" class="play js-only" data-clip="\(address)" aria-label="Play" aria-describedby="\(label)"></button>\
+            <a class="button no-js" href="\(address)">Play</a>
+            """
+    }
+
+    private static func origin(of guess: Suggestion) -> HTML {
+        guard guess.automatic else {
+            return guess.author.map { "From \(Piece.person($0))" } ?? "From someone who has left"
+        }
+        guard let source: Suggestion.Source = guess.source else { return "From the matcher" }
+        let place: HTML =
+            source.book.map { "the tunebook \(words: $0)" } ?? "<a href=\"/w/\(source.id)\">a solved whistle</a>"
+        return "From the matcher, which heard it in \(place) at \(TimeSpan.clock(source.offsetSeconds))"
+    }
+
+    private static func merging(_ guesses: [Suggestion], on whistle: Whistle) -> HTML {
+        let choices: [(value: String, label: String)] = guesses.map {
+            ($0.id.rawValue, $0.title + ($0.artist.map { " by " + $0 } ?? ""))
+        }
+        return """
+            <details><summary>Are two of these the same song?</summary><form method="post" action="\(whistle.path)/merge" data-in-place>
+            <label class="field"><span>Merge</span><select name="suggestion">\(Piece.options(choices, selected: choices[1].value))</select></label>
+            <label class="field"><span>Into</span><select name="into">\(Piece.options(choices, selected: nil))</select></label>
+            <p class="hint">The votes add up, and the credit goes to whoever said it first. This cannot be undone.</p>
+            <button>Merge them</button></form></details>
             """
     }
 
@@ -100,13 +127,11 @@ enum Guesses {
             .accepted: " <span class=\"label good\">The answer</span>",
             .rejected: " <span class=\"label\">Ruled out</span>",
         ]
-        let source: HTML =
-            guess.automatic
-            ? "From the matcher" : guess.author.map { "From \(Piece.person($0))" } ?? "From someone who has left"
         return """
-            <li class="\(guess.state)" data-guess="\(guess.id)">\(votes)<div><p class="song">\(Piece.song(guess.title, guess.artist))</p>\(Piece.otherTitles(guess.otherTitles))
-            <p class="meta">\(source) · \(Piece.time(guess.createdAt))\(if: guess.unverified, " · as its owner imported it")\(states[guess.state] ?? "")\(if: !guess.yours && !guess.automatic, " · \(Piece.report(guess.id.rawValue, about: "<span class=\"unseen\"> \(guess.title)</span>", next: whistle.path))")</p>\(remarks(on: guess))
-            \(if: whistle.origin != nil, "<div class=\"row\">\(verdicts)</div>")</div></li>
+            <li class="\(guess.state)" id="guess-\(guess.id)" data-guess="\(guess.id)">\(votes)<div><p class="song" id="song-\(guess.id)">\(Piece.song(guess.title, guess.artist))</p>\(Piece.otherTitles(guess.otherTitles))
+            <p class="meta">\(origin(of: guess)) · \(Piece.time(guess.createdAt))\(if: guess.corrected == true, " · corrected by the asker")\(if: guess.unverified, " · as its owner imported it")\(states[guess.state] ?? "")\(if: !guess.yours && !guess.automatic, " · \(Piece.report(guess.id.rawValue, about: "<span class=\"unseen\"> \(guess.title)</span>", next: whistle.path))")</p>\(remarks(on: guess))
+            <p class="look">\(screen.searchLinks(guess))</p>
+            \(if: whistle.origin != nil, "<div class=\"row\">\(verdicts)</div>")</div>\(player(guess, named: "song-\(guess.id)"))</li>
             """
     }
 
@@ -123,5 +148,16 @@ enum Guesses {
         }
         return
             "\(lines)\(if: all.count > shown.count, "<p class=\"hint\">And \(counted(all.count - shown.count, "more note")).</p>")"
+    }
+}
+
+extension Screen {
+    fileprivate func searchLinks(_ guess: Suggestion) -> [HTML] {
+        hosting.searchLinks.map {
+            """
+            <a href="\($0.address(for: guess.title, by: guess.artist))" rel="nofollow noreferrer" target="_blank">\
+            <span class="unseen">Search for \(guess.title) on </span>\($0.name)</a>
+            """
+        }
     }
 }

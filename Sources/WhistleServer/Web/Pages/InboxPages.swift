@@ -37,14 +37,8 @@ enum InboxPages {
         }
         let page: Page<Notice> = try screen.page(of: ListNotices())
         let rows: [HTML] = page.items.map { notice in
-            let many: [Notice.Kind: String] = [
-                .newWhistle: "/u/" + (notice.actor ?? "").percentEncoded, .shared: "/shared",
-            ]
-            let target: String =
-                notice.channel.map { "/c/" + $0.percentEncoded } ?? (notice.count > 1 ? many[notice.kind] : nil)
-                ?? "/w/\(notice.whistle?.rawValue ?? "")"
             return """
-                <li\(if: notice.unread, " class=\"unread\"")><a href="\(target)">\(if: notice.unread, "<span class=\"unseen\">New: </span>")\
+                <li\(if: notice.unread, " class=\"unread\"")><a href="\(notice.path)">\(if: notice.unread, "<span class=\"unseen\">New: </span>")\
                 \(words: notice.message)</a><span class="meta">\(Piece.time(notice.createdAt))</span></li>
                 """
         }
@@ -56,8 +50,7 @@ enum InboxPages {
         return WebPage(
             title: "Inbox", tab: .inbox, script: "inbox.js",
             body: """
-                <div class="heading"><h1>Inbox</h1><button type="button" class="small" data-notify hidden>Notify me in this browser</button></div>
-                \(tabs(showingInbox: true))<p class="hint" data-notify-state></p>
+                <h1>Inbox</h1>\(tabs(showingInbox: true))\(try Reaching.offer("Notify me on this device", screen, saysIfOn: false))<p class="alert" role="alert"></p>
                 <div id="notices">\(rows.isEmpty ? none : "<ul class=\"notices\">\(rows)</ul>")
                 \(if: !unread.isEmpty, "<div class=\"no-js\" data-mark>\(Piece.button("Mark these as read", to: "/inbox/read", id: "read", fields: ["notices": unread]))</div>")
                 \(screen.pager(next: page.next))</div>

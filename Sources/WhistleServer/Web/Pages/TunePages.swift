@@ -100,7 +100,7 @@ enum TunePages {
             "Remove<span class=\"unseen\"> \(tune.title)</span>", to: "/tunes/remove", id: "remove-\(tune.id)",
             style: "small", fields: ["tune": tune.id.rawValue])
         return """
-            <li><button type="button" class="play js-only" data-tune="\(tune.id)" aria-label="Play" aria-describedby="tune-\(tune.id)"></button>
+            <li><button type="button" class="play js-only" data-clip="\(Route.prefix)/tunes/\(tune.id)/audio" aria-label="Play" aria-describedby="tune-\(tune.id)"></button>
             <div><p class="song" id="tune-\(tune.id)">\(Piece.song(tune.title, tune.credit))</p>
             \(Piece.otherTitles(tune.otherTitles))
             <p class="meta">\(words: facts.joined(separator: " · "))</p></div>\(if: isRemovable, remove)</li>

@@ -25,7 +25,7 @@ enum WhistlePage {
         <article data-whistle="\(whistle.id)" data-after="\(token)">
         \(if: isJustPosted, posted(whistle, link: link, screen))
         \(introduction(whistle, heading: "h1"))
-        \(answer(whistle))
+        \(Guesses.answer(of: whistle, screen))
         \(screen.player(whistle))
         <div class="row tools">
         \(if: whistle.visibility != .private && !isJustPosted, shareButtons(link))\(followButton(whistle, screen))
@@ -48,7 +48,7 @@ enum WhistlePage {
     /// The parts that change while the page is open.
     private static func live(_ whistle: Whistle, _ screen: Screen) throws -> HTML {
         try
-            "\(introduction(whistle, heading: "h1"))\(answer(whistle))\(followButton(whistle, screen))\(Guesses.list(on: whistle, screen))\(Comments.list(on: whistle, screen))"
+            "\(introduction(whistle, heading: "h1"))\(Guesses.answer(of: whistle, screen))\(followButton(whistle, screen))\(Guesses.list(on: whistle, screen))\(Comments.list(on: whistle, screen))"
     }
 
     static func introduction(_ whistle: Whistle, heading: HTML) -> HTML {
@@ -62,28 +62,24 @@ enum WhistlePage {
             "<div><dt>\(words: $0)</dt><dd>\(words: $1)</dd></div>"
         }
         return """
-            <header id="introduction"><\(heading) dir="auto">\(whistle.displayName)</\(heading)>
+            <header id="introduction"><\(heading) dir="auto">\(whistle.answer.map { Piece.song($0.title, $0.artist) } ?? "\(whistle.displayName)")</\(heading)>
+            \(with: whistle.answer == nil ? nil : whistle.title ?? whistle.origin?.fileName, { "<p dir=\"auto\">\($0)</p>" })
             <p class="meta">\(Piece.person(whistle.owner)) · \(Piece.time(whistle.createdAt))\(whistle.labels)</p>
             \(if: whistle.displayName != whistle.publicName && whistle.visibility != .private, "<p class=\"hint\">Only you see the file’s name.</p>")
             \(with: whistle.comment, { "<p class=\"comment\" dir=\"auto\"\(if: $0.count > 300 || $0.lines.count > 6, " tabindex=\"0\"")>\($0)</p>" })\(if: !fields.isEmpty, "<dl class=\"facts\">\(fields)</dl>")\(if: fields.count < whistle.fields.count, allFields)</header>
             """
     }
 
-    private static func answer(_ whistle: Whistle) -> HTML {
-        let banner: HTML =
-            "\(with: whistle.answer, { "<p class=\"answer\"><span>\(Icon.tick.html)Solved</span><strong>\(Piece.song($0.title, $0.artist))</strong></p>" })"
-        return "<div id=\"answer\">\(banner)</div>"
-    }
-
     private static func posted(_ whistle: Whistle, link: String, _ screen: Screen) throws -> HTML {
         let verdict: String =
             screen.query("posted") == "before"
             ? "You already had this recording, so it is as it was."
-            : whistle.visibility == .private ? "Saved." : "Posted."
-        let sharing: HTML = """
-            Send this link to someone who might know. Guesses appear here as they come.</p>
-            <div class="row"><input readonly value="\(link)" aria-label="The link to share">\(shareButtons(link))</div>
-            """
+            : whistle.visibility == .private ? "Saved." : whistle.answer == nil ? "Posted." : "Posted as solved."
+        let sharing: HTML = try """
+        \(whistle.answer == nil ? "Send this link to someone who might know. Guesses appear here as they come." : "The matcher has learnt from it.")</p>
+        <div class="row"><input readonly value="\(link)" aria-label="The link to share">\(shareButtons(link))</div>
+        \(if: whistle.answer == nil, Reaching.offer("Tell me when someone guesses", screen))
+        """
         let advice: HTML =
             "<p class=\"hint\">Only this browser knows you. To keep your whistles, <a href=\"/account\">set a password</a>.</p>"
         let account: Account = try screen.ask(WhoAmI())
@@ -128,7 +124,7 @@ enum WhistlePage {
             whistle.answer.map { "Solved: \($0.title)" } ?? whistle.comment
             ?? "\(whistle.owner) has a tune stuck in their head. Can you name it?"
         let properties: KeyValuePairs<String, String> = [
-            "site_name": "Whistle", "type": "website", "title": whistle.publicName,
+            "site_name": "Whistle", "type": "website", "title": whistle.answer?.title ?? whistle.publicName,
             "description": String(summary.prefix(200)),
             "url": origin + whistle.path, "image": origin + StaticFiles.path("icon-512.png"),
             "audio": origin + whistle.audioPath,

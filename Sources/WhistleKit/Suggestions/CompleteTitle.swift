@@ -1,0 +1,41 @@
+/// Offers titles for a guess: those of tunes, and answers that both the caller and the whistle's listeners could list.
+public struct CompleteTitle: Request {
+    public struct Title: Codable, Hashable, Sendable {
+        public let title: String
+        public let artist: String?
+    }
+
+    /// At most ten.
+    public typealias Response = [Title]
+    public let whistle: Whistle.ID
+    /// Words that must each start a word of the title or the artist. Fewer than two letters find nothing.
+    public let search: String
+
+    public init(_ search: String, for whistle: Whistle.ID) { (self.whistle, self.search) = (whistle, search) }
+}
+
+extension CompleteTitle: ReadOperation {
+    func run(in context: Context) throws -> [Title] {
+        let target: StoredWhistle = try context.whistles.opened(whistle)
+        let words: [String] = SearchWords.toFind(try context.limits.title(search, called: "search") ?? "").distinct
+        guard words.joined().utf8.count > 1 else { return [] }
+        let answers: [Title] = try context.transaction.rows(
+            """
+            SELECT s.title, s.artist FROM \(SuggestionTable.tables)
+            WHERE s.seq IN (\(context.transaction.keys(in: Schema.suggestionWords, matching: words.map { [$0] })))
+            AND s.state = 'accepted' AND \(context.access.mayList) AND \(Access.wholeAudienceMayList(of: target))
+            ORDER BY s.seq DESC LIMIT 50
+            """
+        ).map { try Title(title: $0["title"], artist: $0["artist"]) }
+        let tunes: [Title] = try ListTunes(search: search, limit: min(50, context.limits.pageSize)).run(in: context)
+            .items.map { Title(title: $0.title, artist: $0.credit) }
+        let start: String = SongName.key(search)
+        let all: [Title] = tunes + answers
+        var offered: [(title: Title, song: Song)] = []
+        for title in all.filter({ SongName.key($0.title).hasPrefix(start) }) + all where offered.count < 10 {
+            let song: Song = Song(title.title, by: title.artist)
+            if !offered.contains(where: { $0.song.mayBe(song) }) { offered.append((title, song)) }
+        }
+        return offered.map(\.title)
+    }
+}

@@ -1,0 +1,70 @@
+/// Makes two guesses on a whistle one. For its owner.
+/// It has the wording of `into` and the votes of both, and is credited to whoever made the earlier.
+public struct MergeSuggestions: Request {
+    public typealias Response = Suggestion
+    public let id: Suggestion.ID
+    public let into: Suggestion.ID
+
+    public init(_ id: Suggestion.ID, into: Suggestion.ID) { (self.id, self.into) = (id, into) }
+}
+
+extension MergeSuggestions: WriteOperation {
+    func run(in context: Context) throws -> Suggestion {
+        let whistle: StoredWhistle = try context.whistleToJudge(id)
+        let table: SuggestionTable = context.suggestions
+        let (source, target): (StoredSuggestion, StoredSuggestion) = try (table.opened(id), table.opened(into))
+        guard source.whistle == target.whistle, id != into else {
+            throw Problem(
+                .invalidInput, "Those are not two guesses on one whistle.", hint: "Choose another guess to merge with.")
+        }
+        try context.votes.move(from: source, to: target)
+        if (source.record.createdAt, source.seq) < (target.record.createdAt, target.seq), !target.record.automatic,
+            !target.record.unverified
+        {
+            let earlier: SQL =
+                "FROM suggestion earlier WHERE earlier.seq = \(source.seq) AND earlier.author IS NOT NULL"
+            try table.update(
+                set: "author = (SELECT author \(earlier)), created_at = \(source.record.createdAt)",
+                where: "seq = \(target.seq) AND EXISTS (SELECT 1 \(earlier))")
+        }
+        // The names that it brings are still only the importer's word.
+        if source.record.unverified { try table.update(set: "is_unverified = 1", where: "seq = \(target.seq)") }
+        if source.record.state == .accepted { _ = try context.accept(into, on: whistle) }
+        // Its new backers are told that they were right.
+        if target.record.state == .accepted {
+            try context.record(.suggestion(target.seq, on: target.whistle, .judged(isAccepted: true)))
+        }
+        try table.delete(where: "seq = \(source.seq)")
+        return try table.opened(into).record
+    }
+}
+
+/// Changes the title and artist of a solved whistle's answer, which the matcher then uses. For its owner.
+/// Whoever guessed it keeps the credit.
+public struct CorrectAnswer: Request {
+    public typealias Response = Suggestion
+    public let whistle: Whistle.ID
+    /// Nil leaves it as it is.
+    public var title: String?
+    /// Nil leaves it as it is, and empty text clears it.
+    public var artist: String?
+
+    public init(of whistle: Whistle.ID, title: String? = nil, artist: String? = nil) {
+        (self.whistle, self.title, self.artist) = (whistle, title, artist)
+    }
+}
+
+extension CorrectAnswer: WriteOperation {
+    func run(in context: Context) throws -> Suggestion {
+        guard let old: Whistle.Answer = try context.whistles.owned([whistle], to: "correct its answer")[0].record.answer
+        else {
+            throw Problem(.invalidInput, "Whistle \(whistle) has no answer to correct.", hint: "Accept a guess first.")
+        }
+        let title: String = try title.map { try context.limits.requiredTitle($0, called: "title") } ?? old.title
+        let artist: String? = try artist == nil ? old.artist : context.limits.title(artist, called: "artist")
+        if (title, artist) != (old.title, old.artist) {
+            try context.suggestions.correct(context.suggestions.opened(old.suggestion), title: title, artist: artist)
+        }
+        return try context.suggestions.opened(old.suggestion).record
+    }
+}
