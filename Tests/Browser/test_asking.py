@@ -34,7 +34,7 @@ def test_one_records_another_guesses_and_the_first_accepts_without_reloading(sit
     assert ada.evaluate("[used.noiseSuppression, used.echoCancellation, used.autoGainControl]") == [False] * 3
     best = ada.locator(".candidates li").first
     expect(best).to_contain_text(re.compile("Ode to Joy.*Very likely"))
-    with ada.expect_response("**/api/v1/tunes/*"):
+    with ada.expect_response("**/api/v1/tunes/*/audio*"):
         best.get_by_role("button", name="Play").click()
     expect(best.get_by_role("button", name="Pause")).to_be_visible()
     assert site.run("list") == []
@@ -58,7 +58,8 @@ def test_one_records_another_guesses_and_the_first_accepts_without_reloading(sit
     expect(bo.locator("li.rejected")).to_contain_text("Ruled out")
     ada.get_by_role("button", name=re.compile("That’s it.*Joyful")).click()
     for page in (ada, bo):
-        expect(page.locator(".answer")).to_contain_text("Joyful, Joyful")
+        expect(page.get_by_role("heading", level=1)).to_have_text("Joyful, Joyful")
+        expect(page.locator(".answer")).to_contain_text("Solved by bo")
     assert ada.evaluate("window.neverReloaded")
 
     bo.get_by_role("link", name="Inbox").click()
@@ -204,3 +205,35 @@ def test_a_lost_sign_up_is_repeated_and_a_take_on_its_way_cannot_be_changed(site
     )
     held[0].continue_()
     expect(ada.get_by_text("Only this browser knows you")).to_be_visible()
+
+
+def test_a_confident_candidate_is_posted_as_solved_with_what_the_asker_remembers(site, person):
+    ada = person()
+    ada.goto("/")
+    ada.get_by_label("choose a file").set_input_files(site.ode)
+    ada.get_by_label("Decade").fill("1820s")
+    ada.get_by_role("button", name="That’s it!").click()
+    post(ada, "ada")
+    expect(ada.get_by_role("heading", level=1)).to_contain_text("Ode to Joy")
+    ada.get_by_text("Correct the title or artist").click()
+    ada.get_by_label("By", exact=True).fill("L. van Beethoven")
+    ada.get_by_role("button", name="Save the correction").click()
+    expect(ada.get_by_role("heading", level=1)).to_have_text("Ode to Joy by L. van Beethoven")
+    assert site.run("list")[0]["fields"] == {"decade": "1820s"}
+
+
+def test_a_silent_take_is_explained_and_cannot_be_posted(site, person):
+    ada = person()
+    ada.add_init_script("""navigator.mediaDevices.getUserMedia = async () => {
+        const context = new AudioContext();
+        const [muted, nothing] = [context.createMediaStreamDestination(), new ConstantSourceNode(context, { offset: 0 })];
+        nothing.connect(muted);
+        nothing.start();
+        return muted.stream;
+    };""")
+    ada.goto("/")
+    ada.get_by_role("button", name="Record").click()
+    expect(ada.get_by_role("timer")).to_have_text("0:02")
+    ada.get_by_role("button", name="Stop").click()
+    expect(ada.get_by_text("The microphone picked up no sound")).to_be_visible()
+    expect(ada.get_by_role("button", name="Post it")).to_be_hidden()

@@ -14,7 +14,7 @@ MARKUP = "\" x='1' x \"></textarea></title><x>&lt;"
 
 def settle(page):
     page.wait_for_load_state("load")
-    if "/guess" in page.url:
+    if page.locator("[data-queue]").count():
         page.locator("#round, [data-done]:not([hidden])").wait_for()
 
 
@@ -48,7 +48,7 @@ def test_markup_in_every_field_stays_text(site, person):
     expect(anchor).to_have_attribute("href", link)
     expect(anchor).to_have_attribute("rel", "nofollow ugc noopener")
     ada.get_by_role("button", name=re.compile("That’s it.*textarea")).click()
-    expect(ada.locator(".answer strong")).to_have_text(f"{MARKUP} by {MARKUP}")
+    expect(ada.get_by_role("heading", level=1)).to_have_text(f"{MARKUP} by {MARKUP}")
     assert ada.title() == f"{MARKUP} · Whistle" and ada.locator("x, [x]").count() == 0
 
     profile = ada.locator("#introduction a").get_attribute("href")
@@ -112,6 +112,12 @@ def populate(site):
         "suggest", asked, "Ode to Joy", "--artist", "Beethoven", "--note", "The last movement of the Ninth", user="bo"
     )[0]["id"]
     site.run("vote", guess, user="cy")
+    site.run(
+        "suggest",
+        site.run("upload", site.ode.parent / "frere-jacques.mp3", user="cy")[0]["id"],
+        "Are You Sleeping",
+        user="bo",
+    )
     site.run("comment", asked, "Which decade?", user="cy")
     site.run("comment", asked, "Did you mean this?", "--clip", samples[0], user="bo")
     site.run("users", "role", "ada", "admin")
@@ -129,7 +135,7 @@ def populate(site):
 
 
 # Two looks cover both palettes and both layouts. Pictures are wanted of all four.
-LOOKS = [(360, "dark"), (1280, "light")] + ([(360, "light"), (1280, "dark")] if os.environ.get("SCREENSHOTS") else [])
+LOOKS = [(320, "dark"), (1280, "light")] + ([(320, "light"), (1280, "dark")] if os.environ.get("SCREENSHOTS") else [])
 
 
 @pytest.mark.parametrize(("width", "scheme"), LOOKS)
@@ -167,6 +173,7 @@ def test_every_page_passes_axe_and_fits_the_screen(site, person, scheme, width):
     pages |= {name: f"/{name}" for name in ("whistles", "guess", "inbox", "following", "mine", "account", "logout")}
     pages |= {"channels": "/channels", "room": "/c/choir", "members": "/c/choir/members", "share": f"/w/{asked}/share"}
     pages |= {"report": f"/report/{guess}", "leaving": "/account/delete", "admin": "/admin"}
+    pages |= {"guesses": "/guesses", "leaders": "/leaders", "questions": "/"}
     pages |= {"tunes": "/tunes?search=the+love"}
     pages |= {"people": "/admin/users", "reports": "/admin/reports", "hidden": "/admin/log?show=standing"}
     for name, path in pages.items():

@@ -52,6 +52,34 @@ def test_the_queue_fetches_ahead_obeys_keys_and_does_not_repeat_itself(site, per
     expect(heading).to_have_text("Third")
 
 
+def test_the_queue_undoes_a_guess_follows_and_offers_titles(site, person):
+    ids = {title: site.post("--title", title) for title in ("Oldest", "Newest")}
+    site.run("users", "add", "bo")
+    page = site.log_in(person(), "bo")
+    page.goto("/guess?order=oldest")
+    heading, song = page.locator("#round h2").first, page.get_by_label("Which song is it?")
+    expect(heading).to_have_text("Oldest")
+    song.fill("greensl")
+    expect(page.locator("#titles option").first).to_have_attribute("value", re.compile("Greensleeves"))
+    song.fill("A slip youtu.be/abc")
+    song.blur()
+    expect(page.get_by_label("Where to hear it")).to_have_value("youtu.be/abc")
+    song.press("Enter")
+    expect(heading).to_have_text("Newest")
+    assert [(row["title"], row["link"]) for row in site.run("suggestions", ids["Oldest"])] == [
+        ("A slip", "https://youtu.be/abc")
+    ]
+    page.get_by_role("button", name="Undo").click()
+    expect(heading).to_have_text("Oldest")
+    assert site.run("suggestions", ids["Oldest"]) == []
+    page.get_by_role("button", name="Skip").click()
+    expect(heading).to_have_text("Newest")
+    page.get_by_role("button", name="Sounds familiar").click()
+    expect(page.get_by_text("You will be told the answer.")).to_be_visible()
+    site.run("accept", site.run("suggest", ids["Newest"], "Take Five")[0]["id"])
+    assert site.run("inbox", user="bo")[0]["message"] == "Solved: host's whistle “Newest” is Take Five"
+
+
 def test_a_clip_that_is_skipped_at_once_is_not_loaded_after_it_is_gone(site, person):
     site.run("upload", *[site.ode] * 4, "--no-identify")
     page = person()
@@ -96,9 +124,7 @@ def test_following_a_genre_brings_a_badge_and_one_notification_for_two_tabs(site
     page = person(permissions=["notifications"])
     page.context.add_init_script("""
         window.shown = [];
-        window.Notification = class extends Notification {
-            constructor(title, options) { super(title, options); shown.push(options.body); }
-        };""")
+        ServiceWorkerRegistration.prototype.showNotification = (title, options) => shown.push(options.body);""")
     site.log_in(page, "bo").goto("/following")
     page.get_by_role("button", name="Follow Jazz").press("Enter")
     expect(page.get_by_role("button", name="Unfollow Jazz")).to_be_focused()
@@ -107,6 +133,7 @@ def test_following_a_genre_brings_a_badge_and_one_notification_for_two_tabs(site
     site.post("--genre", "jazz")
     for tab in (page, other):
         expect(tab.locator("#badge")).to_contain_text("1")
+    page.wait_for_function("() => shown.length")
     assert page.evaluate("shown") + other.evaluate("shown") == ["There's a new whistle in the Jazz genre"]
 
 

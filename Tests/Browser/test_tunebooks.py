@@ -14,7 +14,7 @@ def test_anyone_searches_and_plays_what_the_matcher_knows(site, person):
     page.get_by_role("searchbox").fill("love me tender")
     page.get_by_role("button", name="Search").click()
     expect(page.locator(ROWS)).to_have_text([re.compile("Aura Lee.*Also called Love Me Tender", re.DOTALL)])
-    with page.expect_response("**/api/v1/tunes/*"):
+    with page.expect_response("**/api/v1/tunes/*/audio*"):
         page.get_by_role("button", name="Play").click()
     expect(page.get_by_role("button", name="Pause")).to_be_visible()
     assert page.locator("details, [action*=remove]").count() == 0

@@ -12,11 +12,11 @@ struct HostTests {
         try sandbox.fillMemos(1..<3)
         let output = try await sandbox.shell(
             """
-            set -e; mkdir -p .cache; chown -R 4242:4242 .local .cache; rm -f "$1"/*-reserve "$1"/*-wal "$1"/*-shm
+            set -e; rm -rf .cache; mkdir .cache; chown -R 4242:4242 .local .cache; rm -f "$1"/*-reserve "$1"/*-wal "$1"/*-shm
             { whistle import memos; whistle download "$2" -o out --format flac; whistle gc; } >&2
-            whistle backup safe >&2
+            { whistle identify "$3"; whistle backup safe; } >&2
             find .local .cache ! -uid 4242
-            """, ["\(sandbox.library)", whistle])
+            """, ["\(sandbox.library)", whistle, "\(projectRoot)/Media/Samples/ode-to-joy.wav"])
         #expect(output.status == 0 && output.text == "", "\(output.text) \(output.errors)")
     }
 

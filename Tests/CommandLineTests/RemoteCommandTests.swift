@@ -54,6 +54,7 @@ struct RemoteCommandTests {
 
     @Test func aWatchersCommandGetsTextAsDataFromTheFolderAndTheNetwork() async throws {
         let (bo, id) = (try await served.member("bo"), try await host.post())
+        let asker = try await host.whistles()[0].owner
         try await bo.run("follow", id)
         let command = #"printf '%s|%s\n' "$WHISTLE_ID" "$WHISTLE_MESSAGE" >>seen; cat >>json"#
         let watcher = try bo.start(
@@ -65,7 +66,8 @@ struct RemoteCommandTests {
         #expect(try await eventually { (try? bo.scratch["json"].readText().includes("Take Five")) == true })
         #expect(
             try bo.scratch["seen"].readText().lines.prefix(2) == [
-                "\(id)|di suggested \(title.replacing("\u{1B}", with: "\u{FFFD}"))", "\(id)|cy suggested Take Five",
+                "\(id)|di guessed \(title.replacing("\u{1B}", with: "\u{FFFD}")) for \(asker)'s whistle",
+                "\(id)|cy guessed Take Five for \(asker)'s whistle",
             ])
         #expect(try !bo.scratch["owned"].exists())
         #expect(try await bo.run("inbox", "read", String(id.prefix(5))).text.includes("2 notices"))

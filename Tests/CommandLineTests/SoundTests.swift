@@ -103,6 +103,25 @@ struct SoundTests {
         #expect(try await sandbox.records(Suggestion.self, ["suggestions", ids[1]]).map(\.artist) == ["AC/DC"])
     }
 
+    @Test mutating func theGameUndoesAndFollowsAndTheAskerTidiesUp() async throws {
+        let ids = try await [sandbox.post(0), sandbox.post(1)]
+        try plugInDevice()
+        let terminal = try Terminal(sandbox, "guess", "--oldest", "--as", "bo")
+        for keys in ["Slip\n", "/u\n", "Leddit Bee\n", "/f\n"] { try await terminal.on("Which song?", type: keys) }
+        #expect(try await terminal.finish().text.includes("You answered 1 of 2 whistles."))
+        for id in ids { try await sandbox.run("suggest", id, "Let It Be", "--as", "cy") }
+        #expect(try await sandbox.records(Notice.self, ["inbox", "--as", "bo"]).count == 2)
+
+        let guesses = try await sandbox.records(Suggestion.self, ["suggestions", ids[0]])
+        try #require(guesses.map(\.title) == ["Leddit Bee", "Let It Be"])
+        try await sandbox.run("merge", "\(guesses[0].id)", "\(guesses[1].id)", "--as", "ada")
+        try await sandbox.run("accept", "\(guesses[1].id)", "--as", "ada")
+        try await sandbox.run("correct", ids[0], "--artist", "The Beatles", "--as", "ada")
+        #expect(try await sandbox.run("hear", "\(guesses[1].id)").text.includes("Let%20It%20Be%20The%20Beatles"))
+        #expect(try await sandbox.run("guesses", "--as", "bo").text.includes("✓ the answer"))
+        #expect(try await sandbox.run("leaders").text.includes("bo"))
+    }
+
     @Test(.enabled(if: ChildProcess.find("pulseaudio") != nil))
     mutating func enterStopsATakeFromPulseAudio() async throws {
         let socket = sandbox.scratch["pulse.socket"]

@@ -20,8 +20,10 @@ def facts(request, home):
 
 
 def as_released(now, then):
-    """Without the keys that have been added since."""
+    """Without the keys that have been added since, and with a notice, which is worded when read, in its old words."""
     if isinstance(now, dict) and isinstance(then, dict):
+        if "unread" in then and now.get("message"):
+            now = now | {"message": then["message"]}
         return {key: as_released(now[key], then[key]) for key in now if key in then}
     if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
         return list(map(as_released, now, then))

@@ -29,6 +29,7 @@ package final class Hosted: Sendable {
         var serving = ServerOptions()
         (serving.maximumBytes, serving.maximumSeconds) = (limits.maximumBytes, limits.maximumSeconds)
         (serving.writesPerMinute, serving.loginsPerHour) = (0, 0)
+        serving.hosting.pushHosts = [AddDevice.deadService]
         adjust(&serving)
         let (socket, lines) = (try ListeningSocket(host: "127.0.0.1", port: 0), Locked(""))
         (port, url, self.lines) = (socket.port, try ServerURL("http://127.0.0.1:\(socket.port)"), lines)

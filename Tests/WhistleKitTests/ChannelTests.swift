@@ -154,7 +154,7 @@ struct ChannelTests {
         #expect(try await world.bo.perform(Share(whistle.id, with: "CY")).users == ["cy"])
         #expect(
             try await (world.cy.messages(), world.cy.ids(ListWhistles(search: "lull"))) == (
-                ["bo shared a whistle with you"], [whistle.id]
+                ["bo shared a whistle “Lullaby” with you"], [whistle.id]
             ))
         try await world.cy.suggest("Brahms", on: whistle)
         _ = try await world.cy.download(Download(whistle.id, format: .flac))
@@ -174,7 +174,7 @@ struct ChannelTests {
         #expect(
             await problem { try await world.cy.perform(AddComment(on: asked.id, clip: clip.id)) }?.code == .notFound)
         let comment = try await world.bo.perform(AddComment(on: asked.id, text: "Did you mean this?", clip: clip.id))
-        #expect(try await world.ada.messages() == ["bo commented on a whistle that you follow"])
+        #expect(try await world.ada.messages() == ["bo commented on your whistle"])
         #expect(try await world.cy.all(ListComments(on: asked.id)).map(\.clip?.whistle) == [clip.id])
         #expect(try await (world.cy.ids(), world.cy.perform(GetWhistle(asked.id)).suggestionCount) == ([asked.id], 0))
         _ = try await world.cy.download(.rendition(of: clip.id))

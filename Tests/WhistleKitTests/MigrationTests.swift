@@ -58,7 +58,7 @@ struct MigrationTests {
         let bo = migrated.acting(as: "bo")
         #expect(try await bo.perform(ListChanges()).items.map(\.id) == [whistle.id.rawValue, guess.id.rawValue])
         try await migrated.perform(AcceptSuggestion(guess.id))
-        #expect(try await bo.messages() == ["Your answer was accepted"])
+        #expect(try await bo.messages() == ["Your answer was accepted: ada's whistle is Song"])
     }
 }
 

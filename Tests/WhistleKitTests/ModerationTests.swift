@@ -87,7 +87,7 @@ struct ModerationTests {
             try await (world.bo.ids(), world.bo.export(Export(to: world.scratch["out"])).whistles) == ([asked.id], 1))
         #expect(try await world.ada.all(ListAbandoned()).map(\.id) == [asked.id])
         try await world.ada.perform(AcceptForAsker(guess.id))
-        #expect(try await world.cy.messages() == ["Your answer was accepted"])
+        #expect(try await world.cy.messages() == ["Your answer was accepted: bo's whistle is \(guess.title)"])
 
         try await world.ada.perform(Ban("bo", hideAll: true))
         try await world.ada.perform(Unban("bo"))

@@ -17,12 +17,15 @@ struct NoticeTests {
         let guess = try await world.bo.suggest("Take Five", on: whistle)
         try await world.ada.perform(AcceptSuggestion(guess.id))
 
-        #expect(try await world.ada.messages() == ["bo suggested Take Five"])
+        #expect(try await world.ada.messages() == ["bo guessed Take Five for your whistle"])
         #expect(
-            try await world.bo.messages() == ["Your answer was accepted", "There's a new whistle in the Jazz genre"])
+            try await world.bo.messages() == [
+                "Your answer was accepted: ada's whistle is Take Five", "There's a new whistle in the Jazz genre",
+            ])
         #expect(
             try await world.cy.messages() == [
-                "A whistle that you follow is Take Five", "bo suggested Take Five", "ada posted a new whistle",
+                "Solved: ada's whistle is Take Five", "bo guessed Take Five for ada's whistle",
+                "ada posted a new whistle",
             ])
         #expect(try await world.cy.all(ListNotices()).allSatisfy { $0.whistle == whistle.id && $0.unread })
     }
@@ -84,7 +87,7 @@ struct NoticeTests {
         for person in [world.ada, world.bo] { try await person.perform(Unfollow(whistle: whistle.id)) }
         try await world.bo.suggest("Two", on: whistle)
         try await world.cy.suggest("Three", on: whistle)
-        #expect(try await world.ada.messages() == ["bo suggested One"])
+        #expect(try await world.ada.messages() == ["bo guessed One for your whistle"])
         #expect(try await world.bo.messages().isEmpty)
     }
 
@@ -104,7 +107,9 @@ struct NoticeTests {
         let newest = try await world.ada.all(ListNotices())[0].id
         #expect(try await world.bo.perform(MarkRead([newest])).marked == 0)
         #expect(try await world.ada.perform(MarkRead([newest])).marked == 1)
-        #expect(try await world.ada.all(ListNotices(unreadOnly: true)).map(\.message) == ["bo suggested One"])
+        #expect(
+            try await world.ada.all(ListNotices(unreadOnly: true)).map(\.message) == ["bo guessed One for your whistle"]
+        )
         #expect(try await world.ada.perform(MarkRead()).marked == 1)
     }
 }

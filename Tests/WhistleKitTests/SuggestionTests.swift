@@ -104,7 +104,9 @@ struct SuggestionTests {
             ])
     }
 
-    @Test(arguments: ["javascript:alert(1)", "example.org", "https://", "https://a b", "https://a\u{1B}[2J"])
+    @Test(arguments: [
+        "javascript:alert(1)", "example", "example.org@evil", "https://", "https://a b", "https://a\u{1B}[2J",
+    ])
     func aLinkMustBeAWebAddress(link: String) async throws {
         #expect(
             await problem { try await world.bo.perform(AddSuggestion(to: whistle.id, title: "x", link: link)) }?.code

@@ -41,6 +41,12 @@ struct AccessTableTests {
             Trial(AddSuggestion(to: id, title: "Another"), guessing), Trial(Vote(for: guess), guessing),
             Trial(AddComment(on: id, text: "Which decade?"), guessing), Trial(ListAbandoned(), moderators),
             Trial(AcceptForAsker(guess), moderating), Trial(AcceptSuggestion(guess), owning),
+            Trial(GetSuggestion(guess), open), Trial(CompleteTitle("hay", for: id), open),
+            // Only the matcher's have a sound.
+            Trial("GetSuggestionAudio", "GET", "suggestions/\(guess)/audio") { _ in 404 },
+            Trial(CorrectAnswer(of: id, artist: "Someone"), owning), Trial(ListGuesses(), accounts),
+            Trial(GetLeaderboard(), everyone),
+            Trial(MergeSuggestions(guess, into: guess)) { owning($0).map { $0 == 200 ? 400 : $0 } },
             Trial(ReopenWhistle(id), owning),
             Trial(RejectSuggestion(guess), owning), Trial(Withdraw(from: guess), guessing),
             Trial(SuggestSong(for: id), owning),
@@ -110,7 +116,10 @@ struct AccessTableTests {
             Trial(DescribeLibrary(), everyone), Trial(ListGenres(), everyone), Trial(ListTunebooks(), everyone),
             Trial(ListTunes(limit: 1), everyone),
             Trial(GetTune(tune), everyone), Trial(ResolveTuneID(tune.rawValue), everyone),
-            Trial(ListImports(), accounts),
+            Trial("GetTuneAudio", "GET", "tunes/\(tune)/audio", everyone), Trial(ListImports(), accounts),
+            Trial(AddDevice.invented(), writing(accounts)), Trial(ListDevices(), accounts),
+            Trial(RemoveDevice(0)) { $0 == .passerBy ? 401 : 404 }, Trial(IssueFeed(), writing(accounts)),
+            Trial(RevokeFeed(), accounts),
             Trial(PrepareSealing(), writing(accounts)), Trial(UndoImport(past), writing(seenBy([.owner]))),
             Trial(CreateChannel("ROOM"), writing { _ in 409 }), Trial(FindPeople(), writing(accounts)),
             Trial(SetFindable(true), writing(accounts)),
@@ -175,7 +184,8 @@ struct AccessTableTests {
         let hasID = [stage.whistle.id.rawValue, stage.guess.rawValue, stage.comment.id.rawValue].contains(
             where: asked.includes)
         // These hold only what the caller has already opened or been given to review.
-        let isReminder = ["ListFollows", "ListNotices", "ListReports", "ListModeration"].contains(trial.name)
+        let isReminder = ["ListFollows", "ListGuesses", "ListNotices", "ListReports", "ListModeration"].contains(
+            trial.name)
         let maySee =
             stage.listers.contains(person) || (stage.listeners.contains(person) && (hasID || isReminder))
             || (stage.kind == .hidden && trial.name == "ListReports")

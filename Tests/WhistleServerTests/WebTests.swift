@@ -59,7 +59,8 @@ struct WebTests {
             for person in ["cy", "passer-by"] {
                 let body = endpoint.method == "POST" ? Array("suggestion=\(guess)&song=Another".utf8) : nil
                 let reply = try await hosted.call(endpoint.method, path, as: person, body: body)
-                let isHidden = visibility == .private || (visibility == .unlisted && !isAboutIt)
+                let hasGuessed = person == "cy" && path == "/guesses"
+                let isHidden = visibility == .private || (visibility == .unlisted && !isAboutIt && !hasGuessed)
                 #expect(
                     reply.status < 500 && !reply.text.includes("clip0") && !(isHidden && reply.text.includes("Needle")),
                     "\(path)")

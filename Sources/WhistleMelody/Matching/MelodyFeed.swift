@@ -30,7 +30,7 @@ struct Bookmark: Codable, Equatable {
     /// Not synced, since one that is lost or torn only costs a full comparison.
     func write(beside index: LocalPath) throws {
         try Bookmark.path(beside: index).removeTree()
-        try File(Bookmark.path(beside: index), flags: O_WRONLY | O_CREAT).write(JSON.bytes(self))
+        try File(Bookmark.path(beside: index), flags: O_WRONLY | O_CREAT | O_EXCL).write(JSON.bytes(self))
     }
 
     private static func path(beside index: LocalPath) -> LocalPath { index.parent / (index.name + ".place") }

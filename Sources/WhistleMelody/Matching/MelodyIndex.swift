@@ -66,6 +66,7 @@ package struct MelodyIndex: Outlines, @unchecked Sendable {
         try path.parent.createFolder()
         return try File(path.parent).whileLocked {
             if try path.status()?.kind == .folder { try path.removeTree() }
+            try path.makeFile()
             let file: File = try File(path, flags: O_RDWR | O_CREAT | O_APPEND)
             let old: MelodyIndex = try MelodyIndex(file)
             guard let feed: any MelodyFeed = source as? any MelodyFeed else {

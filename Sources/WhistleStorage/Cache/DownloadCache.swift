@@ -99,6 +99,7 @@ public struct DownloadCache: Sendable {
             }
             guard let descriptor else { continue }
             let file: File = File(owning: descriptor, name: path.description)
+            try file.passToOwner(of: path.parent)
             try file.lock()
             // Whoever held the lock may have renamed or removed the file.
             if try path.status()?.identity == file.status().identity { return file }

@@ -1,0 +1,101 @@
+import json
+import re
+from copy import copy
+
+import pytest
+from playwright.sync_api import expect
+from push_service import PushService
+
+# A browser subscribes at its maker's service, which no test may contact.
+SUBSCRIBE = """PushManager.prototype.subscribe = async ({ applicationServerKey }) => {
+    window.siteKey = applicationServerKey;
+    return { toJSON: () => (%s) };
+};"""
+
+
+@pytest.fixture
+def service(site):
+    service = PushService(site.home)
+    site.environment["SSL_CERT_FILE"] = str(service.certificate)
+    site.start(**{"push-hosts": service.host})
+    yield service
+    service.server.shutdown()
+
+
+def ask_and_subscribe(site, person, service):
+    page = person(permissions=["notifications"])
+    page.context.add_init_script(SUBSCRIBE % json.dumps(service.subscription()))
+    page.goto("/")
+    page.get_by_label("choose a file").set_input_files(site.ode)
+    page.get_by_label("Your nickname").fill("ada")
+    page.get_by_role("button", name="Post it").click()
+    expect(page.locator("#guesses")).to_contain_text("From the matcher")
+    page.get_by_role("button", name="Tell me when someone guesses").click()
+    expect(page.get_by_text("even with the page closed")).to_be_visible()
+    return page, page.evaluate("siteKey"), site.run("list")[0]["id"]
+
+
+def test_a_push_reaches_a_closed_page_and_its_reader_hears_the_guess_and_accepts_it(site, person, service):
+    page, key, asked = ask_and_subscribe(site, person, service)
+    context, [worker] = page.context, page.context.service_workers
+    blank = context.new_page()
+    browser, registrations = context.new_cdp_session(blank), []
+    browser.on("ServiceWorker.workerRegistrationUpdated", lambda event: registrations.extend(event["registrations"]))
+    browser.send("ServiceWorker.enable")
+    page.close()
+
+    site.run("suggest", asked, "Joyful, Joyful", user="bo")
+    message = service.open(service.next(), key)
+    assert message == {"message": "bo guessed Joyful, Joyful for your whistle", "path": f"/w/{asked}"}
+    worker.evaluate("""() => {
+        const show = registration.showNotification.bind(registration);
+        self.shown = new Promise((resolve) => {
+            registration.showNotification = (title, options) => show(title, options).then(() => resolve(options));
+        });
+    }""")
+    delivery = {"origin": site.url, "registrationId": registrations[0]["registrationId"], "data": json.dumps(message)}
+    browser.send("ServiceWorker.deliverPushMessage", delivery)
+    assert worker.evaluate("shown")["body"] == message["message"]
+    # Only a real tap may open a window, so the test opens the one that the worker asks for.
+    tapped = worker.evaluate("""async () => {
+        const [notification] = await registration.getNotifications();
+        return new Promise((resolve) => {
+            clients.openWindow = resolve;
+            dispatchEvent(Object.assign(new NotificationEvent("notificationclick", { notification }), { waitUntil() {} }));
+        });
+    }""")
+
+    page = context.new_page()
+    page.add_init_script("""const play = Audio.prototype.play;
+        Audio.prototype.play = function () { return play.call(window.playing = this); };""")
+    page.goto(tapped)
+    page.locator("#guesses li", has_text="From the matcher").get_by_role("button", name="Play").click()
+    page.wait_for_function("() => window.playing?.currentTime > 0 && playing.src.includes('/suggestions/')")
+    page.get_by_role("button", name=re.compile("That’s it.*Ode to Joy")).click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Ode to Joy")
+
+
+def test_one_of_two_servers_retries_as_told_follows_no_redirect_and_drops_what_has_gone(site, person, service):
+    page, key, asked = ask_and_subscribe(site, person, service)
+    page.goto("/account")
+    expect(page.locator("#devices li")).to_contain_text("Chrome on Linux")
+    second = copy(site)
+    second.process, second.port = None, 0
+    second.start()
+    service.replies = [(429, {"Retry-After": "8"}), (201, {}), (307, {"Location": "/elsewhere"}), (410, {})]
+    try:
+        site.run("suggest", asked, "One", user="bo")
+        refused = service.next()
+        for title in ("Two", "Three"):
+            site.run("suggest", asked, title, user="bo")
+        retried = service.next()
+        assert retried.time - refused.time >= 8 and retried.headers["Topic"] == refused.headers["Topic"]
+        assert "Three" in service.open(retried, key)["message"]
+        for title in ("Four", "Five"):
+            site.run("suggest", asked, title, user="bo")
+            push = service.next()
+            assert push.path == "/device" and title in service.open(push, key)["message"]
+    finally:
+        second.stop()
+        site.stop()
+    assert site.run("devices", user="ada") == [] and service.pushes.empty()

@@ -1,0 +1,164 @@
+import FoundationEssentials
+import TestSupport
+import Testing
+
+@testable import WhistleKit
+
+/// From many people's guesses to one answer, and the credit for it.
+@Suite(Contract())
+struct AnswerTests {
+    let world: World
+
+    init() async throws { world = try await World() }
+
+    func guesses(on whistle: Whistle) async throws -> [Suggestion] {
+        try await world.library.acting(as: whistle.owner).all(ListSuggestions(for: whistle.id))
+    }
+
+    @discardableResult
+    func solve(_ whistle: Whistle, as title: String, by guesser: any WhistleService) async throws -> Suggestion {
+        let guess = try await guesser.suggest(title, on: whistle)
+        try await world.library.acting(as: whistle.owner).perform(AcceptSuggestion(guess.id))
+        return guess
+    }
+
+    @Test func oneSongHoweverSpeltIsOneGuessCreditedToTheFirst() async throws {
+        let spellings: [(title: String, artist: String?)] = [
+            ("Let It Be - The Beatles", nil), ("Let it be by the beatles", nil), ("let it be", "Beatles"),
+            ("The Beatles – Let It Be", nil), ("LET IT BE!", nil),
+        ]
+        for first in spellings {
+            let whistle = try await world.post()
+            try await world.bo.suggest(first.title, on: whistle, artist: first.artist)
+            for later in spellings { try await world.cy.suggest(later.title, on: whistle, artist: later.artist) }
+            let found = try await guesses(on: whistle)
+            #expect(found.map { [$0.title, $0.author, "\($0.votes)"] } == [[first.title, "bo", "2"]])
+        }
+    }
+
+    @Test func differentSongsStayApart() async throws {
+        let pairs = [
+            ("Stand by Me", "Stand"), ("Stand", "Stand by Me"), ("Hello - Adele", "Hello - Lionel Richie"),
+            ("Blinded by the Light", "Blinded"), ("Help - Beatles", "Yesterday - Beatles"), ("???", "!!!"),
+        ]
+        for (first, second) in pairs {
+            let whistle = try await world.post()
+            for title in [first, second, first] { try await world.bo.suggest(title, on: whistle) }
+            #expect(try await guesses(on: whistle).map(\.title) == [first, second])
+        }
+    }
+
+    @Test func aLinkNeedsNoScheme() async throws {
+        let guess = try await world.bo.perform(
+            AddSuggestion(to: world.post().id, title: "Song", link: "youtu.be/a?t=1"))
+        #expect(guess.link == "https://youtu.be/a?t=1")
+    }
+
+    @Test(arguments: [true, false])
+    func mergingKeepsEveryVoteOnceAndCreditsTheEarlier(isAnswer: Bool) async throws {
+        let whistle = try await world.post()
+        let early = try await world.bo.suggest("Leddit Bee", on: whistle, note: "I think")
+        let late = try await world.cy.suggest("Let It Be", on: whistle)
+        try await world.bo.perform(Vote(for: late.id))
+        if isAnswer { try await world.ada.perform(AcceptSuggestion(early.id)) }
+        let other = try await world.bo.suggest("Elsewhere", on: world.post())
+        #expect(
+            await problem { try await world.ada.perform(MergeSuggestions(other.id, into: late.id)) }?.code
+                == .invalidInput)
+
+        let merged = try await world.ada.perform(MergeSuggestions(early.id, into: late.id))
+        #expect((merged.title, merged.author, merged.votes, merged.note) == ("Let It Be", "bo", 2, "I think"))
+        let now = try await world.ada.perform(GetWhistle(whistle.id))
+        #expect((now.suggestionCount, now.answer?.title) == (1, isAnswer ? "Let It Be" : nil))
+        #expect(try await world.cy.messages().contains { $0.hasPrefix("Your answer was accepted") } == isAnswer)
+    }
+
+    @Test func theMatcherUsesACorrectedAnswerAndSaysWhereItHeardIt() async throws {
+        let solved = try await world.postQuietly(world.take(of: 1))
+        let waiting = try await world.postQuietly(world.take(of: 1, 1), by: world.cy)
+        #expect(
+            await problem { try await world.ada.perform(CorrectAnswer(of: solved.id, title: "x")) }?.code
+                == .invalidInput)
+        try await solve(solved, as: "leddit bee", by: world.bo)
+        let answer = try await world.ada.perform(
+            CorrectAnswer(of: solved.id, title: "Let It Be", artist: "The Beatles"))
+        #expect((answer.author, answer.votes, answer.corrected) == ("bo", 1, true))
+
+        let later = try await world.post(by: world.cy, file: world.take(of: 1, 2))
+        for whistle in [waiting, later] {
+            let found = try await guesses(on: whistle)
+            #expect(
+                found.map { [$0.title, $0.artist, $0.source?.id] } == [
+                    ["Let It Be", "The Beatles", solved.id.rawValue]
+                ])
+        }
+        #expect(try await world.ada.ids(ListWhistles(search: "leddit")) == [])
+    }
+
+    @Test func titlesAreOfferedOnlyFromWhatEveryListenerCouldSee() async throws {
+        try await solve(world.post(), as: "Zebra Crossing", by: world.bo)
+        try await solve(world.post(.init(visibility: .private)), as: "Zebra Secret", by: world.ada)
+        let (open, memo) = (try await world.post(), try await world.post(.init(visibility: .private)))
+        try await world.bo.suggest("Zebra Guess", on: open)
+        func offered(_ search: String, on whistle: Whistle) async throws -> [String] {
+            try await world.ada.perform(CompleteTitle(search, for: whistle.id)).map(\.title)
+        }
+        #expect(try await offered("zeb", on: open) == ["Zebra Crossing"])
+        #expect(try await offered("zeb", on: memo) == ["Zebra Secret", "Zebra Crossing"])
+        #expect(try await offered("ode to j", on: open).first == "Ode to Joy")
+    }
+
+    @Test func aGuesserSeesHowEachGuessStands() async throws {
+        let whistles = try await [world.post(), world.post(), world.post(), world.post()]
+        try await world.bo.suggest("Waiting", on: whistles[0])
+        try await solve(whistles[1], as: "Right", by: world.bo)
+        try await world.ada.perform(RejectSuggestion(world.bo.suggest("Wrong", on: whistles[2]).id))
+        try await world.bo.suggest("Beaten", on: whistles[3])
+        try await solve(whistles[3], as: "Other", by: world.cy)
+        try await world.bo.suggest("Own", on: world.post(by: world.bo))
+        #expect(
+            try await world.bo.all(ListGuesses(limit: 3)).map(\.standing) == [.beaten, .rejected, .accepted, .waiting])
+        try await world.ada.edit(whistles[3], .init(visibility: .private))
+        #expect(try await world.bo.all(ListGuesses()).map(\.suggestion.title) == ["Wrong", "Right", "Waiting"])
+
+        var unguessed = ListWhistles()
+        unguessed.unguessed = true
+        let fresh = try await world.post()
+        #expect(try await world.cy.ids(unguessed) == [fresh.id])
+    }
+
+    @Test func onlySolvingOtherPeoplesPublicWhistlesRaisesTheLeaderboard() async throws {
+        let old = try await solve(world.post(), as: "Old", by: world.bo)
+        try await solve(world.post(), as: "New", by: world.bo)
+        try await solve(world.post(), as: "Another", by: world.cy)
+        try await solve(world.post(by: world.cy), as: "Own", by: world.cy)
+        try await solve(world.post(.init(visibility: .unlisted)), as: "Unlisted", by: world.cy)
+        _ = try world.library.database.write {
+            try $0.execute("UPDATE suggestion SET accepted_at = \(Date() - 40 * 86400) WHERE id = \(old.id)")
+        }
+        func places(_ period: GetLeaderboard.Period) async throws -> [String] {
+            try await world.ada.perform(GetLeaderboard(period)).map { "\($0.rank) \($0.name) \($0.answers)" }
+        }
+        #expect(try await places(.ever) == ["1 bo 2", "2 cy 1"])
+        #expect(try await places(.month) == ["1 bo 1", "1 cy 1"])
+    }
+
+    @Test func anAskerIsRemindedOnceOfGuessesThatHaveWaited() async throws {
+        let (waiting, judged, own) = try await (world.post(.init(title: "The lift one")), world.post(), world.post())
+        try await world.bo.suggest("One", on: waiting)
+        try await world.ada.perform(RejectSuggestion(world.bo.suggest("Two", on: judged).id))
+        try await world.ada.suggest("Three", on: own)
+        func reminders() async throws -> [String] {
+            try world.library.remindAskers()
+            return try await world.ada.all(ListNotices()).filter { $0.kind == .reminder }.map(\.message)
+        }
+        #expect(try await reminders() == [])
+        _ = try world.library.database.write {
+            try $0.execute("UPDATE suggestion SET created_at = \(Date() - 4 * 86400)")
+        }
+        for _ in 0..<2 {
+            #expect(try await reminders() == ["Guesses on your whistle “The lift one” are waiting for your verdict"])
+            try await world.ada.perform(MarkRead())
+        }
+    }
+}
