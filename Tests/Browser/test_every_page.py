@@ -142,7 +142,11 @@ LOOKS = [(320, "dark"), (1280, "light")] + ([(320, "light"), (1280, "dark")] if 
 def test_every_page_passes_axe_and_fits_the_screen(site, person, scheme, width):
     asked, guess = populate(site)
     page = person(
-        color_scheme=scheme, viewport={"width": width, "height": 800}, has_touch=width < 600, expected=["404"]
+        permissions=["microphone", "notifications"],
+        color_scheme=scheme,
+        viewport={"width": width, "height": 800},
+        has_touch=width < 600,
+        expected=["404"],
     )
 
     def inspect(name):
@@ -174,7 +178,7 @@ def test_every_page_passes_axe_and_fits_the_screen(site, person, scheme, width):
     pages |= {"channels": "/channels", "room": "/c/choir", "members": "/c/choir/members", "share": f"/w/{asked}/share"}
     pages |= {"report": f"/report/{guess}", "leaving": "/account/delete", "admin": "/admin"}
     pages |= {"guesses": "/guesses", "leaders": "/leaders", "questions": "/"}
-    pages |= {"tunes": "/tunes?search=the+love"}
+    pages |= {"tunes": "/tunes?search=the"}
     pages |= {"people": "/admin/users", "reports": "/admin/reports", "hidden": "/admin/log?show=standing"}
     for name, path in pages.items():
         page.goto(path)

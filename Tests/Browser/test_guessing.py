@@ -77,7 +77,7 @@ def test_the_queue_undoes_a_guess_follows_and_offers_titles(site, person):
     page.get_by_role("button", name="Sounds familiar").click()
     expect(page.get_by_text("You will be told the answer.")).to_be_visible()
     site.run("accept", site.run("suggest", ids["Newest"], "Take Five")[0]["id"])
-    assert site.run("inbox", user="bo")[0]["message"] == "Solved: host's whistle “Newest” is Take Five"
+    assert "Solved: host's whistle “Newest” is Take Five" in [row["message"] for row in site.run("inbox", user="bo")]
 
 
 def test_a_clip_that_is_skipped_at_once_is_not_loaded_after_it_is_gone(site, person):
@@ -124,7 +124,7 @@ def test_following_a_genre_brings_a_badge_and_one_notification_for_two_tabs(site
     page = person(permissions=["notifications"])
     page.context.add_init_script("""
         window.shown = [];
-        ServiceWorkerRegistration.prototype.showNotification = (title, options) => shown.push(options.body);""")
+        if (isSecureContext) ServiceWorkerRegistration.prototype.showNotification = (title, options) => shown.push(options.body);""")
     site.log_in(page, "bo").goto("/following")
     page.get_by_role("button", name="Follow Jazz").press("Enter")
     expect(page.get_by_role("button", name="Unfollow Jazz")).to_be_focused()

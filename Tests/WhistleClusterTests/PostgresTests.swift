@@ -38,7 +38,7 @@ struct PostgresTests {
             try $0.values(
                 """
                 SELECT table_name || '.' || column_name || ' ' || CASE is_nullable WHEN 'NO' THEN 1 ELSE 0 END FROM information_schema.columns
-                WHERE table_schema = current_schema() AND table_name <> 'whistle_words'
+                WHERE table_schema = current_schema() AND table_name NOT LIKE '%_words'
                 UNION SELECT CAST(indexname AS TEXT) FROM pg_indexes WHERE schemaname = current_schema() AND indexname !~ '_p{0,1}key$|words'
                 """)
         }

@@ -90,7 +90,7 @@ enum AskPage {
             let count: Int = news.count { $0 == whistle.id }
             return """
                 <p class="excerpt">\(if: count > 0, "<span class=\"label fresh\">\(count) new</span> ")\
-                \(words: guesses.prefix(3).joined(separator: " · ").nonEmpty ?? "Waiting for guesses")</p>
+                \(words: guesses.prefix(3).joined(separator: " · ").nonEmpty.map { "Guessed: " + $0 } ?? "Waiting for guesses")</p>
                 """
         }
         return shown.isEmpty

@@ -7,7 +7,7 @@ enum GuesserPages {
 
     static func tabs(current: String) -> HTML {
         let links: [(String, String)] = [
-            ("/guess", "Queue"), ("/guesses", "Your guesses"), ("/leaders", "Leaderboard"),
+            ("/guess", "Queue"), ("/guesses", "Yours"), ("/leaders", "Leaders"),
         ]
         return Piece.tabs("Guess", links.map { ($0, $1, $0 == current) })
     }

@@ -82,7 +82,7 @@ enum TunePages {
             title: "Tunebooks", tab: .browse, script: "tunes.js",
             body: """
                 <h1>Tunebooks</h1>
-                <p class="lead">The matcher knows \(try songsKnown(screen)), and learns from each whistle that is solved.</p>
+                <p class="hint">The matcher knows \(try songsKnown(screen)), and learns from each whistle that is solved.</p>
                 \(screen.alert)\(with: added, { "<p class=\"note\" role=\"status\">\($0 > 0 ? "Added \(counted($0, "tune"))." : "The book already had that.")</p>" })
                 \(if: isAdministrator, teaching(screen, book: book))
                 <form class="filters" role="search" action="/tunes">
