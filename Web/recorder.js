@@ -93,8 +93,10 @@ export function setUpBooth(booth, { longest, silence = -66, otherwise = "", onTa
     if (isStarting) return;
     if (stop) return stop();
     [alert.textContent, isStarting] = ["", true];
+    label.textContent = "Starting…";
     claimSound();
     await start();
+    if (!stop) label.textContent = idleLabel;
     isStarting = false;
   };
 }

@@ -22,7 +22,7 @@ extension Screen {
         let attributes: HTML = "required maxlength=\"40\" autocomplete=\"nickname\" autocapitalize=\"none\""
         return """
             <div data-nickname>\(field("\(label)", name: "nickname", attributes))
-            <p class="hint">That is all it takes. Been here before? <a href="\(loginPath)">Log in</a>.</p></div>
+            <p class="hint">No password or e-mail is needed. Been here before? <a href="\(loginPath)">Log in</a>.</p></div>
             """
     }
 

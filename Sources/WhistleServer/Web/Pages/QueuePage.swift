@@ -45,7 +45,7 @@ enum QueuePage {
             next.map { "<a class=\"button\" href=\"\($0)\">Skip</a>" }
             ?? "<button type=\"button\" data-skip>Skip</button>"
         let familiar: HTML = Piece.button(
-            "Sounds familiar: tell me the answer", to: "/follow", id: "familiar", style: "small",
+            "Sounds familiar: tell me when it’s solved", to: "/follow", id: "familiar", style: "small",
             fields: ["whistle": whistle.id.rawValue, "next": next ?? whistle.path])
         return try """
         <div id="round">\(WhistlePage.introduction(whistle, heading: "h2"))\(screen.player(whistle))

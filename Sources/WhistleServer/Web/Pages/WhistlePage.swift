@@ -64,8 +64,8 @@ enum WhistlePage {
         return """
             <header id="introduction"><\(heading) dir="auto">\(whistle.answer.map { Piece.song($0.title, $0.artist) } ?? "\(whistle.displayName)")</\(heading)>
             \(with: whistle.answer == nil ? nil : whistle.title ?? whistle.origin?.fileName, { "<p dir=\"auto\">\($0)</p>" })
-            <p class="meta">\(Piece.person(whistle.owner)) · \(Piece.time(whistle.createdAt))\(whistle.labels)</p>
             \(if: whistle.displayName != whistle.publicName && whistle.visibility != .private, "<p class=\"hint\">Only you see the file’s name.</p>")
+            <p class="meta">\(Piece.person(whistle.owner)) · \(Piece.time(whistle.createdAt))\(whistle.labels)</p>
             \(with: whistle.comment, { "<p class=\"comment\" dir=\"auto\"\(if: $0.count > 300 || $0.lines.count > 6, " tabindex=\"0\"")>\($0)</p>" })\(if: !fields.isEmpty, "<dl class=\"facts\">\(fields)</dl>")\(if: fields.count < whistle.fields.count, allFields)</header>
             """
     }
