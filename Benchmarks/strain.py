@@ -1,6 +1,7 @@
 """What crowds and impatient visitors cost everyone else, at one size and ten times it. Usage: strain.py PROGRAM"""
 
 import json
+import select
 import socket
 import sqlite3
 import statistics
@@ -56,12 +57,15 @@ class Site:
         return str(self.call("POST", f"/whistles/{whistle}/suggestions", token, {"title": f"Song {next(self.numbers)}"})["id"])
 
     def begin(self, line: str, body: bytes = b"", length: int = 0, token: str = "") -> socket.socket:
-        """Sends what the server will take of a request, and reads nothing."""
+        """Sends a request, up to any refusal, and reads nothing."""
         client = socket.create_connection(("127.0.0.1", self.port), timeout=5)
         login = f"Authorization: Bearer {token}\r\n" if token else ""
         head = f"{line} HTTP/1.1\r\nHost: localhost\r\n{login}Content-Length: {length or len(body)}\r\n\r\n"
-        with suppress(ConnectionError, TimeoutError):
-            client.sendall(head.encode() + body)
+        with suppress(ConnectionError):
+            client.sendall(head.encode())
+            rest = memoryview(body)
+            while rest and not select.select([client], [client], [], 5)[0]:
+                rest = rest[client.send(rest[:65536]) :]
         return client
 
     def rows(self, table: str) -> int:
@@ -88,7 +92,7 @@ def mixed(program: Program) -> None:
     """Each request is timed on a quiet server, and again just after visitors have asked for much and left."""
     for scale in SCALES:
         with served(program, scale) as site:
-            ada, bo, long = site.person(), site.person(), site.clip(26)
+            ada, bo, long = site.person(), site.person(), site.clip(24)
             times: dict[tuple[str, bool], list[float]] = {}
 
             def abandon(site: Site = site, long: bytes = long, heavy: str = "", scale: int = scale) -> None:
@@ -99,7 +103,7 @@ def mixed(program: Program) -> None:
                 for client in clients:
                     client.close()
 
-            for _ in range(7):
+            for _ in range(5):
                 for is_loaded in (False, True):
                     whistle = site.upload(ada, site.clip())
                     for name, work in {
@@ -108,7 +112,8 @@ def mixed(program: Program) -> None:
                         "upload": partial(site.upload, bo, site.clip()),
                     }.items():
                         if is_loaded:
-                            abandon(heavy=site.upload(ada, site.clip(26), "identify=false"))
+                            unheard = long[:-4] + next(site.numbers).to_bytes(4)
+                            abandon(heavy=site.upload(ada, unheard, "identify=false"))
                         times.setdefault((name, is_loaded), []).append(milliseconds(work))
                         time.sleep(0.5)
         for name in ("first play", "guess", "upload"):
@@ -144,6 +149,7 @@ def members(program: Program) -> None:
             site.call("POST", "/channels", ada, {"name": "choir", "isPrivate": True})
             for number in range(1000 * scale):
                 token = site.person(f"singer{number}")
+                site.call("PUT", "/me/findable", token, {"findable": True})
                 site.call("PUT", f"/channels/choir/members/singer{number}", ada, {})
                 site.call("PUT", "/channels/choir/membership", token, {})
             seconds = time.monotonic() - began

@@ -2,13 +2,14 @@
 import { element } from "./dom.js";
 import { fetchJSON } from "./server.js";
 
-const ADDRESS = /(?:https?:\/\/|www\.|\b(?:[a-z\d-]+\.)+[a-z]{2,}\/)\S+/i;
+const TYPED_ADDRESS = /(?:https?:\/\/|www\.)\S+/i;
+const PASTED_ADDRESS = /(?:https?:\/\/|www\.|\b(?:[a-z\d-]+\.)+[a-z]{2,}\/)\S+/i;
 let offered = new Map();
-let timer;
+let timer, offeredArtist;
 
-function moveAddress(form) {
+function moveAddress(form, pattern) {
   const { song, link } = form.elements;
-  const address = song.value.match(ADDRESS)?.[0];
+  const address = song.value.match(pattern)?.[0];
   if (!address || link.value) return;
   link.value = address;
   song.value = song.value.replace(address, "").replace(/^[\s:-]+|[\s:-]+$/g, "");
@@ -28,10 +29,12 @@ document.addEventListener("input", ({ target, inputType }) => {
   if (!target.matches("[data-titles] [name=song]")) return;
   const [form, chosen] = [target.form, offered.get(target.value)];
   clearTimeout(timer);
-  if (inputType === "insertFromPaste") moveAddress(form);
+  if (inputType === "insertFromPaste") moveAddress(form, PASTED_ADDRESS);
+  if (form.elements.artist.value === offeredArtist) form.elements.artist.value = "";
+  offeredArtist = chosen?.artist;
   if (!chosen?.artist) return (timer = setTimeout(offerTitles, 200, form));
   [target.value, form.elements.artist.value] = [chosen.title, chosen.artist];
   form.querySelector("details").open = true;
 });
 
-document.addEventListener("change", ({ target }) => target.matches("[data-titles] [name=song]") && moveAddress(target.form));
+document.addEventListener("change", ({ target }) => target.matches("[data-titles] [name=song]") && moveAddress(target.form, TYPED_ADDRESS));

@@ -61,9 +61,9 @@ def test_the_queue_undoes_a_guess_follows_and_offers_titles(site, person):
     expect(heading).to_have_text("Oldest")
     song.fill("greensl")
     expect(page.locator("#titles option").first).to_have_attribute("value", re.compile("Greensleeves"))
-    song.fill("A slip youtu.be/abc")
+    song.fill("A slip https://youtu.be/abc")
     song.blur()
-    expect(page.get_by_label("Where to hear it")).to_have_value("youtu.be/abc")
+    expect(page.get_by_label("Where to hear it")).to_have_value("https://youtu.be/abc")
     song.press("Enter")
     expect(heading).to_have_text("Newest")
     assert [(row["title"], row["link"]) for row in site.run("suggestions", ids["Oldest"])] == [

@@ -39,13 +39,69 @@ struct AnswerTests {
     @Test func differentSongsStayApart() async throws {
         let pairs = [
             ("Stand by Me", "Stand"), ("Stand", "Stand by Me"), ("Hello - Adele", "Hello - Lionel Richie"),
-            ("Blinded by the Light", "Blinded"), ("Help - Beatles", "Yesterday - Beatles"), ("???", "!!!"),
+            ("Day by Day", "Day"), ("Help - Beatles", "Yesterday - Beatles"), ("???", "!!!"),
         ]
         for (first, second) in pairs {
             let whistle = try await world.post()
             for title in [first, second, first] { try await world.bo.suggest(title, on: whistle) }
             #expect(try await guesses(on: whistle).map(\.title) == [first, second])
         }
+    }
+
+    @Test func aVersionIsNoArtistAndAVerdictCoversOnlyItsOwnTitle() async throws {
+        let whistle = try await world.post()
+        try await world.ada.perform(RejectSuggestion(world.bo.suggest("Star Wars", on: whistle).id))
+        for title in ["Star Wars - Imperial March", "Help", "Help - Live", "Help by the Beatles"] {
+            try await world.cy.suggest(title, on: whistle)
+        }
+        #expect(
+            try await guesses(on: whistle).map { [$0.title, $0.artist] } == [
+                ["Star Wars", nil], ["Star Wars - Imperial March", nil], ["Help", "the Beatles"],
+            ])
+    }
+
+    @Test func aPersonKeepsTheCreditThroughTheMatchersWordingAndAnExport() async throws {
+        let whistle = try await world.postQuietly(projectRoot / "Media/Samples/ode-to-joy.wav")
+        let guess = try await world.bo.suggest("Owed two joy", on: whistle)
+        try await world.ada.perform(SuggestSong(for: whistle.id))
+        let merged = try await world.ada.perform(MergeSuggestions(guess.id, into: guesses(on: whistle)[1].id))
+        #expect((merged.author, merged.automatic, merged.corrected) == ("bo", false, true))
+        try await world.ada.perform(AcceptSuggestion(merged.id))
+        try await world.cy.suggest("Joyful", on: whistle)
+        let corrected = try await world.ada.perform(CorrectAnswer(of: whistle.id, title: "Joyful"))
+        #expect(corrected.votes == 2 && corrected.source == nil)
+
+        try await world.ada.export(Export(to: world.scratch["out"]))
+        try await world.ada.perform(DeleteWhistle(whistle.id))
+        try await world.library.importFiles(Import([world.scratch["out"]]))
+        #expect(try await guesses(on: whistle).map(\.corrected) == [true])
+    }
+
+    @Test func aBannedPersonsAnswerStopsSpreadingAndTheirTitlesCanBeGuessedAgain() async throws {
+        let open = try await world.post()
+        try await world.cy.suggest("Yellow Submarine", on: open)
+        try await solve(world.postQuietly(world.take(of: 1)), as: "Buynow", by: world.cy)
+        try await world.ada.perform(Ban("cy", hideAll: true))
+        #expect(try await guesses(on: world.post(by: world.bo, file: world.take(of: 1, 1))) == [])
+        #expect(try await world.bo.perform(CompleteTitle("buy", for: open.id)) == [])
+        #expect(try await world.bo.suggest("Yellow Submarine", on: open).author == "bo")
+    }
+
+    @Test func aRejectedAnswerThatIsDeletedCannotBeRead() async throws {
+        let source = try await world.postQuietly(world.take(of: 1))
+        try await solve(source, as: "Zqsong", by: world.ada)
+        let other = try await world.post(by: world.bo, file: world.take(of: 1, 1))
+        try await world.bo.perform(RejectSuggestion(guesses(on: other)[0].id))
+        try await world.ada.perform(DeleteWhistle(source.id))
+        #expect(
+            try (world.count("rejected_song"), world.count("rejected_song WHERE title_key LIKE '%zqsong%'")) == (1, 0))
+    }
+
+    @Test func onlyTheAskerIsToldOfEveryGuessInACrowd() async throws {
+        let whistle = try await world.post()
+        try await world.cy.perform(Follow(whistle: whistle.id))
+        for number in 1...52 { try await world.bo.suggest("Song \(number)", on: whistle) }
+        #expect(try await (world.ada.messages().count, world.cy.messages().count) == (52, 50))
     }
 
     @Test func aLinkNeedsNoScheme() async throws {
@@ -160,5 +216,7 @@ struct AnswerTests {
             #expect(try await reminders() == ["Guesses on your whistle “The lift one” are waiting for your verdict"])
             try await world.ada.perform(MarkRead())
         }
+        try await world.ada.perform(RejectSuggestion(guesses(on: waiting)[0].id))
+        #expect(try await reminders() == [])
     }
 }

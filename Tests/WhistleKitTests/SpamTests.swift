@@ -65,7 +65,7 @@ struct SpamTests {
         for id in taken {
             let guess = History.Guess(
                 id: try #require(Suggestion.ID(rawValue: id)), title: "Rude", artist: nil, state: .proposed,
-                automatic: false, author: "cy", note: nil, link: nil, backers: [], unverified: nil,
+                automatic: false, author: "cy", note: nil, link: nil, backers: [], unverified: nil, corrected: nil,
                 createdAt: .timestamp)
             var submission = Submission()
             submission.history = History(

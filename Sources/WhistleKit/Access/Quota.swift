@@ -49,7 +49,9 @@ struct Quota {
         Problem(
             .quotaExceeded,
             "You have used \(ByteCount.text(used)) of your \(ByteCount.text(limit)), and this needs \(ByteCount.text(needed)).",
-            hint: "Delete some of your whistles, or ask the host to change the setting server.quota.")
+            hint:
+                "Delete some of your whistles, guesses or messages, or ask the host to change the setting server.quota."
+        )
     }
 
     static let tables: SQL = "person p LEFT JOIN text_usage u ON u.person = p.seq"

@@ -15,6 +15,7 @@ package struct History: Codable, Hashable, Sendable {
         let link: String?
         let backers: [Suggestion.Backer]
         let unverified: Bool?
+        let corrected: Bool?
         let createdAt: Date
     }
 
@@ -77,7 +78,7 @@ extension History {
                 id: reclaimed(guess.id, as: .suggestion, context), author: guess.author == nil ? nil : voters[0],
                 isAutomatic: guess.automatic, state: guess.state,
                 isUnverified: guess.unverified == true || (isHearsay && !context.access.isHost),
-                createdAt: min(guess.createdAt, context.now))
+                isCorrected: guess.corrected == true, createdAt: min(guess.createdAt, context.now))
             let seq: Int = try context.suggestions.insert(new, on: whistle, isAnnounced: false)
             for (index, (voice, voter)) in zip(voices, voters).enumerated() {
                 let backer: Suggestion.Backer = try Suggestion.Backer(

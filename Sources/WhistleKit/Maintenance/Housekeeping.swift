@@ -16,6 +16,13 @@ extension Library {
 
     /// Leaves no copy of what has been deleted: in a saved reply, a text index, a free page or the log.
     func eraseDeletedText() throws {
+        try writeUnsigned { context in
+            let readable: SQL = "FROM rejected_song WHERE title_key NOT LIKE 'sha256:%'"
+            for row in try context.transaction.rows("SELECT * \(readable)") {
+                try context.suggestions.rememberRejection(of: row["title_key"], on: row["whistle"])
+            }
+            try context.transaction.execute("DELETE \(readable)")
+        }
         try database.write { transaction in
             let lastDeletion: SQL = "SELECT max(made_at) FROM change WHERE visibility_after IS NULL"
             try Receipt.forgetResponses(where: "created_at <= (\(lastDeletion))", in: transaction)

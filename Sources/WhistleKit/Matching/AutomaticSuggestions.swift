@@ -115,7 +115,7 @@ extension Context {
             let answer: Row? = try transaction.rows(
                 """
                 SELECT s.* FROM \(SuggestionTable.tables) WHERE s.id = \(source.record.answer?.suggestion)
-                AND s.state = 'accepted' AND \(Access.wholeAudienceMayList(of: target))
+                AND s.state = 'accepted' AND NOT \(SuggestionTable.isByTheBanned) AND \(Access.wholeAudienceMayList(of: target))
                 """
             ).first
             return try answer.map {

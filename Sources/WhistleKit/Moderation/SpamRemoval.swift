@@ -6,6 +6,13 @@ struct SpamRemoval {
     private var transaction: any Transaction { context.transaction }
 
     func run() throws {
+        // First, while the matcher's copies of their whistles' answers still say where they came from.
+        try hide(
+            .suggestion,
+            """
+            SELECT s.id FROM whistle w JOIN suggestion a ON a.whistle = w.seq JOIN suggestion s ON s.from_answer = a.seq
+            WHERE w.owner = \(person) AND s.state <> 'accepted'
+            """)
         try hide(.whistle, "SELECT id FROM whistle WHERE owner = \(person)")
         // The matcher's copies of their answers are among these. What an asker has accepted stays.
         try hide(.suggestion, "SELECT id FROM suggestion WHERE written_by = \(person) AND state <> 'accepted'")

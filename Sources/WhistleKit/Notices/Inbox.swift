@@ -63,6 +63,7 @@ struct Inbox {
             WHEN \(Notice.Kind.posted) THEN \(standing) = 0 AND \(access.mayReadMessage(givenID: true))
             WHEN \(Notice.Kind.invited) THEN \(standing) = 1 AND \(access.mayKnowChannel)
             WHEN \(Notice.Kind.reminder) THEN \(access.owns) AND NOT \(WhistleTable.isSolved)
+            AND EXISTS (SELECT 1 FROM suggestion WHERE whistle = w.seq AND state = 'proposed')
             ELSE \(access.mayOpen) AND s.state = \(Suggestion.State.accepted) END
             """
     }

@@ -103,7 +103,11 @@ struct Notifier {
 
     private func announce(suggestion seq: Int, on whistle: Int) throws {
         guard try transaction.exists("SELECT 1 FROM suggestion WHERE seq = \(seq)") else { return }
-        try context.notices.tell(followers(of: whistle), .suggested, of: Subject(whistle: whistle, suggestion: seq))
+        // Every guesser follows, so telling all of them of every guess would grow with the square.
+        let isCrowded: Bool = try transaction.exists(
+            "SELECT 1 FROM whistle WHERE seq = \(whistle) AND suggestion_count > 50")
+        try context.notices.tell(
+            followers(of: whistle, onlyOwner: isCrowded), .suggested, of: Subject(whistle: whistle, suggestion: seq))
     }
 
     private func announce(answer seq: Int, on whistle: Int) throws {
@@ -128,11 +132,12 @@ struct Notifier {
     }
 
     /// An owner follows with no row, which spares an import one for each whistle.
-    private func followers(of whistle: Int) throws -> [Reader] {
+    private func followers(of whistle: Int, onlyOwner: Bool = false) throws -> [Reader] {
         try transaction.values(
             """
             SELECT f.follower FROM follow f JOIN whistle w ON w.seq = f.whistle
             WHERE w.seq = \(whistle) AND f.is_muted = 0 AND \(Access.mayOpen(as: "f.follower"))
+            AND \(onlyOwner ? "f.follower = w.owner" : "1 = 1" as SQL)
             UNION SELECT w.owner FROM whistle w JOIN person p ON p.seq = w.owner
             WHERE w.seq = \(whistle) AND p.is_removed = 0
             AND NOT EXISTS (SELECT 1 FROM follow WHERE whistle = w.seq AND follower = w.owner)

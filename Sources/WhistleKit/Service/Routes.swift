@@ -38,7 +38,7 @@ extension Route {
         Route(.get, "/suggestions/{id}", GetSuggestion.self, "Get a suggestion."),
         Route(.get, "/whistles/{whistle}/titles", CompleteTitle.self, "Offer known titles for a guess."),
         Route(.get, "/me/guesses", ListGuesses.self, "List your guesses, and how each stands."),
-        Route(.get, "/leaderboard", GetLeaderboard.self, "List who has solved the most.", cost: .matching),
+        Route(.get, "/leaderboard", GetLeaderboard.self, "List who has solved the most."),
         Route(.get, "/ids/suggestion", ResolveSuggestionID.self, "Complete the start of a suggestion's ID."),
     ]
 

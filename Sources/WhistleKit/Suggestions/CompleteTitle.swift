@@ -24,7 +24,7 @@ extension CompleteTitle: ReadOperation {
             SELECT s.title, s.artist FROM \(SuggestionTable.tables)
             WHERE s.seq IN (\(context.transaction.keys(in: Schema.suggestionWords, matching: words.map { [$0] })))
             AND s.state = 'accepted' AND \(context.access.mayList) AND \(Access.wholeAudienceMayList(of: target))
-            ORDER BY s.seq DESC LIMIT 50
+            AND NOT \(SuggestionTable.isByTheBanned) ORDER BY s.seq DESC LIMIT 50
             """
         ).map { try Title(title: $0["title"], artist: $0["artist"]) }
         let tunes: [Title] = try ListTunes(search: search, limit: min(50, context.limits.pageSize)).run(in: context)

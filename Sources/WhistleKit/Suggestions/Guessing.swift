@@ -28,7 +28,7 @@ extension AddSuggestion: WriteOperation {
         let artist: String? = try context.limits.title(artist, called: "artist")
         let song: Song = Song(title, by: artist)
         let namesakes: [SuggestionTable.Namesake] = try context.suggestions.namesakes(of: song, on: target.seq)
-        guard !namesakes.contains(where: { $0.state == "hidden" }) else {
+        guard !namesakes.contains(where: { $0.isForbidden && ($0.hasTitle || $0.song.isCertainly(song)) }) else {
             throw Problem(
                 .alreadyRejected, "A moderator has hidden that guess on this whistle.", hint: "Try another song.")
         }

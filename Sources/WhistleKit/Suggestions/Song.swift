@@ -6,7 +6,7 @@ struct Song {
         let artist: String?
         /// The artist as typed.
         let credit: String?
-        /// "Stand by Me" can be cut at its "by", but that alone does not make it "Stand".
+        /// "Stand by Me" and "Day by Day" can be cut at their "by", but that alone does not make them other songs.
         var isDoubtful: Bool = false
     }
 
@@ -21,8 +21,13 @@ struct Song {
             let left: String = words[..<index].joined(separator: " ")
             let right: String = words[(index + 1)...].joined(separator: " ")
             var reading: Reading = Reading(left, by: right)
+            // "Help - Live" names a version, and no artist.
+            if index == words.count - 2, SongName.keyOfAnyVersion(title) == SongName.key(left) {
+                return [Reading(left, by: nil)]
+            }
             guard words[index].lowercased() == "by" else { return [reading, Reading(right, by: left)] }
-            reading.isDoubtful = index == 1 || Song.pronouns.contains(SongName.key(String(words[index + 1])))
+            let isBeforePronoun: Bool = Song.pronouns.contains(SongName.key(String(words[index + 1])))
+            reading.isDoubtful = isBeforePronoun || reading.title == reading.artist
             return [reading]
         }
         readings = [whole] + cuts.filter { artist == nil || $0.artist == whole.artist }

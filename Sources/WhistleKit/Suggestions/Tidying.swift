@@ -18,14 +18,14 @@ extension MergeSuggestions: WriteOperation {
                 .invalidInput, "Those are not two guesses on one whistle.", hint: "Choose another guess to merge with.")
         }
         try context.votes.move(from: source, to: target)
-        if (source.record.createdAt, source.seq) < (target.record.createdAt, target.seq), !target.record.automatic,
-            !target.record.unverified
-        {
-            let earlier: SQL =
-                "FROM suggestion earlier WHERE earlier.seq = \(source.seq) AND earlier.author IS NOT NULL"
+        let isEarlier: Bool = (source.record.createdAt, source.seq) < (target.record.createdAt, target.seq)
+        let author: Int? = try context.transaction.value(
+            "SELECT author FROM suggestion WHERE seq = \(source.seq) AND author IS NOT NULL")
+        if isEarlier, !target.record.unverified, let author {
+            // Marked, since the words are not the new author's own.
             try table.update(
-                set: "author = (SELECT author \(earlier)), created_at = \(source.record.createdAt)",
-                where: "seq = \(target.seq) AND EXISTS (SELECT 1 \(earlier))")
+                set: "author = \(author), created_at = \(source.record.createdAt), is_automatic = 0, is_corrected = 1",
+                where: "seq = \(target.seq)")
         }
         // The names that it brings are still only the importer's word.
         if source.record.unverified { try table.update(set: "is_unverified = 1", where: "seq = \(target.seq)") }
@@ -64,6 +64,13 @@ extension CorrectAnswer: WriteOperation {
         let artist: String? = try artist == nil ? old.artist : context.limits.title(artist, called: "artist")
         if (title, artist) != (old.title, old.artist) {
             try context.suggestions.correct(context.suggestions.opened(old.suggestion), title: title, artist: artist)
+        }
+        let (answer, song): (StoredSuggestion, Song) = (
+            try context.suggestions.opened(old.suggestion), Song(title, by: artist)
+        )
+        for twin in try context.suggestions.namesakes(of: song, on: answer.whistle)
+        where twin.id != old.suggestion && twin.state == "proposed" && twin.song.mayBe(song) {
+            _ = try MergeSuggestions(twin.id, into: old.suggestion).run(in: context)
         }
         return try context.suggestions.opened(old.suggestion).record
     }

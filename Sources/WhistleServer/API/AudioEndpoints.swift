@@ -78,7 +78,6 @@ extension Endpoint {
             let shape: Shape = .record(name: name, fields)
             let query: JSONValue = .object(try visit.request.query.members(for: shape))
             try shape.check(query)
-            try visit.spendWrites()
             return visit.answer(on: visit.site.workers.playing) {
                 let audio: DownloadedAudio = try fetch(visit, .text(visit.parameters["id"] ?? ""), query)
                 return response(

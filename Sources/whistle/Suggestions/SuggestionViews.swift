@@ -13,7 +13,7 @@ extension Suggestion {
             }
         let origin: String? = automatic ? "automatic" : author.map { "from " + $0 }
         let place: [Text] = [source].compactMap { $0 }.map {
-            "    \("At \(TimeSpan.clock($0.offsetSeconds)) in \($0.kind) \($0.id). `whistle hear \(id)` plays it.", .dim)"
+            "    \("At \(TimeSpan.clock($0.offsetSeconds)) in \($0.kind) \($0.id), which `whistle hear` plays.", .dim)"
         }
         let credit: String =
             ([

@@ -3,7 +3,7 @@ import WhistleKit
 
 /// How one's guesses stand, and who has solved the most.
 enum GuesserPages {
-    static let endpoints: [Endpoint] = [.page("/guesses", guesses), .page("/leaders", cost: .matching, leaders)]
+    static let endpoints: [Endpoint] = [.page("/guesses", guesses), .page("/leaders", leaders)]
 
     static func tabs(current: String) -> HTML {
         let links: [(String, String)] = [

@@ -81,7 +81,8 @@ enum Guesses {
         guard let source: Suggestion.Source = guess.source else { return "From the matcher" }
         let place: HTML =
             source.book.map { "the “\(words: $0)” tunebook" } ?? "<a href=\"/w/\(source.id)\">a solved whistle</a>"
-        return "From the matcher, which heard it in \(place)\(if: source.offsetSeconds >= 1, " at \(TimeSpan.clock(source.offsetSeconds))")"
+        return
+            "From the matcher, which heard it in \(place)\(if: source.offsetSeconds >= 1, " at \(TimeSpan.clock(source.offsetSeconds))")"
     }
 
     private static func merging(_ guesses: [Suggestion], on whistle: Whistle) -> HTML {
