@@ -54,7 +54,9 @@ class Site:
         return str(self.call("POST", f"/whistles?{query}", token, audio)["whistle"]["id"])
 
     def guess(self, token: str, whistle: str) -> str:
-        return str(self.call("POST", f"/whistles/{whistle}/suggestions", token, {"title": f"Song {next(self.numbers)}"})["id"])
+        return str(
+            self.call("POST", f"/whistles/{whistle}/suggestions", token, {"title": f"Song {next(self.numbers)}"})["id"]
+        )
 
     def begin(self, line: str, body: bytes = b"", length: int = 0, token: str = "") -> socket.socket:
         """Sends a request, up to any refusal, and reads nothing."""

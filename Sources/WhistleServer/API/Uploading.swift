@@ -69,7 +69,7 @@ extension Visit {
         let receiver: RecordingReceiver = try RecordingReceiver(self, isForm: isForm, isKept: isKept)
         let finish: () -> Reaction = { [self] in
             answer(on: isQuery ? site.workers.matching : site.workers.uploading, evenIfAbandoned: !isQuery) {
-                try withExtendedLifetime(receiver) { try respond(receiver.finish()) }
+                try withExtendedLifetime(receiver) { try respond(receiver.finish(durable: !isQuery)) }
             }
         }
         return isForm ? .readParts(take: receiver.take, finish: finish) : .read(take: receiver.append, finish: finish)
@@ -126,13 +126,13 @@ private final class RecordingReceiver: @unchecked Sendable {
         fields[fields.count - 1].bytes += part.bytes
     }
 
-    func finish() throws -> Arrival {
+    func finish(durable: Bool) throws -> Arrival {
         guard hasFile else {
             throw Problem(
                 .invalidInput, "The form has no part called 'file'.", hint: "With curl, add -F file=@tune.wav.")
         }
         return Arrival(
-            staged: try incoming.finish(), fileName: fileName,
+            staged: try incoming.finish(durable: durable), fileName: fileName,
             fields: Parameters(fields.map { ($0.name, String(decoding: $0.bytes, as: UTF8.self)) }))
     }
 

@@ -43,9 +43,10 @@ package final class IncomingAsset {
         try file.write(block)
     }
 
-    package func finish() throws -> StagedAsset {
+    /// What will only be read need not be `durable`, and syncing it would hold up everyone's commits.
+    package func finish(durable: Bool = true) throws -> StagedAsset {
         try file.restrict(to: 0o400)
-        try file.sync()
+        if durable { try file.sync() }
         let id: AssetID = try AssetID(finishing: digest)
         isFinished = true
         return StagedAsset(id: id, size: size, path: path, area: area)
