@@ -27,15 +27,17 @@ let package = Package(
             plugins: ["EmbedFiles"]),
         .target(
             name: "WhistleMelody",
-            dependencies: ["WhistleSystem", "CArchive", "CConvolution", "CKissFFT", "CMelodyScan"],
+            dependencies: ["WhistleSystem", "CConvolution", "CKissFFT", "CMelodyScan"],
             plugins: ["EmbedFiles"]),
         .target(name: "CArchive"),
         .target(name: "CConvolution"),
         .target(name: "CMelodyScan"),
         .plugin(name: "EmbedFiles", capability: .buildTool(), exclude: ["embed.sh"]),
-        .target(name: "WhistleAudio", dependencies: ["WhistleSystem", "CLoudness", "CSndfile", "CSoxr"]),
+        .target(name: "WhistleAudio", dependencies: ["WhistleSystem", "CLoudness", "CSndfile", "CSoxr", "CTags"]),
+        .target(name: "CTags", linkerSettings: [.linkedLibrary("tag")]),
         .target(name: "WhistleStorage", dependencies: ["WhistleSystem", "CSQLite"]),
-        .target(name: "WhistleSystem", dependencies: ["CCrypto", "CExpat", "CLinux", "CSodium", "CUTF8Proc"]),
+        .target(
+            name: "WhistleSystem", dependencies: ["CArchive", "CCrypto", "CExpat", "CLinux", "CSodium", "CUTF8Proc"]),
 
         .executableTarget(name: "melody-benchmark", dependencies: ["WhistleMelody"], path: "Benchmarks/Melody"),
 
@@ -66,7 +68,8 @@ let package = Package(
         systemLibrary("CSQLite", debianPackage: "libsqlite3-dev"),
         systemLibrary("CUTF8Proc", debianPackage: "libutf8proc-dev"),
     ],
-    swiftLanguageModes: [.v6]
+    swiftLanguageModes: [.v6],
+    cxxLanguageStandard: .cxx17
 )
 
 // Unoptimised, the signal processing takes most of the tests' time. Only scripts/test asks for this, since a package with

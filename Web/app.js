@@ -1,6 +1,6 @@
 // What every page has: forms that do not reload it, play buttons in lists, copying a link, and the inbox's badge.
 import { playClip } from "./clips.js";
-import { alertNear, announce, element, replaceParts, showProblem } from "./dom.js";
+import { alertNear, announce, element, replaceParts, showLocalDays, showProblem } from "./dom.js";
 import { watchNotices } from "./notices.js";
 import { fetchPage, post, signUpIfNew } from "./server.js";
 
@@ -55,6 +55,7 @@ document.addEventListener("click", ({ target }) => {
 
 for (const button of document.querySelectorAll("[data-share]")) button.hidden = !navigator.share;
 
+showLocalDays();
 if (document.querySelector("[data-push]")) import("./push.js");
 if (document.body.dataset.account) watchNotices();
 document.addEventListener("signedup", () => {

@@ -109,6 +109,7 @@ function upload() {
   const [body, recording, request] = [new FormData(), editor.recording(), new XMLHttpRequest()];
   for (const name of [...DETAILS, "song", "artist"]) body.append(name, form.elements[name].value);
   const name = draft.file.name ?? "";
+  body.append("utcOffset", -new Date(draft.file.lastModified ?? Date.now()).getTimezoneOffset());
   body.append("file", recording, recording === draft.file || !name ? name : name.replace(/(\.\w+)?$/, ".wav"));
   return new Promise((resolve, reject) => {
     request.open("POST", "/ask");

@@ -25,7 +25,8 @@ export function toggleSound(button, start) {
 export function playClip(button, address, id) {
   toggleSound(button, (onEnd) => {
     const audio = new Audio(address);
-    audio.onended = onEnd;
+    // A part pauses at its end.
+    audio.onended = audio.onpause = onEnd;
     audio.play().then(
       () => id && heard.add(id),
       (error) => {
@@ -34,7 +35,10 @@ export function playClip(button, address, id) {
         onEnd();
       },
     );
-    return () => audio.pause();
+    return () => {
+      audio.onpause = null;
+      audio.pause();
+    };
   });
 }
 

@@ -16,12 +16,20 @@ export function clock(seconds) {
   return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
 }
 
+/** The server writes days as they are in UTC. */
+export function showLocalDays(root = document) {
+  for (const time of root.querySelectorAll("[data-day]")) {
+    time.textContent = new Date(time.dateTime).toLocaleDateString(undefined, { dateStyle: "medium" });
+  }
+}
+
 // Each part as the server last sent it, so that one which has not changed keeps what is typed or playing in it.
 const served = new WeakMap();
 
 /** Replaces elements with the server's newer ones of the same id, keeping the focus and any message where they were. */
 export function replaceParts(fresh, ids) {
   const focused = document.activeElement;
+  showLocalDays(fresh);
   for (const id of ids) {
     const [old, next] = [document.getElementById(id), fresh.getElementById(id)];
     if (!old || !next) continue;

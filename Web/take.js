@@ -4,17 +4,12 @@ import { bars, RATE, toWAV } from "./samples.js";
 
 const SHORTEST = 1;
 
-/** `onTrim` is called when a handle is let go. */
-export function takeEditor(panel, onTrim) {
-  const [start, end, listen, length] = ["start", "end", "listen", "length"].map((name) => panel.querySelector(`[data-${name}]`));
-  let file, samples, address;
-
-  const isWhole = () => !samples || (start.valueAsNumber === 0 && end.valueAsNumber >= Number(end.max));
-  const part = () => samples.subarray(start.valueAsNumber * RATE, end.valueAsNumber * RATE);
+/** The two handles over a waveform. `onTrim` is called when one is let go. */
+export function trimHandles(panel, onTrim) {
+  const [start, end, length] = ["start", "end", "length"].map((name) => panel.querySelector(`[data-${name}]`));
 
   function draw() {
     claimSound();
-    if (!samples) return (length.textContent = file.name ?? "");
     for (const [name, slider] of Object.entries({ start, end })) {
       panel.style.setProperty(`--${name}`, `${(100 * slider.value) / slider.max}%`);
       slider.setAttribute("aria-valuetext", `${slider.value} seconds`);
@@ -31,6 +26,17 @@ export function takeEditor(panel, onTrim) {
     draw();
   };
   start.onchange = end.onchange = onTrim;
+  return { start, end, length, draw };
+}
+
+export function takeEditor(panel, onTrim) {
+  const { start, end, length, draw } = trimHandles(panel, onTrim);
+  const listen = panel.querySelector("[data-listen]");
+  let file, samples, address;
+
+  const isWhole = () => !samples || (start.valueAsNumber === 0 && end.valueAsNumber >= Number(end.max));
+  const part = () => samples.subarray(start.valueAsNumber * RATE, end.valueAsNumber * RATE);
+
   listen.onclick = () => {
     if (address) URL.revokeObjectURL(address);
     playClip(listen, (address = URL.createObjectURL(editor.recording())));
@@ -48,6 +54,7 @@ export function takeEditor(panel, onTrim) {
         for (const path of panel.querySelectorAll(".bars")) path.setAttribute("d", picture);
       }
       draw();
+      if (!samples) length.textContent = file.name ?? "";
     },
     trim: () => (isWhole() ? null : [start.valueAsNumber, end.valueAsNumber]),
     /** An untrimmed file goes as it is, byte for byte. */

@@ -41,7 +41,7 @@ prepare_to_build() {
     command -v swift >/dev/null || fail "Swift 6 is not on the PATH. Get it from https://www.swift.org/install/linux/"
     install_packages libsndfile1-dev libsoxr-dev libsqlite3-dev libssl-dev libutf8proc-dev libkissfft-dev \
         libebur128-dev libsodium-dev libexpat1-dev libarchive-dev libmicrohttpd-dev libcurl4-openssl-dev libpq-dev \
-        ffmpeg:ffmpeg
+        libtag1-dev ffmpeg:ffmpeg
 }
 
 # Builds $program, with the Swift runtime inside it, unless it is newer than every source.

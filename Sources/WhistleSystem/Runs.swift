@@ -16,3 +16,11 @@ extension Array {
         return runs
     }
 }
+
+extension Sequence where Element: Hashable {
+    /// In order, without repeats.
+    package var distinct: [Element] {
+        var seen: Set<Element> = []
+        return filter { seen.insert($0).inserted }
+    }
+}

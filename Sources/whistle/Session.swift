@@ -90,9 +90,9 @@ final class Session: Sendable {
     }
 
     /// The records named by the operands, where `-` stands for IDs on standard input.
-    func ids<ID>(_ resolve: (String) async throws -> ID) async throws -> [ID] {
+    func ids<ID>(after skipped: Int = 0, _ resolve: (String) async throws -> ID) async throws -> [ID] {
         var ids: [ID] = []
-        for operand in input.operands.map(\.text) {
+        for operand in input.operands.dropFirst(skipped).map(\.text) {
             for typed in operand == "-" ? try PipedIDs.read(File.standardInput()) : [operand] {
                 ids.append(try await resolve(typed))
             }

@@ -148,17 +148,17 @@ def test_the_host_logs_in_and_finds_a_private_import_by_name_and_by_whistling(si
     site.run("import", site.ode.parent)
     site.post("--title", "A stranger's", user="bo")
     host = site.log_in(person(), "host")
-    expect(host.locator(".card", has_text="ode-to-joy.wav")).to_contain_text("Private")
+    expect(host.locator(".memos tr", has_text="ode-to-joy.wav")).to_contain_text("Private")
     host.get_by_text("Find one by whistling it").click()
     record(host, 7, button="Whistle")
     expect(host.locator(".candidates li").first).to_contain_text("ode-to-joy.wav")
     expect(host.locator(".candidates")).not_to_contain_text("stranger")
     host.get_by_role("searchbox").fill("ode")
     host.keyboard.press("Enter")
-    expect(host.locator(".card")).to_have_count(1)
+    expect(host.locator(".memos tbody tr")).to_have_count(1)
 
     stranger = person(expected=["404"])
-    assert stranger.goto(host.locator(".card a").get_attribute("href")).status == 404
+    assert stranger.goto(host.locator(".memos th a").get_attribute("href")).status == 404
 
 
 def test_a_take_belongs_to_one_tab_and_one_login_and_a_replaced_one_can_be_had_back(site, person):

@@ -97,7 +97,7 @@ def populate(site):
     for number, (genre, comment) in enumerate(stories):
         other = site.post("--genre", genre, "--comment", comment, user=["bo", "cy"][number % 2], file=samples[number])
     site.run("accept", site.run("suggest", other, "Greensleeves", user="ada")[0]["id"], user="bo")
-    site.post("--visibility", "private", user="ada")
+    site.run("import", site.ode.parent, "--field", "mood=calm, slow", user="ada")
     asked = site.post(
         "--genre",
         "classical",
@@ -178,6 +178,8 @@ def test_every_page_passes_axe_and_fits_the_screen(site, person, scheme, width):
     pages |= {"channels": "/channels", "room": "/c/choir", "members": "/c/choir/members", "share": f"/w/{asked}/share"}
     pages |= {"report": f"/report/{guess}", "leaving": "/account/delete", "admin": "/admin"}
     pages |= {"guesses": "/guesses", "leaders": "/leaders", "questions": "/"}
+    pages |= {"takes": "/takes", "trim": f"/w/{asked}/trim", "many": "/mine/edit?all=1", "folder": "/mine?field=mood"}
+    pages |= {"memo": "/w/" + site.run("list", "--field", "mood", user="ada")[0]["id"]}
     pages |= {"tunes": "/tunes?search=the"}
     pages |= {"people": "/admin/users", "reports": "/admin/reports", "hidden": "/admin/log?show=standing"}
     for name, path in pages.items():

@@ -116,6 +116,31 @@ struct DecodingTests {
         #expect(tags["genre"] == "Jazz" && tags["title"] == "Café = 1; #2")
     }
 
+    @Test(arguments: [
+        (3, ["TCON": "(17)"], "genre", "Rock"), (4, ["TCON": "8\0Live"], "genre", "Jazz; Live"),
+        (3, ["TYER": "2019", "TDAT": "2304", "TIME": "1805"], "date", "2019-04-23 18:05"),
+        (3, ["COMM": "engMemo\0At dusk"], "comment", "At dusk"), (3, ["TRCK": "7"], "track", "7"),
+    ])
+    func id3IsReadInAllItsForms(version: UInt8, frames: [String: String], name: String, expected: String) throws {
+        let body = frames.flatMap { $0.utf8 + [0, 0, 0, UInt8($1.utf8.count + 1), 0, 0, 0] + $1.utf8 }
+        let tag = "ID3".utf8 + [version, 0, 0, 0, 0, 0, UInt8(body.count)] + body
+        #expect(try measure(tag + tone.encoded("-id3v2_version 0 -f mp3")).tags[name]?.hasPrefix(expected) == true)
+    }
+
+    @Test(arguments: ["-f flac", "-c:a libvorbis -f ogg", "-f ipod", "-f webm", "-f caf"])
+    func aCommentAndANumberedGenreAreReadInAnyContainer(options: String) throws {
+        let tags = try measure(tone.encoded(options, ["-metadata", "comment=At dusk", "-metadata", "genre=17"])).tags
+        #expect(tags["comment"] == "At dusk")
+        if !["-f webm", "-f caf"].contains(options) { #expect(tags["genre"] == "Rock") }
+    }
+
+    @Test(arguments: ["-map 1 -map 0", "-map 0 -map 1", "-map 1 -map 1 -map 0"])
+    func soundIsHeardOnAnyTrack(order: String) throws {
+        let file = try tone.encoded("-f lavfi -t 0.6 -i anullsrc=r=44100:cl=stereo \(order) -c:a aac -f mp4")
+        let heard = try measure(file)
+        #expect(heard.amplitude > 0.05 && heard.seconds > 0.9 && !heard.isIncomplete)
+    }
+
     @Test func latin1TagsAreRead() throws {
         var bytes = try tone.encoded("-metadata title=CafX -f wav")
         bytes[try #require(bytes.offset(of: "CafX")) + 3] = 0xE9

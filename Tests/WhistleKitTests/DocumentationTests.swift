@@ -10,7 +10,10 @@ struct DocumentationTests {
         let libraries = projectRoot / "Sources/Libraries"
         let modules =
             try libraries.entries().map { libraries / $0 }
-            + ["Modules", "CArchive.build", "CConvolution.build", "CHTTPLibraries.build", "CMelodyScan.build"].map {
+            + [
+                "Modules", "CArchive.build", "CConvolution.build", "CHTTPLibraries.build", "CMelodyScan.build",
+                "CTags.build",
+            ].map {
                 LocalPath(CommandLine.arguments[0]).parent / $0
             }
         try runTool(

@@ -33,6 +33,49 @@ struct ABCTests {
     ])
     func pitches(music: String, expected: String) throws { #expect(try names(music) == expected) }
 
+    @Test(arguments: [
+        "CDE|\n%%begintext\nT:AB\n\nBad | cafe\n%%endtext", "CDE|\nPlay AABB", "CDE|] Repeat ad lib",
+        "CD\"^a \\\"bad\\\" egg\"E|",
+        "CDE|\nAlso called \"The Bee\"!", "CDE|\n\nPlay it twice | then end", "CD!no repeat!E|", "CD[r:a bad edge]E|",
+    ])
+    func wordsAreNotPlayed(music: String) throws { #expect(try names(music) == "C D E") }
+
+    @Test(arguments: [
+        ("", "V:1 clef=bass\nC,G,C,|\nV:2\ncde|"), ("V:L bass\nV:R\n", "[V:L]C,G,C,|\n[V:R]cde|"),
+        ("V:1 clef=F4\nV:2 name=\"bass clef\"\n", "C,G,C,|\nV:2\ncde|"), ("", "V:1\nK:C bass\nC,G,C,|\nV:2\ncde|"),
+        ("", "V:1\n[K:clef=bass]C,G,C,|\nV:2\nI:clef bass\nCGC|\nV:3\ncde|"),
+        ("V:1 bass\nV:2 bass\n", "V:1\ncde|\nV:2\nCGC|"),
+        ("V:1\nV:2\n", "V:2\ncde|"),
+    ])
+    func theMelodyIsTheFirstVoiceWithNoBassClef(header: String, music: String) throws {
+        #expect(try names(music, header: header) == "C5 D5 E5")
+    }
+
+    @Test(arguments: [
+        ("Dphr^f", "", "F# C Eb"), ("D=c", "", "F# C E"), ("Dmaj exp _e", "", "F C Eb"), ("none ^c", "", "F C# E"),
+        ("C middle=c", "", "F C E"), ("C transpose=2", "", "G D F#"), ("C octave=1", "", "F5 C5 E5"),
+        ("C treble-8", "", "F3 C3 E3"), ("C", "%%MIDI transpose -1\n", "E B3 Eb"), ("C", "%%transpose 2\n", "G D F#"),
+        ("C", "V:1 transpose=-12\n", "F3 C3 E3"), ("C sound=CD", "", "G D F#"),
+    ])
+    func whatIsSaidOfPitchIsObeyed(key: String, header: String, expected: String) throws {
+        #expect(try names("FCE", key: key, header: header) == expected)
+    }
+
+    @Test(arguments: [("not", "F# F F5"), ("octave", "F# F# F5"), ("pitch", "F# F# F#5")])
+    func accidentalsCarryAsFarAsTheTuneSays(reach: String, expected: String) throws {
+        #expect(try names("^FFf", header: "%%propagate-accidentals \(reach)\n") == expected)
+    }
+
+    @Test(arguments: [
+        (#"\u00e9\U000000e9\351&#233;&#xE9;&eacute;\'e\'{e}{\'e}"#, "ééééééééé"),
+        (#"\uA\Ho\vs\cc\,c\oa\;a\=o\.z"#, "Ăőšççåąōż"),
+        (#"\ss{\o}\/L\TH&eth;&OElig;\'\i"#, "ßøŁÞðŒí"),
+        (#"R&B \& 100\% &quot;a\\b&quot; &nope; \z"#, #"R&B & 100% "a\b" &nope; \z"#),
+    ])
+    func everySpellingOfALetterIsThatLetter(typed: String, expected: String) throws {
+        #expect(try read("X:1\nT:\(typed)\nK:C\nCDE\n")[0].get().title == expected)
+    }
+
     @Test(
         arguments: [
             ("C2D/E//F3/2", [2, 0.5, 0.25, 1.5]), ("C>DE<<F", [1.5, 0.5, 0.25, 1.75]), ("C2-|C-CD-E", [4, 1, 1]),

@@ -61,16 +61,66 @@ struct MIDITests {
         #expect(try MIDIMelody.read(file(format: 0, named("Greensleeves") + melody)).title == "Greensleeves")
     }
 
-    @Test(arguments: ["untitled", "Track 1", "MAJOR_TRACK", "Piano RH", "Flute", "  "])
+    @Test(arguments: [
+        "untitled", "Track 1", "MAJOR_TRACK", "Piano RH", "Flute", "  ", "Steinway Grand Piano", "Nylon Guitar",
+        "Smooth Tenor Sax", "GS Reset", "Sequenced by Ada",
+    ])
     func aPlaceholderIsNoTitle(name: String) throws {
         #expect(try MIDIMelody.read(file(named(name) + playing(tune.map { [$0] }))).title == nil)
+    }
+
+    @Test(arguments: ["Piano Man", "The Magic Flute", "Song of the Harp"])
+    func aSongMayMentionAnInstrument(name: String) throws {
+        #expect(try MIDIMelody.read(file(named(name) + playing(tune.map { [$0] }))).title == name)
+    }
+
+    @Test(arguments: [
+        ["@KMIDI KARAOKE FILE", "@LENGL", "@TThe Lantern", "@TAda", "@TTyped by Bo"],
+        ["{#Title=The Lantern}{#Artist=Ada}"],
+    ])
+    func aKaraokeFileStatesItsTitleAndArtist(texts: [String]) throws {
+        let words = texts.flatMap { [0, 0xFF, 1, UInt8($0.utf8.count)] + $0.utf8 }
+        let read = try MIDIMelody.read(file(named("Soft Karaoke"), words, playing(tune.map { [$0] })))
+        #expect((read.title, read.artist) == ("The Lantern", "Ada"))
+    }
+
+    @Test func theSungPartComesBeforeALeadInstrumentAndItsBacking() throws {
+        let other = playing(tune.reversed().map { [$0 + 7] }, channel: 1)
+        for name in ["Lead Guitar", "Backing Vocals", "Synth Lead"] {
+            #expect(
+                try pitches(file(named(name) + other, named("Vocals") + playing(tune.map { [$0 - 12] })))
+                    == tune.map { $0 - 12 })
+        }
+    }
+
+    @Test func flawsThatPlayersPassOverCostNoMelody() throws {
+        let (melody, bass) = (named("Melody") + playing(tune.map { [$0] }), playing(tune.map { _ in [36] }, channel: 1))
+        let whole = file(melody, bass)
+        func stating(_ change: Int) -> [UInt8] { whole[..<21] + [UInt8(Int(whole[21]) + change)] + whole[22...] }
+        let flawed: [[UInt8]] = [
+            whole.dropLast(), whole.dropLast(30), file(melody).dropLast(3),
+            whole + [UInt8](repeating: 0x1A, count: 100),
+            stating(-9), stating(20), file([0, 0xF8, 0, 0xF2, 1, 2] + melody),
+            file([0, 0xFF, 0x51, 3, 0, 0, 0] + melody),
+            file(melody, [0, 0x40, 0x40] + bass), file(format: 2, melody), [UInt8](repeating: 0, count: 77) + whole,
+            file([0, 0x90, 79, 90, 100, 0xB0, 7, 100] + melody),
+        ]
+        for (index, bytes) in flawed.enumerated() { #expect(try pitches(bytes).suffix(12) == tune[...], "\(index)") }
+        #expect(throws: TuneFault.self) { try MIDIMelody.read(file(bass, melody).dropLast(30)) }
+    }
+
+    @Test(arguments: [0, 10] as [UInt8])
+    func aRepeatMayStartBeforeTheLastIsReleased(overlap: UInt8) throws {
+        let notes: [UInt8] = [60, 60, 60, 64, 64, 62]
+        let steps: [UInt8] = zip(notes, notes.dropFirst()).flatMap { [90, 0x90, $1, 90, overlap, 0x80, $0, 0] }
+        #expect(try pitches(file([0, 0x90, 60, 90] + steps + [90, 0x80, 62, 0])) == notes)
     }
 
     @Test func filesWithNoUsableMelodyAreRefused() {
         let endless: [UInt8] = [0xFF, 0xFF, 0xFF, 0x7F, 0x90, 60, 90, 1, 60, 0]
         let melody = playing(tune.map { [$0] })
         for bytes in [
-            file(playing(tune.map { [$0] }, channel: 9)), file(format: 2, melody), file(melody + endless),
+            file(playing(tune.map { [$0] }, channel: 9)), file(melody + endless),
             Array(file(melody).prefix(30)),
         ] {
             #expect(throws: TuneFault.self) { try MIDIMelody.read(bytes) }

@@ -45,7 +45,8 @@ struct AccessTableTests {
             // Only the matcher's have a sound.
             Trial("GetSuggestionAudio", "GET", "suggestions/\(guess)/audio") { _ in 404 },
             Trial(CorrectAnswer(of: id, artist: "Someone"), owning), Trial(ListGuesses(), accounts),
-            Trial(GetLeaderboard(), everyone),
+            Trial(GetLeaderboard(), everyone), Trial(ListTakes(), accounts),
+            Trial("GetNotes", "GET", "whistles/\(id)/notes?format=midi", open),
             Trial(MergeSuggestions(guess, into: guess)) { owning($0).map { $0 == 200 ? 400 : $0 } },
             Trial(ReopenWhistle(id), owning),
             Trial(RejectSuggestion(guess), owning), Trial(Withdraw(from: guess), guessing),

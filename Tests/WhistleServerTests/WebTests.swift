@@ -46,6 +46,15 @@ struct WebTests {
         }
     }
 
+    @Test func aProxysOwnLoginIsNoTokenAndNoExcuseForAnotherSite() async throws {
+        let (id, basic) = (try await hosted.post(0, by: "bo").id, ["Authorization": "Basic ZmFtaWx5OmV4YW1wbGU="])
+        #expect(try await hosted.call("GET", "/", headers: basic).status == 200)
+        for (site, status) in ["same-origin": 303, "cross-site": 403] {
+            let headers = basic.merging(["Sec-Fetch-Site": site]) { $1 }
+            #expect(try await submit("/w/\(id)/guess", [("song", "Song")], as: "cy", headers: headers).status == status)
+        }
+    }
+
     @Test(arguments: Visibility.all)
     func everyWhistlePageShowsOnlyWhatItsReaderMaySee(visibility: Visibility) async throws {
         let id = try await hosted.post(0, .init(comment: "Needle", visibility: visibility), by: "bo").id
@@ -55,7 +64,7 @@ struct WebTests {
                 endpoint.path.replacing("{id}", with: id.rawValue).replacing("{name}", with: "bo"),
                 endpoint.path.includes("{id}")
             )
-            let isOwners = ["edit", "delete", "accept", "reject", "reopen"].contains(where: path.hasSuffix)
+            let isOwners = ["edit", "trim", "delete", "accept", "reject", "reopen"].contains(where: path.hasSuffix)
             for person in ["cy", "passer-by"] {
                 let body = endpoint.method == "POST" ? Array("suggestion=\(guess)&song=Another".utf8) : nil
                 let reply = try await hosted.call(endpoint.method, path, as: person, body: body)

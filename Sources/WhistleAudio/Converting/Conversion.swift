@@ -10,6 +10,7 @@ extension AudioDecoder {
         -> AudioMeasurement
     {
         let source: AudioMeasurement = try measure()
+        try checkPart(isWithin: source.seconds)
         let plan: EncodingPlan = try EncodingPlan(format, sampleRate: sampleRate, channels: channels, source: source)
         var gain: Float = source.peak > 1 ? 0.99 / source.peak : 1
         if levelled {

@@ -9,9 +9,14 @@ package struct AudioDecoder {
     private let signature: FileSignature
     private let checkpoint: Checkpoint
     private let ahead: DecodedAhead?
+    /// The seconds that sinks are given; nil for all.
+    private let part: Range<Double>?
     var name: String { file.name }
 
-    package init(_ file: File, ahead: DecodedAhead? = nil, checkpoint: @escaping Checkpoint = { _, _ in }) throws {
+    package init(
+        _ file: File, ahead: DecodedAhead? = nil, part: Range<Double>? = nil,
+        checkpoint: @escaping Checkpoint = { _, _ in }
+    ) throws {
         let status: FileStatus = try file.status()
         guard status.kind == .regular else { throw Problem.notAFile(file.name, status.kind) }
         guard status.size > 0 else {
@@ -19,8 +24,18 @@ package struct AudioDecoder {
         }
         self.file = file
         self.checkpoint = checkpoint
-        self.ahead = ahead
+        self.ahead = ahead?.log.soundTracks == [0] ? ahead : nil
+        self.part = part?.clamped(to: 0..<Double.infinity)
         signature = try FileSignature(file)
+    }
+
+    func checkPart(isWithin seconds: Double) throws {
+        guard let part, part.lowerBound >= seconds else { return }
+        throw Problem(.invalidInput, "'\(name)' ends at \(TimeSpan.text(seconds)).", hint: "Start the part earlier.")
+    }
+
+    func tags(besides decoders: Tags.Found) throws -> [String: String] {
+        try Tags.read(file, as: signature.container, besides: decoders)
     }
 
     /// Sends every frame to a sink. A second decoder starts from the beginning, so `makeSink` may be called again.
@@ -40,12 +55,7 @@ package struct AudioDecoder {
         // A whole FLAC with an ID3v1 trailer reports the same error as a cut one.
         let broke: Bool = source.hadReadError && !source.isWhole(frames: report.frames)
         let leftUnread: Bool = try source.leftAudioUnread()
-        guard report.frames == 0 || broke || leftUnread else {
-            if report.tags["genre"] == nil, source.hasUnreadTags {
-                report.tags.merge(try tagsFromFFmpeg()) { own, _ in own }
-            }
-            return (sink, report)
-        }
+        guard report.frames == 0 || broke || leftUnread else { return (sink, report) }
         if ChildProcess.find("ffmpeg") == nil {
             // What came before the break is all there is to have. Unread audio, though, would be lost silently.
             if broke, report.frames > 0, report.isIncomplete { return (sink, report) }
@@ -71,12 +81,11 @@ package struct AudioDecoder {
         }
         do {
             let source: FFmpegSource =
-                try ahead.map(FFmpegSource.init)
-                ?? FFmpegSource(program, reading: file, pastStatedLength: pastStatedLength)
-            try source.start()
+                try ahead.map(FFmpegSource.started)
+                ?? FFmpegSource.started(program, reading: file, pastStatedLength: pastStatedLength)
             var report: DecodeReport = DecodeReport(format: signature.container ?? "mp3")
             let sink: Sink = try pump(source, into: makeSink, report: &report)
-            let (tags, log): ([String: String], FFmpegLog) = try source.finish()
+            let (tags, log): (Tags.Found, FFmpegLog) = try source.finish()
             report.tags = tags
             report.isIncomplete =
                 try signature.statedBytes ?? 0 > file.status().size
@@ -88,15 +97,6 @@ package struct AudioDecoder {
         }
     }
 
-    /// Tags are a nicety, so a file that libsndfile has read is not refused for want of them.
-    private func tagsFromFFmpeg() throws -> [String: String] {
-        do {
-            return try decodeWithFFmpeg { _ in Discard() }.1.tags
-        } catch let problem as Problem where [.missingProgram, .unreadableAudio].contains(problem.code) {
-            return [:]
-        }
-    }
-
     private func pump<Sink: AudioSink>(
         _ source: some AudioSource, into makeSink: (StreamLayout) throws -> Sink, report: inout DecodeReport
     ) throws -> Sink {
@@ -105,13 +105,20 @@ package struct AudioDecoder {
         let sink: Sink = try makeSink(layout)
         let buffer: UnsafeMutableBufferPointer<Float> = .allocate(capacity: StreamLayout.blockFrames * layout.channels)
         defer { buffer.deallocate() }
+        func frame(at seconds: Double) -> Int { Int((min(seconds, 1e9) * Double(layout.sampleRate)).rounded()) }
+        let wanted: Range<Int> = frame(at: part?.lowerBound ?? 0)..<frame(at: part?.upperBound ?? .infinity)
         // Headers lie about length, so frames are counted and nothing is allocated from them.
         while case let frames = try source.read(into: buffer), frames > 0 {
             let block: UnsafeMutableBufferPointer<Float> = .init(rebasing: buffer[..<(frames * layout.channels)])
             report.spoiledSamples += AudioDecoder.zeroSpoiledSamples(in: block)
+            let kept: Range<Int> = (wanted.lowerBound - report.frames..<wanted.upperBound - report.frames)
+                .clamped(to: 0..<frames)
             report.frames += frames
             try checkpoint(layout, Double(report.frames) / Double(layout.sampleRate))
-            try sink.take(UnsafeBufferPointer(block))
+            if kept.isEmpty { continue }
+            try sink.take(
+                UnsafeBufferPointer(
+                    rebasing: block[kept.lowerBound * layout.channels..<kept.upperBound * layout.channels]))
         }
         return sink
     }
@@ -156,10 +163,6 @@ package struct AudioDecoder {
     private var noAudio: Problem {
         Problem(.emptyFile, "'\(name)' has a header but no audio.", hint: "Record or export it again.")
     }
-}
-
-private final class Discard: AudioSink {
-    func take(_ samples: UnsafeBufferPointer<Float>) {}
 }
 
 extension Problem {

@@ -30,7 +30,7 @@ package protocol AudioSink: AnyObject {
 struct DecodeReport {
     var format: String
     var frames: Int = 0
-    var tags: [String: String] = [:]
+    var tags: Tags.Found = []
     var isIncomplete: Bool = false
     /// Samples that were NaN or infinite, and were read as zero.
     var spoiledSamples: Int = 0

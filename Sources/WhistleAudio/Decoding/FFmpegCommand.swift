@@ -1,6 +1,6 @@
 import WhistleSystem
 
-/// One run of ffmpeg over some files. Each gives its first sound track, as floats in an AU file, and its tags.
+/// One run of ffmpeg over some files. Each gives its sound, as floats in an AU file, and its tags.
 struct FFmpegCommand {
     private var inputs: [String] = []
     private var outputs: [String] = []
@@ -12,7 +12,9 @@ struct FFmpegCommand {
         "mov,matroska,ogg,mp3,aac,wav,w64,flac,aiff,au,caf,asf,amr,avi,mpegts,mpeg,flv,ac3,eac3,wv,ape"
 
     /// Returns the files that the tags go to. `mostBytes` is for one of several files, whose samples are not read as they come.
-    mutating func decode(_ file: File, to samples: File, mostBytes: Int? = nil, pastStatedLength: Bool = false) throws
+    mutating func decode(
+        _ file: File, to samples: File, tracks: [Int] = [0], mostBytes: Int? = nil, pastStatedLength: Bool = false
+    ) throws
         -> [File]
     {
         let tags: [File] = [try File.inMemory(name: "tags"), try File.inMemory(name: "tags")]
@@ -22,7 +24,12 @@ struct FFmpegCommand {
         inputs += ["-protocol_whitelist", "file", "-format_whitelist", FFmpegCommand.containers]
         // A real file, since an M4A on a pipe yields nothing; by descriptor, so that its name has no say.
         inputs += ["-i", "file:/proc/self/fd/\(pass(file))"]
-        outputs += ["-map", "\(count):a:0", "-map_metadata", "-1", "-map_chapters", "-1", "-c:a", "pcm_f32be"]
+        let sounds: [String] = tracks.map { "\(count):a:\($0)" }
+        // ffmpeg 5 drops the end of a mix's first input if that is the longest, so the first is one sample long.
+        let mix: String =
+            "[\(sounds[0])]atrim=end_sample=1[stub];[stub]\(sounds.map { "[\($0)]" }.joined())amix=\(sounds.count + 1):dropout_transition=0[mix]"
+        outputs += sounds.count == 1 ? ["-map", sounds[0]] : ["-filter_complex", mix, "-map", "[mix]"]
+        outputs += ["-map_metadata", "-1", "-map_chapters", "-1", "-c:a", "pcm_f32be"]
         outputs += mostBytes.map { ["-fs", "\($0)"] } ?? []
         outputs += ["-flush_packets", "0", "-f", "au", "pipe:\(pass(samples))"]
         // Ogg keeps its tags on the stream.

@@ -29,6 +29,17 @@ struct FFmpegLog {
         return parts.map(FFmpegLog.init)
     }
 
+    /// The first eight that ffmpeg has a decoder for, numbered among the file's sound tracks.
+    var soundTracks: [Int] {
+        let input: ArraySlice<Substring> = lines.prefix {
+            !$0.hasPrefix("[info] Stream mapping:") && !$0.hasPrefix("[info] Output #")
+        }
+        let tracks: [Substring] = input.filter {
+            $0.dropFirst("[info]".count).trimmed.hasPrefix("Stream #") && $0.includes(": Audio: ")
+        }
+        return Array(tracks.indices.filter { !tracks[$0].includes(": Audio: none") }.prefix(8))
+    }
+
     func complains(of phrase: String) -> Bool { complaints(of: phrase) > 0 }
 
     /// Whether the file held less than it should, given how many seconds were decoded.

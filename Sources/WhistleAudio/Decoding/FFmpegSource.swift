@@ -9,32 +9,56 @@ final class FFmpegSource: AudioSource {
     private let output: File
     private let tagFiles: [File]
     /// Waits for ffmpeg to end.
-    private let outcome: () throws -> (succeeded: Bool, log: FFmpegLog)
+    private let succeeds: () -> Bool
+    /// What it has said so far.
+    private let log: () throws -> FFmpegLog
 
     static let patienceSeconds: Double = 60
 
-    init(_ program: LocalPath, reading file: File, pastStatedLength: Bool) throws {
+    /// A screen recording has the microphone on a later track, so a file that proves to have several is mixed.
+    static func started(_ program: LocalPath, reading file: File, pastStatedLength: Bool) throws -> FFmpegSource {
+        func start(_ tracks: [Int]) -> Result<FFmpegSource, any Error> {
+            Result {
+                try FFmpegSource(program, reading: file, tracks: tracks, pastStatedLength: pastStatedLength).start()
+            }
+        }
+        let first: Result<FFmpegSource, any Error> = start([0])
+        let tracks: [Int]
+        switch first {
+        case .success(let source): tracks = try source.log().soundTracks
+        case .failure(let error): tracks = (error as? Failure)?.log.soundTracks ?? []
+        }
+        return try (tracks.isEmpty || tracks == [0] ? first : start(tracks)).get()
+    }
+
+    static func started(_ decoded: DecodedAhead) throws -> FFmpegSource { try FFmpegSource(decoded).start() }
+
+    private init(_ program: LocalPath, reading file: File, tracks: [Int], pastStatedLength: Bool) throws {
         let (pipe, log): ((reading: File, writing: File), File) = try (
             File.pipe(name: file.name), File.inMemory(name: "ffmpeg's messages")
         )
         var command: FFmpegCommand = FFmpegCommand()
         (output, tagFiles) = (
-            pipe.reading, try command.decode(file, to: pipe.writing, pastStatedLength: pastStatedLength)
+            pipe.reading, try command.decode(file, to: pipe.writing, tracks: tracks, pastStatedLength: pastStatedLength)
         )
         let process: ChildProcess = try command.start(program, log: log)
-        outcome = { (process.wait(), try FFmpegLog(log)) }
+        (succeeds, self.log) = ({ process.wait() }, { try FFmpegLog(log) })
     }
 
-    init(_ decoded: DecodedAhead) throws {
-        (output, tagFiles, outcome) = (decoded.samples, decoded.tags, { (true, decoded.log) })
+    private init(_ decoded: DecodedAhead) throws {
+        (output, tagFiles) = (decoded.samples, decoded.tags)
+        (succeeds, log) = ({ true }, { decoded.log })
         try output.rewind()
     }
 
     /// Reads the AU header: six big-endian words, then padding up to the samples.
     /// Apart from `init`, so that this process's copy of the pipe's writing end is closed by now.
-    func start() throws {
+    private func start() throws -> FFmpegSource {
         var words: [UInt32] = Array(repeating: 0, count: 6)
-        guard try words.withUnsafeMutableBytes(fill) == 24 else { throw Failure(log: try outcome().log) }
+        guard try words.withUnsafeMutableBytes(fill) == 24 else {
+            _ = succeeds()
+            throw Failure(log: try log())
+        }
         let header: [Int] = words.map { Int(UInt32(bigEndian: $0)) }
         guard (24...4096).contains(header[1]), header[4] > 0, (1...1024).contains(header[5]) else {
             throw Failure(log: FFmpegLog(lines: []))
@@ -42,6 +66,7 @@ final class FFmpegSource: AudioSource {
         var padding: [UInt8] = Array(repeating: 0, count: header[1] - 24)
         _ = try padding.withUnsafeMutableBytes(fill)
         layout = StreamLayout(sampleRate: header[4], channels: header[5])
+        return self
     }
 
     func read(into buffer: UnsafeMutableBufferPointer<Float>) throws -> Int {
@@ -51,13 +76,9 @@ final class FFmpegSource: AudioSource {
     }
 
     /// Waits for ffmpeg to end, once every frame has been read.
-    func finish() throws -> (tags: [String: String], log: FFmpegLog) {
-        let (succeeded, log): (Bool, FFmpegLog) = try outcome()
-        guard succeeded else { throw Failure(log: log) }
-        let tags: [(name: String, value: String)] = try tagFiles.flatMap {
-            Tags.parse(ffmetadata: try $0.bytes(at: 0, count: 1 << 18))
-        }
-        return (Tags.tidy(tags), log)
+    func finish() throws -> (tags: Tags.Found, log: FFmpegLog) {
+        guard succeeds() else { throw Failure(log: try log()) }
+        return try (tagFiles.flatMap { Tags.parse(ffmetadata: try $0.bytes(at: 0, count: 1 << 18)) }, log())
     }
 
     private func fill(_ buffer: UnsafeMutableRawBufferPointer) throws -> Int {

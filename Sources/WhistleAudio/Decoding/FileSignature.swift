@@ -7,7 +7,7 @@ package struct FileSignature: Sendable {
     /// A picture, document or text, which is not worth starting ffmpeg for.
     package let isSomethingElse: Bool
     /// The container's first bytes, after any ID3 tag.
-    let head: [UInt8]
+    package let head: [UInt8]
 
     /// For a file that could not be read.
     package static let unknown: FileSignature = FileSignature()

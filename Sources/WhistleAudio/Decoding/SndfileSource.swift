@@ -42,11 +42,6 @@ final class SndfileSource: AudioSource {
         return DecodeReport(format: formatName, tags: sound.tags, isHighResolution: fine.contains(sound.encoding))
     }
 
-    /// Whether the file keeps its tags in an ID3 chunk, which libsndfile passes over.
-    var hasUnreadTags: Bool {
-        sound.container != sndfileMPEG && (sound.hasChunk("ID3 ") || sound.hasChunk("id3 "))
-    }
-
     /// A VBR MP3 with no length header, joined MP3s and chained Ogg all end early with no error.
     /// So does a WAV whose recorder lost power before it could bring the header up to date.
     func leftAudioUnread() throws -> Bool {

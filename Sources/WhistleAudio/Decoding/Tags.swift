@@ -1,31 +1,65 @@
 import CSndfile
+import CTags
 import WhistleSystem
 
 /// A file's tags, under lower-case names.
-enum Tags {
+package enum Tags {
     /// Enough for any real tag, and a bound on what a made-up file can put into a library.
     private static let longestValue: Int = 2000
     private static let mostTags: Int = 100
     /// What ffmpeg reports of the container rather than of the recording.
     private static let bookkeeping: Set<String> = [
         "major_brand", "minor_version", "compatible_brands", "encoder", "handler_name", "vendor_id", "language",
-        "duration", "itunsmpb", "metadata_block_picture",
+        "duration", "encoding", "encodedby", "metadata_block_picture",
     ]
 
-    static func tidy(_ found: [(name: String, value: String)]) -> [String: String] {
-        var tags: [String: String] = [:]
-        for (name, value) in found where tags.count < mostTags {
-            let name: String = String(name.lowercased().prefix(100))
-            let kept = value.unicodeScalars.filter { $0 != "\0" }.prefix(longestValue)
-            guard !bookkeeping.contains(name), let value: String = String(kept).trimmed.nonEmpty else { continue }
-            tags[name] = tags[name] ?? value
+    /// The usual names for what formats and programs call something else.
+    private static let usualNames: [String: String] = [
+        "tracknumber": "track", "discnumber": "disc", "albumartist": "album_artist", "comments": "comment",
+    ]
+
+    typealias Found = [(name: String, value: String)]
+
+    /// TagLib's reading. `decoders` adds what it passes over, such as a WebM's tags and a container's creation time.
+    static func read(_ file: File, as container: String?, besides decoders: Found) throws -> [String: String] {
+        var found: Found = []
+        let name: String = "file." + (["mov", "3gp"].contains(container) ? "mp4" : container ?? "mp3")
+        try file.rewind()
+        try withUnsafeMutablePointer(to: &found) {
+            whistle_read_tags(try file.duplicateDescriptor(), name, $0) { found, name, value in
+                found.assumingMemoryBound(to: Found.self).pointee.append(
+                    (String(cString: name), String(cString: value)))
+            }
         }
-        return tags
+        var tags: [String: String] = tidy(found).mapValues { $0.joined(separator: "; ") }
+        tags.merge(tidy(decoders).mapValues { $0[0] }) { own, _ in own }
+        tags["comment"] = tags["comment"] ?? tags["description"]
+        return tags.mapValues { String($0.unicodeScalars.prefix(longestValue)) }
+    }
+
+    private static func tidy(_ found: Found) -> [String: [String]] {
+        var tags: [String: [String]] = [:]
+        for (label, text) in found.prefix(10 * mostTags) where tags.count < mostTags {
+            let name: String = String(label.lowercased().prefix(100))
+            let kept: String = String(text.unicodeScalars.filter { $0 != "\0" }.prefix(longestValue))
+            guard !bookkeeping.contains(name), !name.includes("itun"), let value: String = kept.trimmed.nonEmpty
+            else { continue }
+            // An ID3 comment can have a description, which TagLib adds to its name.
+            tags[name.hasPrefix("comment:") ? "comment" : usualNames[name] ?? name, default: []].append(value)
+        }
+        return tags.mapValues(\.distinct)
+    }
+
+    /// Those that can be had without decoding.
+    package static func read(_ file: File) throws -> [String: String] {
+        let signature: FileSignature = try FileSignature(file)
+        return try read(
+            file, as: signature.container, besides: SndfileSource(file, signature: signature)?.report.tags ?? [])
     }
 
     /// Reads ffmpeg's `ffmetadata` text: `name=value` lines, in which a backslash escapes the next byte.
-    static func parse(ffmetadata text: [UInt8]) -> [(name: String, value: String)] {
-        var found: [(name: String, value: String)] = []
+    static func parse(ffmetadata text: [UInt8]) -> Found {
+        var found: Found = []
         var parts: [[UInt8]] = [[]]
         var isEscaped: Bool = false
         for byte in text {
@@ -46,28 +80,22 @@ enum Tags {
 }
 
 extension SoundFile {
-    var tags: [String: String] {
+    /// TagLib reads none from CAF, RF64 or AIFF's own chunks.
+    var tags: Tags.Found {
         let names: [(name: String, code: Int)] = [
             ("title", SF_STR_TITLE), ("artist", SF_STR_ARTIST), ("album", SF_STR_ALBUM), ("genre", SF_STR_GENRE),
             ("date", SF_STR_DATE), ("comment", SF_STR_COMMENT), ("track", SF_STR_TRACKNUMBER),
             ("copyright", SF_STR_COPYRIGHT),
         ]
-        let found: [(name: String, value: String)] = names.compactMap { name, code in
+        let found: Tags.Found = names.compactMap { name, code in
             // WAV tags arrive as whatever bytes the file holds, often Latin-1.
             sf_get_string(handle, Int32(code)).map { (name, String(legacyText: LocalPath(cString: $0).bytes)) }
         }
-        return Tags.tidy(found + broadcastTags)
-    }
-
-    func hasChunk(_ identifier: String) -> Bool {
-        var chunk: SF_CHUNK_INFO = SF_CHUNK_INFO()
-        withUnsafeMutableBytes(of: &chunk.id) { $0.copyBytes(from: identifier.utf8) }
-        chunk.id_size = UInt32(identifier.utf8.count)
-        return sf_get_chunk_iterator(handle, &chunk) != nil
+        return found + broadcastTags
     }
 
     /// Field recorders write the time of a take into a Broadcast WAV chunk.
-    private var broadcastTags: [(name: String, value: String)] {
+    private var broadcastTags: Tags.Found {
         var info: SF_BROADCAST_INFO = SF_BROADCAST_INFO()
         let size: Int32 = Int32(MemoryLayout<SF_BROADCAST_INFO>.size)
         guard sf_command(handle, Int32(SFC_GET_BROADCAST_INFO), &info, size) != 0 else { return [] }

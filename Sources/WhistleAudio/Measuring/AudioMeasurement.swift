@@ -16,8 +16,8 @@ package struct AudioMeasurement: Codable, Sendable {
 
     package var seconds: Double { Double(frames) / Double(layout.sampleRate) }
 
-    fileprivate init(_ meter: LevelMeter, _ report: DecodeReport) {
-        (format, frames, tags) = (report.format, report.frames, report.tags)
+    fileprivate init(_ meter: LevelMeter, _ report: DecodeReport, tags: [String: String]) {
+        (format, frames, self.tags) = (report.format, report.frames, tags)
         (isIncomplete, spoiledSamples, isHighResolution) = (
             report.isIncomplete, report.spoiledSamples, report.isHighResolution
         )
@@ -29,7 +29,7 @@ package struct AudioMeasurement: Codable, Sendable {
 extension AudioDecoder {
     package func measure() throws -> AudioMeasurement {
         let (meter, report): (LevelMeter, DecodeReport) = try decode(into: LevelMeter.init)
-        return AudioMeasurement(meter, report)
+        return AudioMeasurement(meter, report, tags: try tags(besides: report.tags))
     }
 
     /// Measures, and in the same pass plays the recording to a listener, in mono or stereo, at the rate that it needs.
@@ -40,7 +40,7 @@ extension AudioDecoder {
             try Tap($0, listener: makeListener(), hearing: layout)
         }
         try tap.resampler.finish()
-        return (AudioMeasurement(tap.meter, report), tap.listener)
+        return (AudioMeasurement(tap.meter, report, tags: try tags(besides: report.tags)), tap.listener)
     }
 }
 

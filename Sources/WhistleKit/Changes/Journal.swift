@@ -11,11 +11,3 @@ final class Journal {
         return true
     }
 }
-
-extension Sequence where Element: Hashable {
-    /// In order, without repeats.
-    var distinct: [Element] {
-        var seen: Set<Element> = []
-        return filter { seen.insert($0).inserted }
-    }
-}

@@ -50,7 +50,7 @@ extension WhistleService {
             WhistleChanges(
                 title: record.title, comment: record.comment, genre: options.genre ?? record.genre,
                 visibility: isSealed ? .private : options.visibility ?? record.visibility.outsideItsChannel,
-                fields: record.fields.merging(isSealed ? [:] : options.fields ?? [:]) { $1 },
+                fields: (record.fields ?? [:]).merging(isSealed ? [:] : options.fields ?? [:]) { $1 },
                 recordedAt: record.recordedAt))
         (submission.fileName, submission.importFolder, submission.importPath) = (
             record.origin?.fileName, record.origin?.folder, record.origin?.path
@@ -60,7 +60,7 @@ extension WhistleService {
         )
         submission.history = History(
             id: record.id, owner: record.owner, createdAt: record.createdAt, revision: record.revision,
-            source: found.folder.description, suggestions: record.suggestions, notes: record.notes)
+            source: found.folder.description, suggestions: record.suggestions ?? [], notes: record.notes ?? [:])
         let stored: UploadResult = try await upload(Upload(bytes, as: submission))
         var result: ImportedFile = found.result(stored.isDuplicate ? .duplicate : .imported, id: stored.whistle.id)
         if !stored.isDuplicate, stored.whistle.genre.comparisonKey != submission.genre?.comparisonKey {

@@ -25,6 +25,8 @@ public struct Export: Sendable {
     public var format: ExportFormat
     /// Whether the records of an earlier export may be replaced. A recording never replaces another file.
     public var overwrites: Bool = false
+    /// Which of the caller's whistles; nil for all.
+    public var selection: [Whistle.ID]?
     /// Opens sealed whistles, so that they are written as ordinary private ones.
     public var vault: Vault?
 
@@ -39,6 +41,14 @@ extension WhistleService {
     {
         try request.format.require(among: ExportFormat.all, called: "format to export in")
         var records: [OwnRecord] = try await ownRecords()
+        if let selection: Set<Whistle.ID> = request.selection.map(Set.init) {
+            records.removeAll { !selection.contains($0.whistle.id) }
+            if let other: Whistle.ID = selection.subtracting(records.map(\.whistle.id)).first {
+                throw Problem(
+                    .notFound, "You have no whistle \(other).",
+                    hint: "Only your own can be exported. Nothing was written.")
+            }
+        }
         // First, so that a wrong passphrase leaves an earlier export as it was.
         for (index, record) in records.enumerated() where record.whistle.sealed {
             if let vault: Vault = request.vault { records[index] = try await record.unsealed(by: vault) }
@@ -76,7 +86,7 @@ extension WhistleService {
 
     private func write(_ record: OwnRecord, naming names: inout ExportNames, for request: Export) async throws -> String
     {
-        let (name, isThere): (String, Bool) = try names.claim(for: record)
+        let (name, isThere): (String, Bool) = try names.claim(for: record.whistle, sha256: record.sha256)
         if isThere { return name }
         let (wanted, target): (Download, LocalPath) = (Download(record.whistle.id), request.folder / name)
         let audio: DownloadedAudio =

@@ -12,14 +12,15 @@ struct ExportedFile: Sendable {
         let comment: String?
         let genre: String
         let visibility: Visibility
-        let fields: [String: String]
+        // Some programs leave out what is empty.
+        let fields: [String: String]?
         let recordedAt: Date?
         let createdAt: Date
         let revision: Int
         let origin: Origin?
         let envelope: String?
-        let suggestions: [History.Guess]
-        let notes: [String: String]
+        let suggestions: [History.Guess]?
+        let notes: [String: String]?
     }
 
     let found: FoundFile
@@ -35,12 +36,16 @@ struct ExportedFile: Sendable {
     /// Finds the exports among the files, and takes out their records and their recordings.
     static func take(from files: inout [FoundFile]) throws -> [ExportedFile] {
         var (exported, used): ([ExportedFile], Set<String>) = ([], [])
+        let homes: Set<LocalPath> = try foldersWithRecordings(among: files)
         let lists: [FoundFile] = files.filter { $0.verdict == nil && $0.path.fileExtension == "json" }
+        refuseOtherFormats(among: &files, in: homes.subtracting(lists.map(\.wholePath.parent)))
         if lists.isEmpty { return [] }
         // As text, so that it is found though a Mac has respelled its accents.
         let byPath: [String: FoundFile] = Dictionary(files.map { ($0.wholePath.description, $0) }) { first, _ in first }
         for list in lists {
-            guard let records: [Record] = try records(in: list) else { continue }
+            guard
+                let records: [Record] = try records(in: list, isBesideRecordings: homes.contains(list.wholePath.parent))
+            else { continue }
             used.insert(list.wholePath.description)
             for record in records {
                 let (folder, name): (LocalPath, String) = (list.wholePath.parent, record.file ?? record.id.rawValue)
@@ -66,16 +71,38 @@ struct ExportedFile: Sendable {
         return exported
     }
 
+    /// The folders that are laid out as an export is.
+    private static func foldersWithRecordings(among files: [FoundFile]) throws -> Set<LocalPath> {
+        let candidates: Set<LocalPath> = Set(
+            files.filter { ExportFormat.all.contains(ExportFormat(rawValue: $0.path.fileExtension)) }.map(
+                \.wholePath.parent))
+        return try candidates.filter { try ($0 / "recordings").status()?.kind == .folder }
+    }
+
+    /// Their recordings are imported, but not as if nothing were lost.
+    private static func refuseOtherFormats(among files: inout [FoundFile], in homes: Set<LocalPath>) {
+        let advice: [String: String] = [
+            "whistles.csv": "Give it with --notes.", "whistles.xml": "Export again as JSON.",
+            "whistles.plist": "Export again as JSON.",
+        ]
+        for (index, file) in files.enumerated() {
+            guard let remedy: String = advice[file.path.name], homes.contains(file.wholePath.parent) else { continue }
+            files[index].verdict = file.result(
+                .failed, reason: "It holds an export's titles and answers, which were not brought back. \(remedy)")
+        }
+    }
+
     /// Nil for some other JSON.
-    private static func records(in list: FoundFile) throws -> [Record]? {
+    private static func records(in list: FoundFile, isBesideRecordings: Bool) throws -> [Record]? {
+        let isNamedSo: Bool = list.path.name.lowercased() == ExportFormat.json.fileNames[0]
         // One that cannot be opened is reported with the ordinary files.
-        guard let file: File = try? File(list.path),
-            try String(decoding: file.bytes(at: 0, count: 1000), as: UTF8.self).includes("\"\(ExportFormat.marker)\"")
-        else { return nil }
-        let text: String = String(decoding: try file.contents(limit: 2_000_000_000), as: UTF8.self)
+        let isMarked: Bool = (try? File(list.path).bytes(at: 0, count: 1000))?.offset(of: ExportFormat.marker) != nil
+        guard isNamedSo || isMarked || isBesideRecordings else { return nil }
+        let text: String = String(legacyText: try File(list.path).contents(limit: 2_000_000_000))
+        guard (isNamedSo && isBesideRecordings) || text.includes("\"\(ExportFormat.marker)\"") else { return nil }
         do {
             let heading: Heading = try JSON.decode(from: text)
-            guard heading.format == ExportFormat.marker else { return nil }
+            guard heading.format == ExportFormat.marker || (isNamedSo && isBesideRecordings) else { return nil }
             guard heading.version <= ExportFormat.version else {
                 throw Problem(
                     .newerLibrary, "'\(list.path)' is from a newer version of Whistle.",

@@ -2,15 +2,19 @@
 package struct FolderWalk {
     /// The library's own folders, which may lie inside the one being imported.
     private let excluded: Set<FileStatus.Identity>
+    private let skipsLeftovers: Bool
     private let cancellation: Cancellation
     private var visited: Set<FileStatus.Identity> = []
     private var found: [FoundFile] = []
 
-    package static func files(under roots: [LocalPath], excluding: [LocalPath], cancellation: Cancellation) throws
+    package static func files(
+        under roots: [LocalPath], excluding: [LocalPath], skipsLeftovers: Bool = true, cancellation: Cancellation
+    ) throws
         -> [FoundFile]
     {
         var walk: FolderWalk = FolderWalk(
-            excluded: Set(try excluding.compactMap { try $0.status()?.identity }), cancellation: cancellation)
+            excluded: Set(try excluding.compactMap { try $0.status()?.identity }), skipsLeftovers: skipsLeftovers,
+            cancellation: cancellation)
         for root in roots {
             guard let status: FileStatus = try root.status() else {
                 throw Problem(
@@ -26,8 +30,9 @@ package struct FolderWalk {
         return walk.found
     }
 
-    private init(excluded: Set<FileStatus.Identity>, cancellation: Cancellation) {
+    private init(excluded: Set<FileStatus.Identity>, skipsLeftovers: Bool, cancellation: Cancellation) {
         self.excluded = excluded
+        self.skipsLeftovers = skipsLeftovers
         self.cancellation = cancellation
     }
 
@@ -56,6 +61,11 @@ package struct FolderWalk {
             return skip("It has been removed.")
         }
         if own.kind != .folder, entry.path.name.hasPrefix("._") { return skip("It is a macOS sidecar file.") }
+        if skipsLeftovers, !isRoot,
+            let reason: String = Leftovers.reason(forSkipping: entry.path.name, in: entry.path.parent.name)
+        {
+            return skip(reason + " Use --everything to bring it in.")
+        }
         var status: FileStatus = own
         if own.kind == .link {
             do {

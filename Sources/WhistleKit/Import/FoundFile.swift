@@ -27,6 +27,12 @@ package struct FoundFile: Sendable {
     /// For a dry run, in which the earlier file has no ID.
     package var repeated: ImportedFile { result(.duplicate, reason: "It is the same as an earlier file.") }
 
+    func outOfReach(_ outcome: ImportedFile.Outcome, _ advice: String) -> ImportedFile {
+        var file: ImportedFile = result(outcome, reason: advice)
+        file.outOfReach = true
+        return file
+    }
+
     /// A recording that is refused has failed, and anything else is skipped.
     package func refused(_ problem: Problem, _ signature: FileSignature) -> ImportedFile {
         // What decoded and was then refused is audio, whatever its name.
@@ -35,6 +41,12 @@ package struct FoundFile: Sendable {
             || (problem.code == .noSoundTrack
                 ? FileSignature.isAudio(fileExtension: path.fileExtension)
                 : signature.claimsMedia(fileExtension: path.fileExtension))
+        // Some placeholders have no bytes, and some have their full size in zeros.
+        let isBlank: Bool =
+            [.emptyFile, .unreadableAudio].contains(problem.code) && signature.head.allSatisfy { $0 == 0 }
+        if let advice: String = OutOfReach.advice(for: path, starting: signature.head, isEmpty: isBlank) {
+            return outOfReach(isAudio ? .failed : .skipped, isBlank ? "\(problem.message) \(advice)" : advice)
+        }
         return isAudio
             ? result(.failed, reason: problem.description)
             : result(.skipped, reason: problem.code == .system ? problem.message : "It is not a recording.")

@@ -9,6 +9,8 @@ public struct Import: Sendable {
     public var again: Bool
     /// Whether a confident match becomes an automatic suggestion, as it does for an upload.
     public var identifies: Bool = false
+    /// Whether bins, old versions and unfinished copies are imported too.
+    public var includesLeftovers: Bool = false
     /// Details for each file. With a sheet, an export among the files is read as plain recordings.
     public var notes: NotesSheet?
 
@@ -49,6 +51,8 @@ public struct ImportedFile: Codable, Hashable, Sendable {
     public internal(set) var changed: [String] = []
     /// Whether it came with its record from an export.
     public internal(set) var fromExport: Bool = false
+    /// True for a cloud placeholder or an archive, whose `reason` says how to get at its recordings.
+    public internal(set) var outOfReach: Bool?
 
     static let noRowWarning: String = "The sheet has no row for it."
 
@@ -73,12 +77,15 @@ public struct ImportSummary: Codable, Hashable, Sendable {
     public private(set) var updated: Int = 0
     public private(set) var filesWithoutRow: Int = 0
     public private(set) var rowsWithoutFile: Int = 0
+    /// Cloud placeholders and archives, which are also counted as skipped or failed.
+    public private(set) var outOfReach: Int = 0
     package private(set) var fromExports: Int = 0
 
     package init() {}
 
     package mutating func count(_ file: ImportedFile) {
         if !file.changed.isEmpty { updated += 1 }
+        if file.outOfReach == true { outOfReach += 1 }
         if file.fromExport { fromExports += 1 }
         if file.warnings.contains(ImportedFile.noRowWarning) { filesWithoutRow += 1 }
         switch file.outcome {

@@ -68,7 +68,13 @@ extension WhistleService {
             } else { nil }
         let (files, exported, strays): ([FoundFile], [ExportedFile], [FoundFile]) = try await offload { cancellation in
             var files: [FoundFile] = try FolderWalk.files(
-                under: request.paths, excluding: excluding, cancellation: cancellation)
+                under: request.paths, excluding: excluding, skipsLeftovers: !request.includesLeftovers,
+                cancellation: cancellation)
+            for index in files.indices where files[index].verdict == nil {
+                files[index].verdict = OutOfReach.advice(for: files[index].path).map {
+                    files[index].outOfReach(.skipped, $0)
+                }
+            }
             let exported: [ExportedFile] = plan == nil ? try ExportedFile.take(from: &files) : []
             let strays: [FoundFile] = try plan?.annotate(&files) ?? []
             return (files, exported, strays)

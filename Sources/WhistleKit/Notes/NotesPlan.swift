@@ -21,6 +21,7 @@ struct NotesPlan {
     func annotate(_ files: inout [FoundFile]) throws -> [FoundFile] {
         let (rows, matcher): ([SheetRow], FileMatcher) = (try sheet.rows(), FileMatcher(files))
         var (strays, faults): ([FoundFile], [(row: Int, problem: Problem)]) = ([], [])
+        let dottedOrder: DateOrder? = NotesPlan.order(ofDotted: rows.compactMap { $0.cells[Cell.date] })
         func leave(_ row: SheetRow, _ outcome: ImportedFile.Outcome, _ reason: String) {
             var stray: FoundFile = FoundFile(path: LocalPath(row.file), folder: "", relativePath: "")
             stray.verdict = stray.result(outcome, reason: "Row \(row.number) of the sheet \(reason)")
@@ -39,7 +40,7 @@ struct NotesPlan {
                 continue
             }
             do {
-                let notes: FileNotes = try checked(row)
+                let notes: FileNotes = try checked(row, dottedOrder: dottedOrder)
                 if let first: FileNotes = files[index].notes, first.cells != notes.cells {
                     leave(row, .failed, "is for the same file as row \(first.row), which was used. Remove one.")
                 }
@@ -70,14 +71,22 @@ struct NotesPlan {
         throw sheet.fault(inRow: row, problem.message, hint: problem.hint + more)
     }
 
-    private func checked(_ row: SheetRow) throws -> FileNotes {
+    /// Day first, unless the column shows otherwise. Nil if no one order fits it.
+    private static func order(ofDotted column: [String]) -> DateOrder? {
+        let readings: [[DateOrder: Date]] = Set(column).filter(TypedDate.isDotted).map { TypedDate.readings(of: $0) }
+        return DateOrder.all.first { order in readings.allSatisfy { $0.isEmpty || $0[order] != nil } }
+    }
+
+    private func checked(_ row: SheetRow, dottedOrder: DateOrder?) throws -> FileNotes {
         var notes: FileNotes = FileNotes(row: row.number, cells: row.cells)
         for name in [Cell.genre, Cell.date, Cell.visibility, Cell.answer]
         where NotesPlan.blanks.contains(notes.cells[name]?.lowercased() ?? "") {
             notes.cells[name] = ""
         }
         if let typed: String = notes.cells[Cell.date]?.nonEmpty {
-            notes.cells[Cell.date] = try date(typed).zonedText
+            notes.cells[Cell.date] = try date(
+                typed, order: sheet.dateOrder ?? (TypedDate.isDotted(typed) ? dottedOrder : nil)
+            ).zonedText
         }
         if let typed: String = notes.cells[Cell.visibility]?.nonEmpty {
             try Visibility(rawValue: typed.comparisonKey).require(among: Visibility.all, called: "visibility")
@@ -101,9 +110,9 @@ struct NotesPlan {
         if known == nil { notes.warnings = ["There is no genre '\(typed)', so it is \(genre), with that as a field."] }
     }
 
-    private func date(_ typed: String) throws -> Date {
+    private func date(_ typed: String, order: DateOrder?) throws -> Date {
         let readings: [DateOrder: Date] = TypedDate.readings(of: typed)
-        if let order: DateOrder = sheet.dateOrder, !readings.isEmpty {
+        if let order, !readings.isEmpty {
             try order.require(among: DateOrder.all, called: "order of dates")
             guard let date: Date = readings[order] else {
                 throw Problem(

@@ -2,6 +2,8 @@
 package struct Conversion: Codable, Hashable, Sendable {
     package let format: AudioFormat
     package let isLevelled: Bool
+    /// The seconds to keep; nil for all. A part is never cached.
+    package var part: Range<Double>?
 
     /// What every browser plays, as loud as every other whistle.
     package static let rendition: Conversion = Conversion(format: .mp3, isLevelled: true)

@@ -69,7 +69,7 @@ package struct InProcessDecoder: RecordingDecoder {
     package func convert(
         _ file: File, seconds: Double, to conversion: Conversion, into target: File, cancellation: Cancellation
     ) throws {
-        try AudioDecoder(file) { _, _ in try cancellation.check() }
+        try AudioDecoder(file, part: conversion.part) { _, _ in try cancellation.check() }
             .convert(to: conversion.format, levelled: conversion.isLevelled, into: target)
     }
 }

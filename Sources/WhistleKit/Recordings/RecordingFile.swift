@@ -9,6 +9,8 @@ public struct RecordingFile: Sendable {
     }
 
     public let path: LocalPath
+    /// The seconds that are converted; nil for all.
+    public var part: Range<Double>?
 
     public init(_ path: LocalPath) { self.path = path }
 
@@ -29,8 +31,8 @@ public struct RecordingFile: Sendable {
     package func excerpt(from start: Double) async throws -> File {
         try await offload { cancellation in
             let excerpt: File = try File.inMemory(name: "part of '\(path)'")
-            try AudioDecoder(File.recording(at: path)) { _, _ in try cancellation.check() }
-                .writeExcerpt(seconds: start..<start + 600, into: excerpt)
+            try AudioDecoder(File.recording(at: path), part: start..<start + 600) { _, _ in try cancellation.check() }
+                .convert(to: .wav, sampleRate: 44_100, channels: 1, into: excerpt)
             return excerpt
         }
     }
@@ -50,13 +52,32 @@ public struct RecordingFile: Sendable {
         let format: AudioFormat = try format ?? AudioFormat(named: target.fileExtension)
         try format.checkSuits(target)
         return try await offload { cancellation in
-            let decoder: AudioDecoder = try AudioDecoder(File.recording(at: path)) { _, _ in try cancellation.check() }
+            let decoder: AudioDecoder = try AudioDecoder(File.recording(at: path), part: part) { _, _ in
+                try cancellation.check()
+            }
             var warnings: [String] = []
             try OutputFile(target, overwriting: overwriting).write { output in
                 warnings = try decoder.convert(to: format, sampleRate: sampleRate, channels: channels, into: output)
                     .warnings
             }
             return warnings
+        }
+    }
+}
+
+extension DownloadedAudio {
+    /// Part of it, in a file with no name.
+    package func part(_ seconds: Range<Double>, as format: AudioFormat) async throws -> File {
+        try await offload { cancellation in
+            let target: File = try File.temporary(name: file.name)
+            try AudioDecoder(file, part: seconds) { _, _ in try cancellation.check() }.convert(to: format, into: target)
+            return target
+        }
+    }
+
+    package func notes() async throws -> [Note] {
+        try await offload { cancellation in
+            try Analysis(AudioDecoder(file) { _, _ in try cancellation.check() }).melody.notes
         }
     }
 }

@@ -14,6 +14,7 @@ enum Schema {
             postgres: records(text: "ORDERED", integer: "BIGINT")),
         Migration("hosting", sqlite: hosting(in: .sqlite), postgres: hosting(in: .postgres)),
         Migration("answers and push", sqlite: answers(in: .sqlite), postgres: answers(in: .postgres)),
+        Migration("takes", sqlite: takes(in: .sqlite), postgres: takes(in: .postgres)),
     ]
 
     static let whistleWords: TextIndex = TextIndex(table: "whistle_words")

@@ -72,7 +72,9 @@ extension ListWhistles {
         let hasFields: Bool = wantedFields.allSatisfy { name, values in
             whistle.fields.contains { field in
                 field.key.folded == name.trimmed.folded
-                    && values.contains { ["", field.value.folded].contains($0.trimmed.folded) }
+                    && values.contains {
+                        ([""] + SearchIndex.values(inField: field.value.folded)).contains($0.trimmed.folded)
+                    }
             }
         }
         guard let search: String = search?.trimmed.nonEmpty, hasFields else { return hasFields }

@@ -31,7 +31,7 @@ extension Vault {
                     hint: "Upload it again once it is complete.")
             }
             let contents: Envelope.Contents = try Envelope.Contents(
-                fields: [:], recordedAt: heard.taggedDate,
+                fields: [:], recordedAt: RecordingDate.find(tags: heard.tags, fileName: upload.file?.name),
                 origin: Origin(fileName: upload.file?.name.composed, folder: nil, path: nil, tags: heard.tags),
                 audio: Audio(heard, sha256: hash, bytes: before.size), waveform: Waveform(levels: heard.waveform)
             ).applying(upload.details, limits: limits)

@@ -37,7 +37,9 @@ struct SearchIndex {
             words =
                 shared.compactMap { $0 }.flatMap(SearchWords.toIndex)
                 + secret.compactMap { $0 }.flatMap(SearchWords.toIndex).map { SearchIndex.word($0, onlyFor: owner) }
-            words += try fields.map(SearchIndex.word)
+            words += try fields.flatMap { name, text in
+                try SearchIndex.values(inField: text).map { try SearchIndex.word(field: name, value: $0) }
+            }
         }
         try transaction.setWords(Set(words).sorted(), for: seq, in: Schema.whistleWords)
     }
@@ -106,6 +108,12 @@ struct SearchIndex {
             try values.map { try SearchIndex.word(field: name, value: $0) }
         }
         return "w.seq IN (\(transaction.keys(in: Schema.whistleWords, matching: groups)))"
+    }
+
+    /// The whole text, and if it is a list such as "calm, slow", its first fifty items.
+    static func values(inField text: String) -> [String] {
+        let items: [Substring] = text.split { ",;|，、".contains($0) || $0.isNewline }
+        return ([text] + items.prefix(50).compactMap(\.trimmed.nonEmpty)).distinct
     }
 
     /// The word for a name alone is a prefix of those for its values.

@@ -23,6 +23,7 @@ extension Route {
         Route(.post, "/imports/{id}/undo", UndoImport.self, "Delete what your import added and nobody has touched."),
         Route(.post, "/bulk/notes", ApplyNotes.self, "Apply the changed cells of a notes sheet to your whistles."),
         Route(.get, "/me/records", ListOwnRecords.self, "List your whistles with their suggestions, for an export."),
+        Route(.get, "/me/takes", ListTakes.self, "Group your whistles that are takes of one idea.", cost: .matching),
         Route(.post, "/me/salt", PrepareSealing.self, "Get the salt that your sealed whistles share."),
     ]
 

@@ -19,10 +19,10 @@ extension Library {
         let key: CacheKey = try CacheKey(subject: asset.rawValue, fileExtension: "from\(Int(start * 1000))")
         return DownloadedAudio(
             try cached(key, of: asset) { target in
-                try Library.writeMP3(into: target) {
-                    try AudioDecoder(rendition) { _, _ in try cancellation.check() }
-                        .writeExcerpt(seconds: start..<start + Library.excerptSeconds, into: $0)
+                try AudioDecoder(rendition, part: start..<start + Library.excerptSeconds) { _, _ in
+                    try cancellation.check()
                 }
+                .convert(to: .mp3, into: target)
             })
     }
 
@@ -35,16 +35,10 @@ extension Library {
             try options.cache.entry(
                 for: CacheKey(subject: Digest.of(melody.bytes), fileExtension: "mp3"), needsPath: false
             ) { target in
-                try Library.writeMP3(into: target) {
-                    try writeWAV(melody.synthesised, sampleRate: Melody.synthesisRate, into: $0)
-                }
+                let wav: File = try File.inMemory(name: "an excerpt")
+                try writeWAV(melody.synthesised, sampleRate: Melody.synthesisRate, into: wav)
+                try AudioDecoder(wav).convert(to: .mp3, into: target)
             })
-    }
-
-    private static func writeMP3(into target: File, fromWAV write: (File) throws -> Void) throws {
-        let wav: File = try File.inMemory(name: "an excerpt")
-        try write(wav)
-        try AudioDecoder(wav) { _, _ in }.convert(to: .mp3, into: target)
     }
 }
 

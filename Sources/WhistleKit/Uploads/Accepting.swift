@@ -19,7 +19,10 @@ extension Library {
     package func accept(
         _ staged: StagedAsset, as submission: Submission, name: String, key: String? = nil, _ cancellation: Cancellation
     ) throws -> UploadResult {
-        let receipt: Receipt? = try key.map { try Receipt(key: $0, for: submission, bytes: staged.id) }
+        // A repeat is the same upload, though the sender's clock may have changed since.
+        var asked: Submission = submission
+        asked.utcOffset = nil
+        let receipt: Receipt? = try key.map { try Receipt(key: $0, for: asked, bytes: staged.id) }
         if let earlier: UploadResult = try read({ try receipt.flatMap($0.response) }) { return try refreshed(earlier) }
         let details: WhistleDetails = try read(submission.checkedDetails)
         // The copy is what gets decoded, so the verdict is on exactly the bytes that are kept.

@@ -17,6 +17,8 @@ package struct Submission: Codable, Hashable, Sendable {
     package var importFolder: String?
     /// Stands in for the date of an import whose tags have none.
     package var modifiedAt: Date?
+    /// The sender's clock, in minutes east of Greenwich, for a time in the tags or the name that has no zone.
+    package var utcOffset: Int?
     /// Returns the caller's whistle with the same bytes, if there is one, instead of adding another.
     package var skipDuplicate: Bool?
     /// Uploads that share one make one notice.
@@ -49,6 +51,9 @@ package struct Submission: Codable, Hashable, Sendable {
             guard text?.utf8.count ?? 0 <= 12_288, text?.utf8.contains(0) != true else {
                 throw Problem(.invalidInput, "The \(name) is too long, or has a NUL in it.", hint: "Leave it out.")
             }
+        }
+        guard (-1440...1440).contains(utcOffset ?? 0) else {
+            throw Problem(.invalidInput, "utcOffset is more than a day.", hint: "Give it in minutes.")
         }
         _ = try context.limits.title(occasion, called: "occasion")
         if envelope != nil,
@@ -102,23 +107,13 @@ package struct Submission: Codable, Hashable, Sendable {
         if history != nil {
             details.genre = try History.genre(genre?.trimmed.nonEmpty ?? GenreTable.unknown, in: context)
         } else if let audio {
-            details.recordedAt = details.recordedAt ?? audio.taggedDate ?? modifiedAt
+            details.recordedAt =
+                details.recordedAt ?? RecordingDate.find(tags: audio.tags, fileName: fileName, utcOffset: utcOffset)
+                ?? modifiedAt
             if importPath != nil, genre == nil, let tag: String = audio.tags["genre"] {
                 details.genre = GenreTable.nearest(to: tag, among: try context.genres.all())
             }
         }
         return try notes.map { try details.applying(cells: $0.filter { !$0.value.isEmpty }, in: context) } ?? details
-    }
-}
-
-extension AudioMeasurement {
-    /// When the tags say that it was recorded.
-    var taggedDate: Date? {
-        // Recorders with no clock write the start of an epoch.
-        let epochs: [String] = ["1970-01-01", "1904-01-01", "1601-01-01"]
-        return ["date", "com.apple.quicktime.creationdate", "creation_time", "year", "wm/year"].lazy.compactMap {
-            tags[$0]
-        }
-        .filter { !epochs.contains(where: $0.hasPrefix) }.compactMap(Date.init(yearFirst:)).first
     }
 }

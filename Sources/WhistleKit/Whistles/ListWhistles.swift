@@ -76,7 +76,7 @@ extension ListWhistles: ReadOperation {
         ) { try StoredWhistle($0, access: context.access).record }
     }
 
-    private func filters(in context: Context) throws -> [SQL] {
+    func filters(in context: Context) throws -> [SQL] {
         var filters: [SQL] = []
         if let genre { filters.append("w.genre = \(try context.genres.named(genre))") }
         if let user { filters.append("w.owner = \(try context.people.find(user) ?? -1)") }

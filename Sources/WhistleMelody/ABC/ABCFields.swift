@@ -61,36 +61,4 @@ enum ABCFields {
         }
         return groups[0].isEmpty ? nil : groups[0]
     }
-
-    /// Turns ABC's spellings of accents, such as \"o and &eacute;, into letters.
-    static func text(_ raw: String) -> String {
-        let marks: [Character: String] = [
-            "`": "\u{300}", "'": "\u{301}", "^": "\u{302}", "~": "\u{303}", "\"": "\u{308}", "c": "\u{327}",
-            "v": "\u{30C}",
-        ]
-        let named: [String: String] = [
-            "grave": "\u{300}", "acute": "\u{301}", "circ": "\u{302}", "tilde": "\u{303}", "uml": "\u{308}",
-            "cedil": "\u{327}", "ring": "\u{30A}",
-        ]
-        let letters: [String: String] = [
-            "\\ss": "ß", "\\aa": "å", "\\AA": "Å", "\\ae": "æ", "\\AE": "Æ", "\\oe": "œ", "\\/o": "ø", "\\/O": "Ø",
-            "\\%": "%", "\\&": "&",
-            "&amp;": "&", "&szlig;": "ß", "&oslash;": "ø",
-        ]
-        var (result, rest): (String, Substring) = ("", raw.prefix(2000))
-        while let character: Character = rest.first {
-            let next: [Character] = Array(rest.dropFirst().prefix(2))
-            var (piece, used): (String, Int) = (String(character), 1)
-            if character == "\\" || character == "&", let known = letters.first(where: { rest.hasPrefix($0.key) }) {
-                (piece, used) = (known.value, known.key.count)
-            } else if character == "\\", next.count == 2, next[1].isLetter, let mark: String = marks[next[0]] {
-                (piece, used) = (String(next[1]) + mark, 3)
-            } else if character == "&", let entity = named.first(where: { rest.dropFirst(2).hasPrefix($0.key + ";") }) {
-                (piece, used) = (String(next[0]) + entity.value, entity.key.count + 3)
-            }
-            result += piece
-            rest = rest.dropFirst(used)
-        }
-        return result.composed
-    }
 }

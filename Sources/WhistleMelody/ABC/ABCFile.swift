@@ -1,13 +1,15 @@
 import WhistleSystem
 
-/// Reads a file of ABC notation (standard 2.1) for its melodies: each tune's first voice, as it would be played.
+/// Reads a file of ABC notation (standard 2.1) for its melodies: each tune's melody voice, as it would be played.
 package struct ABCFile {
     private var results: [Result<ParsedTune, TuneFault>] = []
-    /// The file header's L:, M: and Q: lines.
+    /// The file header's L:, M: and Q: lines, and its instructions about pitch.
     private var defaults: [ABCLine] = []
     private var tune: [ABCLine] = []
     private var tuneBytes: Int = 0
     private var (isInTune, hasKey, hasMusic): (Bool, Bool, Bool) = (false, false, false)
+    /// Between %%begintext and %%endtext, or their like.
+    private var isInText: Bool = false
     /// The symbols that may still be played, or their worth in lines. Each tune has a limit of its own, but a file can hold many.
     private var effortLeft: Int
 
@@ -41,6 +43,10 @@ package struct ABCFile {
     private init(effortLeft: Int) { self.effortLeft = effortLeft }
 
     private mutating func take(_ line: ABCLine) {
+        let instruction: String? = line.field?.name == "I" ? line.field?.value.lowercased() : nil
+        let wasInText: Bool = isInText && line.field?.name != "X"
+        isInText = wasInText ? instruction?.hasPrefix("end") != true : instruction?.hasPrefix("begin") == true
+        if wasInText || isInText { return }
         // Tunes copied from the web often lack their X: line.
         if line.field?.name == "X" || (line.field?.name == "T" && !isInTune) {
             finishTune()
@@ -50,11 +56,16 @@ package struct ABCFile {
             // A blank line ends a tune, but not one whose music has yet to begin.
             if hasKey, hasMusic { isInTune = false }
         } else if isInTune {
-            if !line.text.isEmpty, !line.isProse { append(line) }
+            if line.field != nil || !line.music.isEmpty { append(line) }
         } else if tune.isEmpty, let name: Character = line.field?.name, "LMQ".contains(name),
             line.text.utf8.count < 1000
         {
             defaults = defaults.filter { $0.field?.name != name } + [line]
+        } else if tune.isEmpty, let instruction,
+            instruction.hasPrefix("propagate") || instruction.includes("transpose"),
+            instruction.utf8.count < 100, defaults.count < 10
+        {
+            defaults.append(line)
         } else if !tune.isEmpty, line.isPlainlyMusic {
             // Double spacing, as e-mail leaves it.
             append(line)

@@ -11,12 +11,13 @@ struct ABCLine {
     init(number: Int, _ whole: String) {
         self.number = number
         isBlank = whole.isEmpty
-        let bytes: [UInt8] = Array(whole.utf8)
+        // A directive is the same as an instruction field.
+        let bytes: [UInt8] = Array((whole.hasPrefix("%%") ? "I:" + whole.dropFirst(2) : whole).utf8)
         var isQuoted: Bool = false
         let lastQuote: Int = bytes.lastIndex(of: UInt8(ascii: "\"")) ?? -1
         let comment: Int? = bytes.indices.first { index in
-            if bytes[index] == UInt8(ascii: "\"") { isQuoted.toggle() }
             let isEscaped: Bool = index > 0 && bytes[index - 1] == UInt8(ascii: "\\")
+            if bytes[index] == UInt8(ascii: "\""), !isEscaped { isQuoted.toggle() }
             return bytes[index] == UInt8(ascii: "%") && !isEscaped
                 && !(isQuoted && index < lastQuote)
         }
@@ -29,10 +30,33 @@ struct ABCLine {
         field = isField ? (start[0], text.dropFirst(2).trimmed) : nil
     }
 
-    var isPlainlyMusic: Bool { field == nil && text.contains("|") }
+    var isPlainlyMusic: Bool { field == nil && text.contains("|") && ABCLine.strayLetters(in: text[...]).stray == 0 }
 
-    /// A remark with no field in front of it, whose letters would otherwise be played.
-    var isProse: Bool {
-        field == nil && !text.contains(where: "|\"![+".contains) && text.count(where: "ilmnoprst".contains) >= 3
+    /// The line without any remark that has no field in front of it, whose letters would otherwise be played.
+    var music: String {
+        let (stray, all): (Int, Int) = ABCLine.strayLetters(in: text[...])
+        if stray == 0 { return text }
+        guard let lastBar: String.Index = text.lastIndex(of: "|") else { return "" }
+        let (bars, tail): (Substring, Substring) = (text[...lastBar], text[lastBar...].dropFirst())
+        let inBars: (stray: Int, all: Int) = ABCLine.strayLetters(in: bars)
+        if inBars.stray >= 3, 4 * stray >= all, 4 * inBars.stray >= inBars.all { return "" }
+        return stray - inBars.stray >= 2 ? String(bars + tail.prefix { ":]".contains($0) }) : text
+    }
+
+    /// The letters that mean nothing in music.
+    static let wordLetters: Set<Character> = Set("hijklmnopqrstw")
+
+    /// Outside quotes, decorations and inline fields.
+    private static func strayLetters(in text: Substring) -> (stray: Int, all: Int) {
+        guard text.contains(where: wordLetters.contains) else { return (0, 0) }
+        var scanner: ABCScanner = ABCScanner(String(text))
+        var count: (stray: Int, all: Int) = (0, 0)
+        while let next: Character = scanner.next {
+            if scanner.inlineField() != nil || scanner.annotation() != nil { continue }
+            count.stray += wordLetters.contains(next) ? 1 : 0
+            count.all += next.isLetter ? 1 : 0
+            scanner.advance()
+        }
+        return count
     }
 }

@@ -1,10 +1,13 @@
 import WhistleSystem
 
-/// Reads lines of music, keeping the first voice and the top note of each chord.
+/// Reads lines of music, keeping one voice and the top note of each chord.
 /// Grace notes, ornaments and chord symbols are left out, as someone humming would leave them.
 struct ABCMusic {
     private(set) var symbols: [ScoreSymbol] = []
     private(set) var hasKey: Bool = false
+
+    /// In the order met.
+    private(set) var voices: [Substring] = []
 
     private var key: ABCKey = ABCKey()
     private var metre: (beats: Int, unit: Int)?
@@ -13,9 +16,14 @@ struct ABCMusic {
     private var secondsPerWhole: Double?
     private var melodyVoice: Substring?
     private var isInMelody: Bool = true
+    private var pitchRules: ABCPitchRules = ABCPitchRules()
+    /// What the header says of this voice, which outweighs what its key says of all.
+    private var voiceSettings: String = ""
+    /// Whether the clef at its first note is a bass's or a drum's.
+    private var startsLow: Bool?
     /// After `&`, a second voice shares the rest of the bar.
     private var isInOverlay: Bool = false
-    /// Accidentals so far in this bar, by letter.
+    /// Accidentals so far in this bar, by the notes that each carries on to.
     private var accidentals: [Int: Int] = [:]
     private var tuplet: (notesLeft: Int, scale: Double) = (0, 1)
     /// What broken rhythm does to the next note.
@@ -23,6 +31,11 @@ struct ABCMusic {
     private var last: (index: Int, natural: Int?)?
     private var waitingSigns: Set<JumpSign> = []
     private var line: ABCScanner = ABCScanner("")
+
+    init(voice: Substring?) { melodyVoice = voice }
+
+    var hasNotes: Bool { startsLow != nil }
+    var mayBeMelody: Bool { startsLow == false }
 
     private var unit: Double {
         unitLength ?? (metre.map { Double($0.beats) / Double($0.unit) < 0.75 } == true ? 1 / 16 : 1 / 8)
@@ -40,21 +53,31 @@ struct ABCMusic {
         switch field {
         case "V":
             let name: Substring = value.prefix { !$0.isWhitespace }
-            // A header may list the bass first.
-            if !hasKey, value.includes("clef=bass") { break }
             // Music before any V: line is the first voice, whatever the later ones are called.
-            melodyVoice = melodyVoice ?? (last == nil ? name : "1")
+            if voices.isEmpty, last != nil, melodyVoice == nil { voices = ["1"] }
+            if !voices.contains(name), voices.count < 100 { voices.append(name) }
+            melodyVoice = melodyVoice ?? voices.first
             if hasKey { isInMelody = name == melodyVoice }
+            guard name == melodyVoice else { break }
+            if hasKey {
+                pitchRules.read(settings: value.dropFirst(name.count))
+            } else {
+                voiceSettings += value.dropFirst(name.count)
+            }
         case "P":
-            if let name: Character = value.first, name.isUppercase { symbols.append(.part(name)) }
+            if hasKey, let name: Character = value.first, name.isUppercase { symbols.append(.part(name)) }
         case _ where !isInMelody: break
+        case "I": pitchRules.read(instruction: value)
         case "K":
             key = try ABCKey(value, changing: key)
+            pitchRules.read(settings: value[...])
             accidentals = [:]
             if hasKey { break }
+            pitchRules.read(settings: voiceSettings[...])
             // A later change of metre leaves the unit as the header had it.
             (hasKey, unitLength) = (true, unit)
             if let tempo { try set("Q", to: tempo) }
+            isInMelody = melodyVoice == nil || melodyVoice == voices.first
         case "M": metre = ABCFields.metre(value)
         case "L":
             guard let length: Double = ABCFields.fraction(value.prefix { $0.isNumber || "/ ".contains($0) }) else {
@@ -158,11 +181,16 @@ struct ABCMusic {
     }
 
     private mutating func add(_ chord: [ABCScanner.Pitch], length: Double) {
-        for written in chord { accidentals[written.letter] = written.accidental ?? accidentals[written.letter] }
+        for written in chord {
+            if let accidental: Int = written.accidental { accidentals[pitchRules.reach(of: written)] = accidental }
+        }
         let top: ABCScanner.Pitch? = chord.max { $0.natural < $1.natural }
         var pitch: Int? = top.map {
-            $0.natural + ($0.accidental ?? accidentals[$0.letter] ?? key.alterations[$0.letter])
+            let carried: Int? = pitchRules.carriesAccidentals ? accidentals[pitchRules.reach(of: $0)] : nil
+            return max(
+                0, min(127, $0.natural + ($0.accidental ?? carried ?? key.alterations[$0.letter]) + pitchRules.shift))
         }
+        if top != nil, startsLow == nil { startsLow = pitchRules.isLow }
         // A tie carries its accidental over the bar line.
         if let last, last.natural == top?.natural, top?.accidental == nil,
             case .note(let held, _, true) = symbols[last.index]

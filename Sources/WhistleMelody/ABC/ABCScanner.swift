@@ -49,10 +49,17 @@ struct ABCScanner {
             let closing: Character = ["\"": "\"", "!": "!", "+": "+", "{": "}"][opening]
         else { return nil }
         advance()
-        // A lone ! is an old mark for a line break.
-        let inside: ArraySlice<Character> =
-            opening == closing && opening != "\"" ? rest.prefix(30).prefix { !" |[:".contains($0) } : rest
-        if let end: Int = inside.firstIndex(of: closing) {
+        var inside: ArraySlice<Character> = rest
+        if opening == "!" || opening == "+" {
+            // A lone ! is an old mark for a line break, so one with spaces must hold words.
+            inside = rest.prefix(30).prefix { !"|[:".contains($0) }
+            let isWords: Bool = inside.prefix { $0 != closing }.contains(where: ABCLine.wordLetters.contains)
+            if !isWords { inside = inside.prefix { $0 != " " } }
+        }
+        let unescaped: Int? = inside.indices.first {
+            inside[$0] == closing && ($0 == inside.startIndex || inside[$0 - 1] != "\\")
+        }
+        if let end: Int = unescaped ?? inside.firstIndex(of: closing) {
             rest = rest[(end + 1)...]
             return opening == "{" ? [] : inside[..<end]
         }

@@ -8,36 +8,22 @@ package enum MIDIMelody {
     package static func read(_ bytes: [UInt8]) throws -> ParsedTune {
         let file: MIDIFile = try MIDIFile(bytes)
         let clock: (Int) -> Double = file.clock()
-        let voices: [Voice] = file.parts.map { Voice($0, clock: clock) }
+        let voices: [Voice] = file.tracks.flatMap(\.parts).map { Voice($0, clock: clock) }
         guard let span: Float = voices.compactMap({ $0.notes.last?.end }).max(),
             let best: Voice = voices.map({ ($0, $0.likelihood(inPieceOf: span)) }).max(by: { $0.1 < $1.1 })?.0
-        else { throw TuneFault("It has no notes apart from drums.") }
-        return ParsedTune(
-            title: file.title.flatMap { isPlaceholder($0) ? nil : $0 }, composer: nil,
-            melody: try Melody(checking: best.notes))
-    }
-
-    /// What sequencers call a track that nobody named, or that is named for its instrument.
-    private static func isPlaceholder(_ title: String) -> Bool {
-        let filler: Set<Substring> = [
-            "untitled", "track", "trk", "tempo", "conductor", "control", "master", "major", "sequence", "seq", "song",
-            "new", "midi",
-            "staff", "piano", "melody", "voice", "acoustic", "grand", "instrument", "winjammer", "demo", "unnamed",
-            "unbenannt",
-            "spur", "piste", "sans", "titre", "title", "no", "name", "none", "default", "general", "channel", "score",
-            "soft", "karaoke", "flute", "violin", "viola", "cello", "guitar", "organ", "trumpet", "clarinet", "oboe",
-            "sax", "harp", "strings", "bass", "vocal", "vocals", "lead", "solo", "right", "left", "hand", "rh", "lh",
-        ]
-        return title.folded.split { !$0.isLetter }.allSatisfy(filler.contains)
+        else { throw file.tracks.compactMap(\.flaw).first ?? TuneFault("It has no notes apart from drums.") }
+        if let flaw: TuneFault = best.part.flaw { throw flaw }
+        let (title, artist): (String?, String?) = file.credits
+        return ParsedTune(title: title, melody: try Melody(checking: best.notes), artist: artist)
     }
 }
 
 /// A part's top line.
 private struct Voice {
     private(set) var notes: [Note] = []
-    private let part: MIDIFile.Part
+    let part: MIDITrack.Part
 
-    init(_ part: MIDIFile.Part, clock: (Int) -> Double) {
+    init(_ part: MIDITrack.Part, clock: (Int) -> Double) {
         self.part = part
         for (pitch, start, end) in part.notes.sorted(by: { ($0.start, $1.pitch) < ($1.start, $0.pitch) }) {
             let note: Note = Note(
@@ -82,9 +68,16 @@ private struct Voice {
         let leaps: [Float] = zip(notes, notes.dropFirst()).map { abs($1.pitch - $0.pitch) }
         let height: Float = notes.reduce(0) { $0 + $1.pitch } / count
         let figures: Set<[Float]> = Set(notes.indices.dropLast(3).map { notes[$0..<$0 + 4].map(\.pitch) })
+        let accompanies: Float = isNamed(
+            "bass", "chord", "accomp", "harmon", "back", "bgv", "pad", "drum", "perc", "alto", "tenor", "counter",
+            "ooh", "aah")
+        let sings: Float = isNamed(
+            "melod", "vocal", "voice", "vox", "sing", "sopran", "canto", "gesang", "chant", "stimme", "voce", "voz",
+            "zang")
         let scores: [Float] = [
-            4 * isNamed("melod", "lead", "vocal", "voice", "vox", "sopran", "tune", "canto", "gesang", "chant"),
-            -4 * isNamed("bass", "chord", "accomp", "harmon", "back", "pad", "drum", "perc", "alto", "tenor"),
+            4 * max(sings, isNamed("lead", "tune")), -4 * accompanies,
+            // What is sung comes before a lead instrument.
+            5 * max(sings, part.hasLyrics ? 1 : 0) * (1 - accompanies),
             (32..<40).contains(part.program) || part.program >= 112 ? -3 : 0,
             3 * count / Float(part.notes.count),
             (min(height, 76) - max(0, height - 86) - 60) / 6,

@@ -33,6 +33,9 @@ struct Evidence {
         return terms.reduce(0) { $0 + $1.weight * $1.value }
     }
 
+    /// A lead over other candidates counts for more, the more notes it rests on.
+    static func weight(ofNotes count: Float) -> Float { max(0, 0.39 * log(max(1, count)) - 0.15) }
+
     /// How far each sung interval is from the written one, in semitones.
     private static func intervalError(_ steps: [Step]) -> Float {
         let offsets: [Float] = steps.compactMap(\.offset)

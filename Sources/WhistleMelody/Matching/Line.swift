@@ -72,6 +72,9 @@ package struct Line: Sendable {
         }
     }
 
+    /// How many notes it has, counting repeats of one pitch as one.
+    var stepCount: Int { zip(frames, frames.dropFirst()).count { abs($0.pitch - $1.pitch) > 0.7 } + 1 }
+
     /// What the index keeps.
     package var outline: [Int16] { sampled(every: Float(Line.outlineStep)).map(\.packed) }
 }

@@ -50,8 +50,7 @@ struct Song<Item: Sendable> {
     /// A match is sure when it stands clear of the next ten different songs, and the more notes that lead rests on.
     /// The score alone says little, since a poor singer fits everything badly. Both lists are best first.
     static func judge(_ songs: [Song], against field: [Song], for excerpt: Line) -> [Matcher.Match<Item>] {
-        let notes: Float = Float(
-            zip(excerpt.frames, excerpt.frames.dropFirst()).count { abs($0.pitch - $1.pitch) > 0.7 } + 1)
+        let notes: Float = Float(excerpt.stepCount)
         var certainty: Float = 1
         return songs.map { song in
             let alignment: Alignment = song.best.alignment
@@ -62,7 +61,7 @@ struct Song<Item: Sendable> {
             }
             let notesMatched: Float = notes * Float(alignment.rows.count) / Float(alignment.path.count)
             let lead: Float = song.score - (rivals.mean ?? song.score)
-            let odds: Float = lead * max(0, 0.39 * log(max(1, notesMatched)) - 0.15) - 4.23
+            let odds: Float = lead * Evidence.weight(ofNotes: notesMatched) - 4.23
             // However far ahead of the field it is, it cannot be sure while one rival is close.
             let oddsAgainstBest: Float = song.score - (rivals.first ?? song.score) + 1.5
             certainty = rivals.isEmpty ? 0 : min(certainty, 1 / (1 + exp(-min(odds, oddsAgainstBest))))

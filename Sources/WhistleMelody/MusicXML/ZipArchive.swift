@@ -6,14 +6,14 @@ enum ZipArchive {
     /// libarchive gives no name that is not ASCII unless the process has a locale.
     typealias Entry = (name: String?, bytes: [UInt8])
 
-    private nonisolated(unsafe) static let library: UnsafePointer<whistle_archive>? = whistle_load_archive()
     private static let mostEntries: Int = 1000
 
     static func isZip(_ head: [UInt8]) -> Bool { head.has("PK\u{3}\u{4}", at: 0) }
 
     /// `mostBytes` bounds what they unpack to together, whatever sizes the zip claims.
     static func xmlEntries(in zip: [UInt8], mostBytes: Int) throws -> [Entry] {
-        guard let calls: whistle_archive = library?.pointee, let archive: OpaquePointer = calls.archive_read_new()
+        guard let calls: whistle_archive = archiveLibrary?.pointee,
+            let archive: OpaquePointer = calls.archive_read_new()
         else { throw TuneFault("It is a zip, which cannot be read until libarchive13 is installed.") }
         func require(_ succeeded: Bool) throws {
             if succeeded { return }

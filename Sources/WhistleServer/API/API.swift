@@ -6,7 +6,7 @@ enum API {
     static func endpoints() throws -> [Endpoint] {
         let described: [Endpoint] =
             try Route.all.map(Endpoint.init) + [
-                .upload(), .identifyRecording(), .audio, .original, .suggestionAudio, .tuneAudio, .events(),
+                .upload(), .identifyRecording(), .audio, .original, .notes, .suggestionAudio, .tuneAudio, .events(),
             ]
         let document: HTTPResponse = try HTTPResponse(json: OpenAPI.document(for: described))
         return described + [.fixed(Route.prefix + "/openapi.json") { _ in document }]

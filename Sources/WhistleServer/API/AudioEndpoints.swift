@@ -55,6 +55,27 @@ extension Endpoint {
         }
     }
 
+    static let notes: Endpoint = Endpoint(
+        "GET", Route.prefix + "/whistles/{id}/notes",
+        description: OperationDescription(
+            name: "GetNotes", summary: "Get the notes that were heard in a whistle, as a MIDI or an ABC file.",
+            parameters: [.init("id", .identifier), .init("format", .choice(NoteFormat.all.map(\.rawValue)))],
+            result: .file)
+    ) { visit in
+        try visit.answer(.read) {
+            let whistle: Whistle = try visit.perform(GetWhistle(visit.whistleID()))
+            let format: NoteFormat = NoteFormat(rawValue: visit.request.query["format"] ?? "")
+            let bytes: [UInt8] = try format.contents(
+                for: visit.perform(GetMelody(of: whistle.id)).notes, title: whistle.answer?.title ?? whistle.displayName
+            )
+            let headers: HTTPResponse.Headers = [
+                ("Content-Type", format == .midi ? "audio/midi" : "text/vnd.abc; charset=utf-8"), revalidated,
+                ("Content-Disposition", "attachment; filename=whistle-\(whistle.id).\(format.fileExtension)"),
+            ]
+            return HTTPResponse(200, headers: headers, body: .bytes(bytes))
+        }
+    }
+
     static let suggestionAudio: Endpoint = excerpt(
         "/suggestions/{id}/audio", "GetSuggestionAudio",
         "Listen to 15 seconds of what the matcher's suggestion came from, from the place that matched, as an MP3.", []

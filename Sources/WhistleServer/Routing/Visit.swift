@@ -39,7 +39,14 @@ final class Visit: HTTPResponder, @unchecked Sendable {
     var sender: Int { account?.number ?? address.household.hashValue }
 
     /// Whether it may turn out to come from an account.
-    var bringsLogin: Bool { request.headers["authorization"] != nil || savedLogin != nil }
+    var bringsLogin: Bool { authorization != nil || savedLogin != nil }
+
+    /// The Authorization header, unless it is a login that a proxy asked for and has passed on.
+    var authorization: String? {
+        request.headers["authorization"].flatMap {
+            ["basic", "digest", "negotiate", "ntlm"].contains($0.prefix { $0 != " " }.lowercased()) ? nil : $0
+        }
+    }
 
     private var savedLogin: String? { request.headers["cookie"] == nil ? nil : request.cookie(cookieName) }
 
@@ -103,7 +110,7 @@ final class Visit: HTTPResponder, @unchecked Sendable {
 
     /// A passer-by gets a cookie of another name, so that a slow page can never replace a login made meanwhile.
     func renewCookie() {
-        guard request.headers["authorization"] == nil, !wantsJSON else { return }
+        guard authorization == nil, !wantsJSON else { return }
         nextCookie = token == nil ? cookie(markerName, holding: "1") : cookie(cookieName, holding: token)
     }
 
@@ -113,7 +120,7 @@ final class Visit: HTTPResponder, @unchecked Sendable {
     }
 
     private func authenticate() throws {
-        guard let header: String = request.headers["authorization"] else {
+        guard let header: String = authorization else {
             guard let saved: String = savedLogin else { return }
             do { return try become(holderOf: saved) } catch let problem as Problem
                 where problem.code == .unauthenticated

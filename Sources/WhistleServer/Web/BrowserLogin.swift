@@ -32,7 +32,7 @@ extension Visit {
 
     /// Refuses a change that a page of another site asked for. Programs send neither header, and pass.
     func checkSameOrigin() throws {
-        guard !["GET", "HEAD"].contains(request.method), request.headers["authorization"] == nil, isFromAnotherSite
+        guard !["GET", "HEAD"].contains(request.method), authorization == nil, isFromAnotherSite
         else { return }
         throw Problem(.forbidden, "That request came from another site.", hint: "Open this site, and do it there.")
     }

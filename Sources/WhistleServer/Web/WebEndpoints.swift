@@ -34,7 +34,8 @@ extension Endpoint {
 
     static let web: [Endpoint] = [
         StaticFiles.endpoints, AskPage.endpoints, WhistlePage.endpoints, GuessActions.endpoints, OwnerPages.endpoints,
-        FeedPages.endpoints, QueuePage.endpoints, GuesserPages.endpoints, InboxPages.endpoints, Reaching.endpoints,
+        FeedPages.endpoints, ArchivePage.endpoints, SelectionPages.endpoints, FolderImport.endpoints,
+        TakesPage.endpoints, QueuePage.endpoints, GuesserPages.endpoints, InboxPages.endpoints, Reaching.endpoints,
         LoginPages.endpoints, AccountPage.endpoints, RoomPage.endpoints, ChannelPages.endpoints, SharePage.endpoints,
         [Comments.endpoint], ReportPage.endpoints, ModerationPages.endpoints, AdminPages.endpoints, TunePages.endpoints,
     ].flatMap { $0 }

@@ -4,6 +4,8 @@ import Glibc
 /// knows no local time without ICU, and takes 31 February and "+02:99".
 struct DateReader {
     var rest: Substring
+    /// Minutes east of Greenwich, for a time with no zone; nil for this machine's clock.
+    let utcOffset: Int?
 
     mutating func read() -> Int? {
         guard let year: Int32 = number(digits: 4, after: ""), year > 0 else { return nil }
@@ -17,7 +19,7 @@ struct DateReader {
         parts.tm_min = number(digits: 2, after: ":-.") ?? 0
         parts.tm_sec = number(digits: 2, after: ":-.") ?? 0
         let fraction: Int = readFraction()
-        let zone: Int? = hour == nil ? nil : readZone()
+        let zone: Int? = (hour == nil ? nil : readZone()) ?? utcOffset.map { 60 * $0 }
 
         var normalised: tm = parts
         let universal: time_t = timegm(&normalised)

@@ -41,9 +41,11 @@ package enum TimeSpan {
 
     /// Reads "90", "1.5min" or "1:30".
     package static func parse(_ text: String) -> Double? {
-        let parts: [UInt32?] = text.split(separator: ":", omittingEmptySubsequences: false).map { UInt32($0) }
+        let parts: [Double?] = text.split(separator: ":", omittingEmptySubsequences: false).map {
+            quantity(String($0), units: ["": 1])
+        }
         guard (2...3).contains(parts.count), !parts.contains(nil) else { return quantity(text, units: units) }
-        return parts.reduce(0) { $0 * 60 + Double($1 ?? 0) }
+        return parts.reduce(0) { $0 * 60 + ($1 ?? 0) }
     }
 }
 

@@ -38,7 +38,7 @@ extension Date {
 
     /// "2026-03-01T10:30:00.000+01:00": the moment, as this machine's clock shows it.
     package var zonedText: String {
-        let minutes: Int = localParts.tm_gmtoff / 60
+        let minutes: Int = utcOffset
         let clock: Substring = Date(milliseconds: milliseconds + minutes * 60_000).isoText.dropLast()
         return
             "\(clock)\(minutes < 0 ? "-" : "+")\((abs(minutes) / 60).padded(to: 2)):\((abs(minutes) % 60).padded(to: 2))"
@@ -46,11 +46,17 @@ extension Date {
 
     /// Reads a date that starts with its year, from "2019" to "2019-04-12T18:30:05.25+02:00".
     /// With no zone, it is on this machine's clock. Nothing that could be read two ways is accepted.
-    package init?(yearFirst text: String) {
-        var reader: DateReader = DateReader(rest: Substring(text.trimmed))
+    package init?(yearFirst text: String) { self.init(yearFirst: text, utcOffset: nil) }
+
+    /// `utcOffset` is another clock's, in minutes east of Greenwich.
+    package init?(yearFirst text: String, utcOffset: Int?) {
+        var reader: DateReader = DateReader(rest: Substring(text.trimmed), utcOffset: utcOffset)
         guard let milliseconds: Int = reader.read() else { return nil }
         self.init(milliseconds: milliseconds)
     }
+
+    /// How many minutes this machine's clock was east of Greenwich then.
+    package var utcOffset: Int { localParts.tm_gmtoff / 60 }
 
     private var localParts: tm {
         var seconds: time_t = time_t((Double(milliseconds) / 1000).rounded(.down))

@@ -22,12 +22,14 @@ package enum TypedDate {
     ]
 
     /// What the text means in each order that gives it a meaning. One that says its own order means the same in all.
-    package static func readings(of typed: String) -> [DateOrder: Date] {
+    package static func readings(of typed: String, utcOffset: Int? = nil) -> [DateOrder: Date] {
         func inEveryOrder(_ date: Date) -> [DateOrder: Date] { DateOrder.all.reduce(into: [:]) { $0[$1] = date } }
         let thisYear: Int = Int(Date().isoText.prefix(4)) ?? 0
         // From before sound was recorded, or the far future, it is some other number.
         func possible(_ text: String) -> Date? {
-            Int(text.prefix(4)).flatMap { (1850...thisYear + 20).contains($0) ? Date(yearFirst: text) : nil }
+            Int(text.prefix(4)).flatMap {
+                (1850...thisYear + 20).contains($0) ? Date(yearFirst: text, utcOffset: utcOffset) : nil
+            }
         }
         if let date: Date = possible(typed.trimmed) { return inEveryOrder(date) }
         guard typed.utf8.count < 100, let (day, time) = splitOffTime(typed.folded),
@@ -62,6 +64,11 @@ package enum TypedDate {
         return readings
     }
 
+    /// Whether it is written as 04.03.2025 is, which wherever that is usual means the day first.
+    package static func isDotted(_ typed: String) -> Bool {
+        typed.trimmed.prefix { $0.isNumber || ". ".contains($0) }.count { $0 == "." } == 2
+    }
+
     /// The first and last moments of the year, month or day that the text names, or the one moment if it has a time.
     package static func period(_ text: String) -> ClosedRange<Date>? {
         guard let moment: Date = Date(yearFirst: text) else { return nil }
@@ -92,6 +99,8 @@ package enum TypedDate {
             hour = hour % 12 + (rest.hasPrefix("pm") ? 12 : 0)
             rest.removeFirst(2)
         }
+        // C's own format, which many recorders write, has the year last.
+        if rest.count == 4, Int(rest) != nil, rest.allSatisfy(\.isNumber) { return (day + rest, " \(hour)\(minutes)") }
         return (day, " \(hour)\(minutes)\(rest == "gmt" ? "Z" : rest.uppercased())")
     }
 

@@ -10,18 +10,24 @@ extension Option {
 
 extension Command {
     static let export: Command = Command(
-        name: "export", summary: "Save all your whistles to a folder, with their suggestions.",
+        name: "export", summary: "Save your whistles to a folder, with their suggestions.",
         details: """
             The original files go under recordings/, named by their titles, and the records go in one file beside it. \
             `whistle import` of a JSON export brings everything back, here or in another library.
+            With no IDs it takes them all. Use - to read IDs from standard input.
             """,
-        operands: [Operand("FOLDER", completing: .folders)], options: [.asFormat, .unseal, .replace],
-        examples: ["export ~/whistles", "export for-excel --as-format csv"]
+        operands: [Operand("FOLDER", completing: .folders), Operand("ID", .any)],
+        options: [.asFormat, .unseal, .replace],
+        examples: [
+            "export ~/whistles", "export for-excel --as-format csv",
+            "list --path demos --all | whistle export demos-only -",
+        ]
     ) { session in
         let (input, console): (Input, Console) = (session.input, session.console)
         var request: Export = Export(to: input.operands[0].path, format: try input.choice(.asFormat) ?? .json)
         let library: any WhistleService = try await session.library()
         request.overwrites = input.has(.replace)
+        if input.operands.count > 1 { request.selection = try await session.ids(after: 1, library.whistleID) }
         if input.has(.unseal) {
             guard let vault: Vault = try await session.vault(for: library, asking: "Passphrase:") else {
                 throw Problem.noPassphrase

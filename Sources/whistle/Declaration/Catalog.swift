@@ -17,7 +17,7 @@ enum Catalog {
             ]
         ),
         ("Look after your whistles", [.accept, .reject, .merge, .correct, .reopen, .edit, .delete]),
-        ("Keep an archive", [.imports, .importsUndo, .export, .backup, .backups, .restore, .migrate]),
+        ("Keep an archive", [.takes, .imports, .importsUndo, .export, .backup, .backups, .restore, .migrate]),
         ("Stay told", [.follow, .unfollow, .inbox, .inboxRead, .inboxFeed, .devices, .devicesRemove, .watch]),
         (
             "Use a server",

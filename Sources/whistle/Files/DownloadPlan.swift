@@ -1,32 +1,42 @@
 import WhistleKit
 
-/// What `download` fetches and where it puts it.
+/// What `download` fetches of one whistle, and where it puts it.
 struct DownloadPlan {
     /// Nil for the original.
-    let format: AudioFormat?
+    let format: OutputFormat?
     /// Nil for standard output.
     let target: LocalPath?
 
-    init(_ whistle: Whistle, output: LocalPath?, format asked: AudioFormat?) throws {
-        let isFolder: Bool =
-            try output.map { try $0.description.hasSuffix("/") || $0.status()?.kind == .folder } ?? true
+    /// `taken` holds, in lower case, the names that earlier whistles of the selection were given.
+    init(_ whistle: Whistle, output: LocalPath?, format asked: OutputFormat?, isPart: Bool, taken: inout Set<String>)
+        throws
+    {
+        let isFolder: Bool = try DownloadPlan.isFolder(output)
         let wanted: String = isFolder ? "" : output?.fileExtension ?? ""
         let ownName: LocalPath? = whistle.origin?.fileName.map { LocalPath($0) }
-        let isOwner: Bool = whistle.origin != nil
+        let mayBeOriginal: Bool = whistle.origin != nil && !isPart
         if let asked {
             if let output, !isFolder { try asked.checkSuits(output) }
             format = asked
         } else if wanted.isEmpty {
-            format = isOwner ? nil : .flac
-        } else if isOwner, wanted == ownName?.fileExtension || wanted == whistle.audio?.format {
+            format = mayBeOriginal ? nil : .audio(.flac)
+        } else if mayBeOriginal, wanted == ownName?.fileExtension || wanted == whistle.audio?.format {
             format = nil
         } else {
-            let named: AudioFormat = try AudioFormat(named: wanted)
-            format = isOwner && named.rawValue == whistle.audio?.format ? nil : named
+            let named: OutputFormat = try OutputFormat(named: wanted)
+            format = mayBeOriginal && named.fileExtension == whistle.audio?.format ? nil : named
         }
 
-        let stem: String = (ownName?.stem ?? whistle.title)?.safeFileName ?? whistle.id.rawValue
-        let ending: String = format?.rawValue ?? ownName?.fileExtension.safeFileName ?? whistle.audio?.format ?? "audio"
-        target = output == "-" ? nil : isFolder ? (output ?? "") / "\(stem).\(ending)" : output
+        let stem: String =
+            ((ownName?.stem ?? whistle.title)?.safeFileName ?? whistle.id.rawValue) + (isPart ? " (part)" : "")
+        let ending: String =
+            format?.fileExtension ?? ownName?.fileExtension.safeFileName ?? whistle.audio?.format ?? "audio"
+        let isFree: Bool = taken.insert("\(stem).\(ending)".lowercased()).inserted
+        let name: String = isFree ? "\(stem).\(ending)" : "\(stem) (\(whistle.id)).\(ending)"
+        target = output == "-" ? nil : isFolder ? (output ?? "") / name : output
+    }
+
+    static func isFolder(_ output: LocalPath?) throws -> Bool {
+        try output.map { try $0.description.hasSuffix("/") || $0.status()?.kind == .folder } ?? true
     }
 }

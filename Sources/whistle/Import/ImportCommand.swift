@@ -12,6 +12,8 @@ extension Option {
     fileprivate static let dateOrder: Option = Option(
         "date-order", value: "ORDER", "How the sheet writes dates such as 01/02/2024.",
         completing: .oneOf(DateOrder.all))
+    fileprivate static let everything: Option = Option(
+        "everything", "Also bring in bins, old versions and unfinished copies.")
     fileprivate static let again: Option = Option(
         "again", "Bring back files that you imported before and then deleted.")
 }
@@ -21,14 +23,14 @@ extension Command {
         name: "import", summary: "Bring in folders of recordings.",
         details: """
             It reads every file in the folders and below, and never changes them. New whistles are private unless you \
-            say otherwise, and take their genre and date from the files' tags.
+            say otherwise, and take their genre and date from the files' tags and names.
             Run it again at any time: it carries on after an interruption, and adds only what is new.
             A notes sheet needs a file column. Its title, genre, comment, date, visibility and answer columns fill the \
             record, and any others become fields. From a corrected sheet, only the cells that changed are applied.
             A folder that `whistle export` wrote comes back with all its records.
             """,
         operands: [Operand("FOLDER", .oneOrMore, completing: .files)],
-        options: [.notes, .column, .dateOrder, .dryRun, .again, .identify, .visibility, .genre, .field],
+        options: [.notes, .column, .dateOrder, .dryRun, .again, .everything, .identify, .visibility, .genre, .field],
         examples: [
             "import ~/Memos", "import ~/Memos --notes memos.csv --column Song=answer --date-order dmy",
             "import /media/recorder --dry-run", "import demos --visibility public --field trip=Skye",
@@ -39,6 +41,7 @@ extension Command {
             input.operands.map(\.path), details: try input.details(), isDryRun: input.has(.dryRun),
             again: input.has(.again))
         request.identifies = input.has(.identify)
+        request.includesLeftovers = input.has(.everything)
         request.notes = try input.notesSheet()
         let library: any WhistleService = try await session.libraryToFill()
         let reporter: ImportReporter = ImportReporter(console: console, isDryRun: request.isDryRun)

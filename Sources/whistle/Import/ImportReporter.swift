@@ -22,6 +22,9 @@ final class ImportReporter: Sendable {
             summary.updated > 0
                 ? " \(counted(summary.updated, "whistle")) \(isDryRun ? "would be updated" : "updated") from the sheet."
                 : nil,
+            summary.outOfReach > 0
+                ? " \(counted(summary.outOfReach, "placeholder or archive", "placeholders or archives")) to download or unpack first."
+                : nil,
             summary.rowsWithoutFile > 0 ? " \(counted(summary.rowsWithoutFile, "row")) with no recording." : nil,
             summary.filesWithoutRow > 0 ? " \(counted(summary.filesWithoutRow, "recording")) with no row." : nil,
         ]

@@ -33,6 +33,27 @@ extension Screen {
             : "<p class=\"note\">Posting and guessing here are for members. <a href=\"\(loginPath)\">Log in</a>, or ask the host to let you in.</p>"
     }
 
+    static let audiences: [(String, String)] = [
+        ("public", "Everyone"), ("unlisted", "People with the link"), ("private", "Only me"),
+    ]
+
+    /// In UTC, which a script turns to the reader's clock and back.
+    func dateField(_ date: Date?) -> HTML {
+        field(
+            "Recorded <small data-zone>in UTC</small>", name: "recorded",
+            value: date.map { String($0.isoText.prefix(19)) },
+            "type=\"datetime-local\" step=\"1\"")
+    }
+
+    func typedDate() throws -> Date? {
+        try typed["recorded"]?.nonEmpty.map { text in
+            guard let date: Date = Date(yearFirst: text, utcOffset: 0) else {
+                throw Problem(.invalidInput, "'\(text)' is not a date.", hint: "Write it as 2019-04-23 18:05.")
+            }
+            return date
+        }
+    }
+
     /// What guessers most often ask. Each is kept as one of the whistle's fields.
     static let promptedFields: [(name: String, label: String, attributes: HTML)] = [
         ("decade", "Decade", "list=\"decades\" placeholder=\"1980s\""), ("language", "Language", ""),
@@ -49,9 +70,7 @@ extension Screen {
         let current: String? = whistle?.channel ?? query("channel")
         let chosen: String =
             typed["visibility"] ?? current.map { "#" + $0 } ?? (whistle?.visibility ?? .public).rawValue
-        var choices: [(value: String, label: HTML)] = [
-            ("public", "Everyone"), ("unlisted", "People with the link"), ("private", "Only me"),
-        ]
+        var choices: [(value: String, label: HTML)] = Screen.audiences.map { ($0, "\($1)") }
         let joined: [Channel] = isSignedIn ? try ask(ListChannels()).items.filter(\.standing.isMember) : []
         choices += joined.map { ("#" + $0.name, "\($0.isPrivate ? "Members of" : "Everyone, in") \(words: $0.name)") }
         if chosen.hasPrefix("#"), !choices.contains(where: { $0.value == chosen }) {
@@ -62,13 +81,14 @@ extension Screen {
         }
         let prompts: [HTML] = Screen.promptedFields.map { name, label, attributes in
             field(
-                "\(label) <small>optional</small>", name: name, value: whistle?.fields[name],
+                "\(label) <small>optional</small>", name: name,
                 "autocomplete=\"off\" maxlength=\"\(limits.textLength)\" \(attributes)")
         }
+        let isMemo: Bool = whistle?.isMemo == true
         return """
-            <label class="field"><span>Where did you hear it? <small>optional</small></span>
-            <textarea name="comment" rows="2" dir="auto" maxlength="\(limits.textLength)" placeholder="An advert, years ago…">\(typed["comment"] ?? whistle?.comment ?? "")</textarea></label>
-            <div class="prompts">\(prompts)</div>
+            <label class="field"><span>\(isMemo ? "Notes" : "Where did you hear it?") <small>optional</small></span>
+            <textarea name="comment" rows="2" dir="auto" maxlength="\(limits.textLength)" placeholder="\(isMemo ? "" : "An advert, years ago…")">\(typed["comment"] ?? whistle?.comment ?? "")</textarea></label>
+            \(if: whistle == nil, "<div class=\"prompts\">\(prompts)</div>")
             <datalist id="decades">\(stride(from: 2020, through: 1920, by: -10).map { "<option value=\"\($0)s\">" as HTML })</datalist>
             <label class="field"><span>Genre</span><select name="genre">\(Piece.options(genres, selected: typed["genre"] ?? whistle?.genre))</select></label>
             <fieldset class="choices"><legend>Who can hear it?</legend>\(audiences)</fieldset>

@@ -12,6 +12,8 @@ struct WebPage {
     /// The script that it needs beside the one that every page has.
     var script: String?
     var head: HTML = ""
+    /// Whether it uses all of a desktop's width.
+    var isWide: Bool = false
     let body: HTML
 }
 
@@ -63,7 +65,7 @@ extension WebPage {
             <a class="brand" href="/"><img src="\(StaticFiles.path("icon.svg"))" alt="" width="32" height="32">Whistle</a>
             \(navigation(isSignedIn: visit.account != nil, unread: unread))
             </header>
-            <main id="main">\(body)</main>
+            <main id="main"\(if: isWide, " class=\"roomier\"")>\(body)</main>
             <p id="announcer" class="unseen" role="status"></p>
             </body>
             </html>

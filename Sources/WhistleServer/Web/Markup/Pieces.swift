@@ -27,6 +27,11 @@ enum Piece {
         return "<time datetime=\"\(date.isoText)\">\(text)</time>"
     }
 
+    /// A script puts it on the reader's calendar.
+    static func day(_ date: Date) -> HTML {
+        "<time datetime=\"\(date.isoText)\" data-day>\(String(date.isoText.prefix(10)))</time>"
+    }
+
     /// A link that someone gave. The library has checked its scheme, and this does again where it matters.
     static func outsideLink(_ link: String) -> HTML {
         guard ["http://", "https://"].contains(where: link.lowercased().hasPrefix) else { return "\(words: link)" }

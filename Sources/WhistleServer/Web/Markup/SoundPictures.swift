@@ -4,8 +4,14 @@ extension Whistle {
     var path: String { "/w/\(id)" }
     var audioPath: String { "\(Route.prefix)/whistles/\(id)/audio" }
 
+    /// Whether it is kept, and not asked.
+    var isMemo: Bool { visibility == .private }
+
     /// What anyone may call it.
-    var publicName: String { title ?? (genre == "Unknown" ? "What is this tune?" : "What is this \(genre) tune?") }
+    var publicName: String {
+        title
+            ?? (isMemo ? "An untitled memo" : genre == "Unknown" ? "What is this tune?" : "What is this \(genre) tune?")
+    }
 
     /// Only its owner is shown the file's name.
     var displayName: String { sealed ? "Sealed whistle" : title ?? origin?.fileName ?? publicName }
@@ -37,6 +43,19 @@ extension Whistle {
             <p class="alert" role="alert"></p>
             </div>
             """
+    }
+}
+
+extension Piece {
+    /// A waveform with a handle at each end.
+    static func trimmer(bars: String) -> HTML {
+        """
+        <div class="stage"><svg viewBox="0 0 1000 100" preserveAspectRatio="none" aria-hidden="true"><path class="bars" d="\(bars)"/></svg>
+        <svg class="kept" viewBox="0 0 1000 100" preserveAspectRatio="none" aria-hidden="true"><path class="bars" d="\(bars)"/></svg>
+        <input type="range" class="trim" data-start min="0" step="0.1" aria-label="Start">
+        <input type="range" class="trim" data-end min="0" step="0.1" aria-label="End"></div>
+        <p class="hint">Drag the handles to trim it.</p>
+        """
     }
 }
 

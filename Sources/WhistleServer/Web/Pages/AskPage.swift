@@ -23,6 +23,7 @@ enum AskPage {
         var submission: Submission = Submission(screen.typedDetails)
         // A plain form has no key, and going back and posting again must not make a twin.
         (submission.fileName, submission.skipDuplicate) = (arrival.fileName, screen.visit.idempotencyKey == nil)
+        submission.utcOffset = screen.typed["utcOffset"].flatMap { Int($0) }
         let result: UploadResult = try screen.visit.library.accept(
             arrival.staged, as: submission, name: arrival.fileName ?? "the recording", key: screen.visit.idempotencyKey,
             Cancellation())
@@ -114,11 +115,7 @@ enum AskPage {
         <div class="panel" data-take>
         <h1 tabindex="-1">Your take</h1>
         <div data-trim>
-        <div class="stage"><svg viewBox="0 0 1000 100" preserveAspectRatio="none" aria-hidden="true"><path class="bars"/></svg>
-        <svg class="kept" viewBox="0 0 1000 100" preserveAspectRatio="none" aria-hidden="true"><path class="bars"/></svg>
-        <input type="range" class="trim" data-start min="0" step="0.1" aria-label="Start">
-        <input type="range" class="trim" data-end min="0" step="0.1" aria-label="End"></div>
-        <p class="hint">Drag the handles to trim it.</p>
+        \(Piece.trimmer(bars: ""))
         </div>
         <div class="transport"><button type="button" class="play" data-listen aria-label="Play"></button>
         <span class="clock" data-length></span><button type="button" class="small" data-retake>Retake</button></div>

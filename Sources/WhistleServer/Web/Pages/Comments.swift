@@ -42,7 +42,7 @@ enum Comments {
         if screen.membersOnly != nil { return "" }
         let wasRefused: Bool = screen.typed["text"] != nil
         return """
-            <details class="panel find" id="reply"\(if: wasRefused, " open")><summary>Ask a question, or reply with a clip</summary>
+            <details class="panel find" id="reply"\(if: wasRefused, " open")><summary>\(whistle.isMemo ? "Add a comment or a clip" : "Ask a question, or reply with a clip")</summary>
             <form method="post" action="\(whistle.path)/comment" enctype="multipart/form-data" data-longest="\(screen.limits.maximumSeconds)">
             \(screen.field("Comment", name: "text", "autocomplete=\"off\" maxlength=\"\(screen.limits.textLength)\" placeholder=\"Which decade?\""))
             \(AskPage.booth(label: "Record"))

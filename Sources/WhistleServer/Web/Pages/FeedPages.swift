@@ -4,7 +4,7 @@ import WhistleKit
 /// The lists of whistles. Their filters and their place are in the address, so back and reload keep both.
 enum FeedPages {
     static let endpoints: [Endpoint] = [
-        .page("/whistles", browse), .page("/mine", mine), .page("/shared", shared), .page("/u/{name}", profile),
+        .page("/whistles", browse), .page("/shared", shared), .page("/u/{name}", profile),
     ]
 
     @Sendable private static func browse(_ screen: Screen) throws -> WebPage {
@@ -15,25 +15,7 @@ enum FeedPages {
             title: "Browse", tab: .browse,
             body: try """
             <div class="heading"><h1>Whistles</h1><a href="/tunes">Tunebooks</a></div>
-            \(screen.filterForm("Songs, comments…"))\(screen.feed(request, ifNone: none))
-            """)
-    }
-
-    @Sendable private static func mine(_ screen: Screen) throws -> WebPage {
-        guard let name: String = screen.visit.account?.name else {
-            return LoginPages.invitation(to: "see your whistles", tab: .you, screen)
-        }
-        var request: ListWhistles = screen.filters
-        request.user = name
-        let none: HTML = Piece.empty(
-            "You have no whistles yet", "<a href=\"/\">Record one</a>, and it will be kept here.")
-        return WebPage(
-            title: "My whistles", tab: .you, script: "find.js",
-            body: try """
-            <h1>My whistles</h1>\(AccountPage.tabs(screen, current: "/mine"))
-            <details class="panel js-only find" data-find><summary>Find one by whistling it</summary>
-            \(AskPage.booth(label: "Whistle"))<div data-candidates aria-live="polite"></div></details>
-            \(screen.filterForm("Titles, file names…"))\(screen.feed(request, ifNone: none))
+            \(screen.filterForm())\(screen.feed(request, ifNone: none))
             """)
     }
 
@@ -83,11 +65,11 @@ enum FeedPages {
 }
 
 extension Screen {
-    fileprivate var filters: ListWhistles {
+    var filters: ListWhistles {
         ListWhistles(genre: query("genre"), status: query("status").map(Whistle.Status.init), search: query("search"))
     }
 
-    fileprivate func filterForm(_ placeholder: String) throws -> HTML {
+    fileprivate func filterForm() throws -> HTML {
         let genres: [(String, String)] = [("", "Any genre")] + (try ask(ListGenres())).map { ($0, $0) }
         let chosen: String? = genres.first { $0.0.comparisonKey == query("genre")?.comparisonKey }?.0
         let statuses: HTML = Piece.tabs(
@@ -97,7 +79,7 @@ extension Screen {
             })
         return """
             <form class="filters" role="search">
-            <input type="search" name="search" value="\(query("search") ?? "")" placeholder="\(placeholder)" aria-label="Search" maxlength="\(limits.titleLength)">
+            <input type="search" name="search" value="\(query("search") ?? "")" placeholder="Songs, comments…" aria-label="Search" maxlength="\(limits.titleLength)">
             <select name="genre" aria-label="Genre">\(Piece.options(genres, selected: chosen))</select>
             \(Piece.hidden("status", query("status")))<button>Search</button>
             </form>\(statuses)

@@ -10,6 +10,7 @@ enum Guesses {
         request.after = screen.query("guesses")
         let page: Page<Suggestion> = try screen.ask(request)
         let all: [Suggestion] = page.items
+        if all.isEmpty, whistle.isMemo, whistle.origin != nil { return "<section id=\"guesses\" hidden></section>" }
         let ordered: [Suggestion] = [Suggestion.State.accepted, .proposed, .rejected].flatMap { state in
             all.filter { $0.state == state }
         }

@@ -21,6 +21,7 @@ enum WhistlePage {
                 body: try "\(introduction(whistle, heading: "h1"))\(screen.player(whistle))\(delete)")
         }
         let isJustPosted: Bool = screen.query("posted") != nil && isOwn
+        let form: HTML = Guesses.form(on: whistle, screen)
         let body: HTML = try """
         <article data-whistle="\(whistle.id)" data-after="\(token)">
         \(if: isJustPosted, posted(whistle, link: link, screen))
@@ -29,11 +30,11 @@ enum WhistlePage {
         \(screen.player(whistle))
         <div class="row tools">
         \(if: whistle.visibility != .private && !isJustPosted, shareButtons(link))\(followButton(whistle, screen))
-        \(if: isOwn, "<a class=\"button small\" href=\"\(whistle.path)/edit\">Edit</a><a class=\"button small\" href=\"\(whistle.path)/delete\">Delete</a>")
-        <a class="button small" href="\(isOwn ? "\(Route.prefix)/whistles/\(whistle.id)/original" : whistle.audioPath)" download="whistle-\(whistle.id)">Download</a>\(communityTools(whistle, screen))
+        \(if: isOwn, "<a class=\"button small\" href=\"\(whistle.path)/edit\">Edit</a><a class=\"button small\" href=\"\(whistle.path)/trim\">Trim</a><a class=\"button small\" href=\"\(whistle.path)/delete\">Delete</a>")
+        <a class="button small" href="\(isOwn ? "\(Route.prefix)/whistles/\(whistle.id)/original" : whistle.audioPath)" download="whistle-\(whistle.id)">Download</a>\(noteLinks(whistle))\(communityTools(whistle, screen))
         </div>
         \(Guesses.list(on: whistle, screen))
-        \(Guesses.form(on: whistle, screen))
+        \(whistle.isMemo && isOwn && screen.problem == nil ? "<details data-own><summary>Name its song</summary>\(form)</details>" : form)
             \(Comments.list(on: whistle, screen))\(Comments.form(on: whistle, screen))
         <section id="similar" data-similar="\(whistle.path)/similar"><a class="no-js" href="\(whistle.path)/similar" rel="nofollow">Similar whistles</a></section>
         </article>
@@ -65,7 +66,7 @@ enum WhistlePage {
             <header id="introduction"><\(heading) dir="auto">\(whistle.answer.map { Piece.song($0.title, $0.artist) } ?? "\(whistle.displayName)")</\(heading)>
             \(with: whistle.answer == nil ? nil : whistle.title ?? whistle.origin?.fileName, { "<p dir=\"auto\">\($0)</p>" })
             \(if: whistle.displayName != whistle.publicName && whistle.visibility != .private, "<p class=\"hint\">Only you see the file’s name.</p>")
-            <p class="meta">\(Piece.person(whistle.owner)) · \(Piece.time(whistle.createdAt))\(whistle.labels)</p>
+            <p class="meta">\(Piece.person(whistle.owner)) · \(Piece.time(whistle.createdAt))\(with: whistle.recordedAt, { " · recorded \(Piece.day($0))" })\(if: whistle.origin?.path != nil && whistle.origin?.folder != nil, " · \(whistle.folderLink)")\(whistle.labels)</p>
             \(with: whistle.comment, { "<p class=\"comment\" dir=\"auto\"\(if: $0.count > 300 || $0.lines.count > 6, " tabindex=\"0\"")>\($0)</p>" })\(if: !fields.isEmpty, "<dl class=\"facts\">\(fields)</dl>")\(if: fields.count < whistle.fields.count, allFields)</header>
             """
     }
@@ -102,6 +103,12 @@ enum WhistlePage {
             """
     }
 
+    private static func noteLinks(_ whistle: Whistle) -> [HTML] {
+        NoteFormat.all.map {
+            "<a class=\"button small\" href=\"\(Route.prefix)/whistles/\(whistle.id)/notes?format=\($0.rawValue)\" rel=\"nofollow\">\($0.rawValue.uppercased())</a>"
+        }
+    }
+
     private static func shareButtons(_ link: String) -> HTML {
         """
         <button type="button" class="small js-only" data-copy="\(link)">Copy link</button>\
@@ -110,7 +117,9 @@ enum WhistlePage {
     }
 
     private static func followButton(_ whistle: Whistle, _ screen: Screen) throws -> HTML {
-        guard screen.isSignedIn else { return "<div id=\"following\" hidden></div>" }
+        guard screen.isSignedIn, !whistle.isMemo || whistle.origin == nil else {
+            return "<div id=\"following\" hidden></div>"
+        }
         let follows: Bool = try screen.ask(IsFollowing(whistle.id))
         let button: HTML = Piece.button(
             follows ? "Unfollow" : "Follow", to: follows ? "/unfollow" : "/follow", id: "follow", style: "small",

@@ -1,0 +1,44 @@
+/// What NAS boxes, desktops, phones and sync tools leave in a folder that is no part of a collection.
+package enum Leftovers {
+    private static let bins: [String] = [
+        "#recycle", "@recycle", ".recycle", ".recycle.bin", "$recycle.bin", "recycler", ".trash", ".trashes",
+        ".trash-*",
+        ".dtrash", "network trash folder", "files_trashbin", ".debris", "recently deleted", ".recently-deleted",
+        ".trashed-*", ".globaltrash", ".filesbygoogletrash",
+    ]
+    private static let oldVersions: [String] = [
+        "#snapshot", "@recently-snapshot", ".snapshot", ".snapshots", ".zfs", "@gmt-*", ".stversions", ".syncarchive",
+        ".sync", "files_versions", ".documentrevisions-v100", "@sharesnap", "*~",
+    ]
+    private static let unfinished: [String] = [
+        ".pending-*", ".syncthing.*", "~syncthing~*", ".goutputstream-*", ".fuse_hidden*", ".nfs0*", "*.part",
+        "*.partial", "*.filepart", "*.crdownload", "*.opdownload", "*.download", "*.tmp", "*.!sync", "*.!qb", "*.!ut",
+        ".tmp.drivedownload", ".tmp.driveupload", ".synologyworkingdirectory", ".@upload_cache", ".temporaryitems",
+    ]
+    private static let caches: [String] = [
+        "@eadir", ".@__thumb", "@transcode", ".dropbox.cache", ".appledouble", "__macosx", "system volume information",
+    ]
+
+    /// Why a file or folder of this name, in a folder of that name, is left out; nil if it is not.
+    package static func reason(forSkipping name: String, in parent: String) -> String? {
+        let name: String = name.lowercased()
+        func isAmong(_ patterns: [String]) -> Bool {
+            patterns.contains {
+                $0.first == "*"
+                    ? name.hasSuffix($0.dropFirst()) : $0.last == "*" ? name.hasPrefix($0.dropLast()) : name == $0
+            }
+        }
+        if isAmong(bins) || (name, parent) == ("trash", "share") { return "It is a bin, or has been thrown into one." }
+        if isAmong(oldVersions) { return "It holds old versions." }
+        if isAmong(unfinished) || isPartialCopy(name) { return "It is a copy or a download that was not finished." }
+        return isAmong(caches) ? "It is another program's cache." : nil
+    }
+
+    /// Such as rsync's ".take.wav.x7Ab3Q" and Nextcloud's ".take.wav.~1f3a".
+    private static func isPartialCopy(_ name: String) -> Bool {
+        let path: LocalPath = LocalPath(name)
+        return name.hasPrefix(".") && (path.fileExtension.hasPrefix("~") || path.fileExtension.count == 6)
+            && path.fileExtension != "icloud"
+            && FileSignature.isAudio(fileExtension: LocalPath(path.stem).fileExtension)
+    }
+}
