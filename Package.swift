@@ -15,7 +15,7 @@ let package = Package(
     targets: [
         .executableTarget(
             name: "whistle", dependencies: ["WhistleServer", "WhistleClient", "WhistleCluster", "WhistleKit", "CLinux"]),
-        .target(name: "WhistleServer", dependencies: ["WhistleKit", "WhistleHTTP"], plugins: ["EmbedFiles"]),
+        .target(name: "WhistleServer", dependencies: ["WhistleKit", "WhistleHTTP", "CQRCode"], plugins: ["EmbedFiles"]),
         .target(name: "WhistleClient", dependencies: ["WhistleKit", "WhistleHTTP"]),
         .target(name: "WhistleCluster", dependencies: ["WhistleStorage", "WhistleHTTP", "CPostgres"]),
         .target(name: "CPostgres"),
@@ -62,6 +62,7 @@ let package = Package(
         systemLibrary("CKissFFT", debianPackage: "libkissfft-dev"),
         systemLibrary("CLinux"),
         systemLibrary("CLoudness", debianPackage: "libebur128-dev"),
+        systemLibrary("CQRCode", debianPackage: "libqrencode-dev"),
         systemLibrary("CSodium", debianPackage: "libsodium-dev"),
         systemLibrary("CSndfile", debianPackage: "libsndfile1-dev"),
         systemLibrary("CSoxr", debianPackage: "libsoxr-dev"),
@@ -80,6 +81,14 @@ if Context.environment["WHISTLE_QUICK_TESTS"] != nil {
         target.swiftSettings = [.unsafeFlags(["-O", "-assert-config", "Debug"], .when(configuration: .debug))]
     }
     package.targets.first { $0.name == "CConvolution" }?.cSettings = [.unsafeFlags(["-O2"])]
+}
+
+// These spend their time waiting for disks, databases and people. Optimised for size they run as fast, and compile sooner.
+if Context.environment["WHISTLE_SMALL_BUILD"] != nil {
+    for target in package.targets where ["WhistleKit", "WhistleClient", "WhistleCluster", "WhistleServer"].contains(target.name) {
+        target.swiftSettings = [.unsafeFlags(["-Osize"])]
+    }
+    package.targets.first { $0.name == "whistle" }?.swiftSettings = [.unsafeFlags(["-Onone"])]
 }
 
 // It has no `main` without libFuzzer, which scripts/fuzz links in.

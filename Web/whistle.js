@@ -29,7 +29,7 @@ const refresh = oneAtATime(async () => {
       if (!before.has(guess)) announce(`New guess: ${row.querySelector(".song").textContent}`);
     }
     if (answer() && answer() !== earlierAnswer) announce(`Solved: ${answer()}`);
-    document.title = `${answer() ?? page.querySelector("h1").textContent} · Whistle`;
+    document.title = `${answer() ?? page.querySelector("h1").textContent} · ${document.querySelector(".brand").textContent}`;
     await markRead();
   } catch (error) {
     // After any other failure the stream reconnects, and that refreshes again.

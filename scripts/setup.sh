@@ -39,9 +39,29 @@ install_packages() {
 
 prepare_to_build() {
     command -v swift >/dev/null || fail "Swift 6 is not on the PATH. Get it from https://www.swift.org/install/linux/"
-    install_packages libsndfile1-dev libsoxr-dev libsqlite3-dev libssl-dev libutf8proc-dev libkissfft-dev \
+    install_packages libsndfile1-dev
+    # Older ones read no MP3.
+    local sndfile
+    if sndfile=$(dpkg-query -W -f '${Version}' libsndfile1-dev 2>/dev/null) && dpkg --compare-versions "$sndfile" lt 1.1; then
+        fail "Whistle needs libsndfile 1.1 or later, and this system has $sndfile. Use Debian 12, Ubuntu 24.04 or later."
+    fi
+    install_packages libsoxr-dev libsqlite3-dev libssl-dev libutf8proc-dev libkissfft-dev \
         libebur128-dev libsodium-dev libexpat1-dev libarchive-dev libmicrohttpd-dev libcurl4-openssl-dev libpq-dev \
-        libtag1-dev ffmpeg:ffmpeg
+        libtag1-dev libqrencode-dev ffmpeg:ffmpeg
+}
+
+# Names each module as the build that has this process ID finishes it. SwiftPM itself is silent for minutes at a time.
+show_progress() {
+    local waiting=(System Storage Audio Melody HTTP Cluster Kit Client Server) index count=0 began=$SECONDS
+    touch "$2"
+    while kill -0 "$1" 2>/dev/null; do
+        for index in "${!waiting[@]}"; do
+            [[ $root/.build/release/Modules/Whistle${waiting[index]}.swiftmodule -nt $2 ]] || continue
+            say "  $((++count)) of 10: Whistle${waiting[index]}, after $((SECONDS - began)) s"
+            unset 'waiting[index]'
+        done
+        sleep 0.5
+    done
 }
 
 # Builds $program, with the Swift runtime inside it, unless it is newer than every source.
@@ -54,10 +74,13 @@ build_if_needed() {
     fi
     say "Building whistle. The first time takes a few minutes."
     started=$(date +%s.%N)
-    # Shown only on failure, since even a good build draws a linker warning about the toolchain's own code.
-    log=$(swift build --package-path "$root" -c release --static-swift-stdlib --product whistle \
-        -debug-info-format none --disable-build-manifest-caching 2>&1 </dev/null) ||
-        fail "the build failed:"$'\n'"$log"
+    log=$root/.build/release.log
+    mkdir -p "$root/.build"
+    # The log is shown only on failure, since even a good build draws a linker warning about the toolchain's own code.
+    WHISTLE_SMALL_BUILD=1 swift build --package-path "$root" -c release --static-swift-stdlib --product whistle \
+        -debug-info-format none --disable-build-manifest-caching >"$log" 2>&1 </dev/null &
+    show_progress $! "$stamp.began"
+    wait $! || fail "the build failed:"$'\n'"$(<"$log")"
     stat -c %y "$program" >"$stamp"
     touch -d "@$started" "$stamp"
 }

@@ -17,6 +17,8 @@ package struct ServerOptions: Sendable {
     package var connectionsPerAddress: Int = 200
     /// Whose `X-Forwarded-For` is believed.
     package var proxies: [IPRange] = []
+    /// Other sites whose scripts may call the API, each as a browser names it; `*` for any.
+    package var origins: [String] = []
     package var patienceSeconds: Double = 30
     package var decodeSeconds: Double = 60
     package var decodeBytes: Int = 500_000_000

@@ -85,7 +85,7 @@ struct AccountTests {
 
     @Test(arguments: [SignUpPolicy.invite, .closed])
     func signUpFollowsThePolicy(policy: SignUpPolicy) async throws {
-        let hosted = try await Hosted { $0.hosting.signUp = policy }
+        let hosted = try await Hosted { $0.hosting.policy.signUp = policy }
         let (visitor, code) = (try hosted.client(token: nil), try await hosted.client("ada").perform(Invite()).code)
         var outcomes: [Problem.Code?] = []
         for request in [

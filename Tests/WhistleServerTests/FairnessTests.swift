@@ -71,7 +71,7 @@ struct FairnessTests {
     }
 
     @Test func theQuotaCountsTextAndHistoryGivesWayFirst() async throws {
-        let hosted = try await Hosted { $0.hosting.quota = 100_000 + Clip.numbered(0).wav.count }
+        let hosted = try await Hosted { $0.hosting.policy.quota = 100_000 + Clip.numbered(0).wav.count }
         let (ada, bo) = try (hosted.client("ada"), hosted.client("bo"))
         let long = String(repeating: "a", count: 9000)
         let id = try await hosted.post(0, .init(comment: long), by: "bo").id

@@ -79,6 +79,11 @@ struct ChannelLookup {
         }
         return channel
     }
+
+    /// Any member can invite people to a public one, and only its owner to a private one.
+    func openToInvitations(_ name: String) throws -> StoredChannel {
+        try known(name).record.isPrivate ? owned(name, to: "invite people") : joined(name)
+    }
 }
 
 extension Context {

@@ -11,14 +11,19 @@ struct Credentials {
     let transaction: any Transaction
 
     /// `person` is whom it lets in, or for an invitation, who made it.
-    func issue(_ kind: Kind, for person: Int, secret: String? = nil) throws -> (secret: String, expiresAt: Date?) {
+    func issue(
+        _ kind: Kind, for person: Int, secret: String? = nil, lasting seconds: Double? = nil,
+        with more: KeyValuePairs<SQL, Int?> = [:]
+    ) throws -> (secret: String, expiresAt: Date?) {
         let secret: String = secret ?? "w\(kind.rawValue.prefix(1))_" + [UInt8].random(count: 20).hex
-        let now: Date = .timestamp
-        let expiry: Date? = kind.days.map { now + $0 * 86400 }
+        let (now, digest): (Date, String) = (.timestamp, try Digest.of(secret))
+        let expiry: Date? = (seconds ?? kind.days.map { $0 * 86400 }).map { now + $0 }
         try transaction.execute(
             .insert(
-                into: "credential",
-                ["digest": Digest.of(secret), "kind": kind, "person": person, "created_at": now, "expires_at": expiry]))
+                into: "credential", ["digest": digest, "kind": kind, "person": person, "created_at": now, "expires_at": expiry]))
+        for case (let column, let value?) in more {
+            try transaction.execute("UPDATE credential SET \(column) = \(value) WHERE digest = \(digest)")
+        }
         return (secret, expiry)
     }
 
@@ -40,19 +45,15 @@ struct Credentials {
         ).first.map { try Access(person: $0["person"], role: $0["role"], isBanned: $0["is_banned"], token: $0["seq"]) }
     }
 
-    /// Uses up a link or an invitation, and returns its person.
-    func redeem(_ secret: String, as kind: Kind) throws -> Int {
-        let person: Int? = try transaction.value(
+    /// Uses up a login link. `maker` is the administrator who made it for someone else.
+    func redeem(link secret: String) throws -> (person: Int, maker: Int?) {
+        let rows: [Row] = try transaction.rows(
             """
-            DELETE FROM credential WHERE digest = \(Digest.of(secret.trimmed)) AND kind = \(kind)
-            AND expires_at > \(Date()) RETURNING person
+            DELETE FROM credential WHERE digest = \(Digest.of(secret.trimmed)) AND kind = \(Kind.link)
+            AND expires_at > \(Date()) RETURNING person, made_by
             """)
-        guard let person else {
-            throw Problem(
-                .unauthenticated, "This \(kind.rawValue) has been used, has expired, or is not for this server.",
-                hint: "Ask the host for a new one.")
-        }
-        return person
+        guard let row: Row = rows.first else { throw Problem.spent(.link) }
+        return try (row["person"], row["made_by"])
     }
 
     /// Revokes a person's tokens, unused links and feed, and returns how many.
@@ -65,4 +66,12 @@ struct Credentials {
 
 extension Context {
     var credentials: Credentials { Credentials(transaction: transaction) }
+}
+
+extension Problem {
+    static func spent(_ kind: Credentials.Kind) -> Problem {
+        Problem(
+            .unauthenticated, "This \(kind.rawValue) has been used, has expired, or is not for this server.",
+            hint: "Ask the host for a new one.")
+    }
 }

@@ -6,23 +6,23 @@ struct Quota {
     private typealias Usage = (kept: Int, history: Int)
 
     /// Nil for no limit.
-    static func limit(for role: Role, under hosting: Hosting) -> Int? {
-        role == .admin || hosting.quota == 0 ? nil : hosting.quota
+    static func limit(for role: Role, under policy: SitePolicy) -> Int? {
+        role == .admin || policy.quota == 0 ? nil : policy.quota
     }
 
-    private var limit: Int? {
-        context.access.isHost ? nil : Quota.limit(for: context.access.role, under: context.hosting)
+    private func limit() throws -> Int? {
+        context.access.isHost ? nil : Quota.limit(for: context.access.role, under: try context.policy())
     }
 
     /// Refuses bytes that have yet to come.
     func check(adding bytes: Int) throws {
-        guard let limit, case let used = try usage().kept, bytes > limit - used else { return }
+        guard let limit: Int = try limit(), case let used = try usage().kept, bytes > limit - used else { return }
         throw refusal(used: used, needed: bytes, limit: limit)
     }
 
     /// Refuses a write that adds to what is over the limit. History gives way first, so that it blocks nobody.
     func enforcing<Result>(_ write: () throws -> Result) throws -> Result {
-        guard let limit else { return try write() }
+        guard let limit: Int = try limit() else { return try write() }
         let before: Usage = try usage()
         let result: Result = try write()
         let after: Usage = try usage()

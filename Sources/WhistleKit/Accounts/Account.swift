@@ -24,6 +24,8 @@ public struct Account: Codable, Hashable, Identifiable, Sendable {
     public let quota: Int?
     /// Nil for someone from before the library had accounts.
     public let joinedAt: Date?
+    /// Each time that an administrator's link let someone in, latest first. Nil in a list, and from an older server.
+    public internal(set) var recoveries: [Recovery]?
 
     /// All that counts towards the quota.
     public var usedBytes: Int { storedBytes + (textBytes ?? 0) + (historyBytes ?? 0) }
@@ -35,7 +37,7 @@ public struct Account: Codable, Hashable, Identifiable, Sendable {
         (SELECT count(*) FROM credential WHERE person = p.seq AND kind = 'feed') AS has_feed
         """
 
-    init(_ row: Row, hosting: Hosting) throws {
+    init(_ row: Row, policy: SitePolicy) throws {
         (name, role, logins, isRemoved) = try (row["name"], row["role"], row["logins"], row["is_removed"])
         (storedBytes, joinedAt, isBanned, isFindable) = try (
             row["stored_bytes"], row["joined_at"], row["is_banned"], row["is_findable"]
@@ -43,7 +45,7 @@ public struct Account: Codable, Hashable, Identifiable, Sendable {
         hasFeed = try row["has_feed"] as Bool
         hasPassword = try (row["password_hash"] as String?) != nil
         (textBytes, historyBytes) = try (row["text_bytes"], row["history_bytes"])
-        quota = Quota.limit(for: role, under: hosting)
+        quota = Quota.limit(for: role, under: policy)
     }
 }
 
@@ -54,7 +56,7 @@ public struct Login: Codable, Hashable, Sendable {
     public let token: String
 }
 
-/// A code that works once: a login link's, or an invitation's.
+/// The code of a login link, which works once, or of an invitation.
 public struct OneTimeCode: Codable, Hashable, Sendable {
     public let code: String
     /// What follows the server's address in the link.

@@ -7,7 +7,9 @@ extension Context {
                 "SELECT \(Account.columns) FROM \(Quota.tables) WHERE p.seq = \(person)"
             ).first
         else { throw Problem(.notFound, "The account is gone.", hint: "Sign up again.") }
-        return try Account(row, hosting: hosting)
+        var account: Account = try Account(row, policy: policy())
+        account.recoveries = try recoveries(of: person)
+        return account
     }
 
     func logIn(_ person: Int, token: String? = nil) throws -> Login {

@@ -1,7 +1,3 @@
-import FoundationEssentials
-import WhistleStorage
-import WhistleSystem
-
 /// Makes someone a member, a moderator or an administrator. For administrators.
 public struct SetRole: Request {
     public typealias Response = Account
@@ -26,65 +22,6 @@ extension SetRole: WriteOperation {
         try context.transaction.execute("UPDATE person SET role = \(role) WHERE seq = \(person)")
         try context.log(.changedRole, about: person, reason: role.rawValue)
         return try context.account(of: person)
-    }
-}
-
-/// An invitation to sign up that has not been used. Its code is not kept.
-public struct Invitation: Codable, Hashable, Identifiable, Sendable {
-    public let id: Int
-    public let madeBy: String
-    public let createdAt: Date
-    public let expiresAt: Date
-
-    fileprivate static let tables: SQL = "credential c JOIN person p ON p.seq = c.person"
-    static func isOpen(at now: Date) -> SQL { "c.kind = \(Credentials.Kind.invitation) AND c.expires_at > \(now)" }
-
-    fileprivate init(_ row: Row) throws {
-        (id, madeBy, createdAt, expiresAt) = try (row["seq"], row["name"], row["created_at"], row["expires_at"])
-    }
-}
-
-/// Newest first. For administrators.
-public struct ListInvitations: PagedRequest {
-    public typealias Item = Invitation
-    public typealias Response = Page<Invitation>
-
-    public var limit: Int?
-    public var after: String?
-
-    public init(limit: Int? = nil) { self.limit = limit }
-}
-
-extension ListInvitations: ReadOperation {
-    func run(in context: Context) throws -> Page<Invitation> {
-        try context.access.requireAdministrator(to: "list invitations")
-        return try Keyset(name: "newest", key: "c.seq", tiebreak: "c.seq", isDescending: true).page(
-            for: self, columns: "c.*, p.name", from: Invitation.tables, where: [Invitation.isOpen(at: context.now)],
-            in: context
-        ) { try Invitation($0) }
-    }
-}
-
-/// For administrators.
-public struct RevokeInvitation: Request {
-    public typealias Response = Invitation
-
-    public let id: Int
-
-    public init(_ id: Int) { self.id = id }
-}
-
-extension RevokeInvitation: WriteOperation {
-    func run(in context: Context) throws -> Invitation {
-        try context.access.requireAdministrator(to: "revoke invitations")
-        let find: SQL =
-            "SELECT c.*, p.name FROM \(Invitation.tables) WHERE c.seq = \(id) AND \(Invitation.isOpen(at: context.now))"
-        guard let row: Row = try context.transaction.rows(find).first else {
-            throw Problem(
-                .notFound, "There is no unused invitation \(id).", hint: "`whistle users invitations` lists them.")
-        }
-        try context.transaction.execute("DELETE FROM credential WHERE seq = \(id)")
-        return try Invitation(row)
     }
 }
 

@@ -15,7 +15,7 @@ public struct SignUp: Request {
 
 extension SignUp: SecretOperation {
     func perform(in library: Library) throws -> Login {
-        let policy: SignUpPolicy = library.options.hosting.signUp
+        let policy: SignUpPolicy = try library.acting(withToken: nil).read { try $0.policy().signUp }
         guard policy == .open || (policy == .invite && invitation != nil) else {
             throw policy == .invite
                 ? Problem(.forbidden, "Signing up here needs an invitation.", hint: "Ask the host for one.")
@@ -25,9 +25,14 @@ extension SignUp: SecretOperation {
         return try library.writeUnsigned { context in
             try context.logIn(attempt: attempt, at: name.trimmed.folded) {
                 // First, so that someone with no invitation learns no names.
-                if policy == .invite { _ = try context.credentials.redeem(invitation ?? "", as: .invitation) }
+                let invited: Row? =
+                    try policy == .invite ? context.invitation(invitation ?? "") : invitation.flatMap(context.findInvitation)
                 let person: Int = try context.people.add(name, role: .member)
                 try context.transaction.execute("UPDATE person SET password_hash = \(hash) WHERE seq = \(person)")
+                if let invited {
+                    try context.useUp(invited)
+                    try context.joinChannel(of: invited, as: person)
+                }
                 return person
             }
         }
@@ -49,7 +54,7 @@ extension LogIn: SecretOperation {
         }
         let refusal: Problem = Problem(
             .unauthenticated, "The name or the password is wrong, or that account has no password.",
-            hint: "Try again, or ask the host for a login link (`whistle users link`).")
+            hint: "Try again, or ask an administrator for a recovery link.")
         guard let hash: String = try library.acting(withToken: nil).read(stored),
             PasswordHash.matches(password, hash: hash)
         else { throw refusal }
@@ -74,7 +79,11 @@ public struct UseLoginLink: Request {
 extension UseLoginLink: SecretOperation {
     func perform(in library: Library) throws -> Login {
         try library.writeUnsigned { context in
-            try context.logIn(attempt: attempt, at: code) { try context.credentials.redeem(code, as: .link) }
+            try context.logIn(attempt: attempt, at: code) {
+                let (person, maker): (Int, Int?) = try context.credentials.redeem(link: code)
+                if let maker { try context.recover(person, by: maker) }
+                return person
+            }
         }
     }
 }

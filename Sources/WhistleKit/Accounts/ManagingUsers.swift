@@ -33,7 +33,7 @@ extension ListUsers: ReadOperation {
         try context.access.requireAdministrator(to: "list people")
         return try Keyset(name: "name", key: "p.name_key", tiebreak: "p.seq", isDescending: false).page(
             for: self, columns: Account.columns, from: Quota.tables, where: ["1 = 1"], in: context
-        ) { try Account($0, hosting: context.hosting) }
+        ) { try Account($0, policy: context.policy()) }
     }
 }
 
@@ -119,27 +119,11 @@ extension RevokeTokens: SecretOperation {
     }
 }
 
-/// Makes an invitation that one person can sign up with, within two weeks. For administrators.
-public struct Invite: Request {
-    public typealias Response = OneTimeCode
-
-    public init() {}
-}
-
-extension Invite: SecretOperation {
-    func perform(in library: Library) throws -> OneTimeCode {
-        try library.write { context in
-            try context.access.requireAdministrator(to: "invite people")
-            let (code, expiry) = try context.credentials.issue(.invitation, for: context.access.author())
-            return OneTimeCode(code: code, path: "/signup?invitation=\(code)", expiresAt: expiry)
-        }
-    }
-}
-
 extension Context {
     /// The right is checked first here and below, so that a refusal does not tell whether the name is anyone's.
     fileprivate func personToAdmit(_ name: String) throws -> Int {
         try access.requireMayBecome(people.find(name))
+        try requireNoRecentRecovery()
         return try people.named(name)
     }
 

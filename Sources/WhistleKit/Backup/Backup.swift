@@ -40,6 +40,7 @@ extension Library {
             )
             defer { lock.unlock() }
             try sweepStaging()
+            try storePolicyFromSettings()
             try StagingArea.leftovers(in: request.folder.staging, removing: true)
             // Before the snapshot, so that no delete can take the bytes of a row that is in it.
             try database.write { try AssetTable(transaction: $0).pinEverything(holder: area.name) }
@@ -78,6 +79,7 @@ extension Library {
         let damaged: Set<AssetID> = Set(outcome.damaged)
         try request.folder.add(
             snapshot, database: staged, recordings: inventory.assets.map(\.id).filter { !damaged.contains($0) })
+        if damaged.isEmpty { tidyUp { _ = try database.write { try $0.execute("UPDATE site SET backed_up_at = \(now)") } } }
         // Nothing old goes on the strength of a snapshot that has gaps.
         return Backup.Report(
             snapshot: snapshot, copied: outcome.copied, copiedBytes: outcome.bytes,

@@ -54,9 +54,7 @@ public struct InviteToChannel: Request {
 
 extension InviteToChannel: WriteOperation {
     func run(in context: Context) throws -> Channel.Member {
-        let channel: StoredChannel =
-            try context.channels.known(name).record.isPrivate
-            ? context.channels.owned(name, to: "invite people") : context.channels.joined(name)
+        let channel: StoredChannel = try context.channels.openToInvitations(name)
         let person: Int = try context.directory.addressee(user)
         if let present: Channel.Member = try context.member(person, of: channel) { return present }
         try context.channelTable.place(person, in: channel.seq, invited: true)

@@ -5,6 +5,8 @@ public struct DescribeLibrary: Request {
         public let url: String?
         public let signUp: SignUpPolicy
         public let limits: Limits
+        /// The site's. Nil from an older server.
+        public let name: String?
         /// Nil from an older server.
         public let searchLinks: [SearchLink]?
         /// The key that a browser subscribes to pushes with, in base64url. Nil where none are sent.
@@ -16,8 +18,9 @@ public struct DescribeLibrary: Request {
 
 extension DescribeLibrary: ReadOperation {
     func run(in context: Context) throws -> Response {
-        Response(
-            url: context.hosting.url, signUp: context.hosting.signUp, limits: context.limits,
+        let policy: SitePolicy = try context.policy()
+        return Response(
+            url: context.hosting.url, signUp: policy.signUp, limits: context.limits, name: policy.name,
             searchLinks: context.hosting.searchLinks,
             pushKey: context.hosting.pushHosts.isEmpty ? nil : try context.transaction.pushKey()?.publicKey.base64URL)
     }

@@ -1,22 +1,9 @@
-/// Who may make an account.
-public struct SignUpPolicy: OpenSet, ListedSet {
-    public let rawValue: String
-    public init(rawValue: String) { self.rawValue = rawValue }
-
-    public static let open: SignUpPolicy = SignUpPolicy(rawValue: "open")
-    /// Whoever has an invitation.
-    public static let invite: SignUpPolicy = SignUpPolicy(rawValue: "invite")
-    public static let closed: SignUpPolicy = SignUpPolicy(rawValue: "closed")
-    public static let all: [SignUpPolicy] = [.open, .invite, .closed]
-}
-
 /// The rules of a library for people who reach it through a server.
 package struct Hosting: Sendable {
     /// Where people reach it, with no slash at the end.
     package var url: String?
-    package var signUp: SignUpPolicy = .open
-    /// The bytes that a member may keep; 0 for any amount.
-    package var quota: Int = 1_000_000_000
+    /// From the settings file. It wins over what the library stores.
+    package var policy: ChangeSitePolicy = ChangeSitePolicy()
     /// How long an asker must have been away before a moderator may accept an answer for them.
     package var absenceSeconds: Double = 30 * 86400
 
@@ -28,8 +15,6 @@ package struct Hosting: Sendable {
         "fcm.googleapis.com", "jmt17.google.com", "*.push.services.mozilla.com", "*.push.apple.com",
         "*.notify.windows.com",
     ]
-    /// A mailto address at which a push service can reach the host.
-    package var contact: String?
 
     package init() {}
 }
@@ -42,10 +27,10 @@ extension Library {
         return other
     }
 
-    /// The caller's name and number; nil for a passer-by. It throws for a token that is not valid.
-    package func identifyCaller() throws -> (number: Int, name: String, role: Role)? {
+    /// The site's policy, and the caller's account; nil for a passer-by. It throws for a token that is not valid.
+    package func identifyCaller() throws -> (account: (number: Int, name: String, role: Role)?, policy: SitePolicy) {
         try read { context in
-            try context.access.person.map { ($0, try context.people.name(of: $0), context.access.role) }
+            try (context.access.person.map { ($0, try context.people.name(of: $0), context.access.role) }, context.policy())
         }
     }
 }

@@ -83,6 +83,7 @@ public struct Library: WhistleService {
         (served.options.limits, served.options.hosting) = (limits, hosting)
         served.options.limits.isServed = true
         served.decoder = decoder
+        try served.storePolicyFromSettings()
         return served
     }
 

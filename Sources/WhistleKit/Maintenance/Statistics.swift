@@ -76,7 +76,7 @@ extension GetStatistics: ReadOperation {
                 SELECT \(Account.columns) FROM \(Quota.tables)
                 ORDER BY p.stored_bytes + coalesce(u.text_bytes + u.history_bytes, 0) DESC, p.seq LIMIT 5
                 """
-            ).map { try Account($0, hosting: context.hosting) })
+            ).map { try Account($0, policy: context.policy()) })
     }
 }
 

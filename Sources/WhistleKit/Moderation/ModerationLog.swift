@@ -18,8 +18,10 @@ public struct ModerationEntry: Codable, Hashable, Identifiable, Sendable {
         public static let changedRole: Action = Action(rawValue: "changed_role")
         /// The reason is its name.
         public static let deletedChannel: Action = Action(rawValue: "deleted_channel")
+        /// Their recovery link was used.
+        public static let recovered: Action = Action(rawValue: "recovered")
         package static let all: [Action] = [
-            .hid, .restored, .dismissed, .accepted, .banned, .unbanned, .changedRole, .deletedChannel,
+            .hid, .restored, .dismissed, .accepted, .banned, .unbanned, .changedRole, .deletedChannel, .recovered,
         ]
     }
 
@@ -46,7 +48,7 @@ public struct ModerationEntry: Codable, Hashable, Identifiable, Sendable {
         let person: String = user ?? "someone who has left"
         let thing: String = "\(kind?.rawValue ?? "") \(item ?? "")" + (user.map { ", by " + $0 } ?? "")
         let deeds: [Action: String] = [
-            .dismissed: "dismissed the reports of \(thing)", .changedRole: "changed the role of \(person)",
+            .recovered: "recovered the account of \(person)", .dismissed: "dismissed the reports of \(thing)", .changedRole: "changed the role of \(person)",
             .deletedChannel: "deleted a channel of \(person)", .accepted: "accepted, for its asker, \(thing)",
         ]
         summary =

@@ -42,6 +42,7 @@ extension Library {
     }
 
     private func deliver(_ topic: PushTopic) throws -> Outcome {
+        let contact: String? = try acting(withToken: nil).read { try $0.policy().contact }
         let (device, key): (Row?, CurveKey?) = try database.read { transaction in
             let find: SQL =
                 "SELECT d.*, c.person FROM push_device d JOIN credential c ON c.seq = d.credential WHERE d.seq = \(topic.device)"
@@ -56,7 +57,7 @@ extension Library {
         var call: HTTPCall = HTTPCall("POST", target)
         call.patienceSeconds = 10
         call.headers = [
-            "Authorization": try authorization(for: service, key: key), "TTL": "\(PushTopic.lifeSeconds)",
+            "Authorization": try authorization(for: service, key: key, contact: contact), "TTL": "\(PushTopic.lifeSeconds)",
             "Content-Encoding": "aes128gcm", "Content-Type": "application/octet-stream",
             // The service replaces a waiting push of the same topic, and should not learn what that is.
             "Topic": Array(try Digest.authenticate(topic.subject.utf8, key: device["secret"])[..<24]).base64URL,
@@ -92,13 +93,14 @@ extension Library {
         }
     }
 
-    private func authorization(for service: ServerURL, key: CurveKey) throws -> String {
+    private func authorization(for service: ServerURL, key: CurveKey, contact: String?) throws -> String {
+        let mail: Substring? = contact?.split { $0.isWhitespace || "<>(),:".contains($0) }.first { $0.dropFirst().contains("@") }
         let secureURL: String? = options.hosting.url.flatMap { $0.hasPrefix("https:") ? $0 : nil }
         // Apple asks for no more than one token an hour, and refuses any that lasts over a day.
         let hour: Int = Int(Date().timeIntervalSince1970) / 3600
         let claims: JSONValue = [
             "aud": .text(service.description), "exp": .integer((hour + 12) * 3600),
-            "sub": .text(options.hosting.contact ?? secureURL ?? "mailto:whistle@example.org"),
+            "sub": .text(mail.map { "mailto:" + $0 } ?? secureURL ?? "mailto:whistle@example.org"),
         ]
         let signed: String = try [["typ": "JWT", "alg": "ES256"], claims].map { try JSON.bytes($0).base64URL }
             .joined(separator: ".")

@@ -89,6 +89,8 @@ extension Library {
     /// The bytes behind a whistle that the caller may hear. It is one lookup, for a server to make on every request.
     package func asset(of id: Whistle.ID) throws -> AssetID {
         try read { context in
+            // Here too, since a server remembers this answer for other passers-by.
+            if context.access.person == nil, !context.access.isHost { try context.policy().requireOpenToPassersBy() }
             let asset: AssetID? = try context.transaction.value(
                 "SELECT asset FROM whistle w WHERE w.id = \(id) AND \(context.access.mayOpen)")
             return try asset ?? context.whistles.audible(id).asset

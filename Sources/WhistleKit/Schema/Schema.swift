@@ -15,6 +15,7 @@ enum Schema {
         Migration("hosting", sqlite: hosting(in: .sqlite), postgres: hosting(in: .postgres)),
         Migration("answers and push", sqlite: answers(in: .sqlite), postgres: answers(in: .postgres)),
         Migration("takes", sqlite: takes(in: .sqlite), postgres: takes(in: .postgres)),
+        Migration("site policy and group invitations", sqlite: site(in: .sqlite), postgres: site(in: .postgres)),
     ]
 
     static let whistleWords: TextIndex = TextIndex(table: "whistle_words")

@@ -151,6 +151,8 @@ final class EventHub: Sendable {
     }
 
     private func fetch(_ position: Position) throws -> Delivery {
+        // The site may have been closed since a passer-by began to listen.
+        if position.token == nil { try library.run(GetSitePolicy()).requireOpenToPassersBy() }
         let page: ListChanges.Response = try library.acting(withToken: position.token).run(position.request)
         return (try page.items.flatMap { ServerSentEvents.event(id: $0.token, data: try JSON.bytes($0)) }, page.next)
     }

@@ -17,6 +17,15 @@ extension Endpoint {
         }
     }
 
+    /// What the server makes of whoever is asking, which shows whether a proxy passes on what it should.
+    static let connection: Endpoint = .fixed("/healthz/connection") { visit in
+        try HTTPResponse(
+            json: Connection(
+                host: visit.request.headers["host"], scheme: visit.request.headers["x-forwarded-proto"],
+                isForwarded: visit.request.headers["x-forwarded-for"] != nil,
+                isFromTrustedProxy: visit.site.options.isProxy(visit.request.peer)))
+    }
+
     private static func verdict(of check: () throws -> Void) throws -> HTTPResponse {
         do { try check() } catch {
             let cause: Problem = Problem(error)
@@ -24,4 +33,11 @@ extension Endpoint {
         }
         return try HTTPResponse(json: ["status": "ok"])
     }
+}
+
+package struct Connection: Codable, Sendable {
+    package let host: String?
+    package let scheme: String?
+    package let isForwarded: Bool
+    package let isFromTrustedProxy: Bool
 }

@@ -13,6 +13,14 @@ struct Endpoint: Sendable {
     /// Called on a reader's thread, before any body is read.
     let react: @Sendable (Visit) throws -> Reaction
 
+    /// All that a passer-by may have of a site that is for members, apart from what is the same on every site.
+    /// A feed's address is itself a member's secret.
+    private static let waysIn: Set<String> = Set(
+        ["/login", "/signup", "/trust", "/manifest.webmanifest", "/feed/{secret}", "/healthz", "/readyz", "/healthz/connection"]
+            + ["/login", "/login/link", "/signup", "/invitations/look", "/library"].map { Route.prefix + $0 })
+
+    var isWayIn: Bool { Endpoint.waysIn.contains(path) }
+
     init(
         _ method: String, _ path: String, description: OperationDescription? = nil,
         answerAtOnce: (@Sendable (Visit) throws -> HTTPResponse?)? = nil,

@@ -11,6 +11,7 @@ final class Visit: HTTPResponder, @unchecked Sendable {
     private(set) var library: Library
     private(set) var token: String?
     private(set) var account: (number: Int, name: String, role: Role)?
+    private(set) var policy: SitePolicy
     private(set) var parameters: [String: String] = [:]
     private var endpoint: Endpoint?
     /// A Set-Cookie header to send.
@@ -19,6 +20,7 @@ final class Visit: HTTPResponder, @unchecked Sendable {
 
     init(_ request: HTTPRequest, to site: Site) {
         (self.request, self.site, library) = (request, site, site.library)
+        policy = site.lastPolicy.withLock { $0 }
         // Each proxy appends the address that it saw. What is to the left of the first stranger is hearsay.
         var (client, hops): (IPAddress, [Substring]) = (
             request.peer, request.headers["x-forwarded-for"]?.split(separator: ",") ?? []
@@ -48,7 +50,10 @@ final class Visit: HTTPResponder, @unchecked Sendable {
         }
     }
 
-    private var savedLogin: String? { request.headers["cookie"] == nil ? nil : request.cookie(cookieName) }
+    private var savedLogin: String? { request.headers["cookie"] == nil || allowedOrigin != nil ? nil : request.cookie(cookieName) }
+
+    /// Whether it is a passer-by's, on a site that is for members.
+    var isShutOut: Bool { account == nil && policy.access != .everyone }
 
     /// Otherwise it is a person, looking at pages.
     var wantsJSON: Bool {
@@ -58,6 +63,7 @@ final class Visit: HTTPResponder, @unchecked Sendable {
     func react() throws -> Reaction {
         try checkHost()
         if !isLocal { try site.allowances.requests.spend(for: address.household) }
+        if request.method == "OPTIONS", allowedOrigin != nil { return .reply(.preflight) }
         let match: Router.Match = try site.router.match(request)
         (endpoint, parameters) = (match.endpoint, match.parameters)
         // Escaping can make a page's text six times as long.
@@ -66,7 +72,13 @@ final class Visit: HTTPResponder, @unchecked Sendable {
         if let response: HTTPResponse = try match.endpoint.answerAtOnce?(self) { return .reply(response) }
         return site.workers.reading.later { [self] in
             if request.method == "GET" || request.method == "HEAD" { try request.cancellation.check() }
-            try authenticate()
+            // A check of health must give its own verdict on the database.
+            if !["healthz", "readyz"].contains(request.path.first) { try authenticate() }
+            if isShutOut, !match.endpoint.isWayIn {
+                let login: String = "/login" + Parameters([("next", Screen(self).address())]).queryText
+                if request.method == "GET", !wantsJSON { return .reply(HTTPResponse(303, headers: [("Location", login)])) }
+                try policy.requireOpenToPassersBy()
+            }
             return try match.endpoint.react(self)
         }
     }
@@ -84,6 +96,7 @@ final class Visit: HTTPResponder, @unchecked Sendable {
 
     func willSend(_ response: inout HTTPResponse) {
         response.headers.append(("X-Content-Type-Options", "nosniff"))
+        if let origin: String = allowedOrigin { response.allow(origin) }
         if let nextCookie { response.headers.append(("Set-Cookie", nextCookie)) }
         site.log.record(
             address: address, account: account?.name, method: endpoint == nil ? "-" : request.method,
@@ -116,17 +129,16 @@ final class Visit: HTTPResponder, @unchecked Sendable {
 
     private func become(holderOf token: String?) throws {
         let other: Library = library.acting(withToken: token)
-        (account, library, self.token) = (try other.identifyCaller(), other, token)
+        (account, policy) = try other.identifyCaller()
+        (library, self.token) = (other, token)
+        site.lastPolicy.withLock { $0 = policy }
     }
 
     private func authenticate() throws {
         guard let header: String = authorization else {
-            guard let saved: String = savedLogin else { return }
-            do { return try become(holderOf: saved) } catch let problem as Problem
-                where problem.code == .unauthenticated
-            {
+            do { return try become(holderOf: savedLogin) } catch let problem as Problem where problem.code == .unauthenticated {
                 // A browser whose login has been revoked is a passer-by.
-                return
+                return try become(holderOf: nil)
             }
         }
         guard let (scheme, token) = header.splitOnce(at: " "), scheme.lowercased() == "bearer" else {

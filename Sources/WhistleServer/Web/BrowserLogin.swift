@@ -32,12 +32,12 @@ extension Visit {
 
     /// Refuses a change that a page of another site asked for. Programs send neither header, and pass.
     func checkSameOrigin() throws {
-        guard !["GET", "HEAD"].contains(request.method), authorization == nil, isFromAnotherSite
+        guard !["GET", "HEAD"].contains(request.method), authorization == nil, allowedOrigin == nil, isFromAnotherSite
         else { return }
         throw Problem(.forbidden, "That request came from another site.", hint: "Open this site, and do it there.")
     }
 
-    private var isFromAnotherSite: Bool {
+    var isFromAnotherSite: Bool {
         if let relation: String = request.headers["sec-fetch-site"] {
             return !["same-origin", "none"].contains(relation)
         }

@@ -16,6 +16,7 @@ struct Screen {
 
     var isSignedIn: Bool { visit.account != nil }
     var hosting: Hosting { visit.site.options.hosting }
+    var policy: SitePolicy { visit.policy }
     var limits: Limits { visit.library.options.limits }
 
     @discardableResult

@@ -26,7 +26,7 @@ enum StaticFiles {
 
     private static let types: [String: String] = [
         "css": "text/css; charset=utf-8", "js": "text/javascript; charset=utf-8", "svg": "image/svg+xml",
-        "png": "image/png", "webmanifest": "application/manifest+json",
+        "png": "image/png",
     ]
 
     private static let files: [String: (type: String, bytes: [UInt8])] = embeddedFiles.reduce(into: [:]) {

@@ -32,11 +32,24 @@ extension Endpoint {
         }
     }
 
+    /// A form that makes a link. That is a secret, so it comes in the reply and not in an address.
+    static func showingSecret(_ path: String, _ render: @escaping @Sendable (Screen) throws -> WebPage) -> Endpoint {
+        Endpoint("POST", path) { visit in
+            try visit.spend(.write)
+            return try visit.readingBody { bytes in
+                try visit.answer(.write) {
+                    let screen: Screen = Screen(visit, form: Parameters(urlEncoded: bytes))
+                    return try screen.respond(with: render(screen))
+                }
+            }
+        }
+    }
+
     static let web: [Endpoint] = [
         StaticFiles.endpoints, AskPage.endpoints, WhistlePage.endpoints, GuessActions.endpoints, OwnerPages.endpoints,
         FeedPages.endpoints, ArchivePage.endpoints, SelectionPages.endpoints, FolderImport.endpoints,
         TakesPage.endpoints, QueuePage.endpoints, GuesserPages.endpoints, InboxPages.endpoints, Reaching.endpoints,
         LoginPages.endpoints, AccountPage.endpoints, RoomPage.endpoints, ChannelPages.endpoints, SharePage.endpoints,
-        [Comments.endpoint], ReportPage.endpoints, ModerationPages.endpoints, AdminPages.endpoints, TunePages.endpoints,
+        [Comments.endpoint], ReportPage.endpoints, ModerationPages.endpoints, AdminPages.endpoints, PeoplePage.endpoints, SitePages.endpoints, TunePages.endpoints,
     ].flatMap { $0 }
 }

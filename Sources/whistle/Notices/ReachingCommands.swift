@@ -40,7 +40,7 @@ extension Command {
         }
         let feed: IssueFeed.Response = try await service.perform(IssueFeed())
         let link: String =
-            try await (session.publicURL(of: service) ?? session.settings().listen.url).description + feed.path
+            try await (session.publicURL(of: service) ?? session.runningURL(of: service)).description + feed.path
         try session.console.show(Extended(feed, ["link": link]), ["\(link)"])
     }
 }

@@ -20,6 +20,10 @@ extension Command {
             ["Commands use \(place, .bold), \(who)."]
                 + Text.labelled(account?.entries(isRemote: place.server != nil) ?? [], width: session.console.textWidth)
         )
+        for recovery in account?.recoveries ?? [] {
+            session.console.warn(
+                "A recovery link from \(recovery.administrator ?? "an administrator") was used to log in as you at \(recovery.usedAt.localText).")
+        }
     }
 
     static let password: Command = Command(

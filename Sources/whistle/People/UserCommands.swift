@@ -1,9 +1,13 @@
 import WhistleClient
+import WhistleServer
 
 extension Option {
     fileprivate static let role: Option = Option(
         "role", value: "ROLE", "What they may do.", completing: .oneOf(Role.all))
     fileprivate static let revoke: Option = Option("revoke", "End all of their logins instead.")
+    static let uses: Option = Option("uses", value: "N", "How many people can join with the invitation.")
+    fileprivate static let expires: Option = Option("expires", value: "TIME", "How long it lasts, such as 2h or 30d.")
+    fileprivate static let toChannel: Option = Option("channel", value: "NAME", "A channel of yours that they join.")
     fileprivate static let reset: Option = Option("reset", "Also end their other logins, and remove their password.")
 }
 
@@ -76,22 +80,35 @@ extension Command {
     }
 
     static let usersInvite: Command = Command(
-        name: "users invite", summary: "Make a link that one person can sign up with.",
-        details: "It is needed when the setting server.signup is invite. It lasts two weeks.",
-        examples: ["users invite"]
+        name: "users invite", summary: "Make a link that people can sign up with.",
+        details: "Unless you say otherwise, it is for one person and lasts two weeks. A terminal also shows it as a QR code.",
+        options: [.uses, .expires, .toChannel], examples: ["users invite", "users invite --uses 40 --expires 7d --channel choir"]
     ) { session in
+        var request: Invite = Invite()
+        request.uses = try session.input.count(.uses)
+        request.seconds = try session.input.value(.expires, expected: "a time, such as 2h or 30d", TimeSpan.parse)
+        request.channel = session.input.text(.toChannel)
         let service: any WhistleService = try await session.library(ifMissing: .create, forHost: true)
-        try await session.show(service.perform(Invite()), from: service, use: "signup LINK NAME")
+        try await session.show(service.perform(request), from: service, use: "signup LINK NAME", times: request.uses ?? 1)
+    }
+
+    static let usersRecover: Command = Command(
+        name: "users recover", summary: "As an administrator, make a link for someone who is locked out.",
+        details: "Using it ends their other logins and their password, and their account always shows that you made it.",
+        operands: [Operand("NAME")], examples: ["users recover bo --library https://whistle.example.org"]
+    ) { session in
+        let service: any WhistleService = try await session.library(forHost: true)
+        try await session.show(service.perform(IssueRecoveryLink(for: session.input.operands[0].text)), from: service, use: "login LINK")
     }
 
     static let usersInvitations: Command = Command(
-        name: "users invitations", summary: "List the invitations that have not been used.",
+        name: "users invitations", summary: "List the invitations that can still be used.",
         examples: ["users invitations"]
     ) { session in
         for invitation in try await session.library(forHost: true).all(ListInvitations()) {
             try session.console.show(
                 invitation,
-                ["\(invitation.id, .cyan)  from \(invitation.madeBy), until \(invitation.expiresAt.localText)"])
+                ["\(invitation.id, .cyan)  from \(invitation.madeBy), until \(invitation.expiresAt.localText): \(counted(invitation.usesLeft ?? 1, "place")) left\(invitation.channel.map { ", in " + $0 } ?? "")"])
         }
     }
 
@@ -142,14 +159,32 @@ extension Session {
         console.note("This token is shown only now. It is for `whistle login URL --token`, or WHISTLE_TOKEN.")
     }
 
-    fileprivate func show(_ code: OneTimeCode, from service: any WhistleService, use: String) async throws {
+    fileprivate func show(_ code: OneTimeCode, from service: any WhistleService, use: String, times: Int = 1) async throws {
         let known: ServerURL? = try await publicURL(of: service)
-        let link: String = try (known ?? settings().listen.url).description + code.path
+        let link: String = try (known ?? runningURL(of: service)).description + code.path
         try console.show(Extended(code, ["link": link]), ["\(link)"])
+        try console.showQRCode(of: link)
         console.note(
-            "It works once, until \(code.expiresAt?.localText ?? "used"): in a browser, or as `whistle \(use)`.")
+            "It works \(times == 1 ? "once" : "\(times) times"), until \(code.expiresAt?.localText ?? "used"): in a browser, or as `whistle \(use)`.")
         if known == nil {
             console.note("If people reach the server at another address, put that in the setting server.url.")
         }
+    }
+
+    /// Where a folder is being served, or failing that, where it would be.
+    func runningURL(of service: any WhistleService) throws -> ServerURL {
+        try (service as? Library).flatMap { try ServerAddress.ofRunningServer(in: $0.folder) } ?? settings().listen.url
+    }
+}
+
+extension Console {
+    /// Only on a terminal with room for it. Each line holds two rows.
+    func showQRCode(of link: String) throws {
+        guard let width: Int = terminalWidth, !printsJSON, case let rows = try QRCode(link).rows, rows.count <= width else { return }
+        try print(
+            rows.split(intoRunsOf: 2).map { pair in
+                let halves: String = pair[0].indices.map { [" ", "▀", "▄", "█"][(pair[0][$0] ? 1 : 0) + (pair[pair.count - 1][$0] ? 2 : 0)] }.joined()
+                return "\(halves, .blackOnWhite)"
+            })
     }
 }

@@ -26,7 +26,10 @@ extension Command {
                 let server: Server = try Server(
                     library, on: socket, options: settings.server,
                     decoder: WorkerDecoder(program: "/proc/self/exe", options: settings.server), log: console.log)
-                try Announcement(library: library, socket: socket, options: settings.server).show(on: console)
+                let announcement: Announcement = Announcement(library: library, socket: socket, options: settings.server)
+                let address: ServerAddress? = try ServerAddress(announcing: announcement.publicURL, in: library.folder)
+                defer { address?.withdraw() }
+                try announcement.show(on: console)
                 while !cancellation.isCancelled { try? cancellation.sleep(seconds: 3600) }
                 return server.stop()
             }
@@ -43,22 +46,29 @@ private struct Announcement {
     let socket: ListeningSocket
     let options: ServerOptions
 
-    func show(on console: Console) throws {
-        let census: [Visibility: Int] = try library.census()
+    var publicURL: String { options.hosting.url ?? urls[0] }
+
+    private var urls: [String] {
         let hosts: [String] =
             socket.address.isWildcard ? IPAddress.ofThisMachine.map(\.host) + ["127.0.0.1"] : [socket.address.host]
-        let urls: [String] = hosts.map { "http://\($0):\(socket.port)" }
+        return hosts.map { "http://\($0):\(socket.port)" }
+    }
+
+    func show(on console: Console) throws {
+        let census: [Visibility: Int] = try library.census()
+        let policy: SitePolicy = try library.run(GetSitePolicy())
+        let audience: String = policy.access == .everyone ? visitors : "its members only"
         let counts: [String] =
             Visibility.all.dropFirst().map { "\(census[$0] ?? 0) \($0)" }
             + [census[.channel].map { "\($0) in private channels" }].compactMap { $0 }
         let signUp: [SignUpPolicy: String] = [
-            .open: "Any of them can sign up and post", .invite: "Signing up needs an invitation",
+            .open: policy.access == .everyone ? "Any of them can sign up and post" : "Anyone can sign up, and so become one", .invite: "Signing up needs an invitation",
             .closed: "Sign-up is closed",
         ]
         var lines: [Text] = [
             "Serving \(library.name) at \(urls[0], .bold)",
             "\(counted(census[.public] ?? 0, "whistle is", "whistles are"), .bold) \("public", .bold) (\(counts.joined(separator: ", "))), and can be heard by \(audience).",
-            "\(signUp[options.hosting.signUp] ?? "") (setting server.signup).",
+            "\(signUp[policy.signUp] ?? "") (setting server.signup).",
         ]
         if urls.count > 1 { lines.append("It is also at \(urls.dropFirst().joined(separator: " and "))") }
         // Only for someone who is watching: in a log, it would let in whoever reads it.
@@ -72,14 +82,14 @@ private struct Announcement {
                 nil,
                 [
                     "url": urls[0], "publicURL": options.hosting.url, "library": library.folder.description,
-                    "publicWhistles": census[.public] ?? 0, "audience": audience, "signUp": options.hosting.signUp,
+                    "publicWhistles": census[.public] ?? 0, "audience": audience, "signUp": policy.signUp,
                 ]), lines)
         if options.hosting.url?.hasPrefix("https:") == true, options.proxies.isEmpty {
             console.warn("server.proxy is not set, so everyone behind the proxy shares one address's rate limits.")
         }
     }
 
-    private var audience: String {
+    private var visitors: String {
         let direct: String =
             socket.address.isLoopback
             ? "people on this machine" : "anyone who can reach this machine's port \(socket.port)"

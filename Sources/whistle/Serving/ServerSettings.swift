@@ -42,9 +42,14 @@ extension Setting {
             expected: "an address with no path, such as https://whistle.example.org", show: { $0 ?? "" },
             read: { $0.isEmpty ? .some(nil) : (try? ServerURL($0)).map { .some($0.description) } }),
         make(
-            "server.signup", \.server.hosting.signUp, "Who may make an account: open, invite or closed.",
-            expected: Spelling.list(SignUpPolicy.all.map(\.rawValue)), show: \.rawValue,
-            read: { text in SignUpPolicy.all.first { $0.rawValue == text.lowercased() } }),
+            "server.origins", \.server.origins, "Other sites whose scripts may call the API with a token.",
+            expected: "addresses with no path, such as https://app.example.org, or *", show: { $0.joined(separator: ", ") },
+            read: { text in
+                let origins: [String?] = text.split { $0 == "," || $0.isWhitespace }.map {
+                    $0 == "*" ? "*" : (try? ServerURL(String($0)))?.description
+                }
+                return origins.contains(nil) ? nil : origins.compactMap { $0 }
+            }),
         make(
             "server.proxy", \.server.proxies, "The proxies whose X-Forwarded-For is believed.",
             expected: "addresses or blocks, such as 127.0.0.1 or '::1, 10.0.0.0/8'", show: { _ in "" },
@@ -74,12 +79,6 @@ extension Setting {
                 let hosts: [String] = text.lowercased().split { $0 == "," || $0.isWhitespace }.map(String.init)
                 return hosts.allSatisfy { ServerURL.hostAndPort($0.trimmingPrefix("*.")) != nil } ? hosts : nil
             }),
-        make(
-            "server.contact", \.server.hosting.contact, "An e-mail address at which push services can reach the host.",
-            expected: "an e-mail address", show: { $0 ?? "" },
-            read: { $0.isEmpty ? .some(nil) : $0.contains("@") ? .some("mailto:" + $0.trimmingPrefix("mailto:")) : nil }
-        ),
-        size("server.quota", \.server.hosting.quota, "The most that a member may store; 0 for no limit."),
         time(
             Limits.Setting.maximumSeconds.servedName, \.server.maximumSeconds,
             "The longest recording that a server takes."),

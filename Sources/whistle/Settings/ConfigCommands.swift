@@ -44,14 +44,18 @@ extension Command {
         name: "config unset", summary: "Return one setting to its default.", operands: [.settingKey],
         examples: ["config unset library"]
     ) { session in
-        try change(Setting.named(session.input.operands[0].text), to: nil, session)
+        let setting: Setting = try Setting.named(session.input.operands[0].text)
+        try change(setting, to: nil, session)
+        if let forget = setting.forget, try session.place(forHost: true).server == nil {
+            try await session.hostsLibrary(ifMissing: .treatAsEmpty).changeStoredPolicy(forget)
+        }
     }
 
     private static func change(_ setting: Setting, to value: String?, _ session: Session) throws {
         var trial: Settings = Settings()
         if let value { try setting.apply(value, to: &trial) }
         if let library: String = trial.library { _ = try Place(Settings.path(library)) }
-        try SettingsFile.set(setting, to: value)
+        try SettingsFile.set(setting, to: value, at: SettingsFile.usualPath)
         if setting.key == Setting.library.key, let server = try Logins().current {
             try Logins.change { $0.current = nil }
             session.console.note("Commands no longer use \(server). To go back: whistle login \(server)")

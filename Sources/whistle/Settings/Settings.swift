@@ -22,9 +22,11 @@ struct Setting: Sendable {
     let key: String
     let summary: String
     let defaultText: String
-    private let expected: String
+    /// For a part of the site's policy: takes out of a library the copy that it keeps.
+    var forget: (@Sendable (inout ChangeSitePolicy) -> Void)?
+    let expected: String
     /// Returns false when the text is not a valid value.
-    private let store: @Sendable (String, inout Settings) -> Bool
+    let store: @Sendable (String, inout Settings) -> Bool
 
     static let library: Setting = text(
         "library", \.library, "The library's folder, or a server's address.", default: Library.defaultFolder.description
@@ -64,7 +66,7 @@ struct Setting: Sendable {
             number(
                 Limits.Setting.pageSize.rawValue, \.limits.pageSize, 1...1_000_000,
                 "The most items on a page, and requests in a batch."),
-        ] + serving
+        ] + policy + serving
 
     static func named(_ key: String) throws -> Setting {
         guard let setting: Setting = all.first(where: { $0.key == key.lowercased() }) else {

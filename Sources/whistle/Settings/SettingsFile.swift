@@ -2,11 +2,13 @@ import WhistleKit
 
 /// `key = value` lines, with `#` starting a comment line. People may edit it by hand, so changes keep the other lines.
 struct SettingsFile {
-    static var path: LocalPath { UserFolders.settings / "config" }
+    static var usualPath: LocalPath { UserFolders.settings / "config" }
+    private let path: LocalPath
     private let lines: [String]
 
-    init() throws {
-        let bytes: [UInt8] = try File.ifPresent(SettingsFile.path)?.contents(limit: 1_000_000) ?? []
+    init(_ path: LocalPath = SettingsFile.usualPath) throws {
+        self.path = path
+        let bytes: [UInt8] = try File.ifPresent(path)?.contents(limit: 1_000_000) ?? []
         lines =
             String(decoding: bytes, as: UTF8.self).withoutByteOrderMark.trimmed.nonEmpty?.lines.map(String.init) ?? []
     }
@@ -14,7 +16,7 @@ struct SettingsFile {
     func settings(warn: (String) -> Void) throws -> Settings {
         var settings: Settings = Settings()
         for (index, line) in lines.enumerated() where !line.trimmed.isEmpty && !line.trimmed.hasPrefix("#") {
-            let place: String = "\(SettingsFile.path), line \(index + 1)"
+            let place: String = "\(path), line \(index + 1)"
             guard let (key, value) = SettingsFile.entry(line) else {
                 throw Problem(
                     .invalidInput, "\(place): '\(line)' is not a setting.",
@@ -40,10 +42,10 @@ struct SettingsFile {
     }
 
     /// Nil restores the default.
-    static func set(_ setting: Setting, to value: String?) throws {
+    static func set(_ setting: Setting, to value: String?, at path: LocalPath) throws {
         try path.parent.createFolder()
         try File(path.parent).whileLocked {
-            var lines: [String] = try SettingsFile().lines
+            var lines: [String] = try SettingsFile(path).lines
             let place: Int = lines.firstIndex { entry($0)?.key == setting.key } ?? lines.count
             lines.removeAll { entry($0)?.key == setting.key }
             if let value { lines.insert("\(setting.key) = \(value)", at: place) }
@@ -53,7 +55,7 @@ struct SettingsFile {
         }
     }
 
-    private static func entry(_ line: String) -> (key: String, value: String)? {
+    static func entry(_ line: String) -> (key: String, value: String)? {
         guard let (key, value) = line.splitOnce(at: "=") else { return nil }
         let isQuoted: Bool =
             value.count >= 2 && value.first == value.last && (value.first == "\"" || value.first == "'")

@@ -3,14 +3,15 @@ import WhistleKit
 /// One line for a terminal. Whatever is interpolated is made harmless, so nobody's words can send it a command.
 struct Text: ExpressibleByStringInterpolation, Sendable {
     /// The raw value is the SGR code.
-    enum Style: Int, Sendable {
-        case plain = 0
-        case bold = 1
-        case dim = 2
-        case red = 31
-        case green = 32
-        case yellow = 33
-        case cyan = 36
+    enum Style: String, Sendable {
+        case plain = "0"
+        case bold = "1"
+        case dim = "2"
+        case red = "31"
+        case green = "32"
+        case yellow = "33"
+        case cyan = "36"
+        case blackOnWhite = "30;107"
     }
 
     private var spans: [(text: String, style: Style)] = []

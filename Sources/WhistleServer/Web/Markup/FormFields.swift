@@ -28,7 +28,7 @@ extension Screen {
 
     /// What stands in for a form where a nickname is not enough.
     var membersOnly: HTML? {
-        isSignedIn || hosting.signUp == .open
+        isSignedIn || policy.signUp == .open
             ? nil
             : "<p class=\"note\">Posting and guessing here are for members. <a href=\"\(loginPath)\">Log in</a>, or ask the host to let you in.</p>"
     }

@@ -47,14 +47,14 @@ extension WebPage {
             <head>
             <meta charset="utf-8">
             <meta name="viewport" content="width=device-width, initial-scale=1, viewport-fit=cover">
-            <title>\(title) · Whistle</title>
+            <title>\(title) · \(visit.policy.name)</title>
             <meta name="color-scheme" content="light dark">
             <meta name="theme-color" content="#faf6ee" media="(prefers-color-scheme: light)">
             <meta name="theme-color" content="#121b1c" media="(prefers-color-scheme: dark)">
             \(if: isSecret, "<meta name=\"robots\" content=\"noindex\">")\(head)
             <link rel="icon" href="\(StaticFiles.path("icon.svg"))">
             <link rel="apple-touch-icon" href="\(StaticFiles.path("icon-192.png"))">
-            <link rel="manifest" href="\(StaticFiles.path("app.webmanifest"))">
+            <link rel="manifest" href="/manifest.webmanifest">
             \(styles)
             <noscript><link rel="stylesheet" href="\(StaticFiles.path("noscript.css"))"></noscript>
             \(scripts)
@@ -62,10 +62,11 @@ extension WebPage {
             <body\(with: visit.account, { " data-account=\"\($0.number)\"" })>
             <a class="skip" href="#main">Skip to the content</a>
             <header class="masthead">
-            <a class="brand" href="/"><img src="\(StaticFiles.path("icon.svg"))" alt="" width="32" height="32">Whistle</a>
-            \(navigation(isSignedIn: visit.account != nil, unread: unread))
+            <a class="brand" href="/"\(if: visit.policy.name.count > 8, " data-named")><img src="\(StaticFiles.path("icon.svg"))" alt="" width="32" height="32"><span dir="auto">\(visit.policy.name)</span></a>
+            \(if: !visit.isShutOut, navigation(isSignedIn: visit.account != nil, unread: unread))
             </header>
             <main id="main"\(if: isWide, " class=\"roomier\"")>\(body)</main>
+            \(if: !visit.isShutOut, "<footer><a href=\"/about\">About \(words: visit.policy.name)</a></footer>")
             <p id="announcer" class="unseen" role="status"></p>
             </body>
             </html>

@@ -1,3 +1,4 @@
+import FoundationEssentials
 import WhistleHTTP
 import WhistleKit
 
@@ -23,22 +24,18 @@ enum AccountPage {
             try screen.visit.keepLogin(nil)
             return "/"
         },
-        showingSecret("/account/link") {
-            try ($0.visit.origin + $0.ask(IssueLoginLink(for: $0.ask(WhoAmI()).name)).path, nil)
+        .showingSecret("/account/link") {
+            try render($0, link: $0.visit.origin + $0.ask(IssueLoginLink(for: $0.ask(WhoAmI()).name)).path)
         },
     ]
 
-    /// Makes a login link or a feed's address. It is a secret, so it comes in the reply and not in an address.
-    static func showingSecret(_ path: String, _ make: @escaping @Sendable (Screen) throws -> (String?, feed: String?))
-        -> Endpoint
-    {
-        Endpoint("POST", path) { visit in
-            try visit.spend(.write)
-            return try visit.answer(.write) {
-                let screen: Screen = Screen(visit)
-                let (link, feed): (String?, String?) = try make(screen)
-                return try screen.respond(with: render(screen, link: link, feed: feed))
-            }
+    /// That an administrator's link has let someone into the reader's account.
+    static func recoveries(_ screen: Screen, withinDays days: Double = .infinity) throws -> [HTML] {
+        try (screen.ask(WhoAmI()).recoveries ?? []).filter { Date().timeIntervalSince($0.usedAt) < days * 86400 }.map {
+            """
+            <p class="note">A recovery link from \(words: $0.administrator ?? "an administrator") was used to log in as you: \(Piece.time($0.usedAt)). \
+            If that was not you, someone else may have heard your private whistles.</p>
+            """
         }
     }
 
@@ -67,7 +64,7 @@ enum AccountPage {
                 """)
     }
 
-    private static func render(_ screen: Screen, link: String? = nil, feed: String? = nil) throws -> WebPage {
+    static func render(_ screen: Screen, link: String? = nil, feed: String? = nil) throws -> WebPage {
         guard screen.isSignedIn else { return LoginPages.invitation(to: "see your account", tab: .you, screen) }
         let account: Account = try screen.ask(WhoAmI())
         let saved: String? = ["password": "Your password is set.", "name": "Your name is changed."][
@@ -77,10 +74,10 @@ enum AccountPage {
             ? "Changing it logs you out everywhere else."
             : "You have none, so clearing this browser’s cookies would lock you out."
         let device: HTML =
-            link.map {
-                """
+            try link.map {
+                try """
                 <p class="hint">Open this on the other device. It works once, within three days, for whoever has it.</p>
-                \(Piece.secretLink($0, label: "Your login link"))
+                \(Piece.scannableLink($0, label: "Your login link"))
                 """
             } ?? "<p class=\"hint\">Log in there without a password.</p><button>Make a login link</button>"
         return WebPage(
@@ -88,7 +85,7 @@ enum AccountPage {
             body: """
                 <h1>Account</h1>\(tabs(screen, current: "/account"))
                 \(if: account.isBanned, "<p class=\"note\">A moderator has banned this account. You can still listen, and delete what is yours.</p>")
-                \(with: saved, { "<p class=\"note\" role=\"status\">\($0)</p>" })\(screen.alert)
+                \(try recoveries(screen))\(with: saved, { "<p class=\"note\" role=\"status\">\($0)</p>" })\(screen.alert)
                 <form class="panel" method="post" action="/account/password"><h2>Password</h2><p class="hint">\(purpose)</p>
                 <input hidden autocomplete="username" value="\(account.name)">
                 <label class="field"><span>New password <small>8 characters or more</small></span>\

@@ -1,7 +1,7 @@
 import WhistleHTTP
 import WhistleKit
 
-/// The dashboard, and the accounts.
+/// The dashboard.
 enum AdminPages {
     static let endpoints: [Endpoint] = [
         Endpoint("GET", "/admin") { visit in
@@ -12,26 +12,9 @@ enum AdminPages {
                 return try Screen(visit).respond(with: dashboard(Screen(visit)))
             }
         },
-        .page("/admin/users") { try users($0) },
-        .action("/admin/role") { screen in
-            try screen.ask(SetRole(of: screen.typed["subject"] ?? "", to: Role(rawValue: screen.typed["role"] ?? "")))
-            return "/admin/users"
-        },
         .action("/admin/drop-history") { screen in
             try screen.ask(DropHistory(of: screen.typed["subject"] ?? ""))
             return "/admin"
-        },
-        .action("/admin/uninvite") { screen in
-            try screen.ask(RevokeInvitation(Int(screen.typed["invitation"] ?? "") ?? 0))
-            return "/admin/users"
-        },
-        // The link is a secret, so it comes in the reply and not in an address.
-        Endpoint("POST", "/admin/invite") { visit in
-            try visit.spend(.write)
-            return try visit.answer(.write) {
-                let screen: Screen = Screen(visit)
-                return try screen.respond(with: users(screen, link: visit.origin + screen.ask(Invite()).path))
-            }
         },
     ]
 
@@ -41,9 +24,9 @@ enum AdminPages {
         ]
         let all: [(String, String)] =
             (screen.visit.account?.role == .admin
-                ? [("/admin", "Overview"), ("/admin/users", "People"), ("/tunes", "Tunebooks")] : [])
+                ? [("/admin", "Overview"), ("/admin/users", "People"), ("/admin/site", "Site"), ("/tunes", "Tunebooks")] : [])
             + moderating
-        return Piece.tabs("Administration", all.map { ($0, $1, $0 == screen.address(changing: ["after": nil])) })
+        return Piece.tabs("Administration", all.map { ($0, $1, $0 == screen.address(changing: ["after": nil, "saved": nil])) })
     }
 
     private static func dashboard(_ screen: Screen) throws -> WebPage {
@@ -70,46 +53,6 @@ enum AdminPages {
             style: "small", fields: ["subject": account.name])
         return """
             <li><p>\(Piece.person(account.name))<br><span class="meta">\(account.usageText)</span></p>\(if: account.historyBytes ?? 0 > 0, drop)</li>
-            """
-    }
-
-    private static func users(_ screen: Screen, link: String? = nil) throws -> WebPage {
-        let page: Page<Account> = try screen.page(of: ListUsers())
-        let invitations: [HTML] = try screen.ask(ListInvitations()).items.map { invitation in
-            let revoke: HTML = Piece.button(
-                "Revoke<span class=\"unseen\"> invitation \(invitation.id)</span>", to: "/admin/uninvite",
-                id: "revoke-\(invitation.id)", style: "small",
-                fields: ["invitation": "\(invitation.id)"])
-            return
-                "<li><p>From \(words: invitation.madeBy), \(Piece.time(invitation.createdAt))<br><span class=\"meta\">Until \(invitation.expiresAt.isoText.prefix(10))</span></p>\(revoke)</li>"
-        }
-        let made: HTML = """
-            \(with: link, { "<p class=\"hint\">One person can sign up with this. It is shown only now.</p><div class=\"row\"><input readonly value=\"\($0)\" aria-label=\"The invitation\"><button type=\"button\" class=\"js-only\" data-copy=\"\($0)\">Copy link</button></div>" })
-            """
-        return WebPage(
-            title: "People", tab: .you, isSecret: true,
-            body: """
-                <h1>People</h1>\(tabs(screen))<p class="alert" role="alert"></p>
-                <ul class="notices ledger">\(page.items.enumerated().map { row($1, key: "\($0)", screen) })</ul>\(screen.pager(next: page.next, words: ("First", "More")))
-                <div class="panel" id="invitations"><h2>Invitations</h2><p class="hint">Sign-up is \(screen.hosting.signUp == .invite ? "by invitation" : screen.hosting.signUp.rawValue).</p>
-                \(made)\(if: link == nil && !invitations.isEmpty, "<ul class=\"notices ledger\">\(invitations)</ul>")
-                <form class="row" method="post" action="/admin/invite#invitations"><button>Make an invitation</button></form></div>
-                """)
-    }
-
-    private static func row(_ account: Account, key: String, _ screen: Screen) -> HTML {
-        let whom: HTML = "<span class=\"unseen\"> \(account.name)</span>"
-        let ban: HTML =
-            account.isBanned
-            ? ModerationPages.button("Unban\(whom)", "unban", account.name, key: key, screen)
-            : ModerationPages.banLink(account.name)
-        let labels: HTML =
-            "\(if: account.isBanned, " <span class=\"label quiet\">Banned</span>")\(if: account.isRemoved, " <span class=\"label quiet\">Removed</span>")"
-        return """
-            <li><p>\(Piece.person(account.name))\(labels)<br><span class="meta">\(ByteCount.text(account.usedBytes))\(with: account.joinedAt, { " · joined \(Piece.time($0))" })</span></p>
-            <form class="row" method="post" action="/admin/role" data-in-place>\(Piece.hidden("subject", account.name))
-            <select name="role" aria-label="The role of \(account.name)">\(Piece.options(Role.all.map { ($0.rawValue, $0.rawValue) }, selected: account.role.rawValue))</select>
-            <button class="small" id="role-\(key)">Set<span class="unseen"> the role of</span>\(whom)</button></form>\(if: account.role != .admin, ban)</li>
             """
     }
 }

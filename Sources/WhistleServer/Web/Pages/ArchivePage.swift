@@ -23,7 +23,7 @@ enum ArchivePage {
         return WebPage(
             title: "My whistles", tab: .you, script: "archive.js", head: StaticFiles.archiveStyle, isWide: true,
             body: try """
-            <h1>My whistles</h1>\(AccountPage.tabs(screen, current: "/mine"))
+            <h1>My whistles</h1>\(AccountPage.tabs(screen, current: "/mine"))\(AccountPage.recoveries(screen, withinDays: 30))
             <div class="aids"><details class="panel js-only find" data-find><summary>Find one by whistling it</summary>
             \(AskPage.booth(label: "Whistle"))<div data-candidates aria-live="polite"></div></details>
             \(FolderImport.panel(screen))<p class="panel"><a href="/takes">See the takes of each idea</a></p></div>

@@ -8,7 +8,7 @@ enum AskPage {
         Endpoint("GET", "/ask") { _ in .reply(HTTPResponse(303, headers: [("Location", "/")])) },
         Endpoint("POST", "/ask") { visit in
             // A newcomer has no account until the nickname in the form has been read.
-            try visit.receivingRecording(isKept: visit.account != nil || visit.site.options.hosting.signUp != .open) {
+            try visit.receivingRecording(isKept: visit.account != nil || visit.policy.signUp != .open) {
                 arrival in
                 try Screen(visit, form: arrival.fields).act(retry: render) { try post(arrival, $0) }
             }

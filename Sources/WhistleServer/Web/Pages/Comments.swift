@@ -3,7 +3,7 @@ import WhistleKit
 /// The talk under a whistle, apart from its guesses.
 enum Comments {
     static let endpoint: Endpoint = Endpoint("POST", "/w/{id}/comment") { visit in
-        try visit.receivingRecording(isKept: visit.account != nil || visit.site.options.hosting.signUp != .open) {
+        try visit.receivingRecording(isKept: visit.account != nil || visit.policy.signUp != .open) {
             arrival in
             try Screen(visit, form: arrival.fields).act(retry: WhistlePage.render) { try post(arrival, $0) }
         }

@@ -17,13 +17,15 @@ enum LoginPages {
                 throw Problem(
                     .conflict, "This browser has meanwhile logged in as \(name).", hint: "Load the page again.")
             }
+            let invitation: Invitation? = screen.typed["invitation"].flatMap { try? screen.ask(GetInvitation(code: $0)) }
             if !screen.isSignedIn {
                 var request: SignUp = SignUp(screen.typed["nickname"] ?? "", invitation: screen.typed["invitation"])
                 request.attempt = screen.typed["attempt"]
                 try screen.visit.keepLogin(screen.ask(request).token)
             }
-            return screen.next ?? "/"
+            return screen.next ?? invitation?.channelPath ?? "/"
         },
+        .action("/invitation") { try $0.ask(AcceptInvitation(code: $0.typed["invitation"] ?? "")).channelPath ?? "/" },
         .action("/logout") { screen in
             if screen.isSignedIn { try screen.ask(LogOut(everywhere: screen.typed["everywhere"] != nil)) }
             try screen.visit.keepLogin(nil)
@@ -39,7 +41,7 @@ enum LoginPages {
             title: "Log in", tab: tab,
             body: """
                 <div class="empty">\(Icon.person.html)<h1>Log in to \(purpose)</h1>
-                <p class="row"><a class="button primary" href="\(screen.loginPath)">Log in</a>\(if: screen.hosting.signUp == .open, join)</p></div>
+                <p class="row"><a class="button primary" href="\(screen.loginPath)">Log in</a>\(if: screen.policy.signUp == .open, join)</p></div>
                 """)
     }
 
@@ -63,30 +65,45 @@ enum LoginPages {
         return WebPage(
             title: "Log in", tab: .you, isSecret: true,
             body: try """
-            <div class="narrow"><h1>Log in</h1>\(warning(screen))
+            <div class="narrow"><h1>Log in</h1>\(warning(screen))\(if: screen.visit.isShutOut, "<p>\(words: screen.policy.name) is for its members. To join, open an invitation from its host.</p>")
             <form class="panel" method="post" action="/login">\(Piece.hidden("next", screen.next))\(Piece.hidden("code", code))
             \(code == nil ? fields : "<p>This link logs you in on this device. It works once.</p>")
             \(screen.alert)<button class="primary wide">Log in</button></form>
-            \(if: code == nil, "<p class=\"hint\">No password? Make a login link on a device where you are logged in, or ask the host for one.</p>")
-            \(if: code == nil && screen.hosting.signUp == .open, "<p>New here? <a href=\"\(join)\">Pick a nickname</a>.</p>")</div>
+            \(if: code == nil, "<p class=\"hint\">No password? Make a login link on a device where you are logged in, or ask an administrator for one.</p>")
+            \(if: code == nil && screen.policy.signUp == .open, "<p>New here? <a href=\"\(join)\">Pick a nickname</a>.</p>")</div>
             """)
     }
 
     @Sendable private static func signup(_ screen: Screen) throws -> WebPage {
-        let invitation: String? = screen.typed["invitation"] ?? screen.query("invitation")
+        let code: String? = screen.typed["invitation"] ?? screen.query("invitation")
+        func page(_ heading: HTML, _ body: HTML) -> WebPage {
+            WebPage(title: "Join", tab: .you, isSecret: true, body: "<div class=\"narrow\"><h1>\(heading)</h1>\(body)</div>")
+        }
+        var invitation: Invitation?
+        do {
+            invitation = try code.map { try screen.ask(GetInvitation(code: $0)) }
+        } catch let problem as Problem where problem.code == .unauthenticated {
+            guard screen.policy.signUp == .open else {
+                return page(
+                    "This invitation is spent", "<p class=\"note\">\(problem.forTheWeb) If you have joined already, <a href=\"/login\">log in</a>.</p>")
+            }
+        }
+        let greeting: HTML = """
+            \(with: invitation, { "<p>\(words: $0.madeBy) invites you to \(words: screen.policy.name)\(with: $0.channel, { ", and to its channel \(words: $0)" }).</p>" })\
+            \(with: invitation == nil ? nil : screen.policy.description, { "<p class=\"hint\" dir=\"auto\">\($0)</p>" })
+            """
+        if let name: String = screen.visit.account?.name {
+            let join: HTML =
+                "<form method=\"post\" action=\"/invitation\">\(Piece.hidden("invitation", code))<button class=\"primary wide\">Join the channel</button></form>"
+            return page(
+                "Join in", "\(greeting)<p class=\"note\">You are already here, as \(Piece.person(name)).</p>\(if: invitation?.channel != nil, join)")
+        }
         let form: HTML = """
-            <form class="panel" method="post" action="/signup">\(Piece.hidden("next", screen.next))\(Piece.hidden("invitation", invitation))
+            \(greeting)<form class="panel" method="post" action="/signup">\(Piece.hidden("next", screen.next))\(Piece.hidden("invitation", code))
             \(screen.nicknameField)\(screen.alert)<button class="primary wide">Join</button></form>
             """
-        let already: HTML? = screen.visit.account.map {
-            "<p class=\"note\">You are already here, as \(Piece.person($0.name)).</p>"
-        }
-        let isInvited: Bool = invitation != nil && screen.hosting.signUp == .invite
-        return WebPage(
-            title: "Join", tab: .you, isSecret: true,
-            body:
-                "<div class=\"narrow\"><h1>Join in</h1>\(already ?? (isInvited ? nil : screen.membersOnly) ?? form)</div>"
-        )
+        let isInvited: Bool = invitation != nil && screen.policy.signUp == .invite
+        return page("Join in", (isInvited ? nil : screen.membersOnly) ?? form)
     }
 
     @Sendable private static func logout(_ screen: Screen) throws -> WebPage {
@@ -98,4 +115,8 @@ enum LoginPages {
             <div class="row"><button class="primary">Log out</button><a class="button" href="/account">Stay</a></div></form></div>
             """)
     }
+}
+
+extension Invitation {
+    fileprivate var channelPath: String? { channel.map { "/c/" + $0.percentEncoded } }
 }

@@ -9,7 +9,7 @@ enum Reaching {
             try screen.ask(RemoveDevice(screen.typed["device"].flatMap { Int($0) } ?? 0))
             return "/account#devices"
         },
-        AccountPage.showingSecret("/account/feed") { try (nil, $0.visit.origin + $0.ask(IssueFeed()).path) },
+        .showingSecret("/account/feed") { try AccountPage.render($0, feed: $0.visit.origin + $0.ask(IssueFeed()).path) },
         .action("/account/feed/revoke") { screen in
             try screen.ask(RevokeFeed())
             return "/account#feed"
@@ -62,7 +62,7 @@ enum Reaching {
         let feed: HTML = """
             <?xml version="1.0" encoding="utf-8"?>
             <feed xmlns="http://www.w3.org/2005/Atom"><id>urn:whistle:feed:\(try Digest.of("feed " + secret).prefix(24))</id>
-            <title>Your Whistle inbox</title><author><name>Whistle</name></author><link href="\(visit.origin)/inbox"/>
+            <title>Your inbox at \(visit.policy.name)</title><author><name>Whistle</name></author><link href="\(visit.origin)/inbox"/>
             <updated>\((notices.first?.createdAt ?? Date()).isoText)</updated>\(entries)</feed>
             """
         let headers: HTTPResponse.Headers = [

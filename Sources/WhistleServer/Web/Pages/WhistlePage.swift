@@ -43,7 +43,7 @@ enum WhistlePage {
             title: whistle.answer?.title ?? whistle.displayName, isSecret: whistle.visibility != .public,
             script: "whistle.js",
             head: [.private, .channel].contains(whistle.visibility)
-                ? "" : preview(whistle, origin: screen.visit.origin), body: body)
+                ? "" : preview(whistle, origin: screen.visit.origin, siteName: screen.policy.name), body: body)
     }
 
     /// The parts that change while the page is open.
@@ -128,12 +128,12 @@ enum WhistlePage {
     }
 
     /// What a chat app shows for the link.
-    private static func preview(_ whistle: Whistle, origin: String) -> HTML {
+    private static func preview(_ whistle: Whistle, origin: String, siteName: String) -> HTML {
         let summary: String =
             whistle.answer.map { "Solved: \($0.title)" } ?? whistle.comment
             ?? "\(whistle.owner) has a tune stuck in their head. Can you name it?"
         let properties: KeyValuePairs<String, String> = [
-            "site_name": "Whistle", "type": "website", "title": whistle.answer?.title ?? whistle.publicName,
+            "site_name": siteName, "type": "website", "title": whistle.answer?.title ?? whistle.publicName,
             "description": String(summary.prefix(200)),
             "url": origin + whistle.path, "image": origin + StaticFiles.path("icon-512.png"),
             "audio": origin + whistle.audioPath,
