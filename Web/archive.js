@@ -35,6 +35,10 @@ addEventListener("pageshow", () => document.querySelectorAll("[data-selection]")
 
 const finder = document.querySelector("[data-find]");
 if (finder) {
+  document.querySelector("[role=search]").onformdata = ({ formData }) => {
+    const day = formData.get("since") || formData.get("until");
+    if (day) formData.set("utcOffset", -new Date(`${day}T12:00`).getTimezoneOffset());
+  };
   setUpImport(document.querySelector("[data-import]"), refresh);
   setUpBooth(finder.querySelector("[data-booth]"), {
     longest: 30,

@@ -141,6 +141,10 @@ struct DecodingTests {
         #expect(heard.amplitude > 0.05 && heard.seconds > 0.9 && !heard.isIncomplete)
     }
 
+    @Test func aWAVKeepsItsWholeDate() throws {
+        #expect(try measure(tone.encoded("-metadata date=2019-04-23 -f wav")).tags["date"] == "2019-04-23")
+    }
+
     @Test func latin1TagsAreRead() throws {
         var bytes = try tone.encoded("-metadata title=CafX -f wav")
         bytes[try #require(bytes.offset(of: "CafX")) + 3] = 0xE9

@@ -19,7 +19,7 @@ struct RealFolderTests {
             ".trashed-1700000000-a.wav", ".pending-1700000000-a.wav", "a.wav.crdownload", ".syncthing.a.wav.tmp",
             ".a.wav.x7Ab3Q",
         ]
-        for name in leftovers + ["Trash/kept.wav", "part.wav", ".hidden.wav"] { _ = try world.clip("memos/" + name) }
+        for name in leftovers + ["Trash/kept.wav", "part.wav", "2.Part/a.wav", "~Ideas~/a.wav", ".hidden.wav"] { _ = try world.clip("memos/" + name) }
         var request = Import([folder])
         let skipped = try await world.ada.imported(request).filter { $0.outcome != .imported }
         #expect(skipped.count == leftovers.count && skipped.allSatisfy { $0.reason?.includes("--everything") == true })
@@ -83,6 +83,8 @@ struct RealFolderTests {
         export.selection = [kept.id]
         #expect(try await world.ada.export(export).whistles == 1)
         #expect(await problem { try await world.bo.export(export) }?.code == .notFound)
+        export.selection = []
+        #expect(await problem { try await world.ada.export(export) }?.code == .invalidInput)
         #expect(try await world.bo.imported(Import([folder], isDryRun: true)).map(\.outcome) == [.imported, .failed])
         for text in ["", "[]", "{\"whistles\": ["] {
             try world.scratch.write("memos/whistles.json", text: text)

@@ -23,6 +23,8 @@ struct RecordingDateTests {
         ("PTT-20190423-WA0007.opus", "2019-04-23T12:00:00"), ("190423_0012.wav", "2019-04-23T12:00:00"),
         ("190423_1805.MP3", "2019-04-23T18:05:00"), ("Apr 23, 2019 at 6-05 PM.m4a", "2019-04-23T18:05:00"),
         ("idea 23 April 2019.wav", "2019-04-23T12:00:00"), ("04.03.2019 take 2.wav", "2019-03-04T12:00:00"),
+        ("Voice 001_190423.m4a", "2019-04-23T12:00:00"), ("RPReplay_Final1556039133.mp4", "2019-04-23T18:05:33"),
+        ("2019年4月23日 18時05分.m4a", "2019-04-23T18:05:00"), ("23.04.19 Probe.wav", "2019-04-23T12:00:00"),
         ("2019-04-23 01 Intro.flac", "2019-04-23T12:00:00"),
     ])
     func orItsDay(name: String, expected: String) { #expect(found([:], name) == expected) }
@@ -30,7 +32,7 @@ struct RecordingDateTests {
     @Test(arguments: [
         "New Recording 96.m4a", "ZOOM0001.WAV", "1999.mp3", "03-04-2019.wav", "20191345.wav", "20990101.wav",
         "123456.wav",
-        "+441632960123.amr", "Summer 2019.wav", "720190423.wav",
+        "+441632960123.amr", "Summer 2019.wav", "720190423.wav", "03 December 1963 (Oh What a Night).mp3", "01 - August 2019 jam.wav", "Summer 2019 10 12 bar blues.wav", "Call 0171-120315-4455.amr", "a3f20110304b9c.ogg", "v1.2.2019 mix.wav",
     ])
     func otherNumbersAreNoDate(name: String) { #expect(found([:], name) == nil) }
 
@@ -40,10 +42,12 @@ struct RecordingDateTests {
     ])
     func aTagIsReadHoweverItIsWritten(text: String) { #expect(found(["date": text]) == "2019-04-23T18:05:00") }
 
-    @Test func tagsComeFirstButABareYearGivesWayToItsDay() {
+    @Test func tagsComeFirstButGiveWayToAFinerTimeWithinThem() {
         #expect(found(["date": "2018-01-02"], "20190423.wav") == "2018-01-02T12:00:00")
         #expect(found(["date": "2019"], "20190423.wav") == "2019-04-23T12:00:00")
         #expect(found(["date": "1998", "creation_time": "2019-04-23T17:05:00Z"]) == "1998-01-01T12:00:00")
+        #expect(found(["date": "2019-04", "creation_time": "2019-04-23T17:05:00Z"]) == "2019-04-23T18:05:00")
+        #expect(found(["date": "23 April 2019"], "20190423_1805.wav") == "2019-04-23T18:05:00")
         #expect(found(["date": "03/04/2019"]) == "2019-01-01T12:00:00")
         #expect(found(["creation_time": "1904-01-01T00:00:00Z"], "20190423.wav") == "2019-04-23T12:00:00")
     }

@@ -47,7 +47,7 @@ package struct FileSignature: Sendable {
     private static let audioExtensions: Set<String> = [
         "wav", "wave", "w64", "rf64", "bwf", "aif", "aiff", "aifc", "au", "snd", "caf", "flac", "ogg", "oga", "opus",
         "spx", "mp3", "mp2", "mpga", "aac", "m4a", "m4b", "m4r", "3ga", "amr", "awb", "wma", "weba", "mka", "ape", "wv",
-        "ac3", "dsf", "dss", "ds2", "ra", "gsm", "voc",
+        "ac3", "dsf", "dss", "ds2", "ra", "gsm", "voc", "qta", "waptt",
     ]
 
     private static let marks: [(text: String, offset: Int, container: String)] = [

@@ -32,7 +32,8 @@ package enum Tags {
             }
         }
         var tags: [String: String] = tidy(found).mapValues { $0.joined(separator: "; ") }
-        tags.merge(tidy(decoders).mapValues { $0[0] }) { own, _ in own }
+        // TagLib keeps only the year of a WAV's date.
+        tags.merge(tidy(decoders).mapValues { $0[0] }) { own, other in other.hasPrefix(own) ? other : own }
         tags["comment"] = tags["comment"] ?? tags["description"]
         return tags.mapValues { String($0.unicodeScalars.prefix(longestValue)) }
     }

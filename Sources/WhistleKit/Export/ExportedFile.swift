@@ -37,7 +37,7 @@ struct ExportedFile: Sendable {
     static func take(from files: inout [FoundFile]) throws -> [ExportedFile] {
         var (exported, used): ([ExportedFile], Set<String>) = ([], [])
         let homes: Set<LocalPath> = try foldersWithRecordings(among: files)
-        let lists: [FoundFile] = files.filter { $0.verdict == nil && $0.path.fileExtension == "json" }
+        let lists: [FoundFile] = files.filter { $0.verdict == nil && ($0.path.fileExtension == "json" || isNamedAsRecords($0.path)) }
         refuseOtherFormats(among: &files, in: homes.subtracting(lists.map(\.wholePath.parent)))
         if lists.isEmpty { return [] }
         // As text, so that it is found though a Mac has respelled its accents.
@@ -71,10 +71,15 @@ struct ExportedFile: Sendable {
         return exported
     }
 
+    /// A download or an editor may have added to the name.
+    private static func isNamedAsRecords(_ path: LocalPath) -> Bool {
+        path.name.lowercased().hasPrefix("whistles") && path.name.lowercased().includes(".json")
+    }
+
     /// The folders that are laid out as an export is.
     private static func foldersWithRecordings(among files: [FoundFile]) throws -> Set<LocalPath> {
         let candidates: Set<LocalPath> = Set(
-            files.filter { ExportFormat.all.contains(ExportFormat(rawValue: $0.path.fileExtension)) }.map(
+            files.filter { isNamedAsRecords($0.path) || ExportFormat.all.contains(ExportFormat(rawValue: $0.path.fileExtension)) }.map(
                 \.wholePath.parent))
         return try candidates.filter { try ($0 / "recordings").status()?.kind == .folder }
     }
@@ -94,7 +99,7 @@ struct ExportedFile: Sendable {
 
     /// Nil for some other JSON.
     private static func records(in list: FoundFile, isBesideRecordings: Bool) throws -> [Record]? {
-        let isNamedSo: Bool = list.path.name.lowercased() == ExportFormat.json.fileNames[0]
+        let isNamedSo: Bool = isNamedAsRecords(list.path)
         // One that cannot be opened is reported with the ordinary files.
         let isMarked: Bool = (try? File(list.path).bytes(at: 0, count: 1000))?.offset(of: ExportFormat.marker) != nil
         guard isNamedSo || isMarked || isBesideRecordings else { return nil }

@@ -6,18 +6,22 @@ enum DatedName {
 
     // Matching changes nothing in a pattern.
     private nonisolated(unsafe) static let days: [Pattern] = [
-        #/(?:^|\D)(?<day>(?:19|20)\d\d[-_. ]\d\d?[-_. ]\d\d?)(?!\d)(?<rest>.*)/#,
-        #/(?:^|\D)(?<day>(?:199|20\d)\d[01]\d[0-3]\d)(?<rest>(?:\D|[0-2]\d[0-5]\d(?:[0-5]\d(?:\d{3})?)?(?!\d)|$).*)/#,
-        #/(?:^|\D)(?<day>\d\d?[-_.]\d\d?[-_.](?:19|20)\d\d)(?!\d)(?<rest>.*)/#,
-        #/(?:^|[^a-z\d])(?<day>(?:\d\d?[-_. ]*[a-z]{3,9}|[a-z]{3,9}[-_. ]*\d\d?)[-_., ]+(?:19|20)\d\d)(?!\d)(?<rest>.*)/#,
-        // Six digits alone could be any number, so a time or a take's number must follow.
-        #/(?:^|\D)(?<day>\d\d[01]\d[0-3]\d)(?<rest>[-_](?:\d{6}|\d{3,4})(?!\d).*)/#,
+        #/(?:^|\D)(?<day>(?:19|20)\d\d[-_.年]\d\d?[-_.月]\d\d?)(?!\d)(?<rest>.*)/#,
+        #/^(?<day>20\d\d \d\d \d\d)(?!\d)(?<rest>.*)/#,
+        #/(?:^|[^a-f\d]|rec|[g-z][a-f]+)(?<day>(?:199|20\d)\d[01]\d[0-3]\d)(?<rest>(?:\D|[0-2]\d[0-5]\d(?:[0-5]\d(?:\d{3})?)?(?!\d)|$).*)/#,
+        #/(?:^|[^v\d])(?<day>\d\d?[-_.]\d\d?[-_.](?:19|20)\d\d)(?!\d)(?<rest>.*)/#,
+        #/^(?<day>\d\d\.\d\d\.\d\d)(?<rest>(?: .*)?)$/#,
+        // In another century, or after a dash, the number is a track's and the rest a title.
+        #/(?:^|[^a-z\d])(?<day>(?:\d\d?[-_.]? ?[a-z]{3,9}|[a-z]{3,9}[-_. ]*\d\d?)[-_., ]+20\d\d)(?!\d)(?<rest>.*)/#,
+        // Six digits alone could be any number, so they need a recorder's pattern around them.
+        #/(?:^|_|[a-z ])(?<day>\d\d[01]\d[0-3]\d)(?<rest>[-_](?:\d{6}|\d{3,4})(?!\d).*)/#,
+        #/ \d{3}_(?<day>\d\d[01]\d[0-3]\d)(?<rest>)$/#,
     ]
     private nonisolated(unsafe) static let clock:
         Regex<(Substring, hour: Substring, minute: Substring, second: Substring?, half: Substring?)> =
-            #/[-_ ,t(]*(?:(?:at|um|a|a las?|as|alle|om|kl\.?) )?(?<hour>[0-2]\d|\d(?=[-_.:h]))[-_.:h]?(?<minute>[0-5]\d)(?:[-_.:m]?(?<second>[0-5]\d)(?:\d{3})?)?(?!\d) ?(?:(?<half>[ap])\.? ?m\b)?/#
+            #/[-_ ,t(日]*(?:(?:at|um|a|a las?|as|alle|om|kl\.?) )?(?<hour>[0-2]\d|\d(?=[-_.:h時]))[-_.:h時]?(?<minute>[0-5]\d)(?:[-_.:m]?(?<second>[0-5]\d)(?:\d{3})?)?(?!\d) ?(?:(?<half>[ap])\.? ?m\b)?/#
     private nonisolated(unsafe) static let unixTime: Regex<(Substring, seconds: Substring)> =
-        #/(?:^|\D)(?<seconds>1[2-9]\d{8})\d{3}(?!\d)/#
+        #/(?:^|final|\D(?=\d{13}))(?<seconds>1[2-9]\d{8})(?:\d{3})?(?!\d)/#
 
     /// In a form that `Date(yearFirst:)` reads. It has a zone only if the name's maker is known to use UTC.
     static func date(in fileName: String) -> String? {

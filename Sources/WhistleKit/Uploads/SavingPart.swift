@@ -14,6 +14,9 @@ extension Library {
                 fields: whistle.fields, recordedAt: whistle.recordedAt))
         let name: String = whistle.origin?.fileName.map { LocalPath($0).stem } ?? id.rawValue
         submission.fileName = "\(name) (part).flac"
+        submission.importFolder = whistle.origin?.folder
+        submission.importPath = whistle.origin?.path.map { ($0.split(separator: "/").dropLast() + ["\(name) (part).flac"]).joined(separator: "/") }
+        submission.identify = false
         submission.skipDuplicate = true
         let staged: StagedAsset = try StagingArea(in: stagingFolder).stage(trimmed) { _ in try cancellation.check() }
         return try accept(staged, as: submission, name: trimmed.name, cancellation).whistle

@@ -40,23 +40,28 @@ struct ABCLine {
         let (bars, tail): (Substring, Substring) = (text[...lastBar], text[lastBar...].dropFirst())
         let inBars: (stray: Int, all: Int) = ABCLine.strayLetters(in: bars)
         if inBars.stray >= 3, 4 * stray >= all, 4 * inBars.stray >= inBars.all { return "" }
-        return stray - inBars.stray >= 2 ? String(bars + tail.prefix { ":]".contains($0) }) : text
+        return stray > inBars.stray + (tail.hasPrefix("]") ? 0 : 1) ? String(bars + tail.prefix { ":]".contains($0) }) : text
     }
 
     /// The letters that mean nothing in music.
     static let wordLetters: Set<Character> = Set("hijklmnopqrstw")
+    private static let wordCapitals: Set<Character> = Set("IUWY")
 
-    /// Outside quotes, decorations and inline fields.
+    /// Outside quotes, decorations and inline fields, and only in what looks like a word. A tune may define any of them
+    /// as an ornament, and then they stand among capitals.
     private static func strayLetters(in text: Substring) -> (stray: Int, all: Int) {
-        guard text.contains(where: wordLetters.contains) else { return (0, 0) }
-        var scanner: ABCScanner = ABCScanner(String(text))
-        var count: (stray: Int, all: Int) = (0, 0)
+        guard text.contains(where: { wordLetters.contains($0) || wordCapitals.contains($0) }) else { return (0, 0) }
+        var (scanner, bare): (ABCScanner, String) = (ABCScanner(String(text)), "")
         while let next: Character = scanner.next {
-            if scanner.inlineField() != nil || scanner.annotation() != nil { continue }
-            count.stray += wordLetters.contains(next) ? 1 : 0
-            count.all += next.isLetter ? 1 : 0
-            scanner.advance()
+            let isAside: Bool = scanner.inlineField() != nil || scanner.annotation() != nil
+            bare.append(isAside ? " " : next)
+            if !isAside { scanner.advance() }
         }
-        return count
+        let runs: [Substring] = bare.split { !$0.isLetter }
+        let strays: [Int] = runs.map { run in
+            if run.count > 3, run.allSatisfy(\.isUppercase) { return run.count(where: wordCapitals.contains) }
+            return run.count > 1 && run.dropFirst().allSatisfy(\.isLowercase) ? run.count(where: wordLetters.contains) : 0
+        }
+        return (strays.reduce(0, +), runs.reduce(0) { $0 + $1.count })
     }
 }

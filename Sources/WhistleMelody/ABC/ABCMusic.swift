@@ -57,7 +57,7 @@ struct ABCMusic {
             if voices.isEmpty, last != nil, melodyVoice == nil { voices = ["1"] }
             if !voices.contains(name), voices.count < 100 { voices.append(name) }
             melodyVoice = melodyVoice ?? voices.first
-            if hasKey { isInMelody = name == melodyVoice }
+            isInMelody = name == melodyVoice
             guard name == melodyVoice else { break }
             if hasKey {
                 pitchRules.read(settings: value.dropFirst(name.count))
@@ -66,7 +66,8 @@ struct ABCMusic {
             }
         case "P":
             if hasKey, let name: Character = value.first, name.isUppercase { symbols.append(.part(name)) }
-        case _ where !isInMelody: break
+        // In the header, only an instruction belongs to the voice above it.
+        case _ where !isInMelody && (hasKey || field == "I"): break
         case "I": pitchRules.read(instruction: value)
         case "K":
             key = try ABCKey(value, changing: key)

@@ -40,10 +40,10 @@ struct ABCPitchRules {
         case ("midi", "transpose"): shifts["midi"] = words.dropFirst(2).first.flatMap(ABCPitchRules.number)
         case ("midi", "rtranspose"):
             shifts["midi", default: 0] += words.dropFirst(2).first.flatMap(ABCPitchRules.number) ?? 0
-        case ("transpose", let amount): shifts["directive"] = ABCPitchRules.number(amount)
+        case ("transpose", let amount) where words.count == 2: shifts["directive"] = ABCPitchRules.number(amount)
         case ("propagate-accidentals", let reach):
             (carriesAccidentals, carriesToOtherOctaves) = (reach != "not", reach != "octave")
-        case (let name, _): set(name, to: words[1])
+        case (let name, _): if words.count == 2 { set(name, to: words[1]) }
         }
     }
 

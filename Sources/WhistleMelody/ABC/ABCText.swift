@@ -18,7 +18,7 @@ enum ABCText {
     ]
     /// TeX's own, which end a word or a group.
     private static let loneLetters: [Character: String] = [
-        "o": "ø", "O": "Ø", "l": "ł", "L": "Ł", "\"": "\"", "b": "♭",
+        "o": "ø", "O": "Ø", "l": "ł", "L": "Ł", "\"": "\"", "b": "♭", "i": "ı",
     ]
     private static let punctuation: [String: String] = [
         "quot": "\"", "apos": "'", "lt": "<", "gt": ">", "nbsp": " ", "copy": "©", "lsquo": "‘", "rsquo": "’",
@@ -51,11 +51,12 @@ enum ABCText {
             }
         }
         if let known = letters.first(where: { text.hasPrefix($0.escape) }) {
-            return (known.text, text.dropFirst(known.escape.count))
+            return (known.text, text.dropFirst(known.escape.count).trimmingPrefix("{}"))
         }
         // The letter may be in braces, and an i may have had its dot taken off.
         let isBraced: Bool = text.dropFirst().first == "{"
         var rest: Substring = text.dropFirst(isBraced ? 2 : 1)
+        if sign.isLetter { rest = rest.trimmingPrefix(" ") }
         if rest.hasPrefix("\\i") { rest = rest.dropFirst() }
         if let mark: String = marks.first(where: { $0.signs.contains(sign) })?.mark, let letter: Character = rest.first,
             letter.isLetter, case let marked = (String(letter) + mark).composed, marked.unicodeScalars.count == 1

@@ -61,21 +61,21 @@ private struct Voice {
     /// not going round a short loop, and present for much of the piece.
     func likelihood(inPieceOf seconds: Float) -> Float {
         let count: Float = Float(notes.count)
-        let words: [Substring] = part.name.folded.split { !$0.isLetter }
+        let words: [Substring] = TrackWords.split(part.name)
         func isNamed(_ starts: String...) -> Float {
             words.contains { word in starts.contains(where: word.hasPrefix) } ? 1 : 0
         }
         let leaps: [Float] = zip(notes, notes.dropFirst()).map { abs($1.pitch - $0.pitch) }
         let height: Float = notes.reduce(0) { $0 + $1.pitch } / count
         let figures: Set<[Float]> = Set(notes.indices.dropLast(3).map { notes[$0..<$0 + 4].map(\.pitch) })
-        let accompanies: Float = isNamed(
-            "bass", "chord", "accomp", "harmon", "back", "bgv", "pad", "drum", "perc", "alto", "tenor", "counter",
-            "ooh", "aah")
-        let sings: Float = isNamed(
-            "melod", "vocal", "voice", "vox", "sing", "sopran", "canto", "gesang", "chant", "stimme", "voce", "voz",
-            "zang")
+        let isInstrument: Bool = words.contains { $0 != "lead" && TrackWords.instruments.contains($0) }
+        let sings: Float = !isInstrument && words.contains(where: TrackWords.sung.contains) ? 1 : 0
+        // In a choir's file the lower voices are harmony, but "Alto Voice" is a singer.
+        let accompanies: Float = max(
+            isNamed("bass", "chord", "accomp", "harmon", "back", "bgv", "pad", "drum", "perc", "counter", "ooh", "aah"),
+            isNamed("alto", "tenor") * (1 - sings))
         let scores: [Float] = [
-            4 * max(sings, isNamed("lead", "tune")), -4 * accompanies,
+            4 * max(sings, isNamed("lead", "tune", "melod")), -4 * accompanies,
             // What is sung comes before a lead instrument.
             5 * max(sings, part.hasLyrics ? 1 : 0) * (1 - accompanies),
             (32..<40).contains(part.program) || part.program >= 112 ? -3 : 0,

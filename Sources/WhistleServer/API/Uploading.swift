@@ -15,6 +15,8 @@ extension Endpoint {
                 var members: [String: JSONValue] = try Parameters(visit.request.query.pairs + arrival.fields.pairs)
                     .members(for: shape)
                 members["fileName"] = members["fileName"] ?? arrival.fileName.map(JSONValue.text)
+                let offset: Int? = visit.request.headers["whistle-utc-offset"].flatMap { Int($0) }
+                members["utcOffset"] = members["utcOffset"] ?? offset.map(JSONValue.integer)
                 let submission: Submission = try Submission(members: members, shaped: shape)
                 let result: UploadResult = try visit.library.accept(
                     arrival.staged, as: submission, name: submission.fileName ?? "the upload",

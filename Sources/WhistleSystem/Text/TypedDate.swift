@@ -66,7 +66,7 @@ package enum TypedDate {
 
     /// Whether it is written as 04.03.2025 is, which wherever that is usual means the day first.
     package static func isDotted(_ typed: String) -> Bool {
-        typed.trimmed.prefix { $0.isNumber || ". ".contains($0) }.count { $0 == "." } == 2
+        typed.trimmed.prefix { $0.isNumber || ". ".contains($0) }.count { $0 == "." } >= 2
     }
 
     /// The first and last moments of the year, month or day that the text names, or the one moment if it has a time.
@@ -94,6 +94,7 @@ package enum TypedDate {
         guard var hour: Int = Int(text[day.endIndex..<colon]) else { return nil }
         let minutes: Substring = text[colon...].prefix { $0.isNumber || $0 == ":" || $0 == "." }
         var rest: String = text[minutes.endIndex...].filter { $0 != "." && $0 != " " }
+        if rest == "uhr" { rest = "" }
         if rest.hasPrefix("am") || rest.hasPrefix("pm") {
             guard (1...12).contains(hour) else { return nil }
             hour = hour % 12 + (rest.hasPrefix("pm") ? 12 : 0)

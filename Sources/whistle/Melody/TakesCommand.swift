@@ -10,7 +10,8 @@ extension Command {
         operands: [Operand("ID", .optional)], examples: ["takes", "takes 7k3m | whistle edit - --field song=Lantern"]
     ) { session in
         let (library, console): (any WhistleService, Console) = (try await session.library(), session.console)
-        let wanted: Whistle.ID? = try await session.ids(library.whistleID).first
+        let wanted: Whistle.ID? =
+            if let typed: String = session.input.operands.first?.text { try await library.whistleID(typed) } else { nil }
         var takes: ListTakes.Response = try await library.perform(ListTakes())
         while takes.waiting > 0 {
             console.status("\(counted(takes.waiting, "whistle")) still to compare…")
@@ -21,10 +22,10 @@ extension Command {
         if groups.isEmpty {
             return console.note("No two of your whistles sound like takes of \(wanted == nil ? "one" : "that") idea.")
         }
-        let own: [Whistle] = try await library.all(
-            ListWhistles(
-                user: library.perform(WhoAmI()).name, limit: library.perform(DescribeLibrary()).limits.pageSize))
-        let whistles: [Whistle.ID: Whistle] = Dictionary(own.map { ($0.id, $0) }) { first, _ in first }
+        var whistles: [Whistle.ID: Whistle] = [:]
+        for ids in try await groups.flatMap(\.takes).split(intoRunsOf: min(100, library.perform(DescribeLibrary()).limits.pageSize)) {
+            for case let whistle as Whistle in try await library.perform(Batch(ids.map(GetWhistle.init))).responses { whistles[whistle.id] = whistle }
+        }
         for (index, group) in groups.enumerated() {
             let members: [Whistle] = group.takes.compactMap { whistles[$0] }
             if console.printsJSON {

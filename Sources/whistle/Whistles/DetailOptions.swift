@@ -9,7 +9,7 @@ extension Option {
     static let genre: Option = Option("genre", value: "GENRE", "A genre from `whistle genres`.")
     static let visibility: Option = Option(
         "visibility", value: "WHO", "Who can see it.", completing: .oneOf(Visibility.all))
-    static let field: Option = Option("field", value: "NAME=VALUE", "A searchable field of your own. Can be repeated.")
+    static let field: Option = Option("field", value: "NAME=VALUE", "A searchable field of your own. Can be repeated; one name twice makes a list.")
     static let recorded: Option = Option("recorded", value: "DATE", "When it was recorded, year first.")
     static let channel: Option = Option("channel", value: "NAME", "Put it in this channel, for whoever can read that.")
     static let noIdentify: Option = Option("no-identify", "Make no automatic suggestion.")
@@ -27,7 +27,7 @@ extension Input {
         }
         return try WhistleChanges(
             title: text(.title), comment: text(.comment), genre: text(.genre), visibility: choice(.visibility),
-            fields: fields.isEmpty ? nil : Dictionary(fields) { _, last in last },
+            fields: fields.isEmpty ? nil : Dictionary(fields) { $0.isEmpty || $1.isEmpty ? $1 : "\($0), \($1)" },
             recordedAt: value(
                 .recorded, expected: "a date such as 2026-03-01 or '2026-03-01 18:30'", Date.init(yearFirst:)),
             channel: text(.channel))

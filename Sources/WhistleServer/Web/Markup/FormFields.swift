@@ -42,7 +42,7 @@ extension Screen {
         field(
             "Recorded <small data-zone>in UTC</small>", name: "recorded",
             value: date.map { String($0.isoText.prefix(19)) },
-            "type=\"datetime-local\" step=\"1\"")
+            "type=\"datetime-local\" step=\"1\"\(if: date != nil, " required")")
     }
 
     func typedDate() throws -> Date? {

@@ -36,9 +36,10 @@ enum FolderImport {
     private static func verdict(on path: String) -> Verdict {
         let (file, parts): (LocalPath, [String]) = (LocalPath(path), path.split(separator: "/").map(String.init))
         if file.name.hasPrefix("._") { return Verdict(reason: "It is a macOS sidecar file.") }
-        if let reason: String = zip(parts, parts.dropFirst()).lazy.compactMap({
-            Leftovers.reason(forSkipping: $1, in: $0)
-        }).first {
+        let reasons: [String] = parts.indices.dropFirst().compactMap {
+            Leftovers.reason(forSkipping: parts[$0], in: parts[$0 - 1], isFolder: $0 < parts.count - 1)
+        }
+        if let reason: String = reasons.first {
             return Verdict(reason: reason, isLeftover: true)
         }
         if let advice: String = OutOfReach.advice(for: file) { return Verdict(reason: advice, outOfReach: true) }
