@@ -180,6 +180,7 @@ def test_every_page_passes_axe_and_fits_the_screen(site, person, scheme, width):
     pages |= {"guesses": "/guesses", "leaders": "/leaders", "questions": "/"}
     pages |= {"takes": "/takes", "trim": f"/w/{asked}/trim", "many": "/mine/edit?all=1", "folder": "/mine?field=mood"}
     pages |= {"memo": "/w/" + site.run("list", "--field", "mood", user="ada")[0]["id"]}
+    pages |= {"about": "/about", "trust": "/trust", "site": "/admin/site"}
     pages |= {"tunes": "/tunes?search=the"}
     pages |= {"people": "/admin/users", "reports": "/admin/reports", "hidden": "/admin/log?show=standing"}
     for name, path in pages.items():

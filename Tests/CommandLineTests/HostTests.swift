@@ -20,6 +20,17 @@ struct HostTests {
         #expect(output.status == 0 && output.text == "", "\(output.text) \(output.errors)")
     }
 
+    @Test func aLinkHasTheRunningServersAddressAndAnUnsetPolicyIsForgotten() async throws {
+        let sandbox = try Sandbox()
+        try await sandbox.run("config", "set", "server.access", "members")
+        let served = try await Served(sandbox)
+        #expect(try await sandbox.run("users", "invite").text.hasPrefix("\(served.url)/signup?"))
+        _ = try await served.stop()
+        #expect(try await sandbox.run("users", "invite").text.hasPrefix("http://127.0.0.1:8737/"))
+        try await sandbox.run("config", "unset", "server.access")
+        #expect(try await sandbox.records(SitePolicy.self, ["site"])[0].access == .everyone)
+    }
+
     @Test func aCommandThatEndsLeavesNothingInTheLogEvenBesideAServer() async throws {
         let sandbox = try Sandbox()
         let served = try await Served(sandbox)

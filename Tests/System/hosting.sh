@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# Runs inside scripts/test-system's container.
+set -euxo pipefail
+export HOME=/root
+
+well() { for _ in {1..30}; do whistle doctor >/dev/null && break || sleep 1; done && whistle doctor; }
+
+rm -rf /root/.config/whistle /root/.local/share/whistle
+whistle upload /source/Media/Samples/when-the-saints.m4a | grep 'When the Saints'
+whistle setup --name Choir --address 127.0.0.1 --admin ada --uses 3 --yes | tee /tmp/said
+well
+systemctl is-enabled whistle whistle-backup.timer
+systemctl is-active whistle whistle-backup.timer
+
+export SSL_CERT_FILE=/tmp/root.crt
+curl -fsS http://127.0.0.1/trust/root.crt -o "$SSL_CERT_FILE"
+whistle signup "$(grep -o 'https://[^ ]*invitation=[a-z0-9_]*' /tmp/said)" "singer$RANDOM"
+whistle upload /source/Media/Samples/when-the-saints.m4a | grep 'When the Saints'
+[[ $(curl -s -o /dev/null -w '%{http_code}' https://127.0.0.1/api/v1/whistles) == 401 ]]
+
+systemctl kill --signal KILL whistle
+well
+systemctl start whistle-backup
+whistle restore /var/backups/whistle --dry-run
+whistle setup --yes
+well
+[[ -z $(find /var/lib/whistle /var/backups/whistle ! -user whistle) ]]
+touch /passed
