@@ -15,7 +15,8 @@ let package = Package(
     targets: [
         .executableTarget(
             name: "whistle", dependencies: ["WhistleServer", "WhistleClient", "WhistleCluster", "WhistleKit", "CLinux"]),
-        .target(name: "WhistleServer", dependencies: ["WhistleKit", "WhistleHTTP", "CQRCode"], plugins: ["EmbedFiles"]),
+        .target(
+            name: "WhistleServer", dependencies: ["WhistleKit", "WhistleHTTP", "CQRCode"], plugins: ["EmbedFiles"]),
         .target(name: "WhistleClient", dependencies: ["WhistleKit", "WhistleHTTP"]),
         .target(name: "WhistleCluster", dependencies: ["WhistleStorage", "WhistleHTTP", "CPostgres"]),
         .target(name: "CPostgres"),
@@ -85,7 +86,8 @@ if Context.environment["WHISTLE_QUICK_TESTS"] != nil {
 
 // These spend their time waiting for disks, databases and people. Optimised for size they run as fast, and compile sooner.
 if Context.environment["WHISTLE_SMALL_BUILD"] != nil {
-    for target in package.targets where ["WhistleKit", "WhistleClient", "WhistleCluster", "WhistleServer"].contains(target.name) {
+    for target in package.targets
+    where ["WhistleKit", "WhistleClient", "WhistleCluster", "WhistleServer"].contains(target.name) {
         target.swiftSettings = [.unsafeFlags(["-Osize"])]
     }
     package.targets.first { $0.name == "whistle" }?.swiftSettings = [.unsafeFlags(["-Onone"])]

@@ -43,7 +43,7 @@ TUNES = {
         lambda: midi(b"\0\x90\x3c\x40" + b"\xff\xff\xff\x7f\x3c\x40" * 9, division=1),
         "longer than",
     ),
-    "MIDI text of 256 MB": (lambda: midi(b"\0\xff\x03\xff\xff\xff\x7f"), "cut short"),
+    "MIDI text of 256 MB": (lambda: midi(b"\0\xff\x03\xff\xff\xff\x7fThe title begins"), "cut short"),
     "MIDI notes without end": (lambda: midi(b"\0\x90\x3c\x40" + b"\x01\x3c\x40" * 5_000_000), "notes"),
     "MIDI tempos without end": (lambda: midi(b"\x01\xff\x51\x03\x07\xa1\x20" * 5_000_000), "tempo"),
     "MIDI tracks without end": (lambda: midi() + b"MTrk\0\0\0\0" * 5_000_000, "tracks"),

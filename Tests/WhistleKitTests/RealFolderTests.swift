@@ -19,7 +19,9 @@ struct RealFolderTests {
             ".trashed-1700000000-a.wav", ".pending-1700000000-a.wav", "a.wav.crdownload", ".syncthing.a.wav.tmp",
             ".a.wav.x7Ab3Q",
         ]
-        for name in leftovers + ["Trash/kept.wav", "part.wav", "2.Part/a.wav", "~Ideas~/a.wav", ".hidden.wav"] { _ = try world.clip("memos/" + name) }
+        for name in leftovers + ["Trash/kept.wav", "part.wav", "2.Part/a.wav", "~Ideas~/a.wav", ".hidden.wav"] {
+            _ = try world.clip("memos/" + name)
+        }
         var request = Import([folder])
         let skipped = try await world.ada.imported(request).filter { $0.outcome != .imported }
         #expect(skipped.count == leftovers.count && skipped.allSatisfy { $0.reason?.includes("--everything") == true })

@@ -32,7 +32,9 @@ struct RecordingDateTests {
     @Test(arguments: [
         "New Recording 96.m4a", "ZOOM0001.WAV", "1999.mp3", "03-04-2019.wav", "20191345.wav", "20990101.wav",
         "123456.wav",
-        "+441632960123.amr", "Summer 2019.wav", "720190423.wav", "03 December 1963 (Oh What a Night).mp3", "01 - August 2019 jam.wav", "Summer 2019 10 12 bar blues.wav", "Call 0171-120315-4455.amr", "a3f20110304b9c.ogg", "v1.2.2019 mix.wav",
+        "+441632960123.amr", "Summer 2019.wav", "720190423.wav", "03 December 1963 (Oh What a Night).mp3",
+        "01 - August 2019 jam.wav", "Summer 2019 10 12 bar blues.wav", "Call 0171-120315-4455.amr",
+        "a3f20110304b9c.ogg", "v1.2.2019 mix.wav",
     ])
     func otherNumbersAreNoDate(name: String) { #expect(found([:], name) == nil) }
 

@@ -36,7 +36,9 @@ struct ABCTests {
     @Test(arguments: [
         "CDE|\n%%begintext\nT:AB\n\nBad | cafe\n%%endtext", "CDE|\nPlay AABB", "CDE|] Repeat ad lib",
         "CD\"^a \\\"bad\\\" egg\"E|",
-        "CDE|\nAlso called \"The Bee\"!", "CDE|\n\nPlay it twice | then end", "CD!no repeat!E|", "CD[r:a bad edge]E|", "CDE|\nPLAY TWICE", "CDE|] Play 3x", "C\n%%Begin part B\nDE|", "U:t=!tenuto!\ntCtDtE|", "wCDE", "%% transpose 2 for clarinet\nCDE|",
+        "CDE|\nAlso called \"The Bee\"!", "CDE|\n\nPlay it twice | then end", "CD!no repeat!E|", "CD[r:a bad edge]E|",
+        "CDE|\nPLAY TWICE", "CDE|] Play 3x", "C\n%%Begin part B\nDE|", "U:t=!tenuto!\ntCtDtE|", "wCDE",
+        "%% transpose 2 for clarinet\nCDE|",
     ])
     func wordsAreNotPlayed(music: String) throws { #expect(try names(music) == "C D E") }
 
@@ -55,7 +57,8 @@ struct ABCTests {
         ("Dphr^f", "", "F# C Eb"), ("D=c", "", "F# C E"), ("Dmaj exp _e", "", "F C Eb"), ("none ^c", "", "F C# E"),
         ("C middle=c", "", "F C E"), ("C transpose=2", "", "G D F#"), ("C octave=1", "", "F5 C5 E5"),
         ("C treble-8", "", "F3 C3 E3"), ("C", "%%MIDI transpose -1\n", "E B3 Eb"), ("C", "%%transpose 2\n", "G D F#"),
-        ("C", "V:1 transpose=-12\n", "F3 C3 E3"), ("C", "V:1\nV:2\n%%MIDI transpose -12\n", "F C E"), ("C sound=CD", "", "G D F#"),
+        ("C", "V:1 transpose=-12\n", "F3 C3 E3"), ("C", "V:1\nV:2\n%%MIDI transpose -12\n", "F C E"),
+        ("C sound=CD", "", "G D F#"),
     ])
     func whatIsSaidOfPitchIsObeyed(key: String, header: String, expected: String) throws {
         #expect(try names("FCE", key: key, header: header) == expected)

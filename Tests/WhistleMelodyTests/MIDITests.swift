@@ -63,7 +63,8 @@ struct MIDITests {
 
     @Test(arguments: [
         "untitled", "Track 1", "MAJOR_TRACK", "Piano RH", "Flute", "  ", "Steinway Grand Piano", "Nylon Guitar",
-        "Smooth Tenor Sax", "GS Reset", "Sequenced by Ada", "Clarinet in Bb", "Violín I", "Lead 1 (square)", "Tin Whistle",
+        "Smooth Tenor Sax", "GS Reset", "Sequenced by Ada", "Clarinet in Bb", "Violín I", "Lead 1 (square)",
+        "Tin Whistle",
     ])
     func aPlaceholderIsNoTitle(name: String) throws {
         #expect(try MIDIMelody.read(file(named(name) + playing(tune.map { [$0] }))).title == nil)
@@ -93,7 +94,10 @@ struct MIDITests {
         }
     }
 
-    @Test(arguments: [("Vocal (Tenor)", "Lead Guitar"), ("LeadVox", "Synth Voice"), ("Voix", "Single Coil Gtr"), ("Lyrics", "Melodica")])
+    @Test(arguments: [
+        ("Vocal (Tenor)", "Lead Guitar"), ("LeadVox", "Synth Voice"), ("Voix", "Single Coil Gtr"),
+        ("Lyrics", "Melodica"),
+    ])
     func aSingerIsKnownByManyNames(singer: String, other: String) throws {
         let high = named(other) + playing(tune.reversed().map { [$0 + 7] }, channel: 1)
         #expect(try pitches(file(high, named(singer) + playing(tune.map { [$0 - 12] }))) == tune.map { $0 - 12 })
@@ -112,7 +116,8 @@ struct MIDITests {
         let flawed: [[UInt8]] = [
             whole.dropLast(), whole.dropLast(30), file(melody).dropLast(3),
             whole + [UInt8](repeating: 0x1A, count: 100),
-            stating(-9), Array(stating(-40).prefix(22 + melody.count + 4)) + [0x1A, 0x1A], stating(20), file([0, 0xF8, 0, 0xF2, 1, 2] + melody),
+            stating(-9), Array(stating(-40).prefix(22 + melody.count + 4)) + [0x1A, 0x1A], stating(20),
+            file([0, 0xF8, 0, 0xF2, 1, 2] + melody),
             file([0, 0xFF, 0x51, 3, 0, 0, 0] + melody),
             file(melody, [0, 0x40, 0x40] + bass), file(format: 2, melody), [UInt8](repeating: 0, count: 77) + whole,
             file([0, 0x90, 79, 90, 100, 0xB0, 7, 100] + melody),

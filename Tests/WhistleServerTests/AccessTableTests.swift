@@ -138,7 +138,8 @@ struct AccessTableTests {
             Trial(SetRole(of: "nobody", to: .admin), administrators),
             Trial(SetRole(of: "bo", to: .admin), administrators), Trial(ListInvitations(), administrators),
             Trial(RevokeInvitation(1), administrators), Trial(GetInvitation(code: "wi_0")) { _ in 401 },
-            Trial(AcceptInvitation(code: "wi_0"), writing { _ in 401 }), Trial(IssueRecoveryLink(for: "bo"), administrators),
+            Trial(AcceptInvitation(code: "wi_0"), writing { _ in 401 }),
+            Trial(IssueRecoveryLink(for: "bo"), administrators),
             Trial(GetSitePolicy(), everyone), Trial(ChangeSitePolicy(), administrators),
             Trial(GetStatistics(), administrators), Trial(Ban("bo"), moderators), Trial(Unban("bo"), moderators),
             Trial(Ban("ada"), administrators),
@@ -192,22 +193,33 @@ struct AccessTableTests {
         try await hosted.library.perform(closing)
 
         let tune = try await hosted.library.perform(ListTunes()).items[0].id
-        let trials = try Self.whistleTrials(stage) + Self.channelTrials(stage) + Self.libraryTrials(tune: tune, past: PastImport.ID())
+        try await hosted.library.acting(as: "owner").importFiles(Import([hosted.clip(3)]))
+        let trials =
+            try Self.whistleTrials(stage) + Self.channelTrials(stage)
+            + Self.libraryTrials(
+                tune: tune, past: await stage.hosted.library.acting(as: "owner").all(ListImports())[0].id)
         #expect(try await Set(trials.map(\.name)) == Description(hosted).operationNames)
         let pages = Endpoint.web.filter { $0.answerAtOnce == nil }.map { endpoint in
             let path = endpoint.path.replacing("{id}", with: id.rawValue).replacing("/c/{name}", with: "/c/room")
-            return (name: endpoint.path, method: endpoint.method, target: path.replacing("{name}", with: "owner"), body: [UInt8]?.none)
+            return (
+                name: endpoint.path, method: endpoint.method, target: path.replacing("{name}", with: "owner"),
+                body: [UInt8]?.none
+            )
         }
         let waysIn = [
-            "DescribeLibrary": 200, "SignUp": 403, "/login": 200, "/signup": 200, "/trust": 200, "/manifest.webmanifest": 200,
+            "DescribeLibrary": 200, "SignUp": 403, "/login": 200, "/signup": 200, "/trust": 200,
+            "/manifest.webmanifest": 200,
             "/feed/{secret}": 404,
         ]
         for (name, method, target, body) in pages + trials.map({ ($0.name, $0.call.method, $0.call.target, $0.body) }) {
             let reply = try await hosted.call(method, target, body: body ?? (method == "POST" ? [] : nil))
             let isPage = name.hasPrefix("/") && method == "GET"
-            let expected = (name, method) == ("/signup", "POST") ? 403 : isPage || !name.hasPrefix("/") ? waysIn[name] : nil
+            let expected =
+                (name, method) == ("/signup", "POST") ? 403 : isPage || !name.hasPrefix("/") ? waysIn[name] : nil
             #expect(reply.status == expected ?? (isPage ? 303 : 401), "\(method) \(target)")
-            #expect(!["Needle", "Haystack", "Thimble", "Whisper", "owner"].contains(where: reply.text.includes), "\(target)")
+            #expect(
+                !["Needle", "Haystack", "Thimble", "Whisper", "owner"].contains(where: reply.text.includes), "\(target)"
+            )
         }
         #expect(try await hosted.call("GET", "/login").text.includes("<title>Log in · Choir</title>"))
         #expect(try await hosted.call("GET", "whistles/\(id)/audio", as: "bo").status == 200)

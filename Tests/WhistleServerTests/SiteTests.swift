@@ -24,7 +24,8 @@ struct SiteTests {
         try await hosted.library.backUp(Backup(to: hosted.scratch["backup"]))
         _ = try await BackupFolder(hosted.scratch["backup"]).restore(Restore(into: hosted.scratch["restored"]))
         let restored = try await Library.open(hosted.scratch["restored"]).perform(GetSitePolicy())
-        #expect((restored.name, restored.access, restored.signUp, restored.overridden) == ("Choir", .members, .invite, []))
+        #expect(
+            (restored.name, restored.access, restored.signUp, restored.overridden) == ("Choir", .members, .invite, []))
 
         changes.access = .everyone
         let served = try await hosted.client("ada").perform(changes)
@@ -47,13 +48,17 @@ struct SiteTests {
         let (ada, bo, stranger) = try (hosted.client("ada"), hosted.client("bo"), hosted.client("passer-by"))
         try await ada.perform(CreateChannel("choir", isPrivate: true))
         let code = try await invitation(hosted, uses: 3, channel: "choir")
-        #expect(try await hosted.call("GET", "/signup?invitation=\(code)").text.includes("invites you to Whistle, and to its channel"))
+        #expect(
+            try await hosted.call("GET", "/signup?invitation=\(code)").text.includes(
+                "invites you to <bdi>Whistle</bdi>, and to its channel <bdi>choir</bdi>"))
         for _ in 0..<2 { try await bo.perform(AcceptInvitation(code: code)) }
         #expect(await problem { try await stranger.perform(SignUp("bo", invitation: code)) }?.code == .alreadyExists)
         #expect(try await stranger.perform(GetInvitation(code: code)).usesLeft == 2)
 
         let refusals = await withTaskGroup(of: Problem?.self) { group in
-            for name in ["di", "ed", "flo", "gus"] { group.addTask { await problem { try await stranger.perform(SignUp(name, invitation: code)) } } }
+            for name in ["di", "ed", "flo", "gus"] {
+                group.addTask { await problem { try await stranger.perform(SignUp(name, invitation: code)) } }
+            }
             return await group.reduce(into: []) { $0.append($1?.code) }
         }
         #expect(refusals.compactMap { $0 } == [.unauthenticated, .unauthenticated])
@@ -88,13 +93,17 @@ struct SiteTests {
         #expect(await problem { try await bo.perform(WhoAmI()) }?.code == .unauthenticated)
         #expect(await problem { try await recovered.perform(IssueLoginLink(for: "bo")) }?.code == .forbidden)
         #expect(try await ada.all(ListModeration()).map(\.summary) == ["ada recovered the account of bo"])
-        #expect(try await hosted.call("GET", "/mine", headers: ["Authorization": "Bearer \(token)"]).text.includes("A recovery link from"))
+        #expect(
+            try await hosted.call("GET", "/mine", headers: ["Authorization": "Bearer \(token)"]).text.includes(
+                "A recovery link from"))
     }
 
     @Test func anAllowedOriginNeedsATokenAndNoOtherGetsAnAnswer() async throws {
         let hosted = try await Hosted { $0.origins = ["https://app.example"] }
         let cookie = "whistle-\(hosted.port)=\(hosted.tokens["bo"] ?? "")"
-        func call(_ method: String, _ target: String, from origin: String, as name: String = "") async throws -> [String?] {
+        func call(_ method: String, _ target: String, from origin: String, as name: String = "") async throws
+            -> [String?]
+        {
             let reply = try await hosted.call(method, target, as: name, headers: ["Origin": origin, "Cookie": cookie])
             return ["\(reply.status)", reply.headers["access-control-allow-origin"]]
         }

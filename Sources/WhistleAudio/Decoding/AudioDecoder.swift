@@ -31,7 +31,8 @@ package struct AudioDecoder {
 
     func checkPart(isWithin seconds: Double) throws {
         guard let part, min(seconds, part.upperBound) - part.lowerBound < 0.001 else { return }
-        throw Problem(.invalidInput, "The part is empty. '\(name)' ends at \(TimeSpan.text(seconds)).", hint: "Start it earlier.")
+        throw Problem(
+            .invalidInput, "The part is empty. '\(name)' ends at \(TimeSpan.text(seconds)).", hint: "Start it earlier.")
     }
 
     func tags(besides decoders: Tags.Found) throws -> [String: String] {

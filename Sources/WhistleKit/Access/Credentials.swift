@@ -20,7 +20,8 @@ struct Credentials {
         let expiry: Date? = (seconds ?? kind.days.map { $0 * 86400 }).map { now + $0 }
         try transaction.execute(
             .insert(
-                into: "credential", ["digest": digest, "kind": kind, "person": person, "created_at": now, "expires_at": expiry]))
+                into: "credential",
+                ["digest": digest, "kind": kind, "person": person, "created_at": now, "expires_at": expiry]))
         for case (let column, let value?) in more {
             try transaction.execute("UPDATE credential SET \(column) = \(value) WHERE digest = \(digest)")
         }

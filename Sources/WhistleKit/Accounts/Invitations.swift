@@ -11,7 +11,8 @@ public struct Invitation: Codable, Hashable, Identifiable, Sendable {
     /// The channel that they join.
     public let channel: String?
 
-    fileprivate static let columns: SQL = "c.*, p.name, (SELECT name FROM channel WHERE seq = c.channel) AS channel_name"
+    fileprivate static let columns: SQL =
+        "c.*, p.name, (SELECT name FROM channel WHERE seq = c.channel) AS channel_name"
     fileprivate static let tables: SQL = "credential c JOIN person p ON p.seq = c.person"
     static func isOpen(at now: Date) -> SQL { "c.kind = \(Credentials.Kind.invitation) AND c.expires_at > \(now)" }
 
@@ -40,11 +41,13 @@ extension Invite: SecretOperation {
             try context.access.requireAdministrator(to: "invite people")
             guard (1...10_000).contains(uses ?? 1), (1...366 * 86400).contains(seconds ?? 1) else {
                 throw Problem(
-                    .invalidInput, "An invitation is for 1 to 10,000 people, and lasts up to a year.", hint: "Choose within those.")
+                    .invalidInput, "An invitation is for 1 to 10,000 people, and lasts up to a year.",
+                    hint: "Choose within those.")
             }
             let place: Int? = try channel?.nonEmpty.map { try context.channels.openToInvitations($0).seq }
             let (code, expiry) = try context.credentials.issue(
-                .invitation, for: context.access.author(), lasting: seconds, with: ["uses_left": uses ?? 1, "channel": place])
+                .invitation, for: context.access.author(), lasting: seconds,
+                with: ["uses_left": uses ?? 1, "channel": place])
             return OneTimeCode(code: code, path: "/signup?invitation=\(code)", expiresAt: expiry)
         }
     }
@@ -96,7 +99,8 @@ extension ListInvitations: ReadOperation {
     func run(in context: Context) throws -> Page<Invitation> {
         try context.access.requireAdministrator(to: "list invitations")
         return try Keyset(name: "newest", key: "c.seq", tiebreak: "c.seq", isDescending: true).page(
-            for: self, columns: Invitation.columns, from: Invitation.tables, where: [Invitation.isOpen(at: context.now)],
+            for: self, columns: Invitation.columns, from: Invitation.tables,
+            where: [Invitation.isOpen(at: context.now)],
             in: context
         ) { try Invitation($0) }
     }
@@ -130,7 +134,9 @@ extension Context {
         ).first
     }
 
-    func findInvitation(_ code: String) throws -> Row? { try openInvitation(where: "c.digest = \(Digest.of(code.trimmed))") }
+    func findInvitation(_ code: String) throws -> Row? {
+        try openInvitation(where: "c.digest = \(Digest.of(code.trimmed))")
+    }
 
     func invitation(_ code: String) throws -> Row {
         guard let row: Row = try findInvitation(code) else { throw Problem.spent(.invitation) }

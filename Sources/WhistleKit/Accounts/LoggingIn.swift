@@ -26,7 +26,8 @@ extension SignUp: SecretOperation {
             try context.logIn(attempt: attempt, at: name.trimmed.folded) {
                 // First, so that someone with no invitation learns no names.
                 let invited: Row? =
-                    try policy == .invite ? context.invitation(invitation ?? "") : invitation.flatMap(context.findInvitation)
+                    try policy == .invite
+                    ? context.invitation(invitation ?? "") : invitation.flatMap(context.findInvitation)
                 let person: Int = try context.people.add(name, role: .member)
                 try context.transaction.execute("UPDATE person SET password_hash = \(hash) WHERE seq = \(person)")
                 if let invited {

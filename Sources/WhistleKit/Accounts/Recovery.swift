@@ -37,7 +37,10 @@ extension Context {
         try transaction.execute(
             .insert(
                 into: "moderation",
-                ["action": ModerationEntry.Action.recovered, "moderator": administrator, "person": person, "created_at": now]))
+                [
+                    "action": ModerationEntry.Action.recovered, "moderator": administrator, "person": person,
+                    "created_at": now,
+                ]))
     }
 
     func recoveries(of person: Int) throws -> [Recovery] {
@@ -51,7 +54,8 @@ extension Context {
 
     /// Otherwise an administrator could use the link, stay logged in, and pass its owner a fresh one as if it were the first.
     func requireNoRecentRecovery() throws {
-        guard !access.isHost, let latest: Recovery = try recoveries(of: access.author()).first, latest.usedAt > now - 3 * 86400
+        guard !access.isHost, let latest: Recovery = try recoveries(of: access.author()).first,
+            latest.usedAt > now - 3 * 86400
         else { return }
         throw Problem(
             .forbidden, "For three days after a recovery, an account cannot make links or tokens.",

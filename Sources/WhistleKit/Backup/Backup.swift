@@ -79,7 +79,9 @@ extension Library {
         let damaged: Set<AssetID> = Set(outcome.damaged)
         try request.folder.add(
             snapshot, database: staged, recordings: inventory.assets.map(\.id).filter { !damaged.contains($0) })
-        if damaged.isEmpty { tidyUp { _ = try database.write { try $0.execute("UPDATE site SET backed_up_at = \(now)") } } }
+        if damaged.isEmpty {
+            tidyUp { _ = try database.write { try $0.execute("UPDATE site SET backed_up_at = \(now)") } }
+        }
         // Nothing old goes on the strength of a snapshot that has gaps.
         return Backup.Report(
             snapshot: snapshot, copied: outcome.copied, copiedBytes: outcome.bytes,

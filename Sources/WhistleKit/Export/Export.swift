@@ -43,7 +43,9 @@ extension WhistleService {
         var records: [OwnRecord] = try await ownRecords()
         if let selection: Set<Whistle.ID> = request.selection.map(Set.init) {
             // It would replace an earlier export's records with none.
-            if selection.isEmpty { throw Problem(.invalidInput, "The selection is empty.", hint: "Check the filter. Nothing was written.") }
+            if selection.isEmpty {
+                throw Problem(.invalidInput, "The selection is empty.", hint: "Check the filter. Nothing was written.")
+            }
             records.removeAll { !selection.contains($0.whistle.id) }
             if let other: Whistle.ID = selection.subtracting(records.map(\.whistle.id)).first {
                 throw Problem(

@@ -37,7 +37,9 @@ struct ExportedFile: Sendable {
     static func take(from files: inout [FoundFile]) throws -> [ExportedFile] {
         var (exported, used): ([ExportedFile], Set<String>) = ([], [])
         let homes: Set<LocalPath> = try foldersWithRecordings(among: files)
-        let lists: [FoundFile] = files.filter { $0.verdict == nil && ($0.path.fileExtension == "json" || isNamedAsRecords($0.path)) }
+        let lists: [FoundFile] = files.filter {
+            $0.verdict == nil && ($0.path.fileExtension == "json" || isNamedAsRecords($0.path))
+        }
         refuseOtherFormats(among: &files, in: homes.subtracting(lists.map(\.wholePath.parent)))
         if lists.isEmpty { return [] }
         // As text, so that it is found though a Mac has respelled its accents.
@@ -79,7 +81,9 @@ struct ExportedFile: Sendable {
     /// The folders that are laid out as an export is.
     private static func foldersWithRecordings(among files: [FoundFile]) throws -> Set<LocalPath> {
         let candidates: Set<LocalPath> = Set(
-            files.filter { isNamedAsRecords($0.path) || ExportFormat.all.contains(ExportFormat(rawValue: $0.path.fileExtension)) }.map(
+            files.filter {
+                isNamedAsRecords($0.path) || ExportFormat.all.contains(ExportFormat(rawValue: $0.path.fileExtension))
+            }.map(
                 \.wholePath.parent))
         return try candidates.filter { try ($0 / "recordings").status()?.kind == .folder }
     }

@@ -62,7 +62,8 @@ package struct FolderWalk {
         }
         if own.kind != .folder, entry.path.name.hasPrefix("._") { return skip("It is a macOS sidecar file.") }
         if skipsLeftovers, !isRoot,
-            let reason: String = Leftovers.reason(forSkipping: entry.path.name, in: entry.path.parent.name, isFolder: own.kind == .folder)
+            let reason: String = Leftovers.reason(
+                forSkipping: entry.path.name, in: entry.path.parent.name, isFolder: own.kind == .folder)
         {
             return skip(reason + " Use --everything to bring it in.")
         }

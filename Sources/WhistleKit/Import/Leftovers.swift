@@ -1,19 +1,23 @@
 /// What NAS boxes, desktops, phones and sync tools leave in a folder that is no part of a collection.
 package enum Leftovers {
     private static let bins: [String] = [
-        "recycler", "recycled", "recycle bin", "network trash folder", "files_trashbin", ".debris", "recently deleted", ".recently-deleted",
+        "recycler", "recycled", "recycle bin", "network trash folder", "files_trashbin", ".debris", "recently deleted",
+        ".recently-deleted",
     ]
     private static let oldVersions: [String] = [
         "#snapshot", "@recently-snapshot", ".snapshot", ".snapshots", ".zfs", "@gmt-*", ".stversions", ".syncarchive",
-        ".sync", "files_versions", ".documentrevisions-v100", "@sharesnap", "~snapshot", ".qsync", "_gsdata_", "backups.backupdb", "*~",
+        ".sync", "files_versions", ".documentrevisions-v100", "@sharesnap", "~snapshot", ".qsync", "_gsdata_",
+        "backups.backupdb", "*~",
     ]
     private static let unfinished: [String] = [
         ".pending-*", ".syncthing.*", "~syncthing~*", ".goutputstream-*", ".fuse_hidden*", ".nfs0*", "*.part",
         "*.partial", "*.filepart", "*.crdownload", "*.opdownload", "*.download", "*.tmp", "*.!sync", "*.!qb", "*.!ut",
-        ".tmp.drivedownload", ".tmp.driveupload", ".synologyworkingdirectory", ".@upload_cache", ".temporaryitems", ".rsync-partial", "@tmp", "*.ffs_tmp", "*.tacitpart", ".getxfer.*",
+        ".tmp.drivedownload", ".tmp.driveupload", ".synologyworkingdirectory", ".@upload_cache", ".temporaryitems",
+        ".rsync-partial", "@tmp", "*.ffs_tmp", "*.tacitpart", ".getxfer.*",
     ]
     private static let caches: [String] = [
-        "@eadir", ".@__thumb", "@transcode", ".dropbox.cache", ".appledouble", "__macosx", "system volume information", ".git",
+        "@eadir", ".@__thumb", "@transcode", ".dropbox.cache", ".appledouble", "__macosx", "system volume information",
+        ".git",
     ]
 
     /// Why a file or folder of this name, in a folder of that name, is left out; nil if it is not.
@@ -22,11 +26,15 @@ package enum Leftovers {
         func isAmong(_ patterns: [String]) -> Bool {
             patterns.contains {
                 $0.first == "*"
-                    ? (!isFolder || $0 == "*.download") && name.hasSuffix($0.dropFirst()) : $0.last == "*" ? name.hasPrefix($0.dropLast()) : name == $0
+                    ? (!isFolder || $0 == "*.download") && name.hasSuffix($0.dropFirst())
+                    : $0.last == "*" ? name.hasPrefix($0.dropLast()) : name == $0
             }
         }
-        let isMarkedBin: Bool = ".@#$".contains(name.first ?? " ") && (name.includes("trash") || name.includes("recycle"))
-        if isMarkedBin || isAmong(bins) || (name, parent) == ("trash", "share") { return "It is a bin, or has been thrown into one." }
+        let isMarkedBin: Bool =
+            ".@#$".contains(name.first ?? " ") && (name.includes("trash") || name.includes("recycle"))
+        if isMarkedBin || isAmong(bins) || (name, parent) == ("trash", "share") {
+            return "It is a bin, or has been thrown into one."
+        }
         if isAmong(oldVersions) { return "It holds old versions." }
         if isAmong(unfinished) || isPartialCopy(name) { return "It is a copy or a download that was not finished." }
         return isAmong(caches) ? "It is another program's cache." : nil

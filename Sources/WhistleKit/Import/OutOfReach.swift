@@ -4,10 +4,12 @@ package enum OutOfReach {
         "icloud", "nextcloud", "owncloud", "cloud", "cloudf", "rsls", "rslsa", "rslsv", "btsa", "bts", "dvc",
     ]
     private static let archives: Set<String> = [
-        "zip", "zipx", "7z", "rar", "tar", "tgz", "tbz2", "txz", "gz", "bz2", "xz", "zst", "sit", "sitx", "iso", "dmg", "cab", "z01", "r00",
+        "zip", "zipx", "7z", "rar", "tar", "tgz", "tbz2", "txz", "gz", "bz2", "xz", "zst", "sit", "sitx", "iso", "dmg",
+        "cab", "z01", "r00",
     ]
     private static let picturesAndDocuments: Set<String> = [
-        "jpg", "jpeg", "png", "heic", "gif", "webp", "pdf", "txt", "rtf", "doc", "docx", "xls", "xlsx", "pages", "numbers", "md",
+        "jpg", "jpeg", "png", "heic", "gif", "webp", "pdf", "txt", "rtf", "doc", "docx", "xls", "xlsx", "pages",
+        "numbers", "md",
     ]
     private static let projects: Set<String> = ["aup3", "aup", "dvf", "msv"]
     private static let download: String = "It stands for a file that is in the cloud. Download that, then import again."
@@ -15,7 +17,11 @@ package enum OutOfReach {
 
     /// What to do about a file of this name; nil for any other file.
     package static func advice(for path: LocalPath) -> String? {
-        if archives.contains(path.fileExtension) || (Int(path.fileExtension) != nil && archives.contains(LocalPath(path.stem).fileExtension)) { return unpack }
+        if archives.contains(path.fileExtension)
+            || (Int(path.fileExtension) != nil && archives.contains(LocalPath(path.stem).fileExtension))
+        {
+            return unpack
+        }
         if projects.contains(path.fileExtension) {
             return "Only the program that made it can read its sound. Export it from there as WAV, then import again."
         }

@@ -36,7 +36,9 @@ public struct SitePolicy: Codable, Hashable, Sendable {
     /// The names of those of the above that this machine's settings file overrides.
     public let overridden: [String]
 
-    package init(_ stored: ChangeSitePolicy = ChangeSitePolicy(), overriddenBy file: ChangeSitePolicy = ChangeSitePolicy()) {
+    package init(
+        _ stored: ChangeSitePolicy = ChangeSitePolicy(), overriddenBy file: ChangeSitePolicy = ChangeSitePolicy()
+    ) {
         let chosen: ChangeSitePolicy = stored.updated(by: file)
         name = chosen.name?.nonEmpty ?? "Whistle"
         description = chosen.description?.nonEmpty
@@ -94,7 +96,8 @@ public struct ChangeSitePolicy: Request, Equatable {
 
     fileprivate var given: [String] {
         let parts: KeyValuePairs<String, Any?> = [
-            "name": name, "description": description, "contact": contact, "access": access, "signUp": signUp, "quota": quota,
+            "name": name, "description": description, "contact": contact, "access": access, "signUp": signUp,
+            "quota": quota,
         ]
         return parts.filter { $0.value != nil }.map(\.key)
     }
@@ -105,7 +108,9 @@ extension ChangeSitePolicy: WriteOperation {
         try context.access.requireAdministrator(to: "change the site")
         try access?.require(among: SiteAccess.all, called: "access")
         try signUp?.require(among: SignUpPolicy.all, called: "sign-up policy")
-        guard quota ?? 0 >= 0 else { throw Problem(.invalidInput, "A quota cannot be negative.", hint: "Use 0 for no limit.") }
+        guard quota ?? 0 >= 0 else {
+            throw Problem(.invalidInput, "A quota cannot be negative.", hint: "Use 0 for no limit.")
+        }
         var checked: ChangeSitePolicy = self
         checked.name = try name.map { try context.limits.title($0, called: "site's name") ?? "" }
         checked.contact = try contact.map { try context.limits.title($0, called: "contact") ?? "" }
@@ -143,5 +148,7 @@ extension Library {
     }
 
     /// When the last whole snapshot was made.
-    package func lastBackup() throws -> Date? { try database.read { try $0.value("SELECT backed_up_at FROM site WHERE backed_up_at IS NOT NULL") } }
+    package func lastBackup() throws -> Date? {
+        try database.read { try $0.value("SELECT backed_up_at FROM site WHERE backed_up_at IS NOT NULL") }
+    }
 }

@@ -48,7 +48,8 @@ public struct ModerationEntry: Codable, Hashable, Identifiable, Sendable {
         let person: String = user ?? "someone who has left"
         let thing: String = "\(kind?.rawValue ?? "") \(item ?? "")" + (user.map { ", by " + $0 } ?? "")
         let deeds: [Action: String] = [
-            .recovered: "recovered the account of \(person)", .dismissed: "dismissed the reports of \(thing)", .changedRole: "changed the role of \(person)",
+            .recovered: "recovered the account of \(person)", .dismissed: "dismissed the reports of \(thing)",
+            .changedRole: "changed the role of \(person)",
             .deletedChannel: "deleted a channel of \(person)", .accepted: "accepted, for its asker, \(thing)",
         ]
         summary =

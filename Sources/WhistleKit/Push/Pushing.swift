@@ -57,7 +57,8 @@ extension Library {
         var call: HTTPCall = HTTPCall("POST", target)
         call.patienceSeconds = 10
         call.headers = [
-            "Authorization": try authorization(for: service, key: key, contact: contact), "TTL": "\(PushTopic.lifeSeconds)",
+            "Authorization": try authorization(for: service, key: key, contact: contact),
+            "TTL": "\(PushTopic.lifeSeconds)",
             "Content-Encoding": "aes128gcm", "Content-Type": "application/octet-stream",
             // The service replaces a waiting push of the same topic, and should not learn what that is.
             "Topic": Array(try Digest.authenticate(topic.subject.utf8, key: device["secret"])[..<24]).base64URL,
@@ -94,7 +95,9 @@ extension Library {
     }
 
     private func authorization(for service: ServerURL, key: CurveKey, contact: String?) throws -> String {
-        let mail: Substring? = contact?.split { $0.isWhitespace || "<>(),:".contains($0) }.first { $0.dropFirst().contains("@") }
+        let mail: Substring? = contact?.split { $0.isWhitespace || "<>(),:".contains($0) }.first {
+            $0.dropFirst().contains("@")
+        }
         let secureURL: String? = options.hosting.url.flatMap { $0.hasPrefix("https:") ? $0 : nil }
         // Apple asks for no more than one token an hour, and refuses any that lasts over a day.
         let hour: Int = Int(Date().timeIntervalSince1970) / 3600

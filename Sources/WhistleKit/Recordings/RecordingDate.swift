@@ -11,7 +11,9 @@ package struct RecordingDate {
         "creation_date", "year", "wm/year", "originaldate",
     ]
     /// Recorders with no clock write the start of an epoch.
-    private static let epochs: [String] = ["1970-01-01", "1904-01-01", "1601-01-01", "2000-01-01T00:0", "2000-01-01 00:0"]
+    private static let epochs: [String] = [
+        "1970-01-01", "1904-01-01", "1601-01-01", "2000-01-01T00:0", "2000-01-01 00:0",
+    ]
 
     /// `utcOffset` is that of the clock on which a time with no zone is read; nil for this machine's.
     package static func find(tags: [String: String], fileName: String?, utcOffset: Int? = nil) -> Date? {

@@ -77,9 +77,13 @@ extension Route {
         Route(
             .delete, "/users/{name}/history", DropHistory.self, "Drop a person's earlier revisions and saved replies."),
         Route(.post, "/users/{name}/links", IssueLoginLink.self, "Make a one-time login link for yourself."),
-        Route(.post, "/invitations/look", GetInvitation.self, "Say who an invitation is from, without using it.", cost: .read),
+        Route(
+            .post, "/invitations/look", GetInvitation.self, "Say who an invitation is from, without using it.",
+            cost: .read),
         Route(.post, "/invitations/accept", AcceptInvitation.self, "Join an invitation's channel with your account."),
-        Route(.post, "/users/{name}/recovery", IssueRecoveryLink.self, "Make a link for someone who is locked out. For administrators."),
+        Route(
+            .post, "/users/{name}/recovery", IssueRecoveryLink.self,
+            "Make a link for someone who is locked out. For administrators."),
         Route(.post, "/invitations", Invite.self, "Make an invitation to sign up. For administrators."),
     ]
 
@@ -145,7 +149,8 @@ extension Route {
 
     private static let library: [Route] = [
         Route(.get, "/site", GetSitePolicy.self, "Get the site's name, description and rules."),
-        Route(.patch, "/site", ChangeSitePolicy.self, "Change the site's name, description or rules. For administrators."),
+        Route(
+            .patch, "/site", ChangeSitePolicy.self, "Change the site's name, description or rules. For administrators."),
         Route(.get, "/library", DescribeLibrary.self, "Get the library's address, sign-up policy and limits."),
         Route(.get, "/genres", ListGenres.self, "List the genres."),
         Route(.post, "/genres", AddGenre.self, "Add a genre. For administrators."),

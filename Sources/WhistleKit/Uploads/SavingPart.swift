@@ -15,7 +15,9 @@ extension Library {
         let name: String = whistle.origin?.fileName.map { LocalPath($0).stem } ?? id.rawValue
         submission.fileName = "\(name) (part).flac"
         submission.importFolder = whistle.origin?.folder
-        submission.importPath = whistle.origin?.path.map { ($0.split(separator: "/").dropLast() + ["\(name) (part).flac"]).joined(separator: "/") }
+        submission.importPath = whistle.origin?.path.map {
+            ($0.split(separator: "/").dropLast() + ["\(name) (part).flac"]).joined(separator: "/")
+        }
         submission.identify = false
         submission.skipDuplicate = true
         let staged: StagedAsset = try StagingArea(in: stagingFolder).stage(trimmed) { _ in try cancellation.check() }

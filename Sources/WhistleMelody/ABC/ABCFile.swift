@@ -44,7 +44,9 @@ package struct ABCFile {
 
     private mutating func take(_ line: ABCLine) {
         let instruction: String? = line.field?.name == "I" ? line.field?.value.lowercased() : nil
-        func marksBlock(_ edge: String) -> Bool { ["text", "ps", "svg", "ml", "js"].contains { instruction?.hasPrefix(edge + $0) == true } }
+        func marksBlock(_ edge: String) -> Bool {
+            ["text", "ps", "svg", "ml", "js"].contains { instruction?.hasPrefix(edge + $0) == true }
+        }
         let wasInText: Bool = isInText && line.field?.name != "X"
         isInText = wasInText ? !marksBlock("end") : marksBlock("begin")
         if wasInText || isInText { return }

@@ -40,7 +40,8 @@ struct ABCLine {
         let (bars, tail): (Substring, Substring) = (text[...lastBar], text[lastBar...].dropFirst())
         let inBars: (stray: Int, all: Int) = ABCLine.strayLetters(in: bars)
         if inBars.stray >= 3, 4 * stray >= all, 4 * inBars.stray >= inBars.all { return "" }
-        return stray > inBars.stray + (tail.hasPrefix("]") ? 0 : 1) ? String(bars + tail.prefix { ":]".contains($0) }) : text
+        return stray > inBars.stray + (tail.hasPrefix("]") ? 0 : 1)
+            ? String(bars + tail.prefix { ":]".contains($0) }) : text
     }
 
     /// The letters that mean nothing in music.
@@ -60,7 +61,8 @@ struct ABCLine {
         let runs: [Substring] = bare.split { !$0.isLetter }
         let strays: [Int] = runs.map { run in
             if run.count > 3, run.allSatisfy(\.isUppercase) { return run.count(where: wordCapitals.contains) }
-            return run.count > 1 && run.dropFirst().allSatisfy(\.isLowercase) ? run.count(where: wordLetters.contains) : 0
+            return run.count > 1 && run.dropFirst().allSatisfy(\.isLowercase)
+                ? run.count(where: wordLetters.contains) : 0
         }
         return (strays.reduce(0, +), runs.reduce(0) { $0 + $1.count })
     }

@@ -31,7 +31,8 @@ struct MIDIFile {
             place = nextTrack(from: bytes.has("MTrk", at: statedEnd) ? statedEnd : first)
             let body: ArraySlice<UInt8> = bytes[first..<(place ?? bytes.count)]
             // With no end of its own, what follows its stated length is padding.
-            let isOverlong: Bool = statedEnd < body.endIndex && !body.dropFirst(max(0, statedEnd - first - 2)).contains([0xFF, 0x2F, 0])
+            let isOverlong: Bool =
+                statedEnd < body.endIndex && !body.dropFirst(max(0, statedEnd - first - 2)).contains([0xFF, 0x2F, 0])
             tracks.append(
                 MIDITrack(isOverlong ? body[..<statedEnd] : body, missingBytes: max(0, statedEnd - body.endIndex)))
             events += tracks[tracks.count - 1].eventCount

@@ -4,7 +4,8 @@ import WhistleKit
 /// Lets the scripts of sites that the host has named call the API. They must bring a token, since cookies are ignored.
 extension Visit {
     var allowedOrigin: String? {
-        guard !site.options.origins.isEmpty, request.path.first == "api", let origin: String = request.headers["origin"],
+        guard !site.options.origins.isEmpty, request.path.first == "api",
+            let origin: String = request.headers["origin"],
             site.options.origins.contains(where: { $0 == "*" || $0 == origin.lowercased() }), isFromAnotherSite
         else { return nil }
         return origin
@@ -17,7 +18,10 @@ extension HTTPResponse {
             204,
             headers: [
                 ("Access-Control-Allow-Methods", "GET, POST, PUT, PATCH, DELETE"), ("Access-Control-Max-Age", "7200"),
-                ("Access-Control-Allow-Headers", "Authorization, Content-Type, Idempotency-Key, Last-Event-ID, Range, If-Range, If-None-Match"),
+                (
+                    "Access-Control-Allow-Headers",
+                    "Authorization, Content-Type, Idempotency-Key, Last-Event-ID, Range, If-Range, If-None-Match"
+                ),
             ])
     }
 

@@ -16,7 +16,10 @@ struct Endpoint: Sendable {
     /// All that a passer-by may have of a site that is for members, apart from what is the same on every site.
     /// A feed's address is itself a member's secret.
     private static let waysIn: Set<String> = Set(
-        ["/login", "/signup", "/trust", "/manifest.webmanifest", "/feed/{secret}", "/healthz", "/readyz", "/healthz/connection"]
+        [
+            "/login", "/signup", "/trust", "/manifest.webmanifest", "/feed/{secret}", "/healthz", "/readyz",
+            "/healthz/connection",
+        ]
             + ["/login", "/login/link", "/signup", "/invitations/look", "/library"].map { Route.prefix + $0 })
 
     var isWayIn: Bool { Endpoint.waysIn.contains(path) }

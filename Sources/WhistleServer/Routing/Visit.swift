@@ -50,7 +50,9 @@ final class Visit: HTTPResponder, @unchecked Sendable {
         }
     }
 
-    private var savedLogin: String? { request.headers["cookie"] == nil || allowedOrigin != nil ? nil : request.cookie(cookieName) }
+    private var savedLogin: String? {
+        request.headers["cookie"] == nil || allowedOrigin != nil ? nil : request.cookie(cookieName)
+    }
 
     /// Whether it is a passer-by's, on a site that is for members.
     var isShutOut: Bool { account == nil && policy.access != .everyone }
@@ -76,7 +78,9 @@ final class Visit: HTTPResponder, @unchecked Sendable {
             if !["healthz", "readyz"].contains(request.path.first) { try authenticate() }
             if isShutOut, !match.endpoint.isWayIn {
                 let login: String = "/login" + Parameters([("next", Screen(self).address())]).queryText
-                if request.method == "GET", !wantsJSON { return .reply(HTTPResponse(303, headers: [("Location", login)])) }
+                if request.method == "GET", !wantsJSON {
+                    return .reply(HTTPResponse(303, headers: [("Location", login)]))
+                }
                 try policy.requireOpenToPassersBy()
             }
             return try match.endpoint.react(self)
@@ -136,7 +140,9 @@ final class Visit: HTTPResponder, @unchecked Sendable {
 
     private func authenticate() throws {
         guard let header: String = authorization else {
-            do { return try become(holderOf: savedLogin) } catch let problem as Problem where problem.code == .unauthenticated {
+            do { return try become(holderOf: savedLogin) } catch let problem as Problem
+                where problem.code == .unauthenticated
+            {
                 // A browser whose login has been revoked is a passer-by.
                 return try become(holderOf: nil)
             }

@@ -50,6 +50,7 @@ extension Endpoint {
         FeedPages.endpoints, ArchivePage.endpoints, SelectionPages.endpoints, FolderImport.endpoints,
         TakesPage.endpoints, QueuePage.endpoints, GuesserPages.endpoints, InboxPages.endpoints, Reaching.endpoints,
         LoginPages.endpoints, AccountPage.endpoints, RoomPage.endpoints, ChannelPages.endpoints, SharePage.endpoints,
-        [Comments.endpoint], ReportPage.endpoints, ModerationPages.endpoints, AdminPages.endpoints, PeoplePage.endpoints, SitePages.endpoints, TunePages.endpoints,
+        [Comments.endpoint], ReportPage.endpoints, ModerationPages.endpoints, AdminPages.endpoints,
+        PeoplePage.endpoints, SitePages.endpoints, TunePages.endpoints,
     ].flatMap { $0 }
 }

@@ -29,7 +29,8 @@ enum Catalog {
         (
             "Host a server",
             [
-                .setup, .doctor, .serve, .site, .users, .usersAdd, .usersList, .usersRemove, .usersToken, .usersLink, .usersRecover, .usersDropHistory,
+                .setup, .doctor, .serve, .site, .users, .usersAdd, .usersList, .usersRemove, .usersToken, .usersLink,
+                .usersRecover, .usersDropHistory,
                 .usersInvite,
                 .usersInvitations, .usersUninvite, .usersRole, .stats, .moderate, .moderateHide, .moderateRestore,
                 .moderateDismiss, .moderateBan, .moderateUnban, .moderateAbandoned, .moderateAccept, .moderateLog,

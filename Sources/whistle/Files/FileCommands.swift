@@ -74,7 +74,9 @@ extension Command {
     ) { session in
         let (input, target): (Input, LocalPath) = (session.input, session.input.operands[1].path)
         var source: RecordingFile = RecordingFile(input.operands[0].path)
-        guard target != "-" else { throw Problem(.usage, "convert cannot write to standard output.", hint: "Name a file.") }
+        guard target != "-" else {
+            throw Problem(.usage, "convert cannot write to standard output.", hint: "Name a file.")
+        }
         source.part = try input.part()
         let format: OutputFormat? = try input.format() ?? target.fileExtension.nonEmpty.map(OutputFormat.init)
         try format?.checkSuits(target)

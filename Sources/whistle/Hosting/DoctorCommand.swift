@@ -7,21 +7,26 @@ import WhistleServer
 extension Command {
     static let doctor: Command = Command(
         name: "doctor", summary: "Check a running site, and say how to mend what is wrong.",
-        details: "Run as root where the package is installed, it checks the service's site. Otherwise it checks your own library's.",
+        details:
+            "Run as root where the package is installed, it checks the service's site. Otherwise it checks your own library's.",
         options: [.systemRoot], examples: ["doctor"]
     ) { session in
         let service: ServiceHome = try ServiceHome(root: session.input.path(.systemRoot)?.absolute() ?? "/")
         let isService: Bool =
-            try session.input.has(.systemRoot) || (geteuid() == 0 && !session.input.has(.library) && service.settingsPath.exists())
+            try session.input.has(.systemRoot)
+            || (geteuid() == 0 && !session.input.has(.library) && service.settingsPath.exists())
         let library: Library = try await isService ? service.library(creating: false) : session.hostsLibrary()
         let url: ServerURL? = try library.options.hosting.url.map(ServerURL.init)
         if url?.isPublic == false, access(service.caddysCertificate.cString, R_OK) == 0 {
             setenv("SSL_CERT_FILE", service.caddysCertificate.description, 0)
         }
-        let findings: [Finding] = try await offload { _ in try Finding.ofSite(at: url, library) + Finding.ofMachine(library) }
+        let findings: [Finding] = try await offload { _ in
+            try Finding.ofSite(at: url, library) + Finding.ofMachine(library)
+        }
         for finding in findings {
             let mark: Text = finding.remedy == nil ? "\("ok  ", .green)" : "\("FAIL", .red)"
-            try session.console.show(finding, ["\(mark)  \(finding.message)"] + [finding.remedy].compactMap { $0.map { "      \($0)" } })
+            try session.console.show(
+                finding, ["\(mark)  \(finding.message)"] + [finding.remedy].compactMap { $0.map { "      \($0)" } })
         }
         if findings.contains(where: { $0.remedy != nil }) { throw AlreadyReported() }
     }
@@ -49,14 +54,16 @@ private struct Finding: Encodable {
                 unless: policy.access == .everyone || policy.signUp != .open,
                 "So anyone can become a member. Run `whistle site --signup invite`."),
             Finding(
-                "https", url.map { "Its address is \($0)." } ?? "It has no public address.", unless: url?.isSecure == true,
+                "https", url.map { "Its address is \($0)." } ?? "It has no public address.",
+                unless: url?.isSecure == true,
                 "Phones record only over HTTPS. Run `sudo whistle setup`, or set server.url."),
         ]
         return findings + (try url.map(ofConnection) ?? [])
     }
 
     private static func ofConnection(to url: ServerURL) throws -> [Finding] {
-        let remedy: String = "Check that its name points here, that ports 80 and 443 are open, and `journalctl -u caddy`."
+        let remedy: String =
+            "Check that its name points here, that ports 80 and 443 are open, and `journalctl -u caddy`."
         let (client, ready, seen): (HTTPClient, HTTPReply, HTTPReply)
         do {
             client = try HTTPClient(url)
@@ -76,12 +83,14 @@ private struct Finding: Encodable {
         return [
             answers,
             Finding(
-                "headers", lost.isEmpty ? "The proxy passes on who is asking." : "The proxy does not send \(Spelling.list(lost)).",
+                "headers",
+                lost.isEmpty ? "The proxy passes on who is asking." : "The proxy does not send \(Spelling.list(lost)).",
                 unless: lost.isEmpty, "Add that to its settings. Caddy's reverse_proxy sends all three."),
             Finding(
                 "proxy", "The server \(connection.isFromTrustedProxy ? "believes" : "does not believe") the proxy.",
                 unless: connection.isFromTrustedProxy,
-                "Everyone shares one address's rate limits. Set server.proxy to the proxy's address, and restart the server."),
+                "Everyone shares one address's rate limits. Set server.proxy to the proxy's address, and restart the server."
+            ),
         ]
     }
 
@@ -95,11 +104,14 @@ private struct Finding: Encodable {
                 "Phones' M4A files are refused without it. Run `sudo apt install ffmpeg`."),
             Finding(
                 "disk", "The library's disk has \(ByteCount.text(free)) free.", unless: free >= 1_000_000_000,
-                "Free some room. `whistle stats` shows who stores the most, and `whistle gc` gives back what was deleted."),
+                "Free some room. `whistle stats` shows who stores the most, and `whistle gc` gives back what was deleted."
+            ),
             Finding(
-                "backup", age.map { "The last backup was \(TimeSpan.text($0.rounded())) ago." } ?? "It has never been backed up.",
+                "backup",
+                age.map { "The last backup was \(TimeSpan.text($0.rounded())) ago." } ?? "It has never been backed up.",
                 unless: age ?? .infinity < 2 * 86400,
-                "Run `sudo systemctl start whistle-backup`, or `whistle backup FOLDER`. `journalctl -u whistle-backup` says why one failed."),
+                "Run `sudo systemctl start whistle-backup`, or `whistle backup FOLDER`. `journalctl -u whistle-backup` says why one failed."
+            ),
         ]
     }
 }

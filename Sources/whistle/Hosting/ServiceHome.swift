@@ -20,7 +20,8 @@ struct ServiceHome {
     func library(as user: String = ServiceHome.user, creating: Bool) async throws -> Library {
         let (settings, variables): (Settings, [String: String]) = try (settings(), variables())
         let named: String? = variables["WHISTLE_LIBRARY"] ?? settings.library
-        let folder: LocalPath = named.map { $0.hasPrefix("~/") ? home / String($0.dropFirst(2)) : root / String($0.trimmingPrefix("/")) }
+        let folder: LocalPath =
+            named.map { $0.hasPrefix("~/") ? home / String($0.dropFirst(2)) : root / String($0.trimmingPrefix("/")) }
             ?? home / ".local/share/whistle"
         var options: Library.Options = Library.Options()
         options.cache = DownloadCache(folder: home / ".cache/whistle")
@@ -56,5 +57,6 @@ func runSystemProgram(_ words: [String]) throws {
     if try ChildProcess(program, Array(words.dropFirst()), files: [1: log, 2: log]).wait() { return }
     let said: String = String(decoding: try log.bytes(at: 0, count: 100_000), as: UTF8.self).trimmed
     throw Problem(
-        .system, "`\(words.joined(separator: " "))` failed: \(said.lines.suffix(2).joined(separator: " "))", hint: "Mend that, then run this again.")
+        .system, "`\(words.joined(separator: " "))` failed: \(said.lines.suffix(2).joined(separator: " "))",
+        hint: "Mend that, then run this again.")
 }

@@ -6,10 +6,12 @@ extension Option {
     fileprivate static let address: Option = Option(
         "address", value: "HOST", "The name or the address at which people will reach this machine.")
     fileprivate static let administrator: Option = Option("admin", value: "NAME", "Your own nickname on the site.")
-    fileprivate static let backupFolder: Option = Option("backup", value: "FOLDER", "Where the daily backups go.", completing: .folders)
+    fileprivate static let backupFolder: Option = Option(
+        "backup", value: "FOLDER", "Where the daily backups go.", completing: .folders)
     fileprivate static let goAhead: Option = Option("yes", letter: "y", "Ask nothing, and go ahead.")
     static let systemRoot: Option = Option(
-        "root", value: "FOLDER", "Use the system whose files are under this folder, and start no service.", completing: .folders)
+        "root", value: "FOLDER", "Use the system whose files are under this folder, and start no service.",
+        completing: .folders)
 }
 
 extension Command {
@@ -19,18 +21,24 @@ extension Command {
             Run it as root, with Caddy installed. On a terminal it asks for what the options leave out, shows what it will \
             change, and asks before it does. It can be run again, and leaves alone any file that someone has edited.
             """,
-        options: Setting.policy.map(\.option) + [.address, .administrator, .backupFolder, .uses, .dryRun, .goAhead, .systemRoot],
+        options: Setting.policy.map(\.option) + [
+            .address, .administrator, .backupFolder, .uses, .dryRun, .goAhead, .systemRoot,
+        ],
         examples: ["setup", "setup --name 'Tuesday Choir' --address choir.example.org --admin ada --yes"]
     ) { session in
         let (input, console): (Input, Console) = (session.input, session.console)
         let service: ServiceHome = try ServiceHome(root: input.path(.systemRoot)?.absolute() ?? "/")
         try service.requireReadyForSetup()
-        let keyboard: Keyboard? = input.has(.goAhead) || console.printsJSON || isatty(0) != 1 ? nil : try Keyboard.standardInput()
+        let keyboard: Keyboard? =
+            input.has(.goAhead) || console.printsJSON || isatty(0) != 1 ? nil : try Keyboard.standardInput()
         let library: Library = try await service.library(creating: false)
-        let wishes: SetupPlan.Wishes = try await SetupInterview(session: session, keyboard: keyboard).wishes(for: service, library)
+        let wishes: SetupPlan.Wishes = try await SetupInterview(session: session, keyboard: keyboard).wishes(
+            for: service, library)
         let plan: SetupPlan = try await SetupPlan(wishes, for: service, library: library)
         for step in plan.steps where !console.printsJSON {
-            try console.print(["- \(step.summary)"] + (input.has(.dryRun) ? step.text ?? "" : "").lines.dropLast().map { "    \($0, .dim)" })
+            try console.print(
+                ["- \(step.summary)"]
+                    + (input.has(.dryRun) ? step.text ?? "" : "").lines.dropLast().map { "    \($0, .dim)" })
         }
         plan.warnings.forEach(console.warn)
         let changes: [String] = plan.steps.map(\.summary)
@@ -52,9 +60,13 @@ extension Command {
         var lines: [Text] = ["", "The site is at \(wishes.url, .bold). `sudo whistle doctor` checks it."]
         if let trust { lines.append("It has no public name, so each device must first open \(trust, .cyan)") }
         lines.append("Log in as \(host.user), once, within three days: \(login, .cyan)")
-        if let invitation { lines.append("Invite up to \(invite.uses ?? 1) people, within two weeks: \(invitation, .cyan)") }
+        if let invitation {
+            lines.append("Invite up to \(invite.uses ?? 1) people, within two weeks: \(invitation, .cyan)")
+        }
         try console.show(
-            Extended(nil, ["changes": changes, "url": wishes.url, "login": login, "invitation": invitation, "trust": trust]), lines)
+            Extended(
+                nil, ["changes": changes, "url": wishes.url, "login": login, "invitation": invitation, "trust": trust]),
+            lines)
         try invitation.map(console.showQRCode)
     }
 }
@@ -70,7 +82,9 @@ extension ServiceHome {
                 hint: "Install the package that scripts/package builds, or run `whistle serve` yourself.")
         }
         guard ChildProcess.find("caddy") != nil else {
-            throw Problem(.missingProgram, "HTTPS needs Caddy, which is not installed.", hint: "Run `sudo apt install caddy` first.")
+            throw Problem(
+                .missingProgram, "HTTPS needs Caddy, which is not installed.",
+                hint: "Run `sudo apt install caddy` first.")
         }
     }
 }
@@ -87,20 +101,28 @@ private struct SetupInterview {
         policy.name = try await answer(Option("name", ""), "What is the site called?", usually: now.name) { $0 }
         // A library that is in use stays as open as it is, unless its host says otherwise.
         let usualAccess: SiteAccess = people.isEmpty ? .members : now.access
-        policy.access = try await answer(Option("access", ""), "Who can listen, members or everyone?", usually: usualAccess.rawValue) { text in
+        policy.access = try await answer(
+            Option("access", ""), "Who can listen, members or everyone?", usually: usualAccess.rawValue
+        ) { text in
             SiteAccess.all.first { $0.rawValue == text.lowercased() }
         }
-        if policy.access == .members, policy.signUp == nil, now.access != .members, now.signUp == .open { policy.signUp = .invite }
+        if policy.access == .members, policy.signUp == nil, now.access != .members, now.signUp == .open {
+            policy.signUp = .invite
+        }
         let usualHost: String? = try service.settings().server.hosting.url ?? IPAddress.ofThisMachine.first?.host
         let url: ServerURL = try await answer(
             .address, "At what name or address will people reach it? A public name must point here.", usually: usualHost
         ) { text in
             let rest: Substring = text.trimmingPrefix("http://").trimmingPrefix("https://")
             // It goes into Caddy's file, where other characters have meanings.
-            return rest.allSatisfy { $0.isASCII && ($0.isLetter || $0.isNumber || ".-:[]/".contains($0)) } ? try? ServerURL("https://" + rest) : nil
+            return rest.allSatisfy { $0.isASCII && ($0.isLetter || $0.isNumber || ".-:[]/".contains($0)) }
+                ? try? ServerURL("https://" + rest) : nil
         }
-        let usualName: String? = people.first { $0.role == .admin && $0.name != ServiceHome.user }?.name ?? environmentVariable("SUDO_USER")
-        let administrator: String = try await answer(.administrator, "What is your own nickname?", usually: usualName ?? "host") { $0.nonEmpty }
+        let usualName: String? =
+            people.first { $0.role == .admin && $0.name != ServiceHome.user }?.name ?? environmentVariable("SUDO_USER")
+        let administrator: String = try await answer(
+            .administrator, "What is your own nickname?", usually: usualName ?? "host"
+        ) { $0.nonEmpty }
         let earlier: Substring? = try SetupFile.backupUnit(for: "", under: service.root).path.textIfPresent()?.lines
             .last { $0.hasPrefix(SetupFile.backupVariable) }?.dropFirst(SetupFile.backupVariable.count)
         let folder: String = try await answer(
@@ -112,17 +134,23 @@ private struct SetupInterview {
         return SetupPlan.Wishes(policy: policy, url: url, administrator: administrator, backupFolder: folder)
     }
 
-    private func answer<Value>(_ option: Option, _ question: String, usually usual: String?, _ read: (String) -> Value?) async throws -> Value {
+    private func answer<Value>(_ option: Option, _ question: String, usually usual: String?, _ read: (String) -> Value?)
+        async throws -> Value
+    {
         var text: String? = session.input.text(option)
         while let keyboard, text.flatMap(read) == nil {
             if let text { session.console.warn("'\(text)' will not do.") }
-            guard let reply: String = try await keyboard.ask("\(question) \(usual.map { "[\($0)]" } ?? "", .dim)", on: session.console) else {
+            guard
+                let reply: String = try await keyboard.ask(
+                    "\(question) \(usual.map { "[\($0)]" } ?? "", .dim)", on: session.console)
+            else {
                 throw Problem.cancelled
             }
             text = reply.nonEmpty ?? usual
         }
         guard let value: Value = (text ?? usual).flatMap(read) else {
-            throw Problem(.usage, "--\(option.name) \(text.map { "cannot be '\($0)'" } ?? "is needed").", hint: question)
+            throw Problem(
+                .usage, "--\(option.name) \(text.map { "cannot be '\($0)'" } ?? "is needed").", hint: question)
         }
         return value
     }

@@ -8,7 +8,8 @@ struct SetupFile {
     let body: String
 
     private static func text(of body: String) throws -> String {
-        "# Written by `whistle setup`, which leaves it alone once it is edited. \(try Digest.of(body).prefix(12))\n" + body
+        "# Written by `whistle setup`, which leaves it alone once it is edited. \(try Digest.of(body).prefix(12))\n"
+            + body
     }
 
     enum State { case current, outdated, someoneElses }
@@ -16,7 +17,8 @@ struct SetupFile {
     func state() throws -> State {
         guard let found: String = try path.textIfPresent() else { return .outdated }
         if try found == SetupFile.text(of: body) { return .current }
-        return try found == SetupFile.text(of: String(found.drop { $0 != "\n" }.dropFirst())) ? .outdated : .someoneElses
+        return try found == SetupFile.text(of: String(found.drop { $0 != "\n" }.dropFirst()))
+            ? .outdated : .someoneElses
     }
 
     func write() throws { try path.replaceText(with: SetupFile.text(of: body)) }
@@ -54,7 +56,8 @@ struct SetupFile {
             }
 
             """
-        return SetupFile(path: root / "etc/caddy/whistle.caddy", body: url.isPublic ? "\(url) {\n\t\(proxy)\n}\n" : ownAuthority)
+        return SetupFile(
+            path: root / "etc/caddy/whistle.caddy", body: url.isPublic ? "\(url) {\n\t\(proxy)\n}\n" : ownAuthority)
     }
 
     static let backupVariable: String = "Environment=WHISTLE_BACKUP="
@@ -69,7 +72,9 @@ struct SetupFile {
 extension ServerURL {
     /// Whether a public authority could give it a certificate.
     var isPublic: Bool {
-        let privateEndings: [String] = [".local", ".localhost", ".lan", ".home", ".home.arpa", ".internal", ".test", ".fritz.box"]
+        let privateEndings: [String] = [
+            ".local", ".localhost", ".lan", ".home", ".home.arpa", ".internal", ".test", ".fritz.box",
+        ]
         return IPAddress(host) == nil && host.contains(".") && !privateEndings.contains(where: host.hasSuffix)
     }
 }

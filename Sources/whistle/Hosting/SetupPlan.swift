@@ -32,24 +32,30 @@ struct SetupPlan {
         try planBackup(to: wishes.backupFolder)
         guard isThisSystem else { return }
         let commands: [String] = [
-            "daemon-reload", "enable whistle caddy whistle-backup.timer", "\(needsRestart ? "restart" : "start") whistle",
+            "daemon-reload", "enable whistle caddy whistle-backup.timer",
+            "\(needsRestart ? "restart" : "start") whistle",
             "reload-or-restart caddy", "start whistle-backup.timer", "start --no-block whistle-backup",
         ]
         steps += commands.map { command in
-            Step(summary: "Run systemctl \(command)") { try runSystemProgram(["systemctl"] + command.split(separator: " ").map(String.init)) }
+            Step(summary: "Run systemctl \(command)") {
+                try runSystemProgram(["systemctl"] + command.split(separator: " ").map(String.init))
+            }
         }
     }
 
     /// First, since it is the step that another program may refuse.
     private mutating func planCaddy(for url: ServerURL) throws {
         let listen: ListenAddress = try service.settings().listen
-        let upstream: String = IPAddress(listen.host)?.isWildcard == true ? "127.0.0.1:\(listen.port)" : listen.description
+        let upstream: String =
+            IPAddress(listen.host)?.isWildcard == true ? "127.0.0.1:\(listen.port)" : listen.description
         let site: SetupFile = SetupFile.caddySite(for: url, upstream: upstream, under: service.root)
         let (caddyfile, line): (LocalPath, String) = (site.path.parent / "Caddyfile", "import \(site.path.name)")
         let before: String = try caddyfile.textIfPresent() ?? ""
         let isImported: Bool = before.lines.contains { $0.trimmed == line }
         if try site.state() == .current, isImported { return }
-        if try site.state() == .someoneElses { return warnings.append("\(site.path) has been edited, so it is left as it is.") }
+        if try site.state() == .someoneElses {
+            return warnings.append("\(site.path) has been edited, so it is left as it is.")
+        }
         let summary: String = "Write \(site.path)" + (isImported ? "" : ", and add '\(line)' to \(caddyfile)")
         steps.append(
             Step(summary: summary, text: site.body) {
@@ -57,7 +63,9 @@ struct SetupPlan {
                 let trial: LocalPath = caddyfile.parent / ".whistle-trial"
                 let others: String = before.lines.filter { $0.trimmed != line }.joined(separator: "\n")
                 try site.path.parent.createReadableFolder()
-                try OutputFile(trial, overwriting: true).write(mode: 0o600) { try $0.write(Array((others + "\n" + site.body).utf8)) }
+                try OutputFile(trial, overwriting: true).write(mode: 0o600) {
+                    try $0.write(Array((others + "\n" + site.body).utf8))
+                }
                 let verdict: Result<Void, any Error> = Result {
                     try runSystemProgram(["caddy", "adapt", "--adapter", "caddyfile", "--config", trial.description])
                 }
@@ -72,10 +80,14 @@ struct SetupPlan {
     private mutating func planSettings(for url: ServerURL) throws -> Bool {
         let (file, path): (SettingsFile, LocalPath) = (try SettingsFile(service.settingsPath), service.settingsPath)
         let (address, proxy): (Setting, Setting) = try (Setting.named("server.url"), Setting.named("server.proxy"))
-        let wanted: [(setting: Setting, value: String)] = [(address, url.description), (proxy, file.value(of: proxy) ?? "127.0.0.1, ::1")]
+        let wanted: [(setting: Setting, value: String)] = [
+            (address, url.description), (proxy, file.value(of: proxy) ?? "127.0.0.1, ::1"),
+        ]
         let changes: [(setting: Setting, value: String)] = wanted.filter { file.value(of: $0.setting) != $0.value }
         steps += changes.map { setting, value in
-            Step(summary: "Set \(setting.key) to \(value) in \(path)") { try SettingsFile.set(setting, to: value, at: path) }
+            Step(summary: "Set \(setting.key) to \(value) in \(path)") {
+                try SettingsFile.set(setting, to: value, at: path)
+            }
         }
         return !changes.isEmpty
     }
@@ -94,7 +106,10 @@ struct SetupPlan {
         let then: SitePolicy = SitePolicy(now.asChanges, overriddenBy: wishes.policy)
         guard then.asChanges != now.asChanges else { return }
         steps.append(
-            Step(summary: "Call the site '\(then.name)', and let \(then.access == .everyone ? "everyone" : "only its members") listen") { [service] in
+            Step(
+                summary:
+                    "Call the site '\(then.name)', and let \(then.access == .everyone ? "everyone" : "only its members") listen"
+            ) { [service] in
                 try await service.library(as: name, creating: true).perform(wishes.policy)
             })
     }
@@ -104,13 +119,16 @@ struct SetupPlan {
         if try !place.exists() {
             let owner: [String] = isThisSystem ? ["-o", ServiceHome.user, "-g", ServiceHome.user] : []
             steps.append(
-                Step(summary: "Make the folder \(place)") { try runSystemProgram(["install", "-d", "-m", "700"] + owner + [place.description]) })
+                Step(summary: "Make the folder \(place)") {
+                    try runSystemProgram(["install", "-d", "-m", "700"] + owner + [place.description])
+                })
         }
         let unit: SetupFile = SetupFile.backupUnit(for: folder, under: service.root)
         switch try unit.state() {
         case .current: break
         case .someoneElses: warnings.append("\(unit.path) has been edited, so it is left as it is.")
-        case .outdated: steps.append(Step(summary: "Write \(unit.path), for a backup each day", text: unit.body, run: unit.write))
+        case .outdated:
+            steps.append(Step(summary: "Write \(unit.path), for a backup each day", text: unit.body, run: unit.write))
         }
     }
 }

@@ -11,7 +11,9 @@ extension Command {
     ) { session in
         let (library, console): (any WhistleService, Console) = (try await session.library(), session.console)
         let wanted: Whistle.ID? =
-            if let typed: String = session.input.operands.first?.text { try await library.whistleID(typed) } else { nil }
+            if let typed: String = session.input.operands.first?.text { try await library.whistleID(typed) } else {
+                nil
+            }
         var takes: ListTakes.Response = try await library.perform(ListTakes())
         while takes.waiting > 0 {
             console.status("\(counted(takes.waiting, "whistle")) still to compare…")
@@ -23,8 +25,12 @@ extension Command {
             return console.note("No two of your whistles sound like takes of \(wanted == nil ? "one" : "that") idea.")
         }
         var whistles: [Whistle.ID: Whistle] = [:]
-        for ids in try await groups.flatMap(\.takes).split(intoRunsOf: min(100, library.perform(DescribeLibrary()).limits.pageSize)) {
-            for case let whistle as Whistle in try await library.perform(Batch(ids.map(GetWhistle.init))).responses { whistles[whistle.id] = whistle }
+        for ids in try await groups.flatMap(\.takes).split(
+            intoRunsOf: min(100, library.perform(DescribeLibrary()).limits.pageSize))
+        {
+            for case let whistle as Whistle in try await library.perform(Batch(ids.map(GetWhistle.init))).responses {
+                whistles[whistle.id] = whistle
+            }
         }
         for (index, group) in groups.enumerated() {
             let members: [Whistle] = group.takes.compactMap { whistles[$0] }

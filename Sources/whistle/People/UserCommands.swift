@@ -81,24 +81,29 @@ extension Command {
 
     static let usersInvite: Command = Command(
         name: "users invite", summary: "Make a link that people can sign up with.",
-        details: "Unless you say otherwise, it is for one person and lasts two weeks. A terminal also shows it as a QR code.",
-        options: [.uses, .expires, .toChannel], examples: ["users invite", "users invite --uses 40 --expires 7d --channel choir"]
+        details:
+            "Unless you say otherwise, it is for one person and lasts two weeks. A terminal also shows it as a QR code.",
+        options: [.uses, .expires, .toChannel],
+        examples: ["users invite", "users invite --uses 40 --expires 7d --channel choir"]
     ) { session in
         var request: Invite = Invite()
         request.uses = try session.input.count(.uses)
         request.seconds = try session.input.value(.expires, expected: "a time, such as 2h or 30d", TimeSpan.parse)
         request.channel = session.input.text(.toChannel)
         let service: any WhistleService = try await session.library(ifMissing: .create, forHost: true)
-        try await session.show(service.perform(request), from: service, use: "signup LINK NAME", times: request.uses ?? 1)
+        try await session.show(
+            service.perform(request), from: service, use: "signup LINK NAME", times: request.uses ?? 1)
     }
 
     static let usersRecover: Command = Command(
         name: "users recover", summary: "As an administrator, make a link for someone who is locked out.",
-        details: "Using it ends their other logins and their password, and their account always shows that you made it.",
+        details:
+            "Using it ends their other logins and their password, and their account always shows that you made it.",
         operands: [Operand("NAME")], examples: ["users recover bo --library https://whistle.example.org"]
     ) { session in
         let service: any WhistleService = try await session.library(forHost: true)
-        try await session.show(service.perform(IssueRecoveryLink(for: session.input.operands[0].text)), from: service, use: "login LINK")
+        try await session.show(
+            service.perform(IssueRecoveryLink(for: session.input.operands[0].text)), from: service, use: "login LINK")
     }
 
     static let usersInvitations: Command = Command(
@@ -108,7 +113,9 @@ extension Command {
         for invitation in try await session.library(forHost: true).all(ListInvitations()) {
             try session.console.show(
                 invitation,
-                ["\(invitation.id, .cyan)  from \(invitation.madeBy), until \(invitation.expiresAt.localText): \(counted(invitation.usesLeft ?? 1, "place")) left\(invitation.channel.map { ", in " + $0 } ?? "")"])
+                [
+                    "\(invitation.id, .cyan)  from \(invitation.madeBy), until \(invitation.expiresAt.localText): \(counted(invitation.usesLeft ?? 1, "place")) left\(invitation.channel.map { ", in " + $0 } ?? "")"
+                ])
         }
     }
 
@@ -159,13 +166,16 @@ extension Session {
         console.note("This token is shown only now. It is for `whistle login URL --token`, or WHISTLE_TOKEN.")
     }
 
-    fileprivate func show(_ code: OneTimeCode, from service: any WhistleService, use: String, times: Int = 1) async throws {
+    fileprivate func show(_ code: OneTimeCode, from service: any WhistleService, use: String, times: Int = 1)
+        async throws
+    {
         let known: ServerURL? = try await publicURL(of: service)
         let link: String = try (known ?? runningURL(of: service)).description + code.path
         try console.show(Extended(code, ["link": link]), ["\(link)"])
         try console.showQRCode(of: link)
         console.note(
-            "It works \(times == 1 ? "once" : "\(times) times"), until \(code.expiresAt?.localText ?? "used"): in a browser, or as `whistle \(use)`.")
+            "It works \(times == 1 ? "once" : "\(times) times"), until \(code.expiresAt?.localText ?? "used"): in a browser, or as `whistle \(use)`."
+        )
         if known == nil {
             console.note("If people reach the server at another address, put that in the setting server.url.")
         }
@@ -180,10 +190,13 @@ extension Session {
 extension Console {
     /// Only on a terminal with room for it. Each line holds two rows.
     func showQRCode(of link: String) throws {
-        guard let width: Int = terminalWidth, !printsJSON, case let rows = try QRCode(link).rows, rows.count <= width else { return }
+        guard let width: Int = terminalWidth, !printsJSON, case let rows = try QRCode(link).rows, rows.count <= width
+        else { return }
         try print(
             rows.split(intoRunsOf: 2).map { pair in
-                let halves: String = pair[0].indices.map { [" ", "▀", "▄", "█"][(pair[0][$0] ? 1 : 0) + (pair[pair.count - 1][$0] ? 2 : 0)] }.joined()
+                let halves: String = pair[0].indices.map {
+                    [" ", "▀", "▄", "█"][(pair[0][$0] ? 1 : 0) + (pair[pair.count - 1][$0] ? 2 : 0)]
+                }.joined()
                 return "\(halves, .blackOnWhite)"
             })
     }

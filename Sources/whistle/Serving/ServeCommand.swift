@@ -26,7 +26,8 @@ extension Command {
                 let server: Server = try Server(
                     library, on: socket, options: settings.server,
                     decoder: WorkerDecoder(program: "/proc/self/exe", options: settings.server), log: console.log)
-                let announcement: Announcement = Announcement(library: library, socket: socket, options: settings.server)
+                let announcement: Announcement = Announcement(
+                    library: library, socket: socket, options: settings.server)
                 let address: ServerAddress? = try ServerAddress(announcing: announcement.publicURL, in: library.folder)
                 defer { address?.withdraw() }
                 try announcement.show(on: console)
@@ -62,7 +63,9 @@ private struct Announcement {
             Visibility.all.dropFirst().map { "\(census[$0] ?? 0) \($0)" }
             + [census[.channel].map { "\($0) in private channels" }].compactMap { $0 }
         let signUp: [SignUpPolicy: String] = [
-            .open: policy.access == .everyone ? "Any of them can sign up and post" : "Anyone can sign up, and so become one", .invite: "Signing up needs an invitation",
+            .open: policy.access == .everyone
+                ? "Any of them can sign up and post" : "Anyone can sign up, and so become one",
+            .invite: "Signing up needs an invitation",
             .closed: "Sign-up is closed",
         ]
         var lines: [Text] = [

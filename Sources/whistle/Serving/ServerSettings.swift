@@ -43,7 +43,8 @@ extension Setting {
             read: { $0.isEmpty ? .some(nil) : (try? ServerURL($0)).map { .some($0.description) } }),
         make(
             "server.origins", \.server.origins, "Other sites whose scripts may call the API with a token.",
-            expected: "addresses with no path, such as https://app.example.org, or *", show: { $0.joined(separator: ", ") },
+            expected: "addresses with no path, such as https://app.example.org, or *",
+            show: { $0.joined(separator: ", ") },
             read: { text in
                 let origins: [String?] = text.split { $0 == "," || $0.isWhitespace }.map {
                     $0 == "*" ? "*" : (try? ServerURL(String($0)))?.description

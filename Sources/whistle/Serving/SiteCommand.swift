@@ -5,17 +5,21 @@ extension Setting {
         part("server.name", \.name, "What the site is called.", default: SitePolicy().name, expected: "a name") { $0 },
         part("server.description", \.description, "A few words about it.", expected: "one line of text") { $0 },
         part("server.contact", \.contact, "How to reach whoever runs it.", expected: "one line of text") { $0 },
-        choice("server.access", \.access, "Who may see it: everyone or members.", default: SitePolicy().access, among: SiteAccess.all),
+        choice(
+            "server.access", \.access, "Who may see it: everyone or members.", default: SitePolicy().access,
+            among: SiteAccess.all),
         choice(
             "server.signup", \.signUp, "Who may make an account: open, invite or closed.", default: SitePolicy().signUp,
             among: SignUpPolicy.all),
         part(
-            "server.quota", \.quota, "The most that a member may store; 0 for no limit.", default: ByteCount.text(SitePolicy().quota),
+            "server.quota", \.quota, "The most that a member may store; 0 for no limit.",
+            default: ByteCount.text(SitePolicy().quota),
             expected: "a size, such as 200MB or 1.5GB", read: ByteCount.parse),
     ]
 
     private static func choice<Value: OpenSet>(
-        _ key: String, _ place: any WritableKeyPath<ChangeSitePolicy, Value?> & Sendable, _ summary: String, default usual: Value,
+        _ key: String, _ place: any WritableKeyPath<ChangeSitePolicy, Value?> & Sendable, _ summary: String,
+        default usual: Value,
         among all: [Value]
     ) -> Setting {
         part(key, place, summary, default: usual.rawValue, expected: Spelling.list(all.map(\.rawValue))) { text in
@@ -24,10 +28,12 @@ extension Setting {
     }
 
     private static func part<Value: Sendable>(
-        _ key: String, _ place: any WritableKeyPath<ChangeSitePolicy, Value?> & Sendable, _ summary: String, default text: String = "",
+        _ key: String, _ place: any WritableKeyPath<ChangeSitePolicy, Value?> & Sendable, _ summary: String,
+        default text: String = "",
         expected: String, read: @escaping @Sendable (String) -> Value?
     ) -> Setting {
-        Setting(key: key, summary: summary, defaultText: text, forget: { $0[keyPath: place] = nil }, expected: expected) { text, settings in
+        Setting(key: key, summary: summary, defaultText: text, forget: { $0[keyPath: place] = nil }, expected: expected)
+        { text, settings in
             settings.server.hosting.policy[keyPath: place] = read(text)
             return read(text) != nil
         }
@@ -52,11 +58,13 @@ extension Command {
         details: """
             They are kept in the library, so they apply at once on every server, and come back from a backup. \
             Where a server's settings file has one too, that wins.
-            """, options: Setting.policy.map(\.option), examples: ["site", "site --name 'Tuesday Choir' --access members"]
+            """, options: Setting.policy.map(\.option),
+        examples: ["site", "site --name 'Tuesday Choir' --access members"]
     ) { session in
         let changes: ChangeSitePolicy = try session.input.policyChanges()
         let isChange: Bool = changes != ChangeSitePolicy()
-        let library: any WhistleService = try await session.library(ifMissing: isChange ? .create : .failUnlessDefault, forHost: true)
+        let library: any WhistleService = try await session.library(
+            ifMissing: isChange ? .create : .failUnlessDefault, forHost: true)
         let policy: SitePolicy = try await isChange ? library.perform(changes) : library.perform(GetSitePolicy())
         let values: KeyValuePairs<String, String> = [
             "name": policy.name, "description": policy.description ?? "", "contact": policy.contact ?? "",

@@ -9,7 +9,8 @@ extension Option {
     static let genre: Option = Option("genre", value: "GENRE", "A genre from `whistle genres`.")
     static let visibility: Option = Option(
         "visibility", value: "WHO", "Who can see it.", completing: .oneOf(Visibility.all))
-    static let field: Option = Option("field", value: "NAME=VALUE", "A searchable field of your own. Can be repeated; one name twice makes a list.")
+    static let field: Option = Option(
+        "field", value: "NAME=VALUE", "A searchable field of your own. Can be repeated; one name twice makes a list.")
     static let recorded: Option = Option("recorded", value: "DATE", "When it was recorded, year first.")
     static let channel: Option = Option("channel", value: "NAME", "Put it in this channel, for whoever can read that.")
     static let noIdentify: Option = Option("no-identify", "Make no automatic suggestion.")

@@ -56,7 +56,9 @@ enum Piece {
     }
 
     /// For one that is to be opened on another device.
-    static func scannableLink(_ link: String, label: String) throws -> HTML { "\(try QRCode(link).html)\(secretLink(link, label: label))" }
+    static func scannableLink(_ link: String, label: String) throws -> HTML {
+        "\(try QRCode(link).html)\(secretLink(link, label: label))"
+    }
 
     static func pageLink(_ label: String, to address: String) -> HTML {
         "<p class=\"row pager\"><a class=\"button small\" href=\"\(address)\">\(label)</a></p>"

@@ -14,12 +14,16 @@ package struct QRCode {
         let (inside, margin): (Range<Int>, Int) = (0..<Int(code.pointee.width), 4)
         let whole: Range<Int> = -margin..<inside.count + margin
         rows = whole.map { row in
-            whole.map { inside.contains(row) && inside.contains($0) && code.pointee.data[row * inside.count + $0] & 1 == 1 }
+            whole.map {
+                inside.contains(row) && inside.contains($0) && code.pointee.data[row * inside.count + $0] & 1 == 1
+            }
         }
     }
 
     var html: HTML {
-        let squares: String = rows.enumerated().flatMap { top, row in row.indices.filter { row[$0] }.map { "M\($0) \(top)h1v1h-1z" } }.joined()
+        let squares: String = rows.enumerated().flatMap { top, row in
+            row.indices.filter { row[$0] }.map { "M\($0) \(top)h1v1h-1z" }
+        }.joined()
         return """
             <svg class="qr" viewBox="0 0 \(rows.count) \(rows.count)" role="img" aria-label="The link as a QR code" shape-rendering="crispEdges">\
             <rect width="100%" height="100%" fill="#fff"/><path d="\(squares)"/></svg>

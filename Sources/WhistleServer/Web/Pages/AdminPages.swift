@@ -24,9 +24,13 @@ enum AdminPages {
         ]
         let all: [(String, String)] =
             (screen.visit.account?.role == .admin
-                ? [("/admin", "Overview"), ("/admin/users", "People"), ("/admin/site", "Site"), ("/tunes", "Tunebooks")] : [])
+                ? [
+                    ("/admin", "Overview"), ("/admin/users", "People"), ("/admin/site", "Site"),
+                    ("/tunes", "Tunebooks"),
+                ] : [])
             + moderating
-        return Piece.tabs("Administration", all.map { ($0, $1, $0 == screen.address(changing: ["after": nil, "saved": nil])) })
+        return Piece.tabs(
+            "Administration", all.map { ($0, $1, $0 == screen.address(changing: ["after": nil, "saved": nil])) })
     }
 
     private static func dashboard(_ screen: Screen) throws -> WebPage {

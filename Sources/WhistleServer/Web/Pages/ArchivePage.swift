@@ -110,7 +110,9 @@ extension Screen {
                     throw Problem(.invalidInput, "'\(typed)' is not a date.", hint: "Write it as 2019-04-23.")
                 }
                 // From the server's clock to the reader's.
-                let shift: Double = Double(query("utcOffset").flatMap { Int16($0) }.map { period.lowerBound.utcOffset - Int($0) } ?? 0) * 60
+                let shift: Double =
+                    Double(query("utcOffset").flatMap { Int16($0) }.map { period.lowerBound.utcOffset - Int($0) } ?? 0)
+                    * 60
                 return period.lowerBound + shift...period.upperBound + shift
             }
         }

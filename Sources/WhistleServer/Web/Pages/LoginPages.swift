@@ -17,7 +17,9 @@ enum LoginPages {
                 throw Problem(
                     .conflict, "This browser has meanwhile logged in as \(name).", hint: "Load the page again.")
             }
-            let invitation: Invitation? = screen.typed["invitation"].flatMap { try? screen.ask(GetInvitation(code: $0)) }
+            let invitation: Invitation? = screen.typed["invitation"].flatMap {
+                try? screen.ask(GetInvitation(code: $0))
+            }
             if !screen.isSignedIn {
                 var request: SignUp = SignUp(screen.typed["nickname"] ?? "", invitation: screen.typed["invitation"])
                 request.attempt = screen.typed["attempt"]
@@ -77,7 +79,9 @@ enum LoginPages {
     @Sendable private static func signup(_ screen: Screen) throws -> WebPage {
         let code: String? = screen.typed["invitation"] ?? screen.query("invitation")
         func page(_ heading: HTML, _ body: HTML) -> WebPage {
-            WebPage(title: "Join", tab: .you, isSecret: true, body: "<div class=\"narrow\"><h1>\(heading)</h1>\(body)</div>")
+            WebPage(
+                title: "Join", tab: .you, isSecret: true, body: "<div class=\"narrow\"><h1>\(heading)</h1>\(body)</div>"
+            )
         }
         var invitation: Invitation?
         do {
@@ -85,7 +89,9 @@ enum LoginPages {
         } catch let problem as Problem where problem.code == .unauthenticated {
             guard screen.policy.signUp == .open else {
                 return page(
-                    "This invitation is spent", "<p class=\"note\">\(problem.forTheWeb) If you have joined already, <a href=\"/login\">log in</a>.</p>")
+                    "This invitation is spent",
+                    "<p class=\"note\">\(problem.forTheWeb) If you have joined already, <a href=\"/login\">log in</a>.</p>"
+                )
             }
         }
         let greeting: HTML = """
@@ -96,7 +102,9 @@ enum LoginPages {
             let join: HTML =
                 "<form method=\"post\" action=\"/invitation\">\(Piece.hidden("invitation", code))<button class=\"primary wide\">Join the channel</button></form>"
             return page(
-                "Join in", "\(greeting)<p class=\"note\">You are already here, as \(Piece.person(name)).</p>\(if: invitation?.channel != nil, join)")
+                "Join in",
+                "\(greeting)<p class=\"note\">You are already here, as \(Piece.person(name)).</p>\(if: invitation?.channel != nil, join)"
+            )
         }
         let form: HTML = """
             \(greeting)<form class="panel" method="post" action="/signup">\(Piece.hidden("next", screen.next))\(Piece.hidden("invitation", code))

@@ -13,7 +13,8 @@ enum OwnerPages {
                 $0.isoText.prefix(19) == whistle.recordedAt?.isoText.prefix(19) ? nil : $0
             }
             if screen.typed["fieldName"] != nil {
-                let typed: [String: String] = Dictionary(typedFields(screen).filter { !$0.0.isEmpty && !$0.1.isEmpty }) { "\($0), \($1)" }
+                let typed: [String: String] = Dictionary(typedFields(screen).filter { !$0.0.isEmpty && !$0.1.isEmpty })
+                { "\($0), \($1)" }
                 changes.fields = whistle.fields.mapValues { _ in "" }.merging(typed) { $1 }
             }
             return try screen.ask(EditWhistle(whistle.id, changes: changes, ifRevision: revision)).path

@@ -9,7 +9,9 @@ enum Reaching {
             try screen.ask(RemoveDevice(screen.typed["device"].flatMap { Int($0) } ?? 0))
             return "/account#devices"
         },
-        .showingSecret("/account/feed") { try AccountPage.render($0, feed: $0.visit.origin + $0.ask(IssueFeed()).path) },
+        .showingSecret("/account/feed") {
+            try AccountPage.render($0, feed: $0.visit.origin + $0.ask(IssueFeed()).path)
+        },
         .action("/account/feed/revoke") { screen in
             try screen.ask(RevokeFeed())
             return "/account#feed"

@@ -13,20 +13,27 @@ enum SitePages {
             changes.contact = screen.typed["contact"]
             changes.access = screen.typed["access"].map(SiteAccess.init)
             // Left as it was, it goes on following the access, so that closing a site closes sign-up too.
-            changes.signUp = screen.typed["signUp"].map(SignUpPolicy.init).flatMap { $0 == screen.policy.signUp ? nil : $0 }
-            changes.quota = try screen.typed["quota"].flatMap { $0 == ByteCount.text(screen.policy.quota) ? nil : $0 }.map { text in
-                guard let bytes: Int = ByteCount.parse(text) else {
-                    throw Problem(.invalidInput, "'\(text)' is not a size.", hint: "Give one such as 500 MB, or 0 for no limit.")
-                }
-                return bytes
+            changes.signUp = screen.typed["signUp"].map(SignUpPolicy.init).flatMap {
+                $0 == screen.policy.signUp ? nil : $0
             }
+            changes.quota = try screen.typed["quota"].flatMap { $0 == ByteCount.text(screen.policy.quota) ? nil : $0 }
+                .map { text in
+                    guard let bytes: Int = ByteCount.parse(text) else {
+                        throw Problem(
+                            .invalidInput, "'\(text)' is not a size.",
+                            hint: "Give one such as 500 MB, or 0 for no limit.")
+                    }
+                    return bytes
+                }
             try screen.ask(changes)
             return "/admin/site?saved=1"
         },
     ]
 
     private static let accesses: [(String, String)] = [("everyone", "Everyone"), ("members", "Only members")]
-    private static let signUps: [(String, String)] = [("open", "Anyone"), ("invite", "Whoever has an invitation"), ("closed", "Nobody")]
+    private static let signUps: [(String, String)] = [
+        ("open", "Anyone"), ("invite", "Whoever has an invitation"), ("closed", "Nobody"),
+    ]
 
     private static func manifest(of policy: SitePolicy) throws -> HTTPResponse {
         let icons: [JSONValue] = [192, 512].map {
@@ -40,12 +47,15 @@ enum SitePages {
             "background_color": "#faf6ee", "theme_color": "#faf6ee", "icons": .list(icons),
         ]
         return HTTPResponse(
-            200, headers: [("Content-Type", "application/manifest+json"), ("Cache-Control", "no-cache")], body: .bytes(try JSON.bytes(manifest)))
+            200, headers: [("Content-Type", "application/manifest+json"), ("Cache-Control", "no-cache")],
+            body: .bytes(try JSON.bytes(manifest)))
     }
 
     @Sendable private static func about(_ screen: Screen) -> WebPage {
         let policy: SitePolicy = screen.policy
-        func label(_ value: String, among choices: [(String, String)]) -> String { choices.first { $0.0 == value }?.1 ?? value }
+        func label(_ value: String, among choices: [(String, String)]) -> String {
+            choices.first { $0.0 == value }?.1 ?? value
+        }
         let facts: [(String, String?)] = [
             ("Contact", policy.contact), ("Who can listen", label(policy.access.rawValue, among: accesses)),
             ("Who can join", label(policy.signUp.rawValue, among: signUps)),
@@ -66,15 +76,21 @@ enum SitePages {
     @Sendable private static func trust(_ screen: Screen) -> WebPage {
         let guides: KeyValuePairs<String, [String]> = [
             "iPhone or iPad": [
-                "Download it in Safari, and allow the profile.", "Open Settings, tap Profile Downloaded, and install it.",
+                "Download it in Safari, and allow the profile.",
+                "Open Settings, tap Profile Downloaded, and install it.",
                 "In Settings, General, About, Certificate Trust Settings, turn on Caddy Local Authority.",
             ],
             "Android": [
-                "Download it.", "In Settings, search for “CA certificate”, and choose to install one.", "Pick the file root.crt.",
+                "Download it.", "In Settings, search for “CA certificate”, and choose to install one.",
+                "Pick the file root.crt.",
             ],
-            "A computer": ["Download it.", "In your browser’s settings, search for “certificates”, and import it as an authority."],
+            "A computer": [
+                "Download it.", "In your browser’s settings, search for “certificates”, and import it as an authority.",
+            ],
         ]
-        let steps: [HTML] = guides.map { "<h2>\($0)</h2><ol class=\"steps\">\($1.map { "<li>\($0)</li>" as HTML })</ol>" }
+        let steps: [HTML] = guides.map {
+            "<h2>\($0)</h2><ol class=\"steps\">\($1.map { "<li>\($0)</li>" as HTML })</ol>"
+        }
         return WebPage(
             title: "Trust this site",
             body: """

@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Runs inside scripts/test-system's container, beside scripts/cluster's PostgreSQL and S3.
+set -euxo pipefail
+HOME=$(mktemp -d)
+export HOME WHISTLE_DATABASE=$WHISTLE_TEST_POSTGRES WHISTLE_ASSETS=s3://whistle/system
+sample=/source/Media/Samples/when-the-saints.m4a
+
+whistle upload "$sample" | grep 'When the Saints'
+id=$(whistle list --json | grep -oP '"id":"\K\w+')
+# A new home has an empty cache, so the audio must come from the bucket.
+HOME=$(mktemp -d) whistle download "$id" --output "$HOME/back.m4a"
+cmp "$sample" "$HOME/back.m4a"
+whistle check
