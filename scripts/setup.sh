@@ -50,17 +50,11 @@ prepare_to_build() {
         libtag1-dev libqrencode-dev ffmpeg:ffmpeg
 }
 
-# Names each module as the build that has this process ID finishes it. SwiftPM itself is silent for minutes at a time.
+# Names each module as a build's log says that it is done.
 show_progress() {
-    local waiting=(System Storage Audio Melody HTTP Cluster Kit Client Server) index count=0 began=$SECONDS
-    touch "$2"
-    while kill -0 "$1" 2>/dev/null; do
-        for index in "${!waiting[@]}"; do
-            [[ $root/.build/release/Modules/Whistle${waiting[index]}.swiftmodule -nt $2 ]] || continue
-            say "  $((++count)) of 10: Whistle${waiting[index]}, after $((SECONDS - began)) s"
-            unset 'waiting[index]'
-        done
-        sleep 0.5
+    local verb module count=0 began=$SECONDS
+    while read -r _ verb module _; do
+        if [[ $verb == Compiling && $module == [Ww]histle* ]]; then say "  $((++count)) of 10: $module, after $((SECONDS - began)) s"; fi
     done
 }
 
@@ -78,9 +72,8 @@ build_if_needed() {
     mkdir -p "$root/.build"
     # The log is shown only on failure, since even a good build draws a linker warning about the toolchain's own code.
     WHISTLE_SMALL_BUILD=1 swift build --package-path "$root" -c release --static-swift-stdlib --product whistle \
-        -debug-info-format none --disable-build-manifest-caching >"$log" 2>&1 </dev/null &
-    show_progress $! "$stamp.began"
-    wait $! || fail "the build failed:"$'\n'"$(<"$log")"
+        -debug-info-format none --disable-build-manifest-caching </dev/null 2>&1 | tee "$log" | show_progress ||
+        fail "the build failed:"$'\n'"$(<"$log")"
     stat -c %y "$program" >"$stamp"
     touch -d "@$started" "$stamp"
 }

@@ -122,7 +122,15 @@ def test_it_overwrites_nothing_of_anyone_elses(package, tmp_path):
     own = system.caddyfile.read_text()
     system.caddyfile.write_text(own + "choir.example.org {\nrespond Mine\n}\n")
     before = system.files()
-    assert "caddy adapt" in system.setup("--address", "choir.example.org", status=1)["error"]["message"]
+    (tmp_path / "mnt").mkdir()
+    (tmp_path / "mnt/photo.jpg").touch()
+    for mistake, cause in {
+        ("--address", "choir.example.org"): "already has a site",
+        ("--address", "a.lan", "--backup", "/mnt"): "holds other files",
+        ("--address", "a.lan", "--backup", "/tmp/backups"): "would not last",
+        ("--address", "a.lan", "--uses", 20000): "10,000",
+    }.items():
+        assert cause in system.setup(*mistake, status=1)["error"]["message"]
     assert "--address" in system.setup("--address", "a{\n}", status=2)["error"]["message"]
     assert system.files() == before
 
@@ -130,7 +138,10 @@ def test_it_overwrites_nothing_of_anyone_elses(package, tmp_path):
     site = system.caddyfile.with_name("whistle.caddy")
     assert "tls internal" not in site.read_text()
     site.write_text(edited := site.read_text() + "# Mine\n")
-    system.setup("--address", "third.example.org")
+    assert "has been edited" in system.setup("--address", "third.example.org", status=1)["error"]["message"]
+    system.run("config", "set", "server.access", "everyone")
+    assert "server.access" in system.setup("--access", "members", status=1)["error"]["message"]
+    system.setup("--name", "Choir")
     assert site.read_text() == edited
 
 

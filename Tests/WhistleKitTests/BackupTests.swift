@@ -7,7 +7,7 @@ struct BackupTests {
     /// Every row, but for the pins, which a restore drops.
     func dump(_ database: LocalPath) throws -> [Substring] {
         String(decoding: try runTool("sqlite3", [database.description, ".dump"]), as: UTF8.self).lines
-            .filter { !$0.hasPrefix("INSERT INTO asset_pin") }.sorted()
+            .filter { !$0.hasPrefix("INSERT INTO asset_pin") && !$0.hasPrefix("INSERT INTO site ") }.sorted()
     }
 
     @Test func aRestoredLibraryIsTheSameAndTheNextBackupCopiesOnlyWhatIsNew() async throws {

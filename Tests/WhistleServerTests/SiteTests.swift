@@ -79,6 +79,29 @@ struct SiteTests {
         #expect(try await bo.all(ListMembers(of: "choir")).map(\.name) == ["bo"])
     }
 
+    @Test(arguments: [true, false]) func aRecoveryLinkEndsWithItsMakersRole(isRemoved: Bool) async throws {
+        let hosted = try await closed()
+        let bo = try hosted.client("bo")
+        try await hosted.library.perform(SetRole(of: "bo", to: .admin))
+        let code = try await bo.perform(IssueRecoveryLink(for: "ada")).code
+        if isRemoved {
+            try await hosted.library.perform(RemoveUser("bo"))
+        } else {
+            try await hosted.library.perform(SetRole(of: "bo", to: .member))
+        }
+        let use = await problem { try await hosted.client(token: nil).perform(UseLoginLink(code: code)) }
+        #expect(use?.code == .unauthenticated)
+    }
+
+    @Test func closingASiteEndsOpenSignUp() async throws {
+        let hosted = try await closed()
+        var (opening, closing) = (ChangeSitePolicy(), ChangeSitePolicy())
+        (opening.access, opening.signUp, closing.access) = (.everyone, .open, .members)
+        try await hosted.library.perform(opening)
+        #expect(try await hosted.call("GET", "/signup?invitation=old").text.includes("This invitation is spent"))
+        #expect(try await hosted.library.perform(closing).signUp == .invite)
+    }
+
     @Test func aRecoveryCannotGoUnnoticed() async throws {
         let hosted = try await closed()
         let (ada, bo, stranger) = try (hosted.client("ada"), hosted.client("bo"), hosted.client("passer-by"))

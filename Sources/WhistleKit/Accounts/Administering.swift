@@ -20,6 +20,8 @@ extension SetRole: WriteOperation {
         }
         if account.role == .admin { try context.people.requireAnotherAdministrator(than: person) }
         try context.transaction.execute("UPDATE person SET role = \(role) WHERE seq = \(person)")
+        // A recovery link is only as good as its maker's role.
+        try context.transaction.execute("DELETE FROM credential WHERE made_by = \(person)")
         try context.log(.changedRole, about: person, reason: role.rawValue)
         return try context.account(of: person)
     }

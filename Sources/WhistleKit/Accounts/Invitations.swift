@@ -33,17 +33,21 @@ public struct Invite: Request {
     public var channel: String?
 
     public init() {}
+
+    package func requireWithinLimits() throws {
+        guard (1...10_000).contains(uses ?? 1), (1...366 * 86400).contains(seconds ?? 1) else {
+            throw Problem(
+                .invalidInput, "An invitation is for 1 to 10,000 people, and lasts up to a year.",
+                hint: "Choose within those.")
+        }
+    }
 }
 
 extension Invite: SecretOperation {
     func perform(in library: Library) throws -> OneTimeCode {
         try library.write { context in
             try context.access.requireAdministrator(to: "invite people")
-            guard (1...10_000).contains(uses ?? 1), (1...366 * 86400).contains(seconds ?? 1) else {
-                throw Problem(
-                    .invalidInput, "An invitation is for 1 to 10,000 people, and lasts up to a year.",
-                    hint: "Choose within those.")
-            }
+            try requireWithinLimits()
             let place: Int? = try channel?.nonEmpty.map { try context.channels.openToInvitations($0).seq }
             let (code, expiry) = try context.credentials.issue(
                 .invitation, for: context.access.author(), lasting: seconds,

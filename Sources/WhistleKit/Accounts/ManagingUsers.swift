@@ -57,7 +57,8 @@ extension RemoveUser: WriteOperation {
             _ = try context.channelTable.passOn(channel, from: person)
         }
         let statements: [SQL] = [
-            "DELETE FROM credential WHERE person = \(person)", "DELETE FROM follow WHERE follower = \(person)",
+            "DELETE FROM credential WHERE \(person) IN (person, made_by)",
+            "DELETE FROM follow WHERE follower = \(person)",
             "DELETE FROM notice WHERE person = \(person)",
             "UPDATE person SET is_removed = 1, password_hash = NULL WHERE seq = \(person)",
         ]

@@ -67,12 +67,7 @@ public struct BackupFolder: Sendable {
         guard try lock.tryLock() else {
             throw Problem(.busy, "Another backup or restore is using '\(root)'.", hint: "Try again when it is done.")
         }
-        if try isBackup() { return lock }
-        guard try root.entries().allSatisfy({ $0 == "lost+found" || $0.name.hasPrefix(OutputFile.partialPrefix) })
-        else {
-            throw Problem(
-                .invalidInput, "'\(root)' holds other files, and is not a backup.", hint: "Name a new or empty folder.")
-        }
+        guard try isUnused() else { return lock }
         try lock.restrict(to: 0o700)
         try OutputFile(root / BackupFolder.marker, overwriting: false).write(mode: 0o600) {
             try $0.write(
@@ -129,6 +124,17 @@ public struct BackupFolder: Sendable {
         }
         for id in try assets.all() where !needed.contains(id.rawValue[...]) { try assets.remove(id) }
         return all.count - kept.count
+    }
+
+    /// False for a backup. It fails for a folder that holds anything else.
+    package func isUnused() throws -> Bool {
+        if try isBackup() { return false }
+        guard try root.entries().allSatisfy({ $0 == "lost+found" || $0.name.hasPrefix(OutputFile.partialPrefix) })
+        else {
+            throw Problem(
+                .invalidInput, "'\(root)' holds other files, and is not a backup.", hint: "Name a new or empty folder.")
+        }
+        return true
     }
 
     private func isBackup() throws -> Bool {

@@ -89,7 +89,9 @@ public struct ChangeSitePolicy: Request, Equatable {
         result.description = later.description ?? description
         result.contact = later.contact ?? contact
         result.access = later.access ?? access
-        result.signUp = later.signUp ?? signUp
+        // Closing a site would do nothing if anyone could still join.
+        let isClosing: Bool = later.access == .members && access != .members
+        result.signUp = later.signUp ?? (isClosing && signUp == .open ? .invite : signUp)
         result.quota = later.quota ?? quota
         return result
     }

@@ -18,7 +18,7 @@ extension Command {
         let library: Library = try await isService ? service.library(creating: false) : session.hostsLibrary()
         let url: ServerURL? = try library.options.hosting.url.map(ServerURL.init)
         if url?.isPublic == false, access(service.caddysCertificate.cString, R_OK) == 0 {
-            setenv("SSL_CERT_FILE", service.caddysCertificate.description, 0)
+            setenv("SSL_CERT_FILE", service.caddysCertificate.description, 1)
         }
         let findings: [Finding] = try await offload { _ in
             try Finding.ofSite(at: url, library) + Finding.ofMachine(library)

@@ -48,14 +48,16 @@ extension LocalPath {
     }
 }
 
-/// Runs one of the system's programs, and fails with what it said.
-func runSystemProgram(_ words: [String]) throws {
+/// Runs one of the system's programs, and returns what it said, or fails with that.
+@discardableResult
+func runSystemProgram(_ words: [String]) throws -> String {
     guard let program: LocalPath = ChildProcess.find(words[0]) else {
         throw Problem(.missingProgram, "\(words[0]) is not installed.", hint: "Install it, then run this again.")
     }
     let log: File = try File.inMemory(name: "what \(words[0]) said")
-    if try ChildProcess(program, Array(words.dropFirst()), files: [1: log, 2: log]).wait() { return }
-    let said: String = String(decoding: try log.bytes(at: 0, count: 100_000), as: UTF8.self).trimmed
+    let succeeded: Bool = try ChildProcess(program, Array(words.dropFirst()), files: [1: log, 2: log]).wait()
+    let said: String = String(decoding: try log.bytes(at: 0, count: 1_000_000), as: UTF8.self).trimmed
+    if succeeded { return said }
     throw Problem(
         .system, "`\(words.joined(separator: " "))` failed: \(said.lines.suffix(2).joined(separator: " "))",
         hint: "Mend that, then run this again.")

@@ -29,6 +29,14 @@ extension Command {
         let (input, console): (Input, Console) = (session.input, session.console)
         let service: ServiceHome = try ServiceHome(root: input.path(.systemRoot)?.absolute() ?? "/")
         try service.requireReadyForSetup()
+        guard !input.has(.library) else {
+            throw Problem(
+                .usage, "setup uses the service's own library.",
+                hint: "Set `library` in \(service.settingsPath) instead.")
+        }
+        var invite: Invite = Invite()
+        invite.uses = try input.count(.uses) ?? 30
+        try invite.requireWithinLimits()
         let keyboard: Keyboard? =
             input.has(.goAhead) || console.printsJSON || isatty(0) != 1 ? nil : try Keyboard.standardInput()
         let library: Library = try await service.library(creating: false)
@@ -50,11 +58,10 @@ extension Command {
 
         let host: Library = try await service.library(as: wishes.administrator, creating: true)
         defer { host.settle() }
-        var invite: Invite = Invite()
-        invite.uses = try input.count(.uses) ?? 30
         let login: String = try await wishes.url.description + host.perform(IssueLoginLink(for: host.user)).path
         // A second run leaves an open invitation to do its work.
-        let needsInvitation: Bool = try await host.all(ListInvitations()).isEmpty || input.has(.uses)
+        let isWanted: Bool = try await host.all(ListInvitations()).isEmpty || input.has(.uses)
+        let needsInvitation: Bool = try await host.perform(GetSitePolicy()).signUp != .closed && isWanted
         let invitation: String? = needsInvitation ? try await wishes.url.description + host.perform(invite).path : nil
         let trust: String? = wishes.url.isPublic ? nil : "http://\(wishes.url.host)/trust"
         var lines: [Text] = ["", "The site is at \(wishes.url, .bold). `sudo whistle doctor` checks it."]
@@ -100,14 +107,11 @@ private struct SetupInterview {
         var policy: ChangeSitePolicy = try session.input.policyChanges()
         policy.name = try await answer(Option("name", ""), "What is the site called?", usually: now.name) { $0 }
         // A library that is in use stays as open as it is, unless its host says otherwise.
-        let usualAccess: SiteAccess = people.isEmpty ? .members : now.access
+        let usualAccess: SiteAccess = people.isEmpty && !now.overridden.contains("access") ? .members : now.access
         policy.access = try await answer(
             Option("access", ""), "Who can listen, members or everyone?", usually: usualAccess.rawValue
         ) { text in
             SiteAccess.all.first { $0.rawValue == text.lowercased() }
-        }
-        if policy.access == .members, policy.signUp == nil, now.access != .members, now.signUp == .open {
-            policy.signUp = .invite
         }
         let usualHost: String? = try service.settings().server.hosting.url ?? IPAddress.ofThisMachine.first?.host
         let url: ServerURL = try await answer(
@@ -122,7 +126,7 @@ private struct SetupInterview {
             people.first { $0.role == .admin && $0.name != ServiceHome.user }?.name ?? environmentVariable("SUDO_USER")
         let administrator: String = try await answer(
             .administrator, "What is your own nickname?", usually: usualName ?? "host"
-        ) { $0.nonEmpty }
+        ) { $0.count <= 40 ? $0.nonEmpty : nil }
         let earlier: Substring? = try SetupFile.backupUnit(for: "", under: service.root).path.textIfPresent()?.lines
             .last { $0.hasPrefix(SetupFile.backupVariable) }?.dropFirst(SetupFile.backupVariable.count)
         let folder: String = try await answer(

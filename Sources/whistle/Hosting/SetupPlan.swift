@@ -43,7 +43,6 @@ struct SetupPlan {
         }
     }
 
-    /// First, since it is the step that another program may refuse.
     private mutating func planCaddy(for url: ServerURL) throws {
         let listen: ListenAddress = try service.settings().listen
         let upstream: String =
@@ -53,24 +52,29 @@ struct SetupPlan {
         let before: String = try caddyfile.textIfPresent() ?? ""
         let isImported: Bool = before.lines.contains { $0.trimmed == line }
         if try site.state() == .current, isImported { return }
+        let written: String? = try site.path.textIfPresent()
         if try site.state() == .someoneElses {
+            guard written?.includes(url.authority) == true else {
+                throw Problem(
+                    .alreadyExists, "\(site.path) has been edited, and does not serve \(url).",
+                    hint: "Put the address in it, or delete it, and run this again.")
+            }
             return warnings.append("\(site.path) has been edited, so it is left as it is.")
+        }
+        // Caddy cannot read a file that imports a missing one.
+        let isReadable: Bool = !before.isEmpty && (written != nil || !isImported)
+        let isOursAlready: Bool = written?.includes("//\(url.host)") == true
+        if isReadable, !isOursAlready,
+            try runSystemProgram(["caddy", "adapt", "--adapter", "caddyfile", "--config", caddyfile.description])
+                .lowercased().includes("\"\(url.host)\"")
+        {
+            throw Problem(
+                .alreadyExists, "Caddy already has a site at \(url.host).",
+                hint: "Choose another name, or take that site out of \(caddyfile).")
         }
         let summary: String = "Write \(site.path)" + (isImported ? "" : ", and add '\(line)' to \(caddyfile)")
         steps.append(
             Step(summary: summary, text: site.body) {
-                // Beside the real one, so that its own imports are found.
-                let trial: LocalPath = caddyfile.parent / ".whistle-trial"
-                let others: String = before.lines.filter { $0.trimmed != line }.joined(separator: "\n")
-                try site.path.parent.createReadableFolder()
-                try OutputFile(trial, overwriting: true).write(mode: 0o600) {
-                    try $0.write(Array((others + "\n" + site.body).utf8))
-                }
-                let verdict: Result<Void, any Error> = Result {
-                    try runSystemProgram(["caddy", "adapt", "--adapter", "caddyfile", "--config", trial.description])
-                }
-                try trial.remove()
-                try verdict.get()
                 try site.write()
                 if !isImported { try caddyfile.append("\n\(line)\n") }
             })
@@ -95,7 +99,6 @@ struct SetupPlan {
     private mutating func planLibrary(_ wishes: Wishes, _ library: Library) async throws {
         let now: SitePolicy = try await library.perform(GetSitePolicy())
         let name: String = wishes.administrator
-        warnings += now.overridden.map { "server.\($0.lowercased()) is set in \(service.settingsPath), which wins." }
         let people: [Account] = try await library.all(ListUsers())
         if !people.contains(where: { $0.name.folded == name.folded && $0.role == .admin }) {
             steps.append(
@@ -105,21 +108,37 @@ struct SetupPlan {
         }
         let then: SitePolicy = SitePolicy(now.asChanges, overriddenBy: wishes.policy)
         guard then.asChanges != now.asChanges else { return }
+        guard SitePolicy(then.asChanges, overriddenBy: library.options.hosting.policy).asChanges == then.asChanges
+        else {
+            let keys: [String] = now.overridden.map { "server.\($0.lowercased())" }
+            throw Problem(
+                .invalidInput,
+                "\(service.settingsPath) says otherwise, and wins. It sets \(keys.joined(separator: ", ")).",
+                hint: "Take that line out, and run this again.")
+        }
+        let summary: String = """
+            Call the site '\(then.name)', and let \(then.access == .everyone ? "everyone" : "only its members") listen, \
+            with sign-up '\(then.signUp)' and a quota of \(ByteCount.text(then.quota))
+            """
         steps.append(
-            Step(
-                summary:
-                    "Call the site '\(then.name)', and let \(then.access == .everyone ? "everyone" : "only its members") listen"
-            ) { [service] in
+            Step(summary: summary) { [service] in
                 try await service.library(as: name, creating: true).perform(wishes.policy)
             })
     }
 
     private mutating func planBackup(to folder: String) throws {
         let place: LocalPath = service.root / String(folder.dropFirst())
-        if try !place.exists() {
+        // The unit has temporary folders of its own, and a backup inside the service's home would go with it.
+        let unfit: [String] = ["/tmp/", "/var/tmp/", "/var/lib/whistle/"]
+        guard !unfit.contains(where: (folder + "/").hasPrefix) else {
+            throw Problem(
+                .invalidInput, "A backup in \(folder) would not last.",
+                hint: "Name another, such as /var/backups/whistle.")
+        }
+        if try !place.exists() || (BackupFolder(place).isUnused() && isThisSystem) {
             let owner: [String] = isThisSystem ? ["-o", ServiceHome.user, "-g", ServiceHome.user] : []
             steps.append(
-                Step(summary: "Make the folder \(place)") {
+                Step(summary: "Make the folder \(place), for the service") {
                     try runSystemProgram(["install", "-d", "-m", "700"] + owner + [place.description])
                 })
         }

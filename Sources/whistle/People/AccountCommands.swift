@@ -22,7 +22,7 @@ extension Command {
         )
         for recovery in account?.recoveries ?? [] {
             session.console.warn(
-                "A recovery link from \(recovery.administrator ?? "an administrator") was used to log in as you at \(recovery.usedAt.localText)."
+                "A recovery link from \(recovery.administrator ?? "an administrator") was used to log in as you at \(recovery.usedAt.localText). If you did not open it yourself, someone else may have heard your private whistles."
             )
         }
     }

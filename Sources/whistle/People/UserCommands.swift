@@ -88,11 +88,16 @@ extension Command {
     ) { session in
         var request: Invite = Invite()
         request.uses = try session.input.count(.uses)
-        request.seconds = try session.input.value(.expires, expected: "a time, such as 2h or 30d", TimeSpan.parse)
+        request.seconds = try session.input.value(.expires, expected: "a time with its unit, such as 2h or 30d") {
+            $0.last?.isLetter == true ? TimeSpan.parse($0) : nil
+        }
         request.channel = session.input.text(.toChannel)
         let service: any WhistleService = try await session.library(ifMissing: .create, forHost: true)
         try await session.show(
             service.perform(request), from: service, use: "signup LINK NAME", times: request.uses ?? 1)
+        if try await service.perform(DescribeLibrary()).signUp == .closed {
+            session.console.warn("Sign-up is closed, so nobody can join with it until `whistle site --signup invite`.")
+        }
     }
 
     static let usersRecover: Command = Command(

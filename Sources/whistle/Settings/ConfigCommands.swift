@@ -18,13 +18,20 @@ extension Command {
                 ["\($0.key)", "\($1.value, $1.isDefault ? .plain : .bold)", "\($0.summary, .dim)"]
             },
             on: session.console)
+        session.console.note(policyNote)
     }
+
+    private static let policyNote: Text =
+        "A site's name and rules come from its library unless they are set here. `whistle site` shows those in force."
 
     static let configGet: Command = Command(
         name: "config get", summary: "Print one setting.", operands: [.settingKey], examples: ["config get cache.limit"]
     ) { session in
         let current: SettingValue = try SettingValue(Setting.named(session.input.operands[0].text), in: SettingsFile())
         try session.console.show(current, ["\(current.value)"])
+        if current.isDefault, Setting.policy.contains(where: { $0.key == current.key }) {
+            session.console.note(policyNote)
+        }
     }
 
     static let configSet: Command = Command(

@@ -34,7 +34,7 @@ enum AccountPage {
         try (screen.ask(WhoAmI()).recoveries ?? []).filter { Date().timeIntervalSince($0.usedAt) < days * 86400 }.map {
             """
             <p class="note">A recovery link from \(words: $0.administrator ?? "an administrator") was used to log in as you: \(Piece.time($0.usedAt)). \
-            If that was not you, someone else may have heard your private whistles.</p>
+            If you did not open that link yourself, someone else may have heard your private whistles.</p>
             """
         }
     }

@@ -95,6 +95,7 @@ enum LoginPages {
             }
         }
         let greeting: HTML = """
+            \(if: code?.nonEmpty != nil && invitation == nil, "<p class=\"note\">This invitation is spent. You can join without one, but not its channel.</p>")\
             \(with: invitation, { "<p>\(words: $0.madeBy) invites you to \(words: screen.policy.name)\(with: $0.channel, { ", and to its channel \(words: $0)" }).</p>" })\
             \(with: invitation == nil ? nil : screen.policy.description, { "<p class=\"hint\" dir=\"auto\">\($0)</p>" })
             """

@@ -9,6 +9,10 @@ enum PeoplePage {
             try screen.ask(SetRole(of: screen.typed["subject"] ?? "", to: Role(rawValue: screen.typed["role"] ?? "")))
             return "/admin/users"
         },
+        .action("/admin/shut-out") { screen in
+            try screen.ask(RemoveUser(screen.typed["subject"] ?? ""))
+            return "/admin/users"
+        },
         .action("/admin/uninvite") { screen in
             try screen.ask(RevokeInvitation(Int(screen.typed["invitation"] ?? "") ?? 0))
             return "/admin/users"
@@ -79,6 +83,9 @@ enum PeoplePage {
             account.isBanned
             ? ModerationPages.button("Unban\(whom)", "unban", account.name, key: key, screen)
             : ModerationPages.banLink(account.name)
+        // A ban leaves someone listening.
+        let shutOut: HTML = ModerationPages.button(
+            "End their logins\(whom)", "shut-out", account.name, key: key, screen)
         let recover: HTML =
             "<form method=\"post\" action=\"/admin/recover\">\(Piece.hidden("subject", account.name))<button class=\"small\">Locked out?\(whom)</button></form>"
         let labels: HTML =
@@ -87,7 +94,7 @@ enum PeoplePage {
             <li><p>\(Piece.person(account.name))\(labels)<br><span class="meta">\(ByteCount.text(account.usedBytes))\(with: account.joinedAt, { " · joined \(Piece.time($0))" })</span></p>
             <form class="row" method="post" action="/admin/role" data-in-place>\(Piece.hidden("subject", account.name))
             <select name="role" aria-label="The role of \(account.name)">\(Piece.options(Role.all.map { ($0.rawValue, $0.rawValue) }, selected: account.role.rawValue))</select>
-            <button class="small" id="role-\(key)">Set<span class="unseen"> the role of</span>\(whom)</button></form>\(if: account.role != .admin, ban)
+            <button class="small" id="role-\(key)">Set<span class="unseen"> the role of</span>\(whom)</button></form>\(if: account.role != .admin, ban)\(if: account.isBanned && !account.isRemoved, shutOut)
             \(if: account.name != screen.visit.account?.name, recover)</li>
             """
     }
