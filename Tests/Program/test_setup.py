@@ -30,7 +30,9 @@ def eventually(holds):
 @pytest.fixture(scope="module")
 def package(tmp_path_factory):
     folder = tmp_path_factory.mktemp("package")
-    return subprocess.run([ROOT / "scripts/package", folder], check=True, stdout=subprocess.PIPE, text=True).stdout.strip()
+    return subprocess.run(
+        [ROOT / "scripts/package", folder], check=True, stdout=subprocess.PIPE, text=True
+    ).stdout.strip()
 
 
 class System:
@@ -50,7 +52,9 @@ class System:
 
     def run(self, *words, home=None, status=0):
         variables = {"HOME": str(home or self.home), "PATH": os.environ["PATH"], "SSL_CERT_FILE": str(self.authority)}
-        done = subprocess.run(self.command("--json", *words), env=variables, capture_output=True, text=True, check=False)
+        done = subprocess.run(
+            self.command("--json", *words), env=variables, capture_output=True, text=True, check=False
+        )
         assert done.returncode == status, done.stdout + done.stderr
         return records(done.stdout or done.stderr)
 
@@ -58,11 +62,18 @@ class System:
         return self.run("setup", "--root", self.root, *options, home=self.root, status=status)[0]
 
     def failings(self):
-        done = subprocess.run(self.command("doctor", "--json", "--root", self.root), capture_output=True, text=True, check=False)
+        done = subprocess.run(
+            self.command("doctor", "--json", "--root", self.root), capture_output=True, text=True, check=False
+        )
         return [finding["check"] for finding in records(done.stdout) if finding.get("remedy")]
 
     def files(self):
-        return {path: path.read_bytes() for name in ("etc", "var") for path in (self.root / name).rglob("*") if path.is_file()}
+        return {
+            path: path.read_bytes()
+            for name in ("etc", "var")
+            for path in (self.root / name).rglob("*")
+            if path.is_file()
+        }
 
     @contextmanager
     def running(self):
@@ -79,7 +90,9 @@ class System:
     def get(self, url):
         secure = urllib.request.HTTPSHandler(context=ssl.create_default_context(cafile=self.authority))
         try:
-            with urllib.request.build_opener(urllib.request.ProxyHandler({}), secure).open(url, timeout=PATIENCE) as reply:
+            with urllib.request.build_opener(urllib.request.ProxyHandler({}), secure).open(
+                url, timeout=PATIENCE
+            ) as reply:
                 return reply.status, reply.read()
         except urllib.error.HTTPError as refusal:
             return refusal.code, refusal.read()
@@ -101,7 +114,9 @@ def test_a_choir_joins_by_one_invitation_and_its_site_is_still_closed_when_resto
         assert system.run("login", made["login"], home=tmp_path / "ada")[0]["role"] == "admin"
         for name in ("bo", "cy", "di"):
             system.run("signup", made["invitation"], name, home=tmp_path / name)
-        assert "has been used" in json.dumps(system.run("signup", made["invitation"], "ed", home=tmp_path / "ed", status=1))
+        assert "has been used" in json.dumps(
+            system.run("signup", made["invitation"], "ed", home=tmp_path / "ed", status=1)
+        )
         [whistle] = system.run("upload", ROOT / "Media/Samples/ode-to-joy.wav", home=tmp_path / "bo")
         assert [row["id"] for row in system.run("list", home=tmp_path / "cy")] == [whistle["id"]]
         backup = system.root / "var/backups/whistle"
@@ -113,7 +128,7 @@ def test_a_choir_joins_by_one_invitation_and_its_site_is_still_closed_when_resto
     elsewhere.setup("--address", elsewhere.url)
     with elsewhere.running():
         assert elsewhere.get(f"{elsewhere.url}/api/v1/whistles/{whistle['id']}")[0] == 401
-        assert b"Tuesday Choir is for its members" in elsewhere.get(f"{elsewhere.url}/w/{whistle['id']}")[1]
+        assert b"<bdi>Tuesday Choir</bdi> is for its members" in elsewhere.get(f"{elsewhere.url}/w/{whistle['id']}")[1]
         assert "invitation" in json.dumps(elsewhere.run("signup", elsewhere.url, "ed", home=tmp_path / "ed", status=1))
 
 
@@ -149,16 +164,26 @@ def test_on_a_terminal_it_asks_and_shows_a_code_that_scans(package, tmp_path):
     system, (keyboard, terminal) = System(package, tmp_path / "root"), pty.openpty()
     os.write(keyboard, b"Family\nnobody\n\nhome.lan\nada\n\ny\n")
     variables = {"PATH": os.environ["PATH"], "TERM": "xterm"}
-    with subprocess.Popen(system.command("setup", "--root", system.root), stdin=terminal, stdout=terminal, stderr=terminal, env=variables):
+    with subprocess.Popen(
+        system.command("setup", "--root", system.root), stdin=terminal, stdout=terminal, stderr=terminal, env=variables
+    ):
         os.close(terminal)
         shown = b""
         with pytest.raises(OSError, match="Input/output"):
             while True:
                 shown += os.read(keyboard, 65536)
     lines = shown.decode().splitlines()
-    rows = [line.removeprefix("\x1b[30;107m").removesuffix("\x1b[0m") for line in lines if line.startswith("\x1b[30;107m")]
-    dots = ["".join(("1 " if mark in dark else "0 ") * 4 for mark in row) for row in rows for dark in ["▀█"] * 4 + ["▄█"] * 4]
+    rows = [
+        line.removeprefix("\x1b[30;107m").removesuffix("\x1b[0m") for line in lines if line.startswith("\x1b[30;107m")
+    ]
+    dots = [
+        "".join(("1 " if mark in dark else "0 ") * 4 for mark in row)
+        for row in rows
+        for dark in ["▀█"] * 4 + ["▄█"] * 4
+    ]
     (tmp_path / "code.pbm").write_text(f"P1 {4 * len(rows[0])} {len(dots)}\n" + "\n".join(dots))
-    link = subprocess.run(["zbarimg", "-q", "--raw", "--nodbus", tmp_path / "code.pbm"], capture_output=True, text=True, check=True).stdout.strip()
+    link = subprocess.run(
+        ["zbarimg", "-q", "--raw", "--nodbus", tmp_path / "code.pbm"], capture_output=True, text=True, check=True
+    ).stdout.strip()
     assert link.startswith("https://home.lan/signup?invitation=") and link in shown.decode()
     assert "'nobody' will not do" in shown.decode() and system.run("site")[0]["access"] == "members"
