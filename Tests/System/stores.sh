@@ -8,6 +8,5 @@ sample=/source/Media/Samples/when-the-saints.m4a
 whistle upload "$sample" | grep 'When the Saints'
 id=$(whistle list --json | grep -oP '"id":"\K\w+')
 # A new home has an empty cache, so the audio must come from the bucket.
-HOME=$(mktemp -d) whistle download "$id" --output "$HOME/back.m4a"
-cmp "$sample" "$HOME/back.m4a"
+HOME=$(mktemp -d) whistle download "$id" --output - | cmp - "$sample"
 whistle check
