@@ -28,11 +28,12 @@ let package = Package(
             plugins: ["EmbedFiles"]),
         .target(
             name: "WhistleMelody",
-            dependencies: ["WhistleSystem", "CConvolution", "CKissFFT", "CMelodyScan"],
+            dependencies: ["WhistleSystem", "CConvolution", "CMelodyScan", "CSpectrum"],
             plugins: ["EmbedFiles"]),
         .target(name: "CArchive"),
         .target(name: "CConvolution"),
         .target(name: "CMelodyScan"),
+        .target(name: "CSpectrum"),
         .plugin(name: "EmbedFiles", capability: .buildTool(), exclude: ["embed.sh"]),
         .target(name: "WhistleAudio", dependencies: ["WhistleSystem", "CLoudness", "CSndfile", "CSoxr", "CTags"]),
         .target(name: "CTags", linkerSettings: [.linkedLibrary("tag")]),
@@ -60,7 +61,6 @@ let package = Package(
 
         systemLibrary("CCrypto", debianPackage: "libssl-dev"),
         systemLibrary("CExpat", debianPackage: "libexpat1-dev"),
-        systemLibrary("CKissFFT", debianPackage: "libkissfft-dev"),
         systemLibrary("CLinux"),
         systemLibrary("CLoudness", debianPackage: "libebur128-dev"),
         systemLibrary("CQRCode", debianPackage: "libqrencode-dev"),
@@ -81,16 +81,9 @@ if Context.environment["WHISTLE_QUICK_TESTS"] != nil {
     where ["WhistleMelody", "WhistleAudio", "WhistleSystem", "TestSupport"].contains(target.name) {
         target.swiftSettings = [.unsafeFlags(["-O", "-assert-config", "Debug"], .when(configuration: .debug))]
     }
-    package.targets.first { $0.name == "CConvolution" }?.cSettings = [.unsafeFlags(["-O2"])]
-}
-
-// These spend their time waiting for disks, databases and people. Optimised for size they run as fast, and compile sooner.
-if Context.environment["WHISTLE_SMALL_BUILD"] != nil {
-    for target in package.targets
-    where ["WhistleKit", "WhistleClient", "WhistleCluster", "WhistleServer"].contains(target.name) {
-        target.swiftSettings = [.unsafeFlags(["-Osize"])]
+    for target in package.targets where ["CConvolution", "CSpectrum"].contains(target.name) {
+        target.cSettings = [.unsafeFlags(["-O2"])]
     }
-    package.targets.first { $0.name == "whistle" }?.swiftSettings = [.unsafeFlags(["-Onone"])]
 }
 
 // It has no `main` without libFuzzer, which scripts/fuzz links in.

@@ -45,7 +45,7 @@ prepare_to_build() {
     if sndfile=$(dpkg-query -W -f '${Version}' libsndfile1-dev 2>/dev/null) && dpkg --compare-versions "$sndfile" lt 1.1; then
         fail "Whistle needs libsndfile 1.1 or later, and this system has $sndfile. Use Debian 12, Ubuntu 24.04 or later."
     fi
-    install_packages libsoxr-dev libsqlite3-dev libssl-dev libutf8proc-dev libkissfft-dev \
+    install_packages libsoxr-dev libsqlite3-dev libssl-dev libutf8proc-dev \
         libebur128-dev libsodium-dev libexpat1-dev libarchive-dev libmicrohttpd-dev libcurl4-openssl-dev libpq-dev \
         libtag1-dev libqrencode-dev ffmpeg:ffmpeg
 }
@@ -71,7 +71,7 @@ build_if_needed() {
     log=$root/.build/release.log
     mkdir -p "$root/.build"
     # The log is shown only on failure, since even a good build draws a linker warning about the toolchain's own code.
-    WHISTLE_SMALL_BUILD=1 swift build --package-path "$root" -c release --static-swift-stdlib --product whistle \
+    swift build --package-path "$root" -c release --static-swift-stdlib --product whistle \
         -debug-info-format none --disable-build-manifest-caching </dev/null 2>&1 | tee "$log" | show_progress ||
         fail "the build failed:"$'\n'"$(<"$log")"
     stat -c %y "$program" >"$stamp"

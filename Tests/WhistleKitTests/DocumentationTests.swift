@@ -12,7 +12,7 @@ struct DocumentationTests {
             try libraries.entries().map { libraries / $0 }
             + [
                 "Modules", "CArchive.build", "CConvolution.build", "CHTTPLibraries.build", "CMelodyScan.build",
-                "CTags.build",
+                "CSpectrum.build", "CTags.build",
             ].map {
                 LocalPath(CommandLine.arguments[0]).parent / $0
             }

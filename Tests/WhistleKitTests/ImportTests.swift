@@ -102,6 +102,37 @@ struct ImportTests {
         #expect(try await outcomes(Import([folder]), by: world.bo) == ["old.wav": .imported, "new.wav": .imported])
     }
 
+    @Test func anUnchangedFileIsNotReadAgain() throws {
+        let (path, cache) = (try world.clip("memos/old.wav"), world.library.options.cache)
+        var request = Import([folder])
+        func isRead(later: Double = 10) throws -> Bool {
+            let hashes = try RememberedHashes(for: request, in: cache, now: Date() + later)
+            // Reading stops at once when it is cancelled.
+            let cancelled = Cancellation()
+            cancelled.cancel()
+            let wasRead = (try? hashes.hash(of: File(path), cancelled)) == nil
+            #expect(try hashes.hash(of: File(path), Cancellation()) == AssetID(of: File(path)))
+            try hashes.save()
+            return wasRead
+        }
+        #expect(try [isRead(later: -60), isRead(), isRead()] == [true, true, false])
+
+        // Other bytes, with the same size and date.
+        let copy = try world.scratch.write("copy.wav", path.read())
+        try runTool("touch", ["-r", "\(path)", "\(copy)"])
+        try File(path, flags: O_WRONLY).write([0])
+        try runTool("touch", ["-r", "\(copy)", "\(path)"])
+        #expect(try [isRead(), isRead()] == [true, false])
+
+        let memory = try #require(cache.folder.files().first { $0.name == "hashes" })
+        var bytes = try memory.read()
+        bytes[bytes.count - 2] = bytes[bytes.count - 2] == 48 ? 49 : 48
+        try memory.write(bytes)
+        #expect(try [isRead(), isRead()] == [true, false])
+        request.rehashes = true
+        #expect(try isRead())
+    }
+
     @Test func whatWasDeletedStaysDeletedUntilAskedFor() async throws {
         _ = try world.clip("memos/imported.wav")
         try await world.post(file: world.clip("memos/uploaded.wav"))

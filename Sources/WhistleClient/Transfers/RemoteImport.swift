@@ -5,8 +5,10 @@ extension RemoteLibrary {
     {
         // A mistyped genre is one error, and not one for each file.
         try await perform(ListWhistles(genre: request.details.genre?.trimmed.nonEmpty, limit: 1))
-        let own: [LocalPath] = [options.cache.folder, Library.defaultFolder, Outbox().folder]
-        return try await runImport(request, excluding: own, progress: progress) {
+        let own: [LocalPath] = [Library.defaultFolder, Outbox().folder]
+        return try await runImport(
+            request, cache: options.cache, excluding: own, onWarning: options.onWarning, progress: progress
+        ) {
             try RemoteImporter(self, $1, $2).store($0)
         }
     }
@@ -34,9 +36,9 @@ private final class RemoteImporter {
     func store(_ files: [FoundFile]) throws {
         for batch in files.split(intoRunsOf: batchSize) {
             // One that cannot be read has no hash. Opening it again, below, gives the reason.
-            let hashes: [String?] = batch.parallelMap { [cancellation, limits] file in
+            let hashes: [String?] = batch.parallelMap { [cancellation, limits, run] file in
                 guard file.verdict == nil, file.size <= limits.maximumBytes else { return nil }
-                return try? Digest.of(File.recording(at: file.path), cancellation: cancellation)
+                return try? run.hashes.hash(of: File.recording(at: file.path), cancellation).rawValue
             }
             let asked: [String] = hashes.compactMap { $0 }
             let known: [String: FindRecordings.Found] = Dictionary(

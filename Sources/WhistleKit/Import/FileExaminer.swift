@@ -17,6 +17,7 @@ struct ExaminedFile: Sendable {
 struct FileExaminer: Sendable {
     let library: Library
     let again: Bool
+    let hashes: RememberedHashes
     /// Nil in a dry run.
     let area: StagingArea?
     let cancellation: Cancellation
@@ -85,7 +86,7 @@ struct FileExaminer: Sendable {
         if signature.isSomethingElse {
             _ = try library.decoder.inspect(file, limits: limits, cancellation: cancellation)
         }
-        let id: AssetID = try AssetID(of: file, cancellation: cancellation)
+        let id: AssetID = try hashes.hash(of: file, cancellation)
         let (own, wasDeleted, isMarkedDamaged): (Whistle.ID?, Bool, Bool) = try library.read { context in
             try (
                 context.whistles.ownWhistle(using: id), context.imports.wasDeleted(id),

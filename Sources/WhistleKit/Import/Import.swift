@@ -11,6 +11,8 @@ public struct Import: Sendable {
     public var identifies: Bool = false
     /// Whether bins, old versions and unfinished copies are imported too.
     public var includesLeftovers: Bool = false
+    /// Whether to read even a file whose device, inode, size and times are as the last import found them.
+    public var rehashes: Bool = false
     /// Details for each file. With a sheet, an export among the files is read as plain recordings.
     public var notes: NotesSheet?
 

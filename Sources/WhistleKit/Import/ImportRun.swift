@@ -1,17 +1,21 @@
+import WhistleStorage
 import WhistleSystem
 
 /// One import's account of its files, which it keeps for whichever kind of library stores them.
 package final class ImportRun: Sendable {
     package let request: Import
     package let occasion: String = Occasion.new()
+    package let hashes: RememberedHashes
     private let progress: @Sendable (ImportProgress) throws -> Void
     private let tally: Locked<ImportTally>
     /// The row that each whistle has been given. Files with the same bytes are one whistle, which takes the first.
     private let notedRows: Locked<[Whistle.ID: Int]> = Locked([:])
 
     fileprivate init(
-        _ request: Import, files: [FoundFile], progress: @escaping @Sendable (ImportProgress) throws -> Void
+        _ request: Import, files: [FoundFile], hashes: RememberedHashes,
+        progress: @escaping @Sendable (ImportProgress) throws -> Void
     ) {
+        self.hashes = hashes
         (self.request, self.progress, tally) = (request, progress, Locked(ImportTally(files)))
     }
 
@@ -58,7 +62,8 @@ package final class ImportRun: Sendable {
 extension WhistleService {
     /// Finds the files, reads the sheet, and brings back any exports among them. `store` imports the rest.
     package func runImport(
-        _ request: Import, excluding: [LocalPath], progress: @escaping @Sendable (ImportProgress) throws -> Void,
+        _ request: Import, cache: DownloadCache, excluding: [LocalPath], onWarning: @Sendable (Problem) -> Void,
+        progress: @escaping @Sendable (ImportProgress) throws -> Void,
         store: @escaping @Sendable ([FoundFile], ImportRun, Cancellation) throws -> Void
     ) async throws -> ImportSummary {
         let plan: NotesPlan? =
@@ -68,7 +73,7 @@ extension WhistleService {
             } else { nil }
         let (files, exported, strays): ([FoundFile], [ExportedFile], [FoundFile]) = try await offload { cancellation in
             var files: [FoundFile] = try FolderWalk.files(
-                under: request.paths, excluding: excluding, skipsLeftovers: !request.includesLeftovers,
+                under: request.paths, excluding: excluding + [cache.folder], skipsLeftovers: !request.includesLeftovers,
                 cancellation: cancellation)
             for index in files.indices where files[index].verdict == nil {
                 files[index].verdict = OutOfReach.advice(for: files[index].path).map {
@@ -79,10 +84,17 @@ extension WhistleService {
             let strays: [FoundFile] = try plan?.annotate(&files) ?? []
             return (files, exported, strays)
         }
-        let run: ImportRun = ImportRun(request, files: exported.map(\.found) + files + strays, progress: progress)
+        let hashes: RememberedHashes = try await offload { _ in try RememberedHashes(for: request, in: cache) }
+        let run: ImportRun = ImportRun(
+            request, files: exported.map(\.found) + files + strays, hashes: hashes, progress: progress)
         try await bringBack(exported, in: run)
         try await offload { try store(files, run, $0) }
         if !strays.isEmpty { try run.report(strays.compactMap(\.verdict)) }
+        do {
+            if !request.isDryRun { try await offload { _ in try hashes.save() } }
+        } catch let problem as Problem where problem.code != .cancelled {
+            onWarning(problem)
+        }
         return run.summary
     }
 }

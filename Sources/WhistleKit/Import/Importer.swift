@@ -8,7 +8,9 @@ extension Library {
         let details: WhistleDetails = try await offload { _ in
             try read { try WhistleDetails(visibility: .private).applying(request.details, in: $0) }
         }
-        return try await runImport(request, excluding: [folder, options.cache.folder], progress: progress) {
+        return try await runImport(
+            request, cache: options.cache, excluding: [folder], onWarning: options.onWarning, progress: progress
+        ) {
             files, run, cancellation in
             try Importer(self, run, details).store(files, cancellation)
         }
@@ -36,7 +38,7 @@ private final class Importer {
         if !request.isDryRun { try library.sweepStaging() }
         let area: StagingArea? = request.isDryRun ? nil : try StagingArea(in: library.stagingFolder)
         let examiner: FileExaminer = FileExaminer(
-            library: library, again: request.again, area: area, cancellation: cancellation)
+            library: library, again: request.again, hashes: run.hashes, area: area, cancellation: cancellation)
 
         let work: ParallelMap<Result<[ExaminedFile], any Error>> = ParallelMap(
             FileExaminer.runs(of: files), width: FileExaminer.workers,

@@ -1,3 +1,4 @@
+import CSpectrum
 import Glibc
 
 /// The pitches that one spectrum could be.
@@ -71,33 +72,15 @@ struct PitchCandidates {
 
     /// The strongest peaks that stand clear of the background and of the breath around them, and the power in all.
     private static func peaks(in spectrum: [Float], background: [Float]) -> ([Peak], total: Float) {
-        var found: [(bin: Int, excess: Float)] = []
+        var excess: [Float] = Array(repeating: 0, count: spectrum.count)
         var total: Float = 1e-20
-
-        spectrum.withUnsafeBufferPointer { power in
-            background.withUnsafeBufferPointer { background in
-                for band in stride(from: 0, to: power.count, by: bandBins) {
-                    let bins: Range<Int> = max(6, band)..<min(power.count - 1, band + bandBins)
-                    // The mean of the bins below the band's mean: the level between its peaks.
-                    var (sum, valleySum, valleys): (Float, Float, Float) = (0, 0, 1e-3)
-                    for bin in bins { sum += power[bin] }
-                    let mean: Float = sum / Float(bins.count)
-                    for bin in bins {
-                        let isValley: Float = power[bin] < mean ? 1 : 0
-                        valleySum += isValley * power[bin]
-                        valleys += isValley
-                        total += max(0, power[bin] - overBackground * background[bin])
-                    }
-                    let breath: Float = overBreath * valleySum / valleys
-                    for bin in bins {
-                        let excess: Float = power[bin] - breath - overBackground * background[bin]
-                        if excess > 0, power[bin] > power[bin - 1], power[bin] >= power[bin + 1] {
-                            found.append((bin, excess))
-                        }
-                    }
-                }
-            }
+        for band in stride(from: 0, to: spectrum.count, by: bandBins) {
+            let (first, end): (Int, Int) = (max(6, band), min(spectrum.count - 1, band + bandBins))
+            total += find_peaks(spectrum, background, Int32(first), Int32(end), overBackground, overBreath, &excess)
         }
+        var found: [(bin: Int, excess: Float)] = []
+        found.reserveCapacity(32)
+        for bin in excess.indices where excess[bin] > 0 { found.append((bin, excess[bin])) }
         // Anything 30 dB below the strongest may be one of its side lobes.
         let weakest: Float = (found.map(\.excess).max() ?? 0) / 1000
         let kept = found.filter { $0.excess > weakest }.sorted { $0.excess > $1.excess }.prefix(mostPeaks)

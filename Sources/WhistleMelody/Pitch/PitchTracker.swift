@@ -1,18 +1,13 @@
-import Glibc
-
 /// Follows the pitch of a whistle or a voice through a recording, holding only some seconds of it at a time.
 package final class PitchTracker {
     /// Raise this when a change would give other contours, and stored ones are made again.
     package static let version: Int = 1
     package static let sampleRate: Int = SpectrumAnalyser.sampleRate
 
-    private static let hop: Int = sampleRate / Contour.rate
     /// The stretch over which background and loudness are judged.
     private static let stretchFrames: Int = 10 * Contour.rate
 
-    private let analyser: SpectrumAnalyser = SpectrumAnalyser()
-    /// Starts with silence, so that the first window is centred on the first frame.
-    private var samples: [Float] = Array(repeating: 0, count: (SpectrumAnalyser.windowLength - hop) / 2)
+    private var samples: [Float] = SpectrumAnalyser.padding
     private var spectra: [[Float]] = []
     private var frames: [Contour.Frame] = []
     /// How much of what has been settled so far has a pitch.
@@ -23,19 +18,20 @@ package final class PitchTracker {
     /// Takes the next mono samples, at `sampleRate`.
     package func take(_ block: UnsafeBufferPointer<Float>) {
         samples += block
-        var start: Int = 0
-        while start + SpectrumAnalyser.windowLength <= samples.count {
-            spectra.append(analyser.power(of: samples, from: start))
-            start += PitchTracker.hop
+        analyse(isLast: false)
+    }
+
+    private func analyse(isLast: Bool) {
+        for spectrum in SpectrumAnalyser.takeSpectra(from: &samples, isLast: isLast) {
+            spectra.append(spectrum)
             // Half a stretch is held back, so that the last is never too short to judge.
             if spectra.count == PitchTracker.stretchFrames * 3 / 2 { settle(PitchTracker.stretchFrames) }
         }
-        samples.removeFirst(start)
     }
 
     package func finish() -> Contour {
-        [Float](repeating: 0, count: (SpectrumAnalyser.windowLength - PitchTracker.hop) / 2).withUnsafeBufferPointer(
-            take)
+        samples += SpectrumAnalyser.padding
+        analyse(isLast: true)
         settle(spectra.count)
         return Contour(frames: frames)
     }

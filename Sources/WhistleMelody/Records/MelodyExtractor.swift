@@ -4,16 +4,12 @@ package final class MelodyExtractor {
     package static let version: Int = 1
     package static let sampleRate: Int = SpectrumAnalyser.sampleRate
 
-    private static let hop: Int = sampleRate / Contour.rate
     private static let stretchFrames: Int = 20 * Contour.rate
     /// What the network hears on each side of a stretch.
     private static let contextFrames: Int = Contour.rate
-    /// Silence at each end, so that windows are centred on their frames.
-    private static let padding: [Float] = Array(repeating: 0, count: (SpectrumAnalyser.windowLength - hop) / 2)
 
-    private let analyser: SpectrumAnalyser = SpectrumAnalyser()
-    private var middle: [Float] = padding
-    private var side: [Float] = padding
+    private var middle: [Float] = SpectrumAnalyser.padding
+    private var side: [Float] = SpectrumAnalyser.padding
     private var bands: [Bands] = []
     private var sung: [Contour.Frame] = []
     private var played: [Contour.Frame] = []
@@ -26,20 +22,22 @@ package final class MelodyExtractor {
             middle.append((block[left] + block[left + 1]) / 2)
             side.append((block[left] - block[left + 1]) / 2)
         }
-        var start: Int = 0
-        while start + SpectrumAnalyser.windowLength <= middle.count {
-            bands.append(
-                Bands(middle: analyser.power(of: middle, from: start), side: analyser.power(of: side, from: start)))
-            start += Self.hop
+        analyse(isLast: false)
+    }
+
+    private func analyse(isLast: Bool) {
+        let sides: [[Float]] = SpectrumAnalyser.takeSpectra(from: &side, isLast: isLast)
+        for spectra in zip(SpectrumAnalyser.takeSpectra(from: &middle, isLast: isLast), sides) {
+            bands.append(Bands(middle: spectra.0, side: spectra.1))
             if bands.count == Self.stretchFrames + 2 * Self.contextFrames { settle(holdingBack: Self.contextFrames) }
         }
-        middle.removeFirst(start)
-        side.removeFirst(start)
     }
 
     /// The notes, at their times in the record.
     package func finish() -> Melody {
-        (Self.padding + Self.padding).withUnsafeBufferPointer(take)
+        middle += SpectrumAnalyser.padding
+        side += SpectrumAnalyser.padding
+        analyse(isLast: true)
         settle(holdingBack: 0)
         return Self.leading(sung: Contour(frames: sung).melody, played: Contour(frames: played).melody)
     }

@@ -14,7 +14,14 @@ package struct FileStatus: Equatable, Sendable {
     package let kind: Kind
     package let size: Int
     package let modified: Date
+    /// When its contents or its attributes last changed. A program cannot set this.
+    package let changed: Date
     package let identity: Identity
+
+    /// The same for one file for as long as nothing changes it.
+    package var version: String {
+        "\(identity.device):\(identity.inode):\(size):\(modified.timeIntervalSince1970):\(changed.timeIntervalSince1970)"
+    }
 
     init(_ status: stat) {
         switch status.st_mode & S_IFMT {
@@ -25,6 +32,7 @@ package struct FileStatus: Equatable, Sendable {
         }
         size = status.st_size
         modified = Date(timeIntervalSince1970: Double(status.st_mtim.tv_sec) + Double(status.st_mtim.tv_nsec) / 1e9)
+        changed = Date(timeIntervalSince1970: Double(status.st_ctim.tv_sec) + Double(status.st_ctim.tv_nsec) / 1e9)
         identity = Identity(device: status.st_dev, inode: status.st_ino)
     }
 }

@@ -14,6 +14,7 @@ extension Option {
         completing: .oneOf(DateOrder.all))
     fileprivate static let everything: Option = Option(
         "everything", "Also bring in bins, old versions and unfinished copies.")
+    fileprivate static let rehash: Option = Option("rehash", "Read every file again, even one that looks unchanged.")
     fileprivate static let again: Option = Option(
         "again", "Bring back files that you imported before and then deleted.")
 }
@@ -30,7 +31,9 @@ extension Command {
             A folder that `whistle export` wrote comes back with all its records.
             """,
         operands: [Operand("FOLDER", .oneOrMore, completing: .files)],
-        options: [.notes, .column, .dateOrder, .dryRun, .again, .everything, .identify, .visibility, .genre, .field],
+        options: [
+            .notes, .column, .dateOrder, .dryRun, .again, .rehash, .everything, .identify, .visibility, .genre, .field,
+        ],
         examples: [
             "import ~/Memos", "import ~/Memos --notes memos.csv --column Song=answer --date-order dmy",
             "import /media/recorder --dry-run", "import demos --visibility public --field trip=Skye",
@@ -42,6 +45,7 @@ extension Command {
             again: input.has(.again))
         request.identifies = input.has(.identify)
         request.includesLeftovers = input.has(.everything)
+        request.rehashes = input.has(.rehash)
         request.notes = try input.notesSheet()
         let library: any WhistleService = try await session.libraryToFill()
         let reporter: ImportReporter = ImportReporter(console: console, isDryRun: request.isDryRun)
