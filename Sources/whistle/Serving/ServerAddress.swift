@@ -12,6 +12,8 @@ struct ServerAddress {
     /// Nil if another server of the same folder has said so already.
     init?(announcing url: String, in folder: LocalPath) throws {
         path = folder / ServerAddress.name
+        // A library that is kept in PostgreSQL and S3 may have no folder yet.
+        try folder.createFolder()
         try path.makeFile()
         file = try File(path, flags: O_RDWR)
         guard try file.tryLock() else { return nil }
