@@ -105,7 +105,7 @@ def test_a_shared_whistle_gets_a_recorded_reply_and_its_owner_leaves(site, perso
 
     bo.get_by_role("link", name="Shared").click()
     bo.get_by_role("link", name="Lullaby").click()
-    bo.get_by_text("Ask a question").click()
+    bo.get_by_text("Add a comment or a clip").click()
     bo.get_by_label("Comment", exact=True).fill("Did you mean this?")
     bo.get_by_role("button", name="Record").click()
     expect(bo.get_by_role("timer")).to_have_text("0:02")
@@ -148,6 +148,7 @@ def test_an_administrator_closes_the_site_invites_a_group_and_lets_a_lost_member
     expect(bo).to_have_url(f"{site.url}/c/altos")
 
     bo.close()
+    host.goto("/admin/users")
     host.get_by_role("button", name="Locked out? bo").click()
     again = person()
     again.goto(host.get_by_label("The recovery link").input_value())

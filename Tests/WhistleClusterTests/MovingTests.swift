@@ -25,8 +25,6 @@ struct MovingTests {
         try await folder.acting(as: "gone").perform(DeleteAccount("gone"))
         func contents(_ library: Library) async throws -> [String] {
             #expect(try await library.check().damage == [])
-            // A backup leaves its time in the library.
-            try library.database.write { _ = try $0.execute("UPDATE site SET backed_up_at = NULL") }
             return try library.database.read(Schema.layout.fingerprints).map { "\($0) \($1)" }.sorted()
         }
         let before = try await contents(folder)

@@ -128,10 +128,10 @@ extension Transaction {
     }
 
     fileprivate func changePolicy(_ change: (inout ChangeSitePolicy) -> Void) throws {
-        var policy: ChangeSitePolicy = try storedPolicy()
+        let before: ChangeSitePolicy = try storedPolicy()
+        var policy: ChangeSitePolicy = before
         change(&policy)
-        let text: StoredJSON<ChangeSitePolicy> = try StoredJSON(policy)
-        try execute("UPDATE site SET policy = \(text) WHERE policy <> \(text)")
+        if policy != before { try execute("UPDATE site SET policy = \(try StoredJSON(policy))") }
     }
 }
 
