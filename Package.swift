@@ -81,7 +81,7 @@ if Context.environment["WHISTLE_QUICK_TESTS"] != nil {
     where ["WhistleMelody", "WhistleAudio", "WhistleSystem", "TestSupport"].contains(target.name) {
         target.swiftSettings = [.unsafeFlags(["-O", "-assert-config", "Debug"], .when(configuration: .debug))]
     }
-    for target in package.targets where ["CConvolution", "CSpectrum"].contains(target.name) {
+    for target in package.targets where ["CConvolution", "CMelodyScan", "CSpectrum"].contains(target.name) {
         target.cSettings = [.unsafeFlags(["-O2"])]
     }
 }

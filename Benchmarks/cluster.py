@@ -16,26 +16,32 @@ from functools import partial
 from pathlib import Path
 
 from harness import SAMPLE
-from load import DIRECT, free_port, rates, running
+from load import DIRECT, free_port, rates, resident_megabytes, running
+from synthetic import stored_melody, write_query
 
 WHISTLES = int(os.environ.get("WHISTLES", "1000000"))
 DATABASE = os.environ["WHISTLE_TEST_POSTGRES"]
 TOOLS = max(Path("/usr/lib/postgresql").glob("*/bin"))
 
 # Copies of the one real whistle, with other words, owners and asset rows. A tenth are solved.
-MULTIPLY = f"""
+MULTIPLY = """
 SET session_replication_role = replica;
-CREATE TEMPORARY VIEW made AS SELECT n, substr(md5(n::text), 1, 12) AS id, md5(n::text) || md5((-n)::text) AS hash
-    FROM generate_series(2, {WHISTLES}) n;
-INSERT INTO person (name, name_key) SELECT 'user' || n, 'user' || n FROM generate_series(1, 5000) n;
+CREATE TEMPORARY TABLE notes (n BIGINT, notes BYTEA);
+COPY notes FROM STDIN;
+{melodies}
+\\.
+CREATE TEMPORARY VIEW made AS SELECT n, notes, substr(md5(n::text), 1, 12) AS id, md5(n::text) || md5((-n)::text) AS hash
+    FROM notes;
+CREATE TEMPORARY TABLE first AS SELECT * FROM whistle w JOIN asset a ON a.hash = w.asset WHERE seq = 1;
 INSERT INTO asset SELECT m.hash, bytes, format, frames, sample_rate, channels, waveform, 0, tracker_version
-    FROM made m, asset;
-INSERT INTO asset_melody (asset, stamp, notes, contour) SELECT hash, n, notes, '' FROM made, asset_melody;
-INSERT INTO whistle (id, owner, asset, title, title_key, comment, genre, visibility, fields, revision, created_at,
+    FROM made m, first;
+INSERT INTO asset_melody (asset, stamp, notes, contour) SELECT hash, n, notes, '' FROM made;
+INSERT INTO whistle (seq, id, owner, asset, title, title_key, comment, genre, visibility, fields, revision, created_at,
         milliseconds, file_name_key, tags)
-    SELECT m.id, 3 + n % 4000, hash, 'From the radio, number ' || n, 'from the radio, number ' || n,
+    SELECT n, m.id, 3 + n % 4000, m.hash, 'From the radio, number ' || n, 'from the radio, number ' || n,
         'It was in an advert, I think, some time in the nineties.', genre, 'public', '{{}}', 1, created_at + n,
-        milliseconds, '', '{{}}' FROM made m, whistle;
+        milliseconds, '', '{{}}' FROM made m, first;
+SELECT setval('whistle_seq_seq', max(n)) FROM made;
 INSERT INTO whistle_words SELECT n, n || ' advert an from i in it nineties number radio some the think time was' FROM made;
 INSERT INTO suggestion (id, whistle, title, title_key, state, created_at)
     SELECT id, n, 'Song ' || n, 'song' || n, 'accepted', 0 FROM made WHERE n % 10 = 0;
@@ -54,6 +60,12 @@ def output(*command: object, text: str = "") -> str:
 
 def psql(script: str) -> str:
     return output(TOOLS / "psql", "-XqAt", "-v", "ON_ERROR_STOP=1", DATABASE, text=script).strip()
+
+
+def grow(size: int) -> None:
+    """Each new whistle has the tune of its number."""
+    numbers = range(int(psql("SELECT max(seq) FROM whistle")) + 1, size + 1)
+    psql(MULTIPLY.format(melodies="\n".join(f"{n}\t\\\\x{stored_melody(n).hex()}" for n in numbers)))
 
 
 def call(url: str, token: str, body: bytes | None = None) -> bytes:
@@ -115,11 +127,37 @@ def writes(bases: list[str], token: str, home: Path) -> None:
         lambda n: call(f"{bases[n % 2]}/whistles?identify=false", token, song[:-4] + n.to_bytes(4, "big")), 100
     )
     print(f"uploads with identify=false, on both servers: {plain:.1f}/s")
-    identify = f"{bases[0]}/identify/recording"
-    print(f"first identify, which builds the index: {seconds(lambda _: call(identify, token, song), 1):.1f} s")
-    matched = seconds(lambda n: call(f"{bases[0]}/whistles", token, song[:-4] + (1000 + n).to_bytes(4, "big")))
-    print(f"an upload, matched against the solved tenth: {matched:.1f} s")
-    print(f"identify, against every recording: {seconds(lambda _: call(identify, token, song)):.1f} s")
+
+
+def matching(program: str, token: str, home: Path, first_song: int) -> None:
+    """On a new server, while it builds its index and afterwards."""
+
+    def index_bytes() -> int:
+        return sum(file.stat().st_size for file in home.glob("CACHE/whistle/indexes/*/recordings/*"))
+
+    songs = range(first_song, first_song + 50, 10)
+    hums = [write_query(home / "hum.wav", song, first_note=2).read_bytes() for song in songs]
+    output(program, "cache", "clear")
+    port, began = free_port(), time.monotonic()
+    base = f"http://127.0.0.1:{port}/api/v1"
+
+    def is_named(number: int) -> bool:
+        matches = json.loads(call(f"{base}/identify/recording", token, hums[number]))["matches"]
+        return bool(matches[0]["title"] == f"Song {songs[number]}")
+
+    with running(port, program, "serve", "--listen", port) as server:
+        page = seconds(partial(fetch, f"{base}/whistles", token))
+        print(f"  while it builds its index: a page {1000 * page:.0f} ms, identify {seconds(is_named, 1):.1f} s")
+        size, grew = 0, time.monotonic()
+        while time.monotonic() - grew < 30:
+            time.sleep(0.5)
+            if index_bytes() != size:
+                size, grew = index_bytes(), time.monotonic()
+        print(f"  index: {size / 1e6:.0f} MB, after {grew - began:.0f} s")
+        right = sum(is_named(number) for number in range(5))
+        print(f"  identify: {1000 * seconds(is_named, 5):.0f} ms; {right} of 5 right")
+        upload = seconds(lambda number: call(f"{base}/whistles", token, hums[number]), 5)
+        print(f"  an upload and its match: {1000 * upload:.0f} ms; {resident_megabytes(server):.0f} MB")
 
 
 def main(program: str) -> None:
@@ -131,7 +169,11 @@ def main(program: str) -> None:
         output(program, "config", "set", "server.writes", 0)
         first = json.loads(output(program, "upload", SAMPLE, "--no-identify", "--json"))["id"]
         token = json.loads(output(program, "users", "add", "member", "--json"))["token"]
-        psql(MULTIPLY)
+        psql("INSERT INTO person (name, name_key) SELECT 'user' || n, 'user' || n FROM generate_series(1, 5000) n")
+        for count, first_song in ((10_000, 10), (WHISTLES, 110)):
+            grow(count)
+            print(f"{count} recordings")
+            matching(program, token, home, first_song)
         size = int(psql("SELECT pg_database_size(current_database())"))
         contour = int(psql("SELECT max(length(contour)) FROM asset_melody"))
         print(
@@ -143,8 +185,6 @@ def main(program: str) -> None:
         bases = [f"http://127.0.0.1:{port}/api/v1" for port in ports]
         reads(bases[0], first, token, home)
         writes(bases, token, home)
-        index = sum(file.stat().st_size for file in home.glob("CACHE/whistle/indexes/*/recordings"))
-        print(f"melody index: {index / WHISTLES:.0f} bytes a recording")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Runs and times the program, each benchmark in a folder of its own."""
 
 import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -15,6 +16,7 @@ SAMPLE = Path(__file__).resolve().parent.parent / "Media/Samples/ode-to-joy.wav"
 @dataclass
 class Run:
     seconds: float
+    processor_seconds: float
     megabytes: float
     megabytes_from_disk: float
     output: str
@@ -22,14 +24,16 @@ class Run:
 
 def timed(*command: object) -> Run:
     began = time.monotonic()
+    used_before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     done = subprocess.run(
         ["/usr/bin/time", "-f", "%M %I", *map(str, command)], capture_output=True, text=True, check=False
     )
     seconds = time.monotonic() - began
+    processor_seconds = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - used_before
     if done.returncode:
         sys.exit(f"{command} failed:\n{done.stderr}")
     kilobytes, blocks_read = map(int, done.stderr.split()[-2:])
-    return Run(seconds, kilobytes / 1000, blocks_read * 512 / 1e6, done.stdout)
+    return Run(seconds, processor_seconds, kilobytes / 1000, blocks_read * 512 / 1e6, done.stdout)
 
 
 @dataclass
@@ -40,6 +44,10 @@ class Program:
     @property
     def database(self) -> Path:
         return self.home / ".local/share/whistle/whistle.sqlite"
+
+    @property
+    def index_megabytes(self) -> float:
+        return sum(file.stat().st_size for file in self.home.glob(".cache/whistle/indexes/*/*/*")) / 1e6
 
     def afresh(self, name: str) -> "Program":
         (self.home / name).mkdir()

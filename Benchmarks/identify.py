@@ -1,35 +1,47 @@
 """Times `identify`, beside librosa and as the library grows. Usage: identify.py PROGRAM"""
 
 import json
+import sqlite3
 import statistics
 import time
+from contextlib import closing
 from pathlib import Path
 
 import librosa
 import numpy as np
 from harness import Program, Run, main
 from numpy.typing import NDArray
-from synthetic import BEAT, pitches, tune, write_book, write_sound
+from synthetic import BEAT, add_melodies, fill_library, pitches, tune, write_book, write_query, write_sound
 
 
-def write_query(path: Path, number: int) -> Path:
-    """About eight seconds from the middle of a tune, hummed."""
-    return write_sound(path, tune(number)[10:28], 140)
-
-
-def identify(program: Program, count: int) -> tuple[list[Run], list[Path]]:
-    """Five queries against a new book, after one that builds the index."""
-    added = program.run("tunes", "add", write_book(program.home / "book.abc", count), "--book", "walks")
-    queries = [write_query(program.home / f"{number}.wav", number) for number in range(5)]
-    first = program.run("identify", queries[0])
-    runs = [program.run("identify", query, "--json") for query in queries]
-    right = sum(json.loads(run.output)["matches"][0]["title"] == str(number) for number, run in enumerate(runs))
-    print(
-        f"{count} tunes: add {added.seconds:.1f} s, {added.megabytes:.0f} MB; first identify {first.seconds:.2f} s; "
-        f"then {statistics.median(run.seconds for run in runs) * 1000:.0f} ms, "
-        f"{max(run.megabytes for run in runs):.0f} MB, {right} of 5 right"
+def summary(runs: list[Run]) -> str:
+    return (
+        f"{statistics.median(run.seconds for run in runs) * 1000:.0f} ms, "
+        f"{statistics.median(run.processor_seconds for run in runs) * 1000:.0f} ms of processor, "
+        f"{max(run.megabytes for run in runs):.0f} MB"
     )
-    return runs, queries
+
+
+def search(program: Program, queries: dict[str, Path]) -> list[Run]:
+    """Each query, under the title that it should find, three times, after a search that builds any index."""
+    first = program.run("identify", next(iter(queries.values())))
+    runs = [program.run("identify", query, "--json") for _ in range(3) for query in queries.values()]
+    right = sum(json.loads(run.output)["matches"][0]["title"] == title for title, run in zip(queries, runs))
+    print(
+        f"  first identify {first.seconds:.1f} s, {first.megabytes:.0f} MB; index {program.index_megabytes:.0f} MB; "
+        f"then {summary(runs)}; {right} of {len(queries)} right"
+    )
+    return runs
+
+
+def identify(program: Program, count: int, length: int = 45, as_records: bool = False) -> tuple[list[Run], list[Path]]:
+    added = program.run("tunes", "add", write_book(program.home / "book.abc", count, length), "--book", "walks")
+    print(f"{count} {'records' if as_records else 'tunes'}: add {added.seconds:.1f} s, {added.megabytes:.0f} MB")
+    if as_records:
+        with closing(sqlite3.connect(program.database)) as connection, connection:
+            connection.execute("UPDATE tune SET extractor_version = 1 WHERE source = 'book.abc'")
+    queries = {str(number): write_query(program.home / f"{number}.wav", number) for number in range(5)}
+    return search(program, queries), list(queries.values())
 
 
 def librosa_identify(query: Path, references: list[NDArray[np.float64]]) -> int:
@@ -61,9 +73,26 @@ def peer(program: Program) -> None:
     print(f"librosa: {theirs:.2f} s, {right} of 5 right; whistle is {theirs / ours:.0f} times faster")
 
 
-def scale(program: Program) -> None:
-    for count in (20_000, 200_000):
+def tunes(program: Program) -> None:
+    for count in (2000, 100_000):
         identify(program.afresh(str(count)), count)
+
+
+def records(program: Program) -> None:
+    """Four minutes each. Their notes are written, and only marked as extracted."""
+    for count in (200, 10_000):
+        identify(program.afresh(str(count)), count, length=540, as_records=True)
+
+
+def recordings(program: Program) -> None:
+    for count in (10_000, 1_000_000):
+        library = program.afresh(str(count))
+        fill_library(library, count)
+        add_melodies(library)
+        print(f"{count} recordings")
+        queries = {f"Song {n}": write_query(library.home / f"{n}.wav", n, first_note=2) for n in range(10, 60, 10)}
+        search(library, queries)
+        print(f"  an upload and its match: {summary([library.run('upload', query) for query in queries.values()])}")
 
 
 def memos(program: Program) -> None:
@@ -88,4 +117,4 @@ def memos(program: Program) -> None:
 
 
 if __name__ == "__main__":
-    main(peer, scale, memos)
+    main(peer, tunes, records, recordings, memos)

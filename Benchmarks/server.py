@@ -55,12 +55,15 @@ def audio(url: str, home: Path) -> None:
 
 
 def streams(port: int, server: int, count: int, program: Program, whistle: str) -> None:
+    """Every other stream is a member's, with five to each member."""
+    tokens = [program.run("users", "add", f"listener{number}").output.strip() for number in range(count // 10)]
     most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
     with ExitStack() as stack, selectors.DefaultSelector() as waiting:
-        for _ in range(count):
+        for number in range(count):
+            login = f"Authorization: Bearer {tokens[number // 10]}\r\n" if number % 2 else ""
             stream = stack.enter_context(socket.create_connection(("127.0.0.1", port), timeout=30))
-            stream.sendall(b"GET /api/v1/events HTTP/1.1\r\nHost: localhost\r\n\r\n")
+            stream.sendall(f"GET /api/v1/events HTTP/1.1\r\nHost: localhost\r\n{login}\r\n".encode())
             if not stream.recv(4096).startswith(b"HTTP/1.1 200"):
                 sys.exit("a stream was refused")
             waiting.register(stream, selectors.EVENT_READ)
@@ -73,7 +76,7 @@ def streams(port: int, server: int, count: int, program: Program, whistle: str) 
                 if b"Changed" in os.read(key.fd, 4096):
                     waiting.unregister(key.fileobj)
         print(
-            f"{count} idle streams: {resident:.0f} MB; a change reached {count - len(waiting.get_map())} "
+            f"{count} idle streams, half of them members': {resident:.0f} MB; a change reached {count - len(waiting.get_map())} "
             f"of them in {time.monotonic() - began:.2f} s"
         )
 

@@ -16,15 +16,20 @@ BEAT = 0.25
 LETTERS = "CDEFGABcdefgab"
 SEMITONES = [0, 2, 4, 5, 7, 9, 11, 12, 14, 16, 17, 19, 21, 23]
 
+MOVES = [-3, -2, -1, -1, 0, 1, 1, 2, 3]
+LENGTHS = [1, 1, 2, 2, 3]
+# As the database keeps a note: its pitch in 256ths, and its start and length in milliseconds.
+STORED_NOTE = np.dtype([("pitch", "<u2"), ("start", "<u4"), ("length", "<u4")])
+
 Tune = list[tuple[int, int]]  # Scale degree and length in beats.
 
 
-def tune(number: int) -> Tune:
-    """About twenty seconds of a random walk."""
+def tune(number: int, length: int = 45) -> Tune:
+    """A random walk, of about twenty seconds for each 45 notes."""
     chance, degree, notes = random.Random(number), 7, []
-    for _ in range(45):
-        degree = min(13, max(0, degree + chance.choice([-3, -2, -1, -1, 0, 1, 1, 2, 3])))
-        notes.append((degree, chance.choice([1, 1, 2, 2, 3])))
+    for _ in range(length):
+        degree = min(13, max(0, degree + chance.choice(MOVES)))
+        notes.append((degree, chance.choice(LENGTHS)))
     return notes
 
 
@@ -32,10 +37,25 @@ def pitches(notes: Tune, rate: float) -> NDArray[np.float64]:
     return np.concatenate([np.full(round(beats * BEAT * rate), float(SEMITONES[degree])) for degree, beats in notes])
 
 
-def write_book(path: Path, count: int) -> Path:
+def stored_melody(number: int) -> bytes:
+    """About ten seconds of a tune, a little out of tune, as the database keeps what was heard in a recording."""
+    degrees, beats = np.array(tune(number, 22)).T
+    notes = np.zeros(len(beats), STORED_NOTE)
+    notes["pitch"] = 256 * (60 + np.array(SEMITONES)[degrees] + 0.3 * np.sin(number + 7 * np.arange(len(beats))))
+    notes["length"] = 1000 * BEAT * beats
+    notes["start"] = np.cumsum(notes["length"]) - notes["length"]
+    return notes.tobytes()
+
+
+def write_query(path: Path, number: int, first_note: int = 10) -> Path:
+    """About eight seconds of a tune, hummed."""
+    return write_sound(path, tune(number)[first_note : first_note + 18], 140)
+
+
+def write_book(path: Path, count: int, length: int = 45) -> Path:
     with path.open("w") as book:
         for number in range(count):
-            music = "".join(f"{LETTERS[degree]}{beats}" for degree, beats in tune(number))
+            music = "".join(f"{LETTERS[degree]}{beats}" for degree, beats in tune(number, length))
             book.write(f"X:{number}\nT:{number}\nL:1/8\nQ:1/8={round(60 / BEAT)}\nK:C\n{music}\n\n")
     return path
 
@@ -84,3 +104,18 @@ def fill_library(program: Program, count: int) -> str:
             words = " ".join(sorted(set(f"{title} {comment}".split())))
             connection.execute("INSERT INTO whistle_words (rowid, words) VALUES (?, ?)", (number, words))
     return first
+
+
+def add_melodies(program: Program) -> None:
+    """Gives each whistle that `fill_library` made the tune of its number, and solves every tenth."""
+    with closing(sqlite3.connect(program.database)) as connection, connection:
+        connection.execute("PRAGMA cache_size = -1000000")
+        connection.create_function("melody", 1, stored_melody)
+        connection.execute(
+            """INSERT INTO asset_melody (asset, stamp, notes, contour)
+            SELECT asset, seq, melody(seq), (SELECT contour FROM asset_melody WHERE seq = 1) FROM whistle WHERE seq > 1"""
+        )
+        connection.execute(
+            """INSERT INTO suggestion (id, whistle, title, title_key, state, created_at)
+            SELECT id, seq, 'Song ' || seq, 'song' || seq, 'accepted', 0 FROM whistle WHERE seq % 10 = 0"""
+        )

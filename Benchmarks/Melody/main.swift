@@ -3,21 +3,12 @@ import Glibc
 import WhistleMelody
 import WhistleSystem
 
-struct RandomTunes: MelodySource {
-    let count: Int
-
-    func fingerprint() -> Int { count }
-
-    func items() -> [MelodyIndex.Item] { (0..<count).map { MelodyIndex.Item(key: $0, stamp: 1, group: 0) } }
-
-    /// Twenty seconds of a random walk.
-    func melody(of item: MelodyIndex.Item) -> Melody {
-        var pitch: Float = 66
-        return Melody(
-            notes: (0..<50).map { index in
-                pitch = min(84, max(52, pitch + Float(Int.random(in: -4...4))))
-                return Note(pitch: pitch, start: Float(index) * 0.4, length: 0.4)
-            })
+/// Twenty seconds of a random walk.
+func randomTune() -> [Note] {
+    var pitch: Float = 66
+    return (0..<50).map { index in
+        pitch = min(84, max(52, pitch + Float(Int.random(in: -4...4))))
+        return Note(pitch: pitch, start: Float(index) * 0.4, length: 0.4)
     }
 }
 
@@ -25,12 +16,13 @@ func medianSeconds(runs: Int, _ work: () -> Void) -> Double {
     (0..<runs).map { _ in ContinuousClock().measure(work) / .seconds(1) }.sorted()[runs / 2]
 }
 
-let tunes: RandomTunes = RandomTunes(count: 10_000)
-let index: MelodyIndex = try MelodyIndex.open(nil, source: tunes)
-let query: Line = Line(Melody(notes: Array(tunes.melody(of: tunes.items()[0]).notes.prefix(20))))
+let outlines: [[Int16]] = (0..<10_000).map { _ in Line(Melody(notes: randomTune())).outline }
+let query: Line = Line(Melody(notes: Array(randomTune().prefix(20))))
 var scalarSeconds: Double = 0
 for kernel in Kernel.supported {
-    let seconds: Double = medianSeconds(runs: 5) { _ = Scan.shortlist(query, among: index, count: 100, kernel: kernel) }
+    let seconds: Double = medianSeconds(runs: 5) {
+        _ = Scan.shortlist(query, among: outlines, count: 100, kernel: kernel)
+    }
     if kernel == .scalar { scalarSeconds = seconds }
     print(
         "scan, \(kernel): \((seconds * 1000).text(decimals: 1)) ms, \((scalarSeconds / seconds).text(decimals: 1)) times scalar"

@@ -1,8 +1,8 @@
 import Foundation
 import PackagePlugin
 
-/// Compiles the starter tunebook, the extractor's weights or the web page's files, into a target as string literals, so that the program runs
-/// with the checkout gone. SwiftPM's own `.embedInCode` takes tens of seconds to compile as much.
+/// Compiles the starter tunebook, the networks' weights or the web page's files into a target as string literals, so
+/// that the program runs with the checkout gone. SwiftPM's own `.embedInCode` takes tens of seconds to compile as much.
 @main
 struct EmbedFiles: BuildToolPlugin {
     func createBuildCommands(context: PluginContext, target: any Target) throws -> [Command] {

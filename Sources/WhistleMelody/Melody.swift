@@ -67,7 +67,9 @@ package struct Melody: Hashable, Sendable {
         }
     }
 
-    /// Ten bytes a note, low byte first: two for its pitch in 256ths, then four each for its start and length in ms.
+    package static let bytesPerNote: Int = 10
+
+    /// For each note, low byte first: two for its pitch in 256ths, then four each for its start and length in ms.
     package var bytes: [UInt8] {
         var bytes: [UInt8] = []
         for note in notes {
@@ -83,7 +85,7 @@ package struct Melody: Hashable, Sendable {
             func time(at place: Int) -> Float {
                 Float(bytes.loadUnaligned(fromByteOffset: place, as: UInt32.self).littleEndian) / 1000
             }
-            return stride(from: 0, through: bytes.count - 10, by: 10).map { place in
+            return stride(from: 0, through: bytes.count - Melody.bytesPerNote, by: Melody.bytesPerNote).map { place in
                 let pitch: Float = Float(bytes.loadUnaligned(fromByteOffset: place, as: UInt16.self).littleEndian) / 256
                 return Note(pitch: min(127, pitch), start: time(at: place + 2), length: min(1e4, time(at: place + 6)))
             }

@@ -7,6 +7,7 @@ package final class Server: Sendable {
     private let http: HTTPServer
     private let jobs: JobRunner
     private let tickers: [Ticker]
+    private let indexing: Cancellation = Cancellation()
 
     /// `log` takes whole lines, some at a time.
     package init(
@@ -35,6 +36,9 @@ package final class Server: Sendable {
                     do { try chore() } catch { log.report(Problem(error)) }
                 }
             },
+            Ticker(every: 10) { [indexing] in log.report(failureOf: site.library.extendIndexes, unless: indexing) },
+            Ticker(every: 6 * 3600) { [indexing] in log.report(failureOf: site.library.auditIndexes, unless: indexing)
+            },
             // For the jobs that others left, and those that are to be tried again.
             Ticker(every: 5, jobs.wake),
         ]
@@ -48,8 +52,15 @@ package final class Server: Sendable {
     package func stop(within seconds: Double = 30) -> Int {
         defer { site.log.close() }
         let unfinished: Int = http.stop(within: seconds, endStreams: site.events.close)
+        indexing.cancel()
         jobs.stop()
         for ticker in tickers { ticker.stop() }
         return unfinished
+    }
+}
+
+extension AccessLog {
+    fileprivate func report(failureOf work: (Cancellation) throws -> Void, unless cancellation: Cancellation) {
+        do { try work(cancellation) } catch { if !cancellation.isCancelled { report(Problem(error)) } }
     }
 }

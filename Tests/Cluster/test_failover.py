@@ -134,7 +134,7 @@ class Failover(unittest.TestCase):
         one, two = (machine.port for machine in self.machines)
         song = (ROOT / "Media/Samples/ode-to-joy.wav").read_bytes()
         ask(two, "follows", self.bo, {"genre": "jazz"})
-        # The other's index is built first, so that it has to catch up.
+        # The other searches first, so that nothing it keeps from then can hide the upload.
         assert ask(two, "identify/recording?clipsOnly=true&limit=1", body=song)["heardMelody"]
         listen = urllib.request.Request(
             f"http://127.0.0.1:{two}/api/v1/events?kind=notice", headers={"Authorization": f"Bearer {self.bo}"}

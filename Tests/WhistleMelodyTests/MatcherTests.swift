@@ -10,26 +10,12 @@ extension Matcher.Match {
 
 /// Melodies to search, each with its song's name, or with none if it is unsolved. An item is a place in the list.
 func pool(_ references: [(name: String?, melody: Melody)], isFromRecords: Bool = false) -> Matcher.Pool<Int> {
-    Matcher.Pool(Listed(references.map { Line($0.melody).outline }), isFromRecords: isFromRecords, shortlist: 20) {
-        Matcher.Reference($0, melody: references[$0].melody, names: Set([references[$0].name].compactMap { $0 }))
-    }
-}
-
-private final class Listed: Outlines, @unchecked Sendable {
-    private let outlines: [UnsafeMutableBufferPointer<Int16>]
-
-    init(_ frames: [[Int16]]) {
-        outlines = frames.map { frames in
-            let copy = UnsafeMutableBufferPointer<Int16>.allocate(capacity: frames.count)
-            _ = copy.initialize(from: frames)
-            return copy
-        }
-    }
-
-    deinit { for outline in outlines { outline.deallocate() } }
-
-    var count: Int { outlines.count }
-    subscript(index: Int) -> UnsafeBufferPointer<Int16> { UnsafeBufferPointer(outlines[index]) }
+    Matcher.Pool(
+        of: Songs(references.map(\.melody)), isFromRecords: isFromRecords, leastShortlist: 20,
+        candidates: { _ in Array(references.indices) },
+        load: {
+            Matcher.Reference($0, melody: references[$0].melody, names: Set([references[$0].name].compactMap { $0 }))
+        })
 }
 
 /// Invented songs that no test asks for.
@@ -37,11 +23,9 @@ var strangers: Matcher.Pool<Int> { pool((2000..<2100).map { ("\($0)", melody(inv
 
 struct MatcherTests {
     func rank(_ sung: Melody, among songs: Songs) throws -> [Matcher.Match<Int>] {
-        let index = try MelodyIndex.open(nil, source: songs)
-        let pool = Matcher.Pool(index, shortlist: 20) {
-            let item = index.item(at: $0)
-            return Matcher.Reference(item.stamp, melody: songs.melody(of: item), names: ["\(item.key)"])
-        }
+        let pool = Matcher.Pool(
+            of: songs, leastShortlist: 20, candidates: { _ in songs.rows.keys.sorted() },
+            load: { Matcher.Reference(songs.rows[$0]?.stamp ?? 0, melody: songs.melodies([$0])[0], names: ["\($0)"]) })
         return try Matcher.rank(#require(Query(sung)), in: [pool])
     }
 
@@ -69,9 +53,9 @@ struct MatcherTests {
     }
 
     @Test func everyKernelGivesTheSameScores() throws {
-        let index = try MelodyIndex.open(nil, source: Songs(25))
+        let outlines = (1...25).map { Line(melody(inventedSong($0, notes: 30))).outline }
         let query = Line(melody(inventedSong(99, notes: 10)))
-        let results = Kernel.supported.map { Scan.shortlist(query, among: index, count: 25, kernel: $0) }
+        let results = Kernel.supported.map { Scan.shortlist(query, among: outlines, count: 25, kernel: $0) }
         #expect(results.count >= 2 && results[0].count == 25 && results.allSatisfy { $0 == results[0] })
     }
 
@@ -105,7 +89,7 @@ struct MatcherTests {
 
     @Test func copiesOfOneSongAreNotEachOthersRivals() throws {
         let songs = Songs(60)
-        for key in 100..<112 { songs.stamps[key] = 7 }
+        for key in 100..<112 { songs.set(key, song: 7) }
         let matches = try rank(melody(inventedSong(7, notes: 16)), among: songs)
         #expect(matches.filter(\.isConfident).map(\.item) == Array(repeating: 7, count: 13))
     }

@@ -16,6 +16,7 @@ public struct Restore: Sendable {
     /// Makes the library even if some recordings are damaged. Their whistles are kept, and can be mended.
     public var allowsDamage: Bool = false
     package var stores: Stores = Stores()
+    package var cache: DownloadCache = DownloadCache()
 
     public init(into library: LocalPath?) { self.library = library }
 }
@@ -35,6 +36,8 @@ extension BackupFolder {
                     hint: "`whistle backups` lists them.")
             }
             let snapshot: Snapshot = try snapshot(name)
+            // An index of a library that was once there would lack the melodies that this brings back.
+            try request.library.map { try request.cache.indexFolder(for: $0.absolute().bytes).removeTree() }
             guard let target: LocalPath = try request.library?.absolute(), request.stores.areInFolder else {
                 let scratch: LocalPath = LocalPath.temporaryFolder / "whistle-\(Occasion.new())"
                 let outcome: Result<Restore.Report, any Error> = Result {

@@ -8,6 +8,8 @@ public struct Library: WhistleService {
         public var createsIfMissing: Bool = true
         /// Told when tidying up fails after a change was saved. The work is tried again by `collectGarbage`.
         public var onWarning: @Sendable (Problem) -> Void = { _ in }
+        /// Told before each part of a large library's melody index is built, which takes a few seconds.
+        package var onIndexing: @Sendable () -> Void = {}
         package var hosting: Hosting = Hosting()
         package var stores: Stores = Stores()
 
@@ -82,6 +84,7 @@ public struct Library: WhistleService {
         var served: Library = acting(withToken: nil)
         (served.options.limits, served.options.hosting) = (limits, hosting)
         served.options.limits.isServed = true
+        served.options.onIndexing = {}
         served.decoder = decoder
         try served.storePolicyFromSettings()
         return served

@@ -8,7 +8,7 @@ extension Library {
     /// Removes files that no whistle uses, and every trace of deleted text. It is safe while others upload.
     @discardableResult
     public func collectGarbage(isDryRun: Bool = false) async throws -> SpareFiles {
-        try await offload { _ in
+        try await offload { cancellation in
             guard try database.findDamage().isEmpty else {
                 throw Problem(
                     .damaged, "The database is damaged, so it cannot say which files are spare.",
@@ -18,6 +18,7 @@ extension Library {
             if isDryRun { return spare }
             try finishJobs(dueBy: .distantFuture)
             try keepHouse()
+            try auditIndexes(cancellation)
             // It needs room for a copy of the database, and must not stop `gc` from making room.
             do { try eraseDeletedText() } catch let problem as Problem where problem.code == .diskFull {
                 options.onWarning(problem)

@@ -60,32 +60,37 @@ extension Library {
     }
 
     private func confidentSongs(for id: Whistle.ID, tunes: MelodySearch.Tunes) throws -> [[MelodySearch.Found.Place]] {
-        try search(from: "w.id = \(id) AND answer.id IS NULL", tunes: tunes) {
-            "\(Access.wholeAudienceMayList(of: $0)) AND \(WhistleTable.isSolved)"
+        try search(from: "w.id = \(id) AND answer.id IS NULL", tunes: tunes, amongSolved: true) {
+            Access.wholeAudienceMayList(of: $0)
         }.filter(\.match.isConfident).map(\.places)
     }
 
     /// One shortlist of those that do not have the answer yet.
     private func openWhistles(like id: Whistle.ID) throws -> [Whistle.ID] {
-        try search(from: "w.id = \(id) AND answer.id IS NOT NULL", tunes: .none) { source in
+        try search(from: "w.id = \(id) AND answer.id IS NOT NULL", tunes: .none, amongSolved: false) { source in
             """
-            \(Access.mightAllList(source)) AND NOT \(WhistleTable.isSolved) AND NOT EXISTS
+            \(Access.mightAllList(source)) AND NOT EXISTS
             (SELECT 1 FROM suggestion WHERE whistle = w.seq AND title_key = \(SongName.key(source.record.answer?.title ?? "")))
             """
         }.flatMap(\.places).compactMap(\.reference.whistle?.record.id)
     }
 
     /// Searches with a whistle's melody, on nobody's behalf: `recordings` must take its condition from `Access`.
-    private func search(from condition: SQL, tunes: MelodySearch.Tunes, recordings: (StoredWhistle) -> SQL) throws
+    private func search(
+        from condition: SQL, tunes: MelodySearch.Tunes, amongSolved: Bool, recordings: (StoredWhistle) -> SQL
+    ) throws
         -> [MelodySearch.Found]
     {
         guard let asset: AssetID = try read({ try $0.whistles.all(where: condition).first?.asset }) else { return [] }
         try retrackStaleRecordings(only: asset, Cancellation())
+        try prepareIndexes(of: tunes == .none ? [.recordings] : [.tunes, .recordings], Cancellation())
         return try read { context in
             guard let whistle: StoredWhistle = try context.whistles.all(where: condition).first,
                 let query: Query = Query(try context.melodies.melody(of: asset))
             else { return [] }
-            return try MelodySearch(context: context, tunes: tunes, recordings: recordings(whistle)).matches(for: query)
+            return try MelodySearch(
+                context: context, tunes: tunes, recordings: recordings(whistle), isSolved: amongSolved
+            ).matches(for: query)
         }
     }
 }

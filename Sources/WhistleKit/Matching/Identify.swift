@@ -78,6 +78,8 @@ public struct Match: Codable, Hashable, Sendable {
 extension Identify: ReadOperation {
     func prepare(in library: Library, _ cancellation: Cancellation) throws {
         if book == nil || whistle != nil { try library.retrackStaleRecordings(cancellation) }
+        try library.prepareIndexes(
+            of: (clipsOnly == true ? [] : [.tunes]) + (book == nil ? [.recordings] : []), cancellation)
     }
 
     func run(in context: Context) throws -> Response {

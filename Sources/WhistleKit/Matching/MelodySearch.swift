@@ -44,10 +44,21 @@ struct MelodySearch {
     /// An item is every whistle of one recording, or one tune, or nothing for a tune that is only a rival.
     private typealias Pool = Matcher.Pool<[Reference]>
 
+    /// How many of a large pool the index passes to the scan.
+    private static let tunesScanned: Int = 2000
+    private static let recordingsScanned: Int = 1000
+    /// How many of a pool the scan passes to the aligner, at least.
+    private static let tunesAligned: Int = 150
+    private static let recordingsAligned: Int = 60
+    private static let rivalsAligned: Int = 25
+    private static let tunesThatNeedNoRivals: Int = 500
+
     let context: Context
     let tunes: Tunes
     /// The condition on a whistle `w`; nil for no recordings.
     let recordings: SQL?
+    /// Only solved recordings, or only unsolved ones; nil for both.
+    var isSolved: Bool?
     /// How many results are wanted.
     var most: Int = 10
 
@@ -69,62 +80,63 @@ struct MelodySearch {
         return found.indices.sorted { (precedence($0), $0) < (precedence($1), $1) }.map { found[$0] }
     }
 
+    /// Written tunes and records, apart, since records fit less well.
     private func tunePools() throws -> [Pool] {
-        let table: TuneTable = context.tunes
-        let index: MelodyIndex = try context.indexes.open("tunes", source: table)
-        func pool(_ part: MelodyIndex, isFromRecords: Bool = false, isShown: Bool = true) -> Pool {
-            Pool(part, isFromRecords: isFromRecords, shortlist: isShown ? shortlist(of: part, least: 150) : 25) {
-                place in
-                let seq: Int = part.item(at: place).key
-                let (tune, melody): (Tune, Melody) = try table.tune(where: "t.seq = \(seq)", called: "\(seq)")
-                let names: [String] = ([tune.title] + (tune.otherTitles ?? [])).flatMap {
-                    SongName.keys(of: $0, by: tune.credit)
-                }
-                return Matcher.Reference(
-                    isShown ? [.tune(seq: seq, tune)] : [], melody: melody,
-                    names: Set(names.map { SongName.isPlaceholder(key: $0) ? "tune \(seq)" : $0 }))
-            }
+        let candidates: Candidates = try Candidates(.tunes, in: context)
+        func pool(where condition: SQL, isFromRecords: Bool = false, isShown: Bool = true) throws -> Pool {
+            let origin: SQL = isFromRecords ? "m.extractor_version IS NOT NULL" : "m.extractor_version IS NULL"
+            return Pool(
+                of: candidates.source, isFromRecords: isFromRecords,
+                leastShortlist: isShown ? max(most, Self.tunesAligned) : Self.rivalsAligned,
+                candidates: try candidates.chooser(
+                    in: .tunes(where: "\(condition) AND \(origin)"), most: Self.tunesScanned)
+            ) { try tune($0, isShown: isShown) }
         }
-        let written: MelodyIndex = index.filter { $0.group > 0 && (tunes == .all || tunes == .book($0.group)) }
-        let extracted: MelodyIndex = index.filter { $0.group < 0 && (tunes == .all || tunes == .book(-$0.group)) }
-        let starter: Int = try table.book(named: StarterBook.name)
+        func pools(where condition: SQL) throws -> [Pool] {
+            try [pool(where: condition), pool(where: condition, isFromRecords: true)]
+        }
+        let starter: Int = try context.tunes.book(named: StarterBook.name)
         // Among a few references the best always looks good. The starter book shows what a chance fit looks like.
-        let needsRivals: Bool = tunes != .all && tunes != .book(starter) && written.count + extracted.count < 500
-        return [pool(written), pool(extracted, isFromRecords: true)]
-            + (needsRivals ? [pool(index.filter { $0.group == starter }, isShown: false)] : [])
+        func rivals() throws -> [Pool] { [try pool(where: "m.book = \(starter)", isShown: false)] }
+        switch tunes {
+        case .none: return try rivals()
+        case .all: return try pools(where: "1 = 1")
+        case .book(let book):
+            let isLarge: Bool = try context.transaction.exists(
+                "SELECT 1 FROM (SELECT 1 FROM tune WHERE book = \(book) LIMIT 1 OFFSET \(Self.tunesThatNeedNoRivals - 1)) t"
+            )
+            return try pools(where: "m.book = \(book)") + (isLarge || book == starter ? [] : rivals())
+        }
+    }
+
+    private func tune(_ seq: Int, isShown: Bool) throws -> Matcher.Reference<[Reference]> {
+        let (tune, melody): (Tune, Melody) = try context.tunes.tune(where: "t.seq = \(seq)", called: "\(seq)")
+        let names: [String] = ([tune.title] + (tune.otherTitles ?? [])).flatMap {
+            SongName.keys(of: $0, by: tune.credit)
+        }
+        return Matcher.Reference(
+            isShown ? [.tune(seq: seq, tune)] : [], melody: melody,
+            names: Set(names.map { SongName.isPlaceholder(key: $0) ? "tune \(seq)" : $0 }))
     }
 
     /// The solved and the unsolved, apart, so that many open questions cannot push an answer off the shortlist.
     private func recordingPools(where condition: SQL) throws -> [Pool] {
-        var stamps: (solved: [Int: Int], unsolved: [Int: Int]) = ([:], [:])
-        for row in try context.transaction.rows(
-            """
-            SELECT m.seq, m.stamp, CASE WHEN \(WhistleTable.isSolved) THEN 1 ELSE 0 END AS is_solved
-            FROM whistle w JOIN asset_melody m ON m.asset = w.asset WHERE \(condition)
-            """)
-        {
-            let (seq, stamp): (Int, Int) = try (row["seq"], row["stamp"])
-            if try row["is_solved"] { stamps.solved[seq] = stamp } else { stamps.unsolved[seq] = stamp }
-        }
-        let whole: MelodyIndex = try context.indexes.open("recordings", source: context.melodies)
-        return [(stamps.solved, true), (stamps.unsolved, false)].map { allowed, isSolved in
-            // By stamp too, since the index may still hold a deleted melody whose key has been used again.
-            let index: MelodyIndex = whole.filter { allowed[$0.key] == $0.stamp }
-            return Pool(index, shortlist: shortlist(of: index, least: 60)) { [context] place in
-                let item: MelodyIndex.Item = index.item(at: place)
+        let candidates: Candidates = try Candidates(.recordings, in: context)
+        let states: [Bool] = isSolved.map { [$0] } ?? [true, false]
+        return try states.map { isSolved in
+            Pool(
+                of: candidates.source, leastShortlist: max(most, Self.recordingsAligned),
+                candidates: try candidates.chooser(
+                    in: .recordings(where: condition, solved: isSolved), most: Self.recordingsScanned)
+            ) { key in
                 let whistles: [StoredWhistle] = try context.whistles.all(
-                    where: "w.asset = (SELECT asset FROM asset_melody WHERE seq = \(item.key)) AND \(condition)"
+                    where: "w.asset = (SELECT asset FROM asset_melody WHERE seq = \(key)) AND \(condition)"
                 ).filter { ($0.record.answer != nil) == isSolved }
                 return Matcher.Reference(
-                    whistles.map(Reference.whistle), melody: try context.melodies.melody(of: item),
+                    whistles.map(Reference.whistle), melody: try candidates.source.melodies([key])[0],
                     names: Set(
                         whistles.compactMap(\.record.answer).flatMap { SongName.keys(of: $0.title, by: $0.artist) }))
             }
         }
-    }
-
-    /// More of a larger collection passes the coarse scan by chance.
-    private func shortlist(of index: MelodyIndex, least: Int) -> Int {
-        max(least, most, Int(2 * Double(index.count).squareRoot()))
     }
 }

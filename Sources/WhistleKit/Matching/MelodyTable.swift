@@ -1,9 +1,6 @@
-import FoundationEssentials
-
 /// The melody heard in each asset, under the version of the tracker that heard it.
 struct MelodyTable {
     let transaction: any Transaction
-    var openedAt: Date = Date()
 
     func save(_ analysis: Analysis, for asset: AssetID) throws {
         let isStale: SQL = "hash = \(asset) AND tracker_version <> \(PitchTracker.version)"
@@ -31,25 +28,11 @@ struct MelodyTable {
     }
 }
 
-extension MelodyTable: MelodySource {
-    func fingerprint() throws -> Int { try transaction.count("SELECT sum(stamp) FROM asset_melody") }
-
-    func items() throws -> [MelodyIndex.Item] {
-        try transaction.rows("SELECT seq, stamp FROM asset_melody").map {
-            try MelodyIndex.Item(key: $0["seq"], stamp: $0["stamp"], group: 0)
-        }
-    }
-
-    func melody(of item: MelodyIndex.Item) throws -> Melody {
-        Melody(bytes: try transaction.value("SELECT notes FROM asset_melody WHERE seq = \(item.key)") ?? [])
-    }
-}
-
 extension Int {
-    /// Large enough not to collide, and small enough that millions can be summed.
+    /// Tells a melody from another under the same key.
     static func randomStamp() -> Int { .random(in: 1..<1 << 38) }
 }
 
 extension Context {
-    var melodies: MelodyTable { MelodyTable(transaction: transaction, openedAt: now) }
+    var melodies: MelodyTable { MelodyTable(transaction: transaction) }
 }

@@ -39,7 +39,9 @@ enum Schema {
         ALTER TABLE tune ADD COLUMN extractor_version \(integer);
         CREATE INDEX tune_by_record ON tune (book, record_path) WHERE record_path IS NOT NULL;
         DROP INDEX tune_stamps;
-        CREATE INDEX tune_stamps ON tune (stamp, book, extractor_version);
+        DROP INDEX asset_melody_stamps;
+        CREATE INDEX tune_written ON tune (book, milliseconds) WHERE extractor_version IS NULL;
+        CREATE INDEX tune_extracted ON tune (book, milliseconds) WHERE extractor_version IS NOT NULL;
         """
     }
 

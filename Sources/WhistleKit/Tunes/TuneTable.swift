@@ -114,23 +114,6 @@ struct TuneTable {
     }
 }
 
-extension TuneTable: MelodySource {
-    func fingerprint() throws -> Int { try transaction.count("SELECT sum(stamp) FROM tune") }
-
-    /// A tune's group is its book, negated if it was extracted from a record.
-    func items() throws -> [MelodyIndex.Item] {
-        try transaction.rows("SELECT seq, stamp, book, extractor_version FROM tune").map {
-            let sign: Int = try $0["extractor_version"] as Int? == nil ? 1 : -1
-            return try MelodyIndex.Item(key: $0["seq"], stamp: $0["stamp"], group: sign * $0["book"])
-        }
-        .sorted { $0.key < $1.key }
-    }
-
-    func melody(of item: MelodyIndex.Item) throws -> Melody {
-        Melody(bytes: try transaction.value("SELECT notes FROM tune WHERE seq = \(item.key)") ?? [])
-    }
-}
-
 extension Problem {
     static func noTune(_ typed: String) -> Problem {
         Problem(.notFound, "There is no tune '\(typed)'.", hint: "`whistle tunes list` shows the IDs.")

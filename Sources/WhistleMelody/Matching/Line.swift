@@ -20,8 +20,6 @@ package struct Line: Sendable {
         static func < (left: Beginning, right: Beginning) -> Bool { left.rawValue < right.rawValue }
     }
 
-    /// Raise this when a change would give other outlines, and indexes are made again.
-    package static let version: Int = 1
     /// Frames a second.
     static let rate: Int = 40
     /// Frames to one of an outline's.
@@ -75,6 +73,6 @@ package struct Line: Sendable {
     /// How many notes it has, counting repeats of one pitch as one.
     var stepCount: Int { zip(frames, frames.dropFirst()).count { abs($0.pitch - $1.pitch) > 0.7 } + 1 }
 
-    /// What the index keeps.
+    /// What the scan reads.
     package var outline: [Int16] { sampled(every: Float(Line.outlineStep)).map(\.packed) }
 }

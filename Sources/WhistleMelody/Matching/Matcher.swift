@@ -16,18 +16,39 @@ package enum Matcher {
 
     /// Melodies of one kind, to be shortlisted together, so that no kind crowds out another.
     package struct Pool<Item: Sendable> {
-        let outlines: any Outlines
         let isFromRecords: Bool
-        let shortlist: Int
-        /// Fetches what stands at an index of the outlines.
+        let leastShortlist: Int
+        let source: any MelodySource
+        /// The keys of the melodies that are worth scanning for an excerpt.
+        let candidates: (Line) throws -> [Int]
+        /// Fetches what a key stands for.
         let load: (Int) throws -> Reference<Item>
 
         package init(
-            _ outlines: any Outlines, isFromRecords: Bool = false, shortlist: Int,
-            load: @escaping (Int) throws -> Reference<Item>
+            of source: any MelodySource, isFromRecords: Bool = false, leastShortlist: Int,
+            candidates: @escaping (Line) throws -> [Int], load: @escaping (Int) throws -> Reference<Item>
         ) {
-            (self.outlines, self.isFromRecords) = (outlines, isFromRecords)
-            (self.shortlist, self.load) = (shortlist, load)
+            self.source = source
+            self.isFromRecords = isFromRecords
+            self.leastShortlist = leastShortlist
+            self.candidates = candidates
+            self.load = load
+        }
+
+        /// The index of each hit is a key.
+        func shortlist(for excerpt: Line) throws -> [Scan.Hit] {
+            let keys: [Int] = try candidates(excerpt)
+            // More of a larger collection passes the coarse scan by chance.
+            let count: Int = max(leastShortlist, Int(2 * Double(keys.count).squareRoot()))
+            var hits: [Scan.Hit] = []
+            for batch in keys.split(intoRunsOf: Matcher.melodiesHeld) {
+                let outlines: [[Int16]] = try source.melodies(batch).parallelMap { Line($0).outline }
+                for var hit in Scan.shortlist(excerpt, among: outlines, count: count) {
+                    hit.index = batch[hit.index]
+                    hits.append(hit)
+                }
+            }
+            return Scan.best(count, of: hits)
         }
     }
 
@@ -42,6 +63,11 @@ package enum Matcher {
         package var isConfident: Bool { certainty >= 0.93 }
         package var isLikely: Bool { certainty >= 0.35 }
     }
+
+    /// How many are in memory at once.
+    private static let melodiesHeld: Int = 1000
+    /// Extracted notes have errors, so even the right record scores this much less than the right score would.
+    private static let recordAllowance: Float = 1.5
 
     /// Best first. Certainty needs rivals, so the pools should hold at least a hundred named melodies between them.
     package static func rank<Item>(_ query: Query, in pools: [Pool<Item>]) throws -> [Match<Item>] {
@@ -60,10 +86,9 @@ package enum Matcher {
     }
 
     private static func fits<Item>(of excerpt: Line, in pool: Pool<Item>) throws -> [Song<Item>.Fit] {
-        let hits: [Scan.Hit] = Scan.shortlist(excerpt, among: pool.outlines, count: pool.shortlist)
+        let hits: [Scan.Hit] = try pool.shortlist(for: excerpt)
         let aligner: Aligner = Aligner(excerpt)
-        // Extracted notes have errors, so even the right record scores less than the right score would.
-        let allowance: Float = pool.isFromRecords ? 1.5 : 0
+        let allowance: Float = pool.isFromRecords ? recordAllowance : 0
         return try hits.map { ($0, try pool.load($0.index)) }.parallelMap { hit, reference in
             aligner.align(with: Line(reference.melody), near: hit).map {
                 Song.Fit(

@@ -1,17 +1,10 @@
 import CMelodyScan
 import WhistleSystem
 
-/// The outlines of some melodies, wherever they are kept.
-package protocol Outlines: Sendable {
-    var count: Int { get }
-    /// Valid for as long as the collection is.
-    subscript(index: Int) -> UnsafeBufferPointer<Int16> { get }
-}
-
-/// The first stage of matching: a coarse look at everything, to find where a query might be.
+/// A coarse look at every candidate, to find where a query might be.
 package enum Scan {
     package struct Hit: Hashable, Sendable {
-        package let index: Int
+        package var index: Int
         /// The mean error, in semitones.
         let cost: Float
         /// The frame of the line at which the query ends.
@@ -42,7 +35,7 @@ package enum Scan {
     }
 
     /// The `count` best places, one to a melody, on all cores.
-    package static func shortlist(_ query: Line, among outlines: any Outlines, count: Int, kernel: Kernel = .fastest)
+    package static func shortlist(_ query: Line, among outlines: [[Int16]], count: Int, kernel: Kernel = .fastest)
         -> [Hit]
     {
         let versions: [[Version]] = passes.map { $0.stretches.map { Version(query, stretch: $0) } }
@@ -60,13 +53,13 @@ package enum Scan {
         return best(count, of: hits.flatMap { $0 })
     }
 
-    private static func best(_ count: Int, of hits: [Hit]) -> [Hit] {
+    static func best(_ count: Int, of hits: [Hit]) -> [Hit] {
         Array(hits.sorted { ($0.cost, $0.index) < ($1.cost, $1.index) }.prefix(count))
     }
 
     /// Replaces each hit for which one of the versions finds a cheaper place.
     private static func improve(
-        _ hits: inout [Hit], in outlines: any Outlines, thinning: Int, _ versions: [Version], _ warper: Warper
+        _ hits: inout [Hit], in outlines: [[Int16]], thinning: Int, _ versions: [Version], _ warper: Warper
     ) {
         var pieces: [(place: Int, offset: Int)] = []
         func flush() {
@@ -88,15 +81,15 @@ package enum Scan {
             warper.room * thinning, (versions.map(\.rows.count).max() ?? 0) * thinning * 3 / 2
         )
         for place in hits.indices {
-            let outline: UnsafeBufferPointer<Int16> = outlines[hits[place].index]
+            let outline: [Int16] = outlines[hits[place].index]
             for offset in stride(
                 from: 0, to: max(min(1, outline.count), outline.count - overlap), by: longest - overlap)
             {
                 let end: Int = min(outline.count, offset + longest)
                 if warper.room < (end - offset) / thinning { flush() }
-                warper.add(
-                    UnsafeBufferPointer(rebasing: outline[offset..<end]), thinning: thinning,
-                    isEnd: end == outline.count)
+                outline[offset..<end].withUnsafeBufferPointer {
+                    warper.add($0, thinning: thinning, isEnd: end == outline.count)
+                }
                 pieces.append((place, offset))
             }
         }

@@ -22,22 +22,22 @@ package struct Takes: Sendable {
     private static let oneWayPenalty: Float = 1.5
 
     private let melodies: [Melody]
-    private let outlines: OutlineList
+    private let outlines: [[Int16]]
     private let rivals: [Line]
-    private let rivalOutlines: OutlineList
+    private let rivalOutlines: [[Int16]]
 
     /// `rivals` are unrelated tunes, which show how well a recording fits by chance.
     package init(among melodies: [Melody], rivals: [Melody]) {
         self.melodies = melodies
-        outlines = OutlineList(melodies.map { Line($0).outline })
+        outlines = melodies.map { Line($0).outline }
         self.rivals = rivals.map(Line.init)
-        rivalOutlines = OutlineList(self.rivals.map(\.outline))
+        rivalOutlines = self.rivals.map(\.outline)
     }
 
     package func links(from index: Int) -> [Link] {
         guard let query: Line = Query(melodies[index])?.excerpts.first else { return [] }
         let aligner: Aligner = Aligner(query)
-        func fits(among outlines: OutlineList, count: Int, line: (Int) -> Line) -> [(index: Int, score: Float)] {
+        func fits(among outlines: [[Int16]], count: Int, line: (Int) -> Line) -> [(index: Int, score: Float)] {
             Scan.shortlist(query, among: outlines, count: count).compactMap { hit in
                 aligner.align(with: line(hit.index), near: hit).map {
                     (hit.index, Evidence.score($0, scanCost: hit.cost))
@@ -82,25 +82,5 @@ package struct Takes: Sendable {
             members[small] = []
         }
         return members.filter { $0.count > 1 }.map { $0.sorted() }
-    }
-}
-
-/// Outlines in memory.
-private final class OutlineList: Outlines, @unchecked Sendable {
-    private let frames: UnsafeMutableBufferPointer<Int16>
-    private let starts: [Int]
-
-    init(_ outlines: [[Int16]]) {
-        starts = outlines.reduce(into: [0]) { $0.append($0[$0.count - 1] + $1.count) }
-        frames = .allocate(capacity: starts[outlines.count])
-        _ = frames.initialize(from: outlines.joined())
-    }
-
-    deinit { frames.deallocate() }
-
-    var count: Int { starts.count - 1 }
-
-    subscript(index: Int) -> UnsafeBufferPointer<Int16> {
-        UnsafeBufferPointer(rebasing: frames[starts[index]..<starts[index + 1]])
     }
 }

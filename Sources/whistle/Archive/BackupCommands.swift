@@ -64,9 +64,10 @@ extension Command {
         let input: Input = session.input
         var request: Restore = Restore(
             into: input.has(.onlyVerify) ? nil : try session.hostsFolder() ?? Library.defaultFolder)
-        (request.snapshot, request.allowsDamage, request.stores) = (
-            input.text(.snapshot), input.has(.partial), try session.stores()
-        )
+        request.snapshot = input.text(.snapshot)
+        request.allowsDamage = input.has(.partial)
+        request.stores = try session.stores()
+        request.cache = try session.cache()
         let report: Restore.Report = try await Interruption.cancelling { [request] in
             try await BackupFolder(input.operands[0].path).restore(request, progress: session.console.showCount)
         }
