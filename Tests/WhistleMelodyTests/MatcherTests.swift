@@ -52,6 +52,19 @@ struct MatcherTests {
         #expect(try best(1, 1).places.count == 2 && best(1, 1).certainty == best(1).certainty)
     }
 
+    @Test func theQuickOutlineIsTheLinesOutline() {
+        var chance = Seeded(1)
+        for count in 0..<200 {
+            var time: Float = 0
+            let notes = (0..<count).map { _ in
+                let length = Float.random(in: 0...1, using: &chance) * [0.05, 0.5, 12][count % 3]
+                defer { time += length + ([0, 0, 0.3, 3].randomElement(using: &chance) ?? 0) }
+                return Note(pitch: Float.random(in: 0...127, using: &chance), start: time, length: length)
+            }
+            #expect(Line.outline(of: Melody(notes: notes)) == Line(Melody(notes: notes)).outline)
+        }
+    }
+
     @Test func everyKernelGivesTheSameScores() throws {
         let outlines = (1...25).map { Line(melody(inventedSong($0, notes: 30))).outline }
         let query = Line(melody(inventedSong(99, notes: 10)))

@@ -34,7 +34,7 @@ enum SnippetNetwork {
                     visit(
                         first + row,
                         directions[(row * dimensions)...].prefix(dimensions).map { Int8(($0 * unit).rounded()) },
-                        UnsafeBufferPointer(rebasing: scores[(row * cellCount)...].prefix(cellCount)))
+                        UnsafeBufferPointer(rebasing: scores[(row * layers[3].outputs)...].prefix(cellCount)))
                 }
             }
         }
@@ -71,7 +71,8 @@ enum SnippetNetwork {
 /// A layer in which every output reads every input.
 private struct Layer {
     private let inputs: Int
-    private let outputs: Int
+    /// With any padding, which follows each row's real outputs.
+    let outputs: Int
     /// A row for each input, and then one of biases.
     private let weights: [Float]
 
@@ -81,9 +82,12 @@ private struct Layer {
         guard let width: Int = Int(words[0]), let scale: Float = Float(words[1]),
             let bytes: Data = Data(base64Encoded: words[2])
         else { preconditionFailure("The program was built with damaged weights.") }
-        weights = [UInt8](bytes).map { Float(Int8(bitPattern: $0)) * scale }
-        outputs = width
-        inputs = weights.count / width - 1
+        // Rows that are whole pages apart compete for one place in the processor's cache, at half the speed.
+        let padding: [Float] = Array(repeating: 0, count: width.isMultiple(of: 1024) ? 16 : 0)
+        let values: [Float] = [UInt8](bytes).map { Float(Int8(bitPattern: $0)) * scale }
+        weights = stride(from: 0, to: values.count, by: width).reduce(into: []) { $0 += values[$1..<$1 + width] + padding }
+        outputs = width + padding.count
+        inputs = values.count / width - 1
     }
 
     /// Results are raised to `least`.

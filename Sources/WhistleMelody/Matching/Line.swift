@@ -20,6 +20,16 @@ package struct Line: Sendable {
         static func < (left: Beginning, right: Beginning) -> Bool { left.rawValue < right.rawValue }
     }
 
+    /// A note, held through the rest that follows it.
+    private struct HeldNote {
+        let pitch: Float
+        /// The frames in which it sounds, before rests are shortened.
+        let span: Range<Int>
+        /// Its frames in the line.
+        let length: Int
+        let beginning: Beginning
+    }
+
     /// Frames a second.
     static let rate: Int = 40
     /// Frames to one of an outline's.
@@ -32,28 +42,57 @@ package struct Line: Sendable {
     init(frames: [Frame]) { self.frames = frames }
 
     package init(_ melody: Melody) {
-        func frame(_ seconds: Float) -> Int { Int((seconds * Float(Line.rate)).rounded()) }
-        let notes: [(pitch: Float, span: Range<Int>)] = melody.notes.compactMap {
-            frame($0.start) < frame($0.end) ? ($0.pitch, frame($0.start)..<frame($0.end)) : nil
+        var frames: [Frame] = []
+        Line.forEachNote(in: melody) { note in
+            for offset in 0..<note.length {
+                frames.append(
+                    Frame(
+                        pitch: note.pitch, isSounding: offset < note.span.count,
+                        origin: Int32(note.span.lowerBound + offset), beginning: offset == 0 ? note.beginning : .none))
+            }
+        }
+        self.frames = frames
+    }
+
+    /// The same as `Line(melody).outline`, without making the frames.
+    package static func outline(of melody: Melody) -> [Int16] {
+        var outline: [Int16] = []
+        var frameCount: Int = 0
+        var beginnings: [(place: Int, kind: Beginning)] = []
+        forEachNote(in: melody) { note in
+            beginnings.append((frameCount / outlineStep, note.beginning))
+            frameCount += note.length
+            // Each place has the pitch of its middle frame.
+            let placesReached: Int = (frameCount + outlineStep / 2 - 1) / outlineStep
+            let pitch: Int16 = Frame(pitch: note.pitch, isSounding: true, origin: 0).packed
+            while outline.count < placesReached { outline.append(pitch) }
+        }
+        outline.removeLast(outline.count - frameCount / outlineStep)
+        for (place, kind) in beginnings where place < outline.count {
+            outline[place] = max(outline[place], outline[place] & ~3 | kind.rawValue)
+        }
+        return outline
+    }
+
+    private static func forEachNote(in melody: Melody, _ visit: (HeldNote) -> Void) {
+        func frame(_ seconds: Float) -> Int { Int((seconds * Float(rate)).rounded()) }
+        let notes: [(pitch: Float, span: Range<Int>)] = melody.notes.compactMap { note in
+            let start: Int = frame(note.start)
+            let end: Int = frame(note.end)
+            return start < end ? (note.pitch, start..<end) : nil
         }
         let usualSpacing: Float =
             zip(notes, notes.dropFirst()).map { Float($1.span.lowerBound - $0.span.lowerBound) }.quantile(0.5) ?? 0
-        var frames: [Frame] = []
         var beginning: Beginning = .song
         for (index, (pitch, span)) in notes.enumerated() {
             let next: Int = index + 1 < notes.count ? notes[index + 1].span.lowerBound : span.upperBound
-            let length: Int = min(next - span.lowerBound, min(span.count, Line.longestNote) + Line.longestRest)
-            for offset in 0..<max(1, length) {
-                frames.append(
-                    Frame(
-                        pitch: pitch, isSounding: offset < span.count, origin: Int32(span.lowerBound + offset),
-                        beginning: offset == 0 ? beginning : .none))
-            }
+            let length: Int = min(next - span.lowerBound, min(span.count, longestNote) + longestRest)
+            visit(HeldNote(pitch: pitch, span: span, length: max(1, length), beginning: beginning))
             let rest: Int = next - span.upperBound
-            let endsPhrase: Bool = rest > Line.rate / 4 || Float(next - span.lowerBound) > 1.8 * usualSpacing
-            beginning = rest > 2 * Line.rate ? .song : endsPhrase ? .phrase : .note
+            let endsPhrase: Bool = rest > rate / 4 || Float(next - span.lowerBound) > 1.8 * usualSpacing
+            beginning = endsPhrase ? .phrase : .note
+            if rest > 2 * rate { beginning = .song }
         }
-        self.frames = frames
     }
 
     /// One frame for every `step` of these, each with its span's middle pitch and strongest beginning.

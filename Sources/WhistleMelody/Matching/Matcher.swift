@@ -42,7 +42,8 @@ package enum Matcher {
             let count: Int = max(leastShortlist, Int(2 * Double(keys.count).squareRoot()))
             var hits: [Scan.Hit] = []
             for batch in keys.split(intoRunsOf: Matcher.melodiesHeld) {
-                let outlines: [[Int16]] = try source.melodies(batch).parallelMap { Line($0).outline }
+                let outlines: [[Int16]] = try source.melodies(batch).split(intoRunsOf: Matcher.melodiesPerTask)
+                    .parallelMap { $0.map(Line.outline(of:)) }.flatMap { $0 }
                 for var hit in Scan.shortlist(excerpt, among: outlines, count: count) {
                     hit.index = batch[hit.index]
                     hits.append(hit)
@@ -66,6 +67,8 @@ package enum Matcher {
 
     /// How many are in memory at once.
     private static let melodiesHeld: Int = 1000
+    /// Outlining fewer takes less time than handing them to a thread.
+    private static let melodiesPerTask: Int = 50
     /// Extracted notes have errors, so even the right record scores this much less than the right score would.
     private static let recordAllowance: Float = 1.5
 

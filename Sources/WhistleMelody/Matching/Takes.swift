@@ -29,7 +29,7 @@ package struct Takes: Sendable {
     /// `rivals` are unrelated tunes, which show how well a recording fits by chance.
     package init(among melodies: [Melody], rivals: [Melody]) {
         self.melodies = melodies
-        outlines = melodies.map { Line($0).outline }
+        outlines = melodies.map(Line.outline(of:))
         self.rivals = rivals.map(Line.init)
         rivalOutlines = self.rivals.map(\.outline)
     }
