@@ -3,8 +3,8 @@
 export function failure(body) {
   const problem = body?.error;
   if (!problem) return new Error("The server could not be reached. Check your connection, and try again.");
-  // The API's remedies can be commands, which are no help here.
-  const hint = problem.hint.includes("`") ? "" : problem.hint;
+  // A hint that suggests a command is no help here.
+  const hint = problem.command ? "" : problem.hint;
   return Object.assign(new Error(`${problem.message} ${hint}`), { code: problem.code });
 }
 

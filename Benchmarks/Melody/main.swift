@@ -38,7 +38,7 @@ for (name, hertz, harmonics) in [("whistle", 1200.0, 1), ("voice", 140.0, 12)] {
         }
     }
     let seconds: Double = medianSeconds(runs: 9) {
-        let tracker: PitchTracker = PitchTracker()
+        let tracker = PitchTracker()
         minute.withUnsafeBufferPointer { samples in
             for start in stride(from: 0, to: samples.count, by: 1000) {
                 tracker.take(.init(rebasing: samples[start..<start + 1000]))

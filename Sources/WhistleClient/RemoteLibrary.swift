@@ -3,6 +3,7 @@
 
 /// A library on a server, as the holder of a token sees it, or as a passer-by does.
 public struct RemoteLibrary: WhistleService {
+    /// How a remote library behaves on this machine.
     public struct Options: Sendable {
         public var cache: DownloadCache = DownloadCache()
         /// The most that one call waits, in all, when the server asks it to with `Retry-After`.
@@ -13,6 +14,7 @@ public struct RemoteLibrary: WhistleService {
         public var onWarning: @Sendable (Problem) -> Void = { _ in }
         public var onProgress: @Sendable (TransferProgress) -> Void = { _ in }
 
+        /// Starts from the defaults.
         public init() {}
     }
 
@@ -21,17 +23,19 @@ public struct RemoteLibrary: WhistleService {
     let token: String?
     let client: HTTPClient
 
+    /// Makes a client for one server.
     /// It sends nothing until it is used. The token goes to this server alone.
     public init(_ url: ServerURL, token: String? = nil, options: Options = Options()) throws {
         client = try HTTPClient(url)
-        (self.token, self.options) = (token, options)
+        self.token = token
+        self.options = options
     }
 
     @discardableResult
     public func perform<Asked: Request>(_ request: Asked) async throws -> Asked.Response {
         try await offload { cancellation in
             guard options.readsOffline else { return try run(request, cancellation) }
-            return try Keepsakes(of: self).answer(request) { try run(request, cancellation) }
+            return try OfflineCache(of: self).answer(request) { try run(request, cancellation) }
         }
     }
 
@@ -40,7 +44,7 @@ public struct RemoteLibrary: WhistleService {
         -> Asked.Response
     {
         let route: Route = try Route.of(Asked.self)
-        var call: HTTPCall = try HTTPCall(request, on: route)
+        var call = try HTTPCall(request, on: route)
         if route.takesKey { call.headers["Idempotency-Key"] = key }
         // A bulk edit or a first search can be long in answering.
         if route.method != .get { call.patienceSeconds = 180 }
@@ -48,13 +52,14 @@ public struct RemoteLibrary: WhistleService {
         let deleted: [Whistle.ID] = ((request as? Batch)?.requests ?? [request]).flatMap {
             ($0 as? DeleteWhistles)?.ids ?? ($0 as? DeleteWhistle).map { [$0.id] } ?? []
         }
-        if !deleted.isEmpty { try Keepsakes(of: self).forget(deleted) }
+        if !deleted.isEmpty { try OfflineCache(of: self).forget(deleted) }
         return try decode(reply)
     }
 
     /// Sends a call, and again for as long as the server says to wait. Anything but success is thrown.
     func send(_ call: HTTPCall, accepting accepted: Set<Int> = [], _ cancellation: Cancellation) throws -> HTTPReply {
-        var (call, firstRefusal): (HTTPCall, Double) = (call, .infinity)
+        var call: HTTPCall = call
+        var firstRefusal: Double = .infinity
         call.headers["Authorization"] = token.map { "Bearer \($0)" }
         while true {
             let reply: HTTPReply = try client.send(call, cancellation)

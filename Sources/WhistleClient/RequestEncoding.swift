@@ -5,7 +5,7 @@ extension HTTPCall {
         var members: [String: JSONValue] = value.members ?? [:]
         let segments: [String] = try route.path.split(separator: "/").map { segment in
             guard segment.hasPrefix("{") else { return String(segment) }
-            let name: String = String(segment.dropFirst().dropLast())
+            let name = String(segment.dropFirst().dropLast())
             guard let text: String = try members.removeValue(forKey: name)?.plainText().nonEmpty else {
                 throw Problem(.invalidInput, "The \(name) is empty.", hint: "Give it at least one character.")
             }

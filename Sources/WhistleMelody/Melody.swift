@@ -9,6 +9,7 @@ public struct Note: Codable, Hashable, Sendable {
     /// In seconds.
     public var length: Float
 
+    /// Takes the pitch as a MIDI number, and the times in seconds.
     public init(pitch: Float, start: Float, length: Float) {
         self.pitch = pitch
         self.start = start
@@ -19,7 +20,7 @@ public struct Note: Codable, Hashable, Sendable {
 
     /// The nearest note's name, such as "F#5".
     public var name: String {
-        let number: Int = Int(Float.minimum(Float.maximum(pitch, 0), 127).rounded())
+        let number = Int(Float.minimum(Float.maximum(pitch, 0), 127).rounded())
         return ["C", "C#", "D", "Eb", "E", "F", "F#", "G", "G#", "A", "Bb", "B"][number % 12] + String(number / 12 - 1)
     }
 }

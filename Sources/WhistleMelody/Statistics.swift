@@ -12,8 +12,11 @@ struct Regression {
     let correlation: Float
 
     init(_ points: [(x: Float, y: Float)]) {
-        let (meanX, meanY): (Float, Float) = (points.map(\.x).mean ?? 0, points.map(\.y).mean ?? 0)
-        var (xx, yy, xy): (Float, Float, Float) = (1e-3, 1e-3, 0)
+        let meanX: Float = points.map(\.x).mean ?? 0
+        let meanY: Float = points.map(\.y).mean ?? 0
+        var xx: Float = 1e-3
+        var yy: Float = 1e-3
+        var xy: Float = 0
         for (x, y) in points {
             xx += (x - meanX) * (x - meanX)
             yy += (y - meanY) * (y - meanY)

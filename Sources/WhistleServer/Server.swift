@@ -3,7 +3,7 @@ import WhistleKit
 
 /// A library, served over HTTP until `stop` is called.
 package final class Server: Sendable {
-    private let site: Site
+    private let server: ServerState
     private let http: HTTPServer
     private let jobs: JobRunner
     private let tickers: [Ticker]
@@ -15,29 +15,30 @@ package final class Server: Sendable {
         log: @escaping @Sendable (String) -> Void
     ) throws {
         var limits: Limits = library.options.limits
-        (limits.maximumSeconds, limits.maximumBytes) = (options.maximumSeconds, options.maximumBytes)
-        let log: AccessLog = AccessLog(write: log)
+        limits.maximumSeconds = options.maximumSeconds
+        limits.maximumBytes = options.maximumBytes
+        let log = AccessLog(write: log)
         var served: Library = try library.served(limits: limits, hosting: options.hosting, decoder: decoder)
         jobs = JobRunner(served, log: log)
         served.wakeJobRunner = jobs.wake
-        let site: Site = try Site(
+        let server = try ServerState(
             library: served, options: options, isLoopbackOnly: socket.address.isLoopback, log: log)
-        var transport: HTTPServer.Options = HTTPServer.Options()
+        var transport = HTTPServer.Options()
         transport.patienceSeconds = options.patienceSeconds
         transport.mostConnections = { peer in
             peer.isLoopback || options.isProxy(peer) || options.connectionsPerAddress == 0
                 ? .max : options.connectionsPerAddress
         }
-        self.site = site
-        http = try HTTPServer(on: socket, options: transport) { Visit($0, to: site) }
+        self.server = server
+        http = try HTTPServer(on: socket, options: transport) { RequestContext($0, to: server) }
         tickers = [
             Ticker(every: 600) {
-                for chore in [site.library.keepHouse, site.library.remindAskers] {
+                for chore in [server.library.keepHouse, server.library.remindAskers] {
                     do { try chore() } catch { log.report(Problem(error)) }
                 }
             },
-            Ticker(every: 10) { [indexing] in log.report(failureOf: site.library.extendIndexes, unless: indexing) },
-            Ticker(every: 6 * 3600) { [indexing] in log.report(failureOf: site.library.auditIndexes, unless: indexing)
+            Ticker(every: 10) { [indexing] in log.report(failureOf: server.library.extendIndexes, unless: indexing) },
+            Ticker(every: 6 * 3600) { [indexing] in log.report(failureOf: server.library.auditIndexes, unless: indexing)
             },
             // For the jobs that others left, and those that are to be tried again.
             Ticker(every: 5, jobs.wake),
@@ -50,8 +51,8 @@ package final class Server: Sendable {
     /// Takes no new requests, ends the event streams and lets the rest finish. Returns how many did not in time.
     @discardableResult
     package func stop(within seconds: Double = 30) -> Int {
-        defer { site.log.close() }
-        let unfinished: Int = http.stop(within: seconds, endStreams: site.events.close)
+        defer { server.log.close() }
+        let unfinished: Int = http.stop(within: seconds, endStreams: server.events.close)
         indexing.cancel()
         jobs.stop()
         for ticker in tickers { ticker.stop() }

@@ -31,7 +31,7 @@ extension [UInt8] {
     }
 
     package init?(base64URL text: String) {
-        let plain: String = String(text.compactMap { ["-": "+", "_": "/", "=": nil][$0] ?? $0 })
+        let plain = String(text.compactMap { ["-": "+", "_": "/", "=": nil][$0] ?? $0 })
         guard let data: Data = Data(base64Encoded: plain + String(repeating: "=", count: -plain.count & 3)) else {
             return nil
         }

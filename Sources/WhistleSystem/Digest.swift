@@ -30,7 +30,7 @@ package final class Digest {
     }
 
     package static func of(_ file: File, kind: Kind = .sha256, cancellation: Cancellation? = nil) throws -> String {
-        let digest: Digest = try Digest(kind)
+        let digest = try Digest(kind)
         try file.forEachBlock { block in
             try cancellation?.check()
             try digest.add(block)
@@ -41,7 +41,7 @@ package final class Digest {
     package static func of(_ text: String) throws -> String { try of(Array(text.utf8)) }
 
     package static func of(_ bytes: [UInt8]) throws -> String {
-        let digest: Digest = try Digest()
+        let digest = try Digest()
         try bytes.withUnsafeBytes(digest.add)
         return try digest.finish()
     }

@@ -7,6 +7,8 @@ public struct Problem: Error, Sendable, CustomStringConvertible {
     public let message: String
     /// The remedy, as a sentence.
     public let hint: String
+    /// The command that the hint suggests, if any. Such a hint is of no use to someone who has only the web page.
+    package private(set) var command: String?
     /// Records that travel with the error, such as the three sides of a conflict.
     package var attachment: (any Encodable & Sendable)?
     /// How many seconds to wait before trying again, if that is known.
@@ -21,13 +23,22 @@ public struct Problem: Error, Sendable, CustomStringConvertible {
         self.hint = hint
     }
 
+    package init(_ code: Code, _ message: String, advice: Advice) {
+        self.init(code, message, hint: advice.text)
+        command = advice.command
+    }
+
+    package var advice: Advice { Advice(text: hint, command: command) }
+
     public var description: String { "\(message) \(hint)" }
 }
 
 extension Problem {
-    /// A name for programs to test. Later versions may add codes.
+    /// The kind of a problem, for programs to test. Later versions may add codes.
     public struct Code: OpenSet {
         public let rawValue: String
+
+        /// Wraps a name, even one that only a later version knows.
         public init(rawValue: String) { self.rawValue = rawValue }
 
         public static let usage: Code = Code(rawValue: "usage")
@@ -85,13 +96,15 @@ extension Problem {
 }
 
 extension Problem: Codable {
-    private enum CodingKeys: CodingKey { case code, message, hint }
+    private enum CodingKeys: CodingKey { case code, message, hint, command }
 
+    /// Reads it as `encode(to:)` wrote it.
     public init(from decoder: any Decoder) throws {
         let container: KeyedDecodingContainer<CodingKeys> = try decoder.container(keyedBy: CodingKeys.self)
         try self.init(
             container.decode(Code.self, forKey: .code), container.decode(String.self, forKey: .message),
             hint: container.decode(String.self, forKey: .hint))
+        command = try container.decodeIfPresent(String.self, forKey: .command)
     }
 
     public func encode(to encoder: any Encoder) throws {
@@ -99,6 +112,7 @@ extension Problem: Codable {
         try container.encode(code, forKey: .code)
         try container.encode(message, forKey: .message)
         try container.encode(hint, forKey: .hint)
+        try container.encode(command, forKey: .command)
         try attachment?.encode(to: encoder)
     }
 }

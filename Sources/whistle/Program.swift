@@ -19,7 +19,7 @@ enum Program {
         let arguments: [Argument] = (1..<Int(max(1, CommandLine.argc))).compactMap {
             CommandLine.unsafeArgv[$0].map { Argument(bytes: LocalPath(cString: $0).bytes) }
         }
-        let console: Console = Console(printsJSON: arguments.map(\.text).prefix { $0 != "--" }.contains("--json"))
+        let console = Console(printsJSON: arguments.map(\.text).prefix { $0 != "--" }.contains("--json"))
         let status: Int32 = await run(arguments, console)
         Interruption.endIfInterrupted()
         exit(status)
@@ -40,7 +40,7 @@ enum Program {
         } catch is AlreadyReported {
             return 1
         } catch {
-            let problem: Problem = Problem(error)
+            let problem = Problem(error)
             console.report(problem)
             return problem.code == .usage ? 2 : 1
         }

@@ -64,7 +64,7 @@ final class Session: Sendable {
 
     private func open(_ chosen: LocalPath?, ifMissing: IfMissing) async throws -> Library {
         let folder: LocalPath = chosen ?? Library.defaultFolder
-        var options: Library.Options = Library.Options()
+        var options = Library.Options()
         options.limits = try settings().limits
         options.cache = try cache()
         options.stores = try stores()

@@ -3,6 +3,7 @@ import TestSupport
 import Testing
 import WhistleKit
 
+@Suite(.bounded)
 struct ArchiveCommandTests {
     @Test func theSampleSheetIsImportedFilteredExportedBackedUpAndUndone() async throws {
         let sandbox = try Sandbox()
@@ -60,15 +61,15 @@ struct ArchiveCommandTests {
         let outside = try Scratch()
         let relay = try Relay(to: #require(Int(server.port)))
         let clip = Performer.whistler.perform(inventedSong(1, notes: 6))
-        let (wav, m4a) = (clip.wav, try clip.encoded("-f ipod -metadata title=Xyzzytag"))
+        let wav = clip.wav
+        let m4a = try clip.encoded("-f ipod -metadata title=Xyzzytag")
         try outside.write("Xyzzyname.wav", wav)
         try outside.write("Xyzzyphone.m4a", m4a)
         try outside.write(
             "player", text: "#!/bin/sh\ncat \"$1\" > \(outside["played"]); env > \(outside["environment"])")
         var member = try await server.member("bo")
-        (member.variables["WHISTLE_LIBRARY"], member.variables["WHISTLE_PASSPHRASE"]) = (
-            relay.url.description, "Xyzzy passphrase"
-        )
+        member.variables["WHISTLE_LIBRARY"] = relay.url.description
+        member.variables["WHISTLE_PASSPHRASE"] = "Xyzzy passphrase"
         member.variables["TMPDIR"] = member.scratch.root.description
         try await member.run("config", "set", "player", "\(outside["player"])")
         let script = """

@@ -2,6 +2,7 @@ import TestSupport
 import Testing
 import WhistleKit
 
+@Suite(.bounded)
 struct CommunityCommandTests {
     @Test func twoPeopleTalkShareAndAreModeratedThroughAServer() async throws {
         let host = try Sandbox()

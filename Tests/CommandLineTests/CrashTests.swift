@@ -3,6 +3,7 @@ import TestSupport
 import Testing
 import WhistleKit
 
+@Suite(.bounded)
 struct CrashTests {
     let sandbox: Sandbox
 
@@ -27,7 +28,8 @@ struct CrashTests {
 
     @Test(arguments: [SIGKILL, SIGINT])
     func anInterruptedImportKeepsWhatItReportedAndCarriesOn(signal: Int32) async throws {
-        let (count, clip) = (300, Clip.tone().wav.prefix(44 + 8200))
+        let count = 300
+        let clip = Clip.tone().wav.prefix(44 + 8200)
         for number in 0..<count {
             try sandbox.scratch.write(
                 "memos/\(String(repeating: "x", count: 200))\(number).wav", clip + littleEndian(number, 2))

@@ -4,6 +4,7 @@ import Testing
 import WhistleKit
 
 /// What a host does to a library from outside.
+@Suite(.bounded)
 struct HostTests {
     @Test(.enabled(if: geteuid() == 0, "It needs root."))
     func whatRootAddsToAServicesLibraryIsTheServices() async throws {

@@ -4,6 +4,7 @@ import WhistleKit
 
 @testable import whistle
 
+@Suite(.bounded)
 struct MannersTests {
     var sandbox: Sandbox
 

@@ -2,6 +2,7 @@ import TestSupport
 import Testing
 import WhistleKit
 
+@Suite(.bounded)
 struct MelodyCommandTests {
     var sandbox: Sandbox
     let sample = (projectRoot / "Media/Samples/ode-to-joy.wav").description

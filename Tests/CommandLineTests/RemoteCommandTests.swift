@@ -3,6 +3,7 @@ import TestSupport
 import Testing
 import WhistleKit
 
+@Suite(.bounded)
 struct RemoteCommandTests {
     let host: Sandbox
     let served: Served
@@ -42,8 +43,10 @@ struct RemoteCommandTests {
 
     @Test func aTokenGoesOnlyToItsOwnServer() async throws {
         let other = try await Hosted()
-        let (relay, id) = (try Relay(to: other.port), try await other.post().id)
-        let (byVariable, byLogin) = (try await served.member("bo"), try Sandbox())
+        let relay = try Relay(to: other.port)
+        let id = try await other.post().id
+        let byVariable = try await served.member("bo")
+        let byLogin = try Sandbox()
         try await byLogin.run("signup", served.url, "cy")
         for person in [byVariable, byLogin] {
             #expect(try await person.run("list", "--library", "\(relay.url)").text.includes(id.rawValue))
@@ -53,7 +56,8 @@ struct RemoteCommandTests {
     }
 
     @Test func aWatchersCommandGetsTextAsDataFromTheFolderAndTheNetwork() async throws {
-        let (bo, id) = (try await served.member("bo"), try await host.post())
+        let bo = try await served.member("bo")
+        let id = try await host.post()
         let asker = try await host.whistles()[0].owner
         try await bo.run("follow", id)
         let command = #"printf '%s|%s\n' "$WHISTLE_ID" "$WHISTLE_MESSAGE" >>seen; cat >>json"#
@@ -74,7 +78,8 @@ struct RemoteCommandTests {
     }
 
     @Test func withTheServerAwayACachedClipPlaysAndTheRestWaitsForSync() async throws {
-        let (bo, id) = (try await served.member("bo"), try await host.post())
+        let bo = try await served.member("bo")
+        let id = try await host.post()
         try await bo.run("config", "set", "player", "/bin/true")
         try await bo.run("download", id, "--format", "mp3")
         try await served.stop()
@@ -100,7 +105,8 @@ struct RemoteCommandTests {
     }
 
     @Test func aSignUpWhoseReplyWasLostCanBeRunAgain() async throws {
-        let (bo, relay) = (try Sandbox(), try Relay(to: Int(served.port) ?? 0))
+        let bo = try Sandbox()
+        let relay = try Relay(to: Int(served.port) ?? 0)
         relay.set(.losingReplies)
         #expect(try await bo.run("signup", "\(relay.url)", "bo").status == 1)
         #expect(try await Sandbox().run("signup", served.url, "bo").errors.includes("taken"))

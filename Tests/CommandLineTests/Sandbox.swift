@@ -83,9 +83,7 @@ struct Sandbox {
     mutating func allowOnly(_ programs: String...) throws {
         try scratch["bin"].createFolder()
         for name in programs {
-            guard let path = ChildProcess.find(name) else {
-                throw Problem(.missingProgram, "\(name) is missing.", hint: "Use scripts/test.")
-            }
+            let path = try requireTool(name)
             symlink(path.cString, scratch["bin/\(name)"].cString)
         }
         variables["PATH"] = "\(scratch["bin"])"

@@ -3,6 +3,7 @@ import TestSupport
 import Testing
 import WhistleClient
 
+@Suite(.bounded)
 struct ServingTests {
     var host: Sandbox
 
@@ -72,7 +73,8 @@ struct ServingTests {
     @Test func aServerKilledDuringUploadsHasLostNothingThatItAcknowledged() async throws {
         try await host.run("config", "set", "server.writes", "0")
         let token = try await host.records(Login.self, ["users", "add", "bo", "--as", "ada"])[0].token
-        let (acknowledged, next) = (Locked([Whistle]()), Locked(0))
+        let acknowledged = Locked([Whistle]())
+        let next = Locked(0)
         for round in 1...4 {
             let served = try await Served(host)
             let bo = try RemoteLibrary(ServerURL(served.url), token: token)
@@ -102,8 +104,8 @@ struct ServingTests {
         #expect(try await host.run("check").status == 0)
     }
 
-    @Test(.enabled(if: ChildProcess.find("caddy") != nil))
-    func theManualsCaddyRecipeCarriesEventsAndLargeUploads() async throws {
+    @Test func theManualsCaddyRecipeCarriesEventsAndLargeUploads() async throws {
+        try requireTool("caddy")
         let port = try ListeningSocket(host: "127.0.0.1", port: 0).port
         for (key, value) in [("server.url", "https://localhost:\(port)"), ("server.proxy", "127.0.0.1")] {
             try await host.run("config", "set", key, value)
@@ -128,7 +130,8 @@ struct ServingTests {
         defer { watcher.stop() }
 
         // A second of sound after a chunk of padding, so that it is large to send and quick to decode.
-        let (wav, padding) = (Clip.tone().wav, 92_200_000)
+        let wav = Clip.tone().wav
+        let padding = 92_200_000
         try bo.scratch.write(
             "start", "RIFF".utf8 + littleEndian(wav.count + padding, 4) + "WAVEJUNK".utf8 + littleEndian(padding, 4))
         try bo.scratch.write("end", Array(wav.dropFirst(12)))

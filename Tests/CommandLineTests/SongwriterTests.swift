@@ -2,6 +2,7 @@ import TestSupport
 import Testing
 import WhistleKit
 
+@Suite(.bounded)
 struct SongwriterTests {
     let ode = "\(projectRoot)/Media/Samples/ode-to-joy.wav"
 

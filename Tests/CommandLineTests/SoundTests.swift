@@ -3,6 +3,7 @@ import TestSupport
 import Testing
 import WhistleKit
 
+@Suite(.bounded)
 struct SoundTests {
     var sandbox: Sandbox
     let microphone = Clip.tone(seconds: 3, rate: 48000)

@@ -11,7 +11,8 @@ final class Terminal: @unchecked Sendable {
 
     init(_ sandbox: Sandbox, columns: UInt16 = 80, _ arguments: String...) throws {
         let screen = try File("/dev/ptmx", flags: O_RDWR | O_NOCTTY)
-        var (locked, size): (Int32, winsize) = (0, winsize(ws_row: 24, ws_col: columns, ws_xpixel: 0, ws_ypixel: 0))
+        var locked: Int32 = 0
+        var size: winsize = winsize(ws_row: 24, ws_col: columns, ws_xpixel: 0, ws_ypixel: 0)
         // TIOCSPTLCK and TIOCGPTPEER, which unlike openpty let the descriptors close on exec.
         _ = ioctl(screen.descriptor, 0x4004_5431, &locked)
         _ = ioctl(screen.descriptor, UInt(TIOCSWINSZ), &size)

@@ -2,6 +2,7 @@ import TestSupport
 import Testing
 import WhistleKit
 
+@Suite(.bounded)
 struct WhistleCommandTests {
     var sandbox: Sandbox
 
@@ -142,7 +143,7 @@ struct WhistleCommandTests {
 
     @Test func ffmpegIsToldToStartNoBLASThreads() async throws {
         try sandbox.scratch.write("memo.m4a", Clip.tone().encoded("-f ipod"))
-        let real = try #require(ChildProcess.find("ffmpeg"))
+        let real = try requireTool("ffmpeg")
         try sandbox.scratch.write(
             "ffmpeg", text: "#!/bin/sh\n[ \"$OPENBLAS_NUM_THREADS\" = 1 ] && exec \(real) \"$@\"\n")
         let script = "chmod +x ffmpeg && OPENBLAS_NUM_THREADS=8 PATH=$PWD:$PATH whistle upload memo.m4a"

@@ -12,7 +12,8 @@ extension Performer {
         var chance = Seeded(seed)
         let sung = perform(song, rate: rate).channels[0]
         let voice = [Float](repeating: 0, count: Int((introduction - 0.25) * Double(rate))) + sung
-        var (guitar, rhythm) = ([Float](repeating: 0, count: voice.count), [Float](repeating: 0, count: voice.count))
+        var guitar = [Float](repeating: 0, count: voice.count)
+        var rhythm = [Float](repeating: 0, count: voice.count)
         func pluck(_ pitch: Double, at start: Int, into sound: inout [Float]) {
             let step = 2 * .pi * 440 * pow(2, (pitch - 69) / 12) / Double(rate)
             for harmonic in stride(from: 1.0, through: min(8, 3 / step), by: 1) {

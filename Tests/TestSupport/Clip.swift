@@ -57,9 +57,12 @@ package struct Clip: Sendable {
     /// The share of a channel's energy, over its middle half, that lies at one frequency.
     package func purity(at hertz: Double, channel: Int = 0) -> Double {
         let samples = channels[channel]
-        var (real, imaginary, energy) = (0.0, 0.0, 1e-12)
+        var real = 0.0
+        var imaginary = 0.0
+        var energy = 1e-12
         for index in samples.count / 4..<samples.count * 3 / 4 {
-            let (value, angle) = (Double(samples[index]), 2 * .pi * hertz * Double(index) / Double(rate))
+            let value = Double(samples[index])
+            let angle = 2 * .pi * hertz * Double(index) / Double(rate)
             real += value * cos(angle)
             imaginary += value * sin(angle)
             energy += value * value
@@ -81,18 +84,4 @@ package struct Clip: Sendable {
 
 package func littleEndian(_ value: Int, _ width: Int) -> [UInt8] {
     (0..<width).map { UInt8(truncatingIfNeeded: value >> (8 * $0)) }
-}
-
-/// Runs a program that must succeed, and returns its output.
-@discardableResult
-package func runTool(_ name: String, _ arguments: [String]) throws -> [UInt8] {
-    let (output, errors) = (try File.inMemory(name: "output"), try File.inMemory(name: "errors"))
-    guard let program = ChildProcess.find(name),
-        try ChildProcess(program, arguments, files: [1: output, 2: errors]).wait()
-    else {
-        let said = String(decoding: try errors.contents(limit: .max), as: UTF8.self)
-        throw Problem(
-            .missingProgram, "\(name) is missing or failed: \(said)", hint: "Run the tests with scripts/test.")
-    }
-    return try output.contents(limit: .max)
 }

@@ -19,7 +19,8 @@ package final class Hosted: Sendable {
     ) async throws {
         scratch = try Scratch()
         var options = Library.Options()
-        (options.cache, options.limits) = (DownloadCache(folder: scratch["cache"]), limits)
+        options.cache = DownloadCache(folder: scratch["cache"])
+        options.limits = limits
         options.stores = try await Stores(variables: TestCluster.newStores().filter { $0.key != unusedStore })
         library = try await Library.open(scratch["library"], as: "ada", options: options)
         var tokens = ["ada": try await library.perform(IssueToken(for: "ada")).token]
@@ -27,12 +28,17 @@ package final class Hosted: Sendable {
         self.tokens = tokens
 
         var serving = ServerOptions()
-        (serving.maximumBytes, serving.maximumSeconds) = (limits.maximumBytes, limits.maximumSeconds)
-        (serving.writesPerMinute, serving.loginsPerHour) = (0, 0)
+        serving.maximumBytes = limits.maximumBytes
+        serving.maximumSeconds = limits.maximumSeconds
+        serving.writesPerMinute = 0
+        serving.loginsPerHour = 0
         serving.hosting.pushHosts = [AddDevice.deadService]
         adjust(&serving)
-        let (socket, lines) = (try ListeningSocket(host: "127.0.0.1", port: 0), Locked(""))
-        (port, url, self.lines) = (socket.port, try ServerURL("http://127.0.0.1:\(socket.port)"), lines)
+        let socket = try ListeningSocket(host: "127.0.0.1", port: 0)
+        let lines = Locked("")
+        port = socket.port
+        url = try ServerURL("http://127.0.0.1:\(socket.port)")
+        self.lines = lines
         server = try Server(library, on: socket, options: serving, decoder: decoder) { more in
             lines.withLock { $0 += more }
         }
@@ -66,7 +72,8 @@ package final class Hosted: Sendable {
     ) async throws -> HTTPReply {
         try await offload { [url, tokens] _ in
             var call = HTTPCall(method, target.hasPrefix("/") ? target : "/api/v1/" + target)
-            (call.headers, call.body) = (headers, body.map { [.bytes($0)] })
+            call.headers = headers
+            call.body = body.map { [.bytes($0)] }
             call.headers["Authorization"] = tokens[name].map { "Bearer \($0)" } ?? headers["Authorization"]
             return try HTTPClient(url).send(call)
         }

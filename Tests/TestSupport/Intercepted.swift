@@ -10,7 +10,9 @@ package struct Intercepted: AssetStore {
         _ inner: any AssetStore, afterStoring: @escaping @Sendable () throws -> Void = {},
         beforeRemoving: @escaping @Sendable () -> Void = {}
     ) {
-        (self.inner, self.afterStoring, self.beforeRemoving) = (inner, afterStoring, beforeRemoving)
+        self.inner = inner
+        self.afterStoring = afterStoring
+        self.beforeRemoving = beforeRemoving
     }
 
     package var name: String { inner.name }

@@ -28,7 +28,9 @@ package struct Performer: Sendable {
     package func perform(_ notes: [(pitch: Double, seconds: Double)], rate: Int = 10_000) -> Clip {
         var chance = Seeded(seed)
         let shift = centre - notes.map(\.pitch).sorted()[notes.count / 2]
-        var (dry, phase, pitch) = ([Double](repeating: 0, count: rate / 4), 0.0, notes[0].pitch + shift)
+        var dry = [Double](repeating: 0, count: rate / 4)
+        var phase = 0.0
+        var pitch = notes[0].pitch + shift
         for note in notes {
             let target =
                 note.pitch + shift + sloppiness * .random(in: -1...1, using: &chance) + drift * Double(dry.count)
@@ -62,7 +64,8 @@ package struct Performer: Sendable {
 
 /// A song that is in no tunebook: a seeded random walk.
 package func inventedSong(_ seed: Int, notes: Int = 20) -> [(pitch: Double, seconds: Double)] {
-    var (chance, degree) = (Seeded(seed), 5)
+    var chance = Seeded(seed)
+    var degree = 5
     let scale: [Double] = [55, 57, 59, 60, 62, 64, 65, 67, 69, 71, 72]
     return (0..<notes).map { _ in
         degree = abs(degree + [-3, -2, -1, 1, 2, 3][Int.random(in: 0..<6, using: &chance)])

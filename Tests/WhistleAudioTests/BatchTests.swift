@@ -4,6 +4,7 @@ import WhistleSystem
 
 @testable import WhistleAudio
 
+@Suite(.bounded)
 struct BatchTests {
     let scratch: Scratch
 

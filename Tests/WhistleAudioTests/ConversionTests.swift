@@ -5,6 +5,7 @@ import WhistleSystem
 
 @testable import WhistleAudio
 
+@Suite(.bounded)
 struct ConversionTests {
     let scratch: Scratch
 

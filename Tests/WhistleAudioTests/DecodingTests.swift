@@ -4,6 +4,7 @@ import WhistleSystem
 
 @testable import WhistleAudio
 
+@Suite(.bounded)
 struct DecodingTests {
     let scratch: Scratch
     let tone = Clip.tone(seconds: 3, rate: 16000)

@@ -2,6 +2,7 @@ import TestSupport
 import Testing
 import WhistleClient
 
+@Suite(.bounded)
 struct PoorConnectionTests {
     let hosted: Hosted
     let relay: Relay
@@ -17,7 +18,8 @@ struct PoorConnectionTests {
 
     @Test(arguments: [Relay.Fault.offline, .losingReplies])
     func whatCouldNotBeSentIsSentExactlyOnce(fault: Relay.Fault) async throws {
-        let (asked, file) = (try await hosted.post(), try hosted.clip(1))
+        let asked = try await hosted.post()
+        let file = try hosted.clip(1)
         let bytes = try file.read()
         relay.set(fault)
         #expect(try await !outbox.upload(Upload(file, details: .init(visibility: .private)), to: bo).isSent)
@@ -103,7 +105,8 @@ struct PoorConnectionTests {
     }
 
     @Test func aCachedClipPlaysOfflineUntilTheServerSaysItIsGone() async throws {
-        let (heard, unheard) = (try await hosted.post(0), try await hosted.post(1))
+        let heard = try await hosted.post(0)
+        let unheard = try await hosted.post(1)
         let before = try await bo.perform(GetWhistle(heard.id))
         _ = try await bo.download(Download(heard.id, format: .flac))
         relay.set(.offline)

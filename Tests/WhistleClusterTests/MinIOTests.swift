@@ -8,7 +8,8 @@ import WhistleSystem
 @testable import WhistleCluster
 
 /// A second store, which checks signatures strictly and can keep versions. Each test has its own bucket.
-@Suite(.enabled(if: environmentVariable("WHISTLE_TEST_MINIO") != nil))
+@Suite(
+    .enabled(if: environmentVariable("WHISTLE_TEST_MINIO") != nil, "It runs under scripts/test --cluster."), .bounded)
 struct MinIOTests {
     let scratch: Scratch
     let name = "b" + [UInt8].random(count: 6).hex

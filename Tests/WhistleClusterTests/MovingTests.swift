@@ -4,19 +4,23 @@ import WhistleCluster
 
 @testable import WhistleKit
 
-@Suite(.enabled(if: TestCluster.isRunning))
+@Suite(.enabled(if: TestCluster.isRunning, "It runs under scripts/test --cluster."), .bounded)
 struct MovingTests {
     let scratch: Scratch
     let variables: [String: String]
 
-    init() async throws { (scratch, variables) = (try Scratch(), try await TestCluster.newStores()) }
+    init() async throws {
+        scratch = try Scratch()
+        variables = try await TestCluster.newStores()
+    }
 
     func clip(_ number: Int) throws -> Upload { Upload(try scratch.write("\(number).wav", Clip.numbered(number).wav)) }
 
     @Test(arguments: ["", "WHISTLE_DATABASE", "WHISTLE_ASSETS"])
     func aLibraryMigratesThereAndBackAndIsBackedUpAndRestoredWhole(without: String) async throws {
         let variables = variables.filter { $0.key != without }
-        let (folder, stores) = (try await machine([:], in: scratch), try Stores(variables: variables))
+        let folder = try await machine([:], in: scratch)
+        let stores = try Stores(variables: variables)
         for number in 0..<3 { _ = try await folder.upload(clip(number)) }
         let ids = try await folder.all(ListWhistles()).map(\.id)
         try await folder.perform(
@@ -34,7 +38,7 @@ struct MovingTests {
         try victim.flipLastBit()
         #expect(
             await problem { try await Library.migrate(folder.folder, stores: stores, back: false) }?.code == .damaged)
-        #expect(await problem { try await machine(variables, in: scratch) } != nil)
+        #expect(await problem { try await machine(variables, in: scratch) }?.code == .busy)
         try victim.flipLastBit()
         #expect(
             try await Library.migrate(folder.folder, stores: stores, back: false).copied
@@ -42,10 +46,13 @@ struct MovingTests {
         let moved = try await machine(variables, in: scratch)
         #expect(try await contents(moved) == before)
         #expect(try await moved.all(ListWhistles(search: "ete")).map(\.id) == [ids[0]])
-        #expect(await problem { try await Library.migrate(folder.folder, stores: stores, back: false) } != nil)
+        #expect(
+            await problem { try await Library.migrate(folder.folder, stores: stores, back: false) }?.code
+                == .invalidInput)
 
         try await moved.backUp(Backup(to: scratch["backup"]))
-        var (restore, fresh) = (Restore(into: scratch["restored"]), try await TestCluster.newStores())
+        var restore = Restore(into: scratch["restored"])
+        var fresh = try await TestCluster.newStores()
         fresh[without] = nil
         restore.stores = try Stores(variables: fresh)
         try await BackupFolder(scratch["backup"]).restore(restore)
@@ -56,13 +63,15 @@ struct MovingTests {
 
         try await moved.perform(AddUser("cy"))
         #expect(try moved.database.read { try $0.count("SELECT seq FROM person WHERE name = 'cy'") } > 3)
-        let (later, home) = (try await contents(moved), without.isEmpty ? "back" : "one")
+        let later = try await contents(moved)
+        let home = without.isEmpty ? "back" : "one"
         _ = try await Library.migrate(scratch[home], stores: stores, back: true)
         #expect(try await contents(machine([:], in: scratch, home)) == later)
     }
 
     @Test func aForgottenVariableReplacesNothingAndOpensNoOldCopy() async throws {
-        let (folder, stores) = (try await machine([:], in: scratch), try Stores(variables: variables))
+        let folder = try await machine([:], in: scratch)
+        let stores = try Stores(variables: variables)
         _ = try await folder.upload(clip(0))
         try await folder.backUp(Backup(to: scratch["backup"]))
         try await BackupFolder(scratch["backup"]).restore(Restore(into: scratch["twin"]))
@@ -74,7 +83,7 @@ struct MovingTests {
 
         let half = try Stores(variables: variables.filter { $0.key != "WHISTLE_ASSETS" })
         for old in [folder.folder, scratch["twin"]] {
-            #expect(await problem { try await Library.migrate(old, stores: half, back: false) } != nil)
+            #expect(await problem { try await Library.migrate(old, stores: half, back: false) }?.code == .invalidInput)
         }
         #expect(try await moved.all(ListWhistles()).count == 2)
         #expect(await problem { try await machine([:], in: scratch) }?.message.includes("has been migrated") == true)
@@ -82,7 +91,7 @@ struct MovingTests {
         _ = try await Library.reopen(folder.folder, stores: Stores())
         let reopened = try await machine([:], in: scratch)
         #expect(try await reopened.all(ListWhistles()).count == 1)
-        #expect(await problem { try await reopened.backUp(Backup(to: scratch["backup"])) } != nil)
+        #expect(await problem { try await reopened.backUp(Backup(to: scratch["backup"])) }?.code == .invalidInput)
     }
 
     @Test func aLibraryWithNoRecordingsYetKeepsToItsFirstStore() async throws {
@@ -98,14 +107,15 @@ struct MovingTests {
 
     @Test(arguments: ["WHISTLE_DATABASE", "WHISTLE_ASSETS"])
     func aLibraryMovesOneHalfAndThenTheOther(later: String) async throws {
-        let (folder, first) = (try await machine([:], in: scratch), variables.filter { $0.key != later })
+        let folder = try await machine([:], in: scratch)
+        let first = variables.filter { $0.key != later }
         _ = try await folder.upload(clip(0))
         _ = try await Library.migrate(folder.folder, stores: Stores(variables: first), back: false)
         _ = try await machine(first, in: scratch).upload(clip(1))
         _ = try await Library.migrate(folder.folder, stores: Stores(variables: variables), back: false)
         let moved = try await machine(variables, in: scratch, "two")
         #expect(try await (moved.all(ListWhistles()).count, moved.check().damage) == (2, []))
-        #expect(await problem { try await machine(first, in: scratch) } != nil)
+        #expect(await problem { try await machine(first, in: scratch) }?.code == .invalidInput)
     }
 
     @Test(arguments: ["SECRET/more", "more@SECRET"])

@@ -5,20 +5,22 @@ import WhistleCluster
 
 @testable import WhistleKit
 
-@Suite(.enabled(if: TestCluster.isRunning))
+@Suite(.enabled(if: TestCluster.isRunning, "It runs under scripts/test --cluster."), .bounded)
 struct ObjectStoreTests {
     let scratch: Scratch
     let variables: [String: String]
 
-    init() async throws { (scratch, variables) = (try Scratch(), try await TestCluster.newStores()) }
+    init() async throws {
+        scratch = try Scratch()
+        variables = try await TestCluster.newStores()
+    }
 
     func clip(_ number: Int) throws -> Upload { Upload(try scratch.write("\(number).wav", Clip.numbered(number).wav)) }
 
     @Test func objectsAreSignedChecksummedAndListedInPages() async throws {
         let url = try #require(variables["WHISTLE_ASSETS"]) + "/a b+é&c"
-        let (store, area) = (
-            try S3AssetStore(url, variables: variables, pageSize: 2), try StagingArea(in: scratch["staging"])
-        )
+        let store = try S3AssetStore(url, variables: variables, pageSize: 2)
+        let area = try StagingArea(in: scratch["staging"])
         let staged = try (0..<5).map {
             try area.stage(File(scratch.write("file", Clip.numbered($0, seconds: $0 == 0 ? 90 : 1).wav))) { _ in }
         }
@@ -40,8 +42,10 @@ struct ObjectStoreTests {
 
     @Test func anUploadWaitsForAnotherMachinesRemovalOfTheSameBytes() async throws {
         var one = try await machine(variables, in: scratch)
-        let (two, upload) = (try await machine(variables, in: scratch, "two"), try clip(0))
-        let (isStalled, go) = (Locked(false), DispatchSemaphore(value: 0))
+        let two = try await machine(variables, in: scratch, "two")
+        let upload = try clip(0)
+        let isStalled = Locked(false)
+        let go = DispatchSemaphore(value: 0)
         one.assets = Intercepted(
             one.assets,
             beforeRemoving: {
@@ -51,12 +55,11 @@ struct ObjectStoreTests {
         let first = try await one.upload(upload).whistle
         async let deletion = { [one] in try await one.perform(DeleteWhistle(first.id)) }()
         #expect(try await eventually { isStalled.withLock { $0 } })
-        async let second = two.upload(upload)
-        #expect(try await eventually { try !two.stagingFolder.files().isEmpty })
-        // Time for an upload that did not wait to finish, and so to lose its bytes.
-        try await Task.sleep(for: .seconds(2))
+        // The removal is held for longer than an upload waits, so one that did not wait would succeed, and lose its bytes.
+        #expect(await problem { try await two.upload(upload) }?.code == .busy)
         go.signal()
-        let (_, again) = try await (deletion, second)
+        _ = try await deletion
+        let again = try await two.upload(upload)
         #expect(
             try await (two.check().damage, two.download(Download(again.whistle.id)).hash) == ([], first.audio?.sha256))
     }

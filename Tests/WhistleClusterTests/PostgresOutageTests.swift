@@ -7,7 +7,9 @@ import WhistleSystem
 @testable import WhistleCluster
 
 /// On a PostgreSQL that no other suite uses, and through PgBouncer in transaction mode.
-@Suite(.serialized, .enabled(if: environmentVariable("WHISTLE_TEST_SPARE") != nil))
+@Suite(
+    .serialized,
+    .enabled(if: environmentVariable("WHISTLE_TEST_SPARE") != nil, "It runs under scripts/test --cluster."), .bounded)
 struct PostgresOutageTests {
     let direct = environmentVariable("WHISTLE_TEST_SPARE") ?? ""
     let pooled = environmentVariable("WHISTLE_TEST_POOLER") ?? ""
@@ -36,7 +38,9 @@ struct PostgresOutageTests {
     }
 
     @Test func aFrozenServerIsBusyUntilItThaws() async throws {
-        let (reader, writer, behindPooler) = try await (open(direct), open(direct), open(pooled))
+        let reader = try await open(direct)
+        let writer = try await open(direct)
+        let behindPooler = try await open(pooled)
         #expect(try await eventually { reader.changeHint != nil })
         let frozen = Locked<[pid_t]>([])
         func thaw() { for process in frozen.withLock({ $0 }) { kill(process, SIGCONT) } }
@@ -67,7 +71,9 @@ struct PostgresOutageTests {
     }
 
     @Test func aLongStatementGoesOnWhileAFrozenSessionIsGivenUp() async throws {
-        let (stuck, working, behindPooler) = try await (open(direct), open(direct), open(pooled))
+        let stuck = try await open(direct)
+        let working = try await open(direct)
+        let behindPooler = try await open(pooled)
         let session = pid_t(try await ask(stuck, "SELECT pg_backend_pid()"))
         try #require(session > 1)
         kill(session, SIGSTOP)

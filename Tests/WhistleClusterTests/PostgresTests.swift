@@ -8,18 +8,20 @@ import WhistleCluster
 /// A library on stores of its own, as another machine would open it.
 func machine(_ variables: [String: String], in scratch: Scratch, _ name: String = "one") async throws -> Library {
     var options = Library.Options()
-    (options.stores, options.cache) = (
-        try Stores(variables: variables), DownloadCache(folder: scratch["\(name)-cache"])
-    )
+    options.stores = try Stores(variables: variables)
+    options.cache = DownloadCache(folder: scratch["\(name)-cache"])
     return try await Library.open(scratch[name], as: "ada", options: options)
 }
 
-@Suite(.enabled(if: TestCluster.isRunning))
+@Suite(.enabled(if: TestCluster.isRunning, "It runs under scripts/test --cluster."), .bounded)
 struct PostgresTests {
     let scratch: Scratch
     let variables: [String: String]
 
-    init() async throws { (scratch, variables) = (try Scratch(), try await TestCluster.newStores()) }
+    init() async throws {
+        scratch = try Scratch()
+        variables = try await TestCluster.newStores()
+    }
 
     @Test func serversThatStartTogetherMigrateOnceToTheSameSchemaAsSQLites() async throws {
         let libraries = try await withThrowingTaskGroup(of: Library.self) { group in
@@ -73,12 +75,15 @@ struct PostgresTests {
     }
 
     @Test func theFeedDoesNotPassATransactionThatCommitsLate() async throws {
-        let (one, two) = (try await machine(variables, in: scratch), try await machine(variables, in: scratch, "two"))
+        let one = try await machine(variables, in: scratch)
+        let two = try await machine(variables, in: scratch, "two")
         try await one.perform(CreateChannel("first"))
         try await two.perform(AddUser("bo"))
         #expect(try await eventually { two.changeHint != nil })
-        let (start, hint) = (try await two.perform(ListChanges(after: ListChanges.now)).next, two.changeHint)
-        let (isNumbered, mayCommit) = (Locked(false), DispatchSemaphore(value: 0))
+        let start = try await two.perform(ListChanges(after: ListChanges.now)).next
+        let hint = two.changeHint
+        let isNumbered = Locked(false)
+        let mayCommit = DispatchSemaphore(value: 0)
         async let slow: Void = offload { _ in
             try one.database.write { transaction in
                 let changes = ChangeLog(transaction: transaction, now: .timestamp)

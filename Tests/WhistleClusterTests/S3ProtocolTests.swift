@@ -9,6 +9,7 @@ import WhistleSystem
 @testable import WhistleCluster
 
 /// What needs no real store.
+@Suite(.bounded)
 struct S3ProtocolTests {
     let keys = ["AWS_ACCESS_KEY_ID": "key", "AWS_SECRET_ACCESS_KEY": "secret"]
 
@@ -74,7 +75,8 @@ struct S3ProtocolTests {
 
     @Test func transfersThatMoveAreNotCut() async throws {
         // Far more than the kernel's buffers take at once.
-        let (pieces, pieceBytes) = (24, 1_500_000)
+        let pieces = 24
+        let pieceBytes = 1_500_000
         let fake = try FakeStore { line, wire in
             let isUpload = line.hasPrefix("PUT")
             FakeStore.say(isUpload ? "HTTP/1.1 100 Continue\r\n\r\n" : FakeStore.head(length: pieces), to: wire)

@@ -3,6 +3,7 @@ import Testing
 import WhistleHTTP
 import WhistleSystem
 
+@Suite(.bounded)
 struct SyntaxTests {
     @Test func aRangeIsReadAsTheStandardSays() {
         let cases: [String: ByteRange] = [
@@ -33,7 +34,8 @@ struct SyntaxTests {
             "example.org", "ftp://a", "http://", "http://a@b", "http://a:99999", "http://a b", "http://a/b",
             "http://a\\@b",
         ] {
-            #expect(throws: Problem.self, "\(text)") { try ServerURL(text) }
+            let refusal = #expect(throws: Problem.self) { try ServerURL(text) }
+            #expect(refusal?.message.includes("a server's address") == true, "\(text)")
         }
     }
 
@@ -52,7 +54,8 @@ struct SyntaxTests {
             ServerSentEvents.event(id: "1", data: Array("é: x".utf8)) + ServerSentEvents.heartbeat
             + "id: 2\r\n\r\n".utf8
         for cut in bytes.indices {
-            var (reader, seen) = (ServerSentEvents(), [String]())
+            var reader = ServerSentEvents()
+            var seen = [String]()
             for piece in [bytes[..<cut], bytes[cut...]] {
                 try reader.read(piece) { seen.append("\($0 ?? "-") \($1 ?? "-")") }
             }

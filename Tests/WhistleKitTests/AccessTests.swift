@@ -3,14 +3,15 @@ import Testing
 
 @testable import WhistleKit
 
-@Suite(Contract())
+@Suite(Contract(), .bounded)
 struct AccessTests {
     @Test(arguments: Visibility.all)
     func aStrangerGetsOnlyWhatTheVisibilityAllows(visibility: Visibility) async throws {
         let world = try await World()
         let whistle = try await world.post(.init(title: "Needle", visibility: visibility))
         let guess = try await world.ada.suggest("Mine", on: whistle)
-        let (id, bo) = (whistle.id, world.bo)
+        let id = whistle.id
+        let bo = world.bo
 
         let opening: [any Request] = [
             GetWhistle(id), GetWaveform(of: id), ListSuggestions(for: id), AddSuggestion(to: id, title: "x"),
@@ -49,9 +50,8 @@ struct AccessTests {
         try await world.post(by: world.bo)
         let secrets = ["Elm", "Zoo", "Greenwich", try Digest.of(memo.read())]
 
-        let (own, others) = (
-            try await world.ada.all(ListWhistles(user: "ada"))[0], try await world.bo.all(ListWhistles(user: "ada"))[0]
-        )
+        let own = try await world.ada.all(ListWhistles(user: "ada"))[0]
+        let others = try await world.bo.all(ListWhistles(user: "ada"))[0]
         let download = try await world.bo.download(Download(own.id, format: .flac))
         let seen =
             try JSON.text(others) + "\(download.path ?? "")"
@@ -75,7 +75,8 @@ struct AccessTests {
 
     @Test func idsAreReadGenerouslyButNeverGuessed() async throws {
         let world = try await World()
-        let (first, second) = (try await world.post(), try await world.post())
+        let first = try await world.post()
+        let second = try await world.post()
         try world.library.database.write {
             try $0.execute("UPDATE whistle SET id = '10a000000000' WHERE id = \(first.id)")
             try $0.execute("UPDATE whistle SET id = '10b000000000' WHERE id = \(second.id)")

@@ -5,7 +5,7 @@ import Testing
 @testable import WhistleKit
 
 /// From many people's guesses to one answer, and the credit for it.
-@Suite(Contract())
+@Suite(Contract(), .bounded)
 struct AnswerTests {
     let world: World
 
@@ -154,7 +154,8 @@ struct AnswerTests {
     @Test func titlesAreOfferedOnlyFromWhatEveryListenerCouldSee() async throws {
         try await solve(world.post(), as: "Zebra Crossing", by: world.bo)
         try await solve(world.post(.init(visibility: .private)), as: "Zebra Secret", by: world.ada)
-        let (open, memo) = (try await world.post(), try await world.post(.init(visibility: .private)))
+        let open = try await world.post()
+        let memo = try await world.post(.init(visibility: .private))
         try await world.bo.suggest("Zebra Guess", on: open)
         func offered(_ search: String, on whistle: Whistle) async throws -> [String] {
             try await world.ada.perform(CompleteTitle(search, for: whistle.id)).map(\.title)
@@ -200,7 +201,9 @@ struct AnswerTests {
     }
 
     @Test func anAskerIsRemindedOnceOfGuessesThatHaveWaited() async throws {
-        let (waiting, judged, own) = try await (world.post(.init(title: "The lift one")), world.post(), world.post())
+        let waiting = try await world.post(.init(title: "The lift one"))
+        let judged = try await world.post()
+        let own = try await world.post()
         try await world.bo.suggest("One", on: waiting)
         try await world.ada.perform(RejectSuggestion(world.bo.suggest("Two", on: judged).id))
         try await world.ada.suggest("Three", on: own)

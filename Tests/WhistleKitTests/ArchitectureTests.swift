@@ -3,6 +3,7 @@ import Testing
 import WhistleSystem
 
 /// The rules in docs/architecture.md, which the compiler cannot hold within one module.
+@Suite(.bounded)
 struct ArchitectureTests {
     struct Source {
         let folder: String
@@ -17,7 +18,7 @@ struct ArchitectureTests {
         ["Accounts", "Channels", "Messages", "Sharing", "Moderation", "Notices", "Push", "Feed"],
         ["Uploads", "Import", "TuneFiles", "Export", "Notes", "Sealing", "Backup", "Stores", "Maintenance"],
     ]
-    static let knowEveryTier = ["Context", "Routes", "WhistleService", "Followers", "Library", "RunningJobs"]
+    static let knowEveryTier = ["Context", "Routes", "WhistleService", "Followers", "Library", "Library+Jobs"]
 
     let sources: [Source]
 
@@ -58,6 +59,17 @@ struct ArchitectureTests {
             let later = Set(unquoted.flatMap { words(in: $0.element) }).filter { homes[$0, default: 0] > ownTier }
             #expect(later == [], "\(source.folder)/\(source.name)")
         }
+    }
+
+    @Test func everySuiteHasATimeLimit() throws {
+        let files = try (projectRoot / "Tests").files().filter { $0.name.hasSuffix("Tests.swift") }
+        #expect(try files.count > 50 && files.filter { try !$0.readText().includes(".bounded") } == [])
+    }
+
+    /// The web page hides a hint only if its problem has a command.
+    @Test func noHintNamesACommandInPlainText() {
+        let lines = sources.flatMap(\.code.lines)
+        #expect(lines.filter { $0.includes("hint: ") && $0.includes("`") } == [])
     }
 
     @Test(arguments: [

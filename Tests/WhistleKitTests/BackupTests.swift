@@ -3,6 +3,7 @@ import Testing
 
 @testable import WhistleKit
 
+@Suite(.bounded)
 struct BackupTests {
     /// Every row, but for the pins, which a restore drops.
     func dump(_ database: LocalPath) throws -> [Substring] {
@@ -12,7 +13,8 @@ struct BackupTests {
 
     @Test func aRestoredLibraryIsTheSameAndTheNextBackupCopiesOnlyWhatIsNew() async throws {
         let world = try await World()
-        let (request, restored) = (Backup(to: world.scratch["backup"]), world.scratch["restored"])
+        let request = Backup(to: world.scratch["backup"])
+        let restored = world.scratch["restored"]
         let gone = try await world.post()
         try await world.bo.suggest("Air", on: world.post(.init(fields: ["mood": "calm"])))
         let first = try await world.library.backUp(request)
@@ -28,7 +30,11 @@ struct BackupTests {
 
         var earlier = Restore(into: world.scratch["earlier"])
         earlier.snapshot = first.snapshot.id
+        earlier.cache = world.library.options.cache
+        let staleIndex = try earlier.cache.indexFolder(for: world.scratch["earlier"].bytes) / "tunes/0"
+        try staleIndex.write([])
         try await request.folder.restore(earlier)
+        #expect(try !staleIndex.exists())
         let old = try await Library.open(world.scratch["earlier"], as: "ada", options: world.library.options)
         #expect(try await old.download(Download(gone.id)).hash == gone.audio?.sha256)
 
@@ -86,7 +92,8 @@ struct BackupTests {
             try await BackupFolder(hosted.scratch["backup"]).restore(request)
             let restored = try await Library.open(
                 hosted.scratch[snapshot.id], as: "bo", options: hosted.library.options)
-            let (found, all) = (try await restored.all(ListOwnRecords()).map(\.whistle), posted.withLock { $0 })
+            let found = try await restored.all(ListOwnRecords()).map(\.whistle)
+            let all = posted.withLock { $0 }
             let start = try #require(all.firstIndex { $0.id == found.first?.id })
             #expect((3...4).contains(found.count) && found == Array(all[start...].prefix(found.count)))
             for (index, whistle) in found.enumerated() {
@@ -99,7 +106,8 @@ struct BackupTests {
 
     @Test func damageOnEitherSideIsFoundAndNeverSpreads() async throws {
         let world = try await World()
-        var (backup, restore) = (Backup(to: world.scratch["backup"]), Restore(into: world.scratch["restored"]))
+        var backup = Backup(to: world.scratch["backup"])
+        var restore = Restore(into: world.scratch["restored"])
         let hash = try #require(await world.post().audio?.sha256)
         try await world.post()
         let snapshot = try await world.library.backUp(backup).snapshot
@@ -118,7 +126,8 @@ struct BackupTests {
         #expect(try await world.library.backUp(Backup(to: world.scratch["other"])).snapshot.missing == [hash])
 
         try backup.folder.file(of: snapshot.id, "sqlite").flipLastBit()
-        (restore.library, restore.snapshot) = (world.scratch["third"], snapshot.id)
+        restore.library = world.scratch["third"]
+        restore.snapshot = snapshot.id
         #expect(await problem { try await backup.folder.restore(restore) }?.message.includes("has changed") == true)
         let other = try await World()
         #expect(await problem { try await other.library.backUp(backup) }?.message.includes("another library") == true)

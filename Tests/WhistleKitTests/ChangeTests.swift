@@ -3,7 +3,7 @@ import Testing
 
 @testable import WhistleKit
 
-@Suite(Contract())
+@Suite(Contract(), .bounded)
 struct ChangeTests {
     let world: World
 
@@ -39,8 +39,10 @@ struct ChangeTests {
     /// Whatever happens, someone who applies the feed ends with exactly what they could list.
     @Test(arguments: [1, 2])
     func aMirrorOfTheFeedEqualsTheLibrary(seed: Int) async throws {
-        var (chance, token) = (Seeded(seed), "0")
-        var (whistles, suggestions) = ([String: Whistle](), [String: Suggestion]())
+        var chance = Seeded(seed)
+        var token = "0"
+        var whistles = [String: Whistle]()
+        var suggestions = [String: Suggestion]()
         for step in 0..<70 {
             let person = try #require([world.ada, world.bo, world.cy].randomElement(using: &chance))
             let visibility = Visibility.all.randomElement(using: &chance)
@@ -67,7 +69,8 @@ struct ChangeTests {
             repeat {
                 page = try await world.bo.perform(ListChanges(after: token, limit: 3))
                 for change in page.items {
-                    (whistles[change.id], suggestions[change.id]) = (change.whistle, change.suggestion)
+                    whistles[change.id] = change.whistle
+                    suggestions[change.id] = change.suggestion
                 }
                 token = page.next
             } while page.more
@@ -79,7 +82,8 @@ struct ChangeTests {
     }
 
     @Test func aWatcherGetsThePastAndThenWhatAnotherProcessDoes() async throws {
-        let (first, seen) = (try await world.post(), Locked([String]()))
+        let first = try await world.post()
+        let seen = Locked([String]())
         let watcher = Task { [world] in
             try await world.bo.watch(ListChanges()) { change in seen.withLock { $0.append(change.id) } }
         }

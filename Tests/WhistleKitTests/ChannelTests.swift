@@ -12,7 +12,7 @@ extension World {
     }
 }
 
-@Suite(Contract())
+@Suite(Contract(), .bounded)
 struct ChannelTests {
     @Test func aRoomHoldsMessagesAndWhistlesInOrderAndTellsItsMembers() async throws {
         let world = try await World()
@@ -80,10 +80,8 @@ struct ChannelTests {
     @Test func whatIsSaidUnderAWhistleInAPrivateChannelStaysThere() async throws {
         let world = try await World()
         try await world.channel()
-        let (whistle, clip) = (
-            try await world.post(.init(channel: "choir"), by: world.bo),
-            try await world.post(.init(visibility: .private))
-        )
+        let whistle = try await world.post(.init(channel: "choir"), by: world.bo)
+        let clip = try await world.post(.init(visibility: .private))
         let comment = try await world.ada.perform(AddComment(on: whistle.id, text: "Family secret", clip: clip.id))
         let said = try await world.bo.perform(Say("Regretted", in: "choir"))
         try await world.bo.edit(whistle, .init(visibility: .public))
@@ -105,7 +103,8 @@ struct ChannelTests {
     @Test func aRemovedMembersStreamEnds() async throws {
         let world = try await World()
         try await world.channel()
-        let (heard, start) = (Locked([String?]()), try await world.bo.perform(ListChanges(after: ListChanges.now)).next)
+        let heard = Locked([String?]())
+        let start = try await world.bo.perform(ListChanges(after: ListChanges.now)).next
         let watching = Task { [bo = world.bo] in
             try await bo.watch(ListChanges(after: start, channel: "choir", kind: .message)) { change in
                 heard.withLock { $0.append(change.message?.text) }
@@ -126,10 +125,8 @@ struct ChannelTests {
             .init(channel: "choir"), file: world.scratch.write("a.wav", Performer.whistler.perform(inventedSong(4)).wav)
         )
         try await world.ada.perform(AcceptSuggestion(world.ada.suggest("Our hymn", on: source).id))
-        let (inside, outside) = (
-            try await world.post(.init(channel: "choir"), by: world.bo, file: hum),
-            try await world.post(by: world.bo, file: hum)
-        )
+        let inside = try await world.post(.init(channel: "choir"), by: world.bo, file: hum)
+        let outside = try await world.post(by: world.bo, file: hum)
         let own = try await world.post(.init(visibility: .private), by: world.bo, file: hum)
         #expect([inside, outside, own].map(\.suggestionCount) == [1, 0, 1])
         #expect(try await world.cy.perform(Identify(outside.id, clipsOnly: true)).matches == [])
@@ -170,7 +167,8 @@ struct ChannelTests {
 
     @Test func aCommentsClipCanBeHeardByItsReadersAndNothingMore() async throws {
         let world = try await World()
-        let (asked, clip) = (try await world.post(), try await world.post(.init(visibility: .private), by: world.bo))
+        let asked = try await world.post()
+        let clip = try await world.post(.init(visibility: .private), by: world.bo)
         #expect(
             await problem { try await world.cy.perform(AddComment(on: asked.id, clip: clip.id)) }?.code == .notFound)
         let comment = try await world.bo.perform(AddComment(on: asked.id, text: "Did you mean this?", clip: clip.id))

@@ -3,14 +3,19 @@ import Testing
 
 @testable import WhistleKit
 
+@Suite(.bounded)
 struct CommunityFeedTests {
     /// The feed keeps its own account of who could see what, so this holds it to `Access`.
     @Test(arguments: 1...3)
     func applyingTheFeedGivesExactlyWhatEachPersonCanRead(seed: Int) async throws {
         let world = try await World()
         let people = ["ada": world.ada, "bo": world.bo, "cy": world.cy]
-        var (chance, places, known) = (Seeded(seed), [String: String](), [String: Set<String>]())
-        var (whistles, items, done) = ([Whistle](), [String](), Set<String>())
+        var chance = Seeded(seed)
+        var places = [String: String]()
+        var known = [String: Set<String>]()
+        var whistles = [Whistle]()
+        var items = [String]()
+        var done = Set<String>()
         func pick<Item>(_ choices: [Item]) -> Item { choices[Int.random(in: choices.indices, using: &chance)] }
         func oneOf(_ requests: [any Request]) -> any Request { pick(requests) }
 
@@ -19,9 +24,10 @@ struct CommunityFeedTests {
                 whistles.append(
                     try await world.post(.init(visibility: pick(Visibility.all)), by: pick([world.ada, world.cy])))
             }
-            let (whistle, room, name, other) = (
-                pick(whistles), pick(["shut", "shut", "open"]), pick(["ada", "bo", "cy"]), pick(["ada", "bo", "cy"])
-            )
+            let whistle = pick(whistles)
+            let room = pick(["shut", "shut", "open"])
+            let name = pick(["ada", "bo", "cy"])
+            let other = pick(["ada", "bo", "cy"])
             let item = pick(items + [whistle.id.rawValue, whistle.id.rawValue])
             let choices: [(String, any Request)] = [
                 (name, CreateChannel(room, isPrivate: room == "shut")), (name, InviteToChannel(other, to: room)),

@@ -3,7 +3,7 @@ import Testing
 
 @testable import WhistleKit
 
-@Suite(Contract())
+@Suite(Contract(), .bounded)
 struct CrowdTests {
     @Test func fillingAPrivateChannelWritesAFewChangesForEachMember() async throws {
         let world = try await World()
@@ -15,9 +15,8 @@ struct CrowdTests {
         }
         #expect(try world.count("change") < 6 * 40)
         let whistle = try await world.post(.init(channel: "choir"))
-        let (rows, token) = (
-            try world.count("change"), try await world.bo.perform(ListChanges(after: ListChanges.now)).next
-        )
+        let rows = try world.count("change")
+        let token = try await world.bo.perform(ListChanges(after: ListChanges.now)).next
         try await world.ada.edit(whistle, .init(title: "Alto"))
         #expect(try world.count("change") - rows < 5)
         #expect(try await world.bo.perform(ListChanges(after: token)).items.map(\.id).contains(whistle.id.rawValue))

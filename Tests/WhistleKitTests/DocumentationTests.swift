@@ -2,6 +2,7 @@ import TestSupport
 import Testing
 import WhistleKit
 
+@Suite(.bounded)
 struct DocumentationTests {
     /// Compiled here, the example could use `package` API by mistake. As a file of no package, it cannot.
     @Test func theExampleNeedsOnlyThePublicAPI() throws {
@@ -25,6 +26,11 @@ struct DocumentationTests {
         let whistle = try await askAndAnswer(
             folder: scratch["library"], cache: scratch["cache"], clip: projectRoot / "Media/Samples/ode-to-joy.wav",
             copy: scratch["copy.mp3"])
+        let hum = projectRoot / "Media/Samples/greensleeves.flac"
+        var options = Library.Options()
+        options.cache = DownloadCache(folder: scratch["cache"])
+        #expect(
+            try await nameTheTune(in: hum, using: Library.open(scratch["library"], options: options)) == "Greensleeves")
         #expect(whistle.answer?.title == "Ode to Joy" && whistle.title == "Found it")
         #expect(
             abs(try await RecordingFile(scratch["copy.mp3"]).inspect().audio.seconds - (whistle.audio?.seconds ?? 0))

@@ -3,7 +3,7 @@ import Testing
 
 @testable import WhistleKit
 
-@Suite(Contract())
+@Suite(Contract(), .bounded)
 struct EditTests {
     @Test func editsOfDifferentDetailsMerge() async throws {
         let world = try await World()
@@ -46,7 +46,8 @@ struct EditTests {
     @Test func deletingCascadesAndFreesTheLastCopy() async throws {
         let world = try await World()
         let file = try world.clip()
-        let (first, twin) = (try await world.post(file: file), try await world.post(file: file))
+        let first = try await world.post(file: file)
+        let twin = try await world.post(file: file)
         try await world.ada.edit(first, .init(title: "x"))
         for person in [world.bo, world.cy] { try await person.suggest("Song", on: first) }
 
@@ -64,7 +65,8 @@ struct EditTests {
 
     @Test func aFailedBatchSavesNothingAndFreesNothing() async throws {
         let world = try await World()
-        let (kept, other) = (try await world.post(), try await world.post())
+        let kept = try await world.post()
+        let other = try await world.post()
         let batch = Batch([AddSuggestion(to: other.id, title: "x"), DeleteWhistles([kept.id]), GetWhistle(kept.id)])
         #expect(await problem { try await world.ada.perform(batch) }?.code == .notFound)
         #expect(try world.count("suggestion") == 0 && world.storedFiles().count == 2)

@@ -4,6 +4,7 @@ import Testing
 @testable import WhistleKit
 
 /// Deleted means gone, and saved means saved.
+@Suite(.bounded)
 struct ErasingTests {
     @Test func afterADeleteAndGCItsWordsAreInNoFile() async throws {
         let hosted = try await Hosted()

@@ -1,5 +1,11 @@
 import WhistleKit
 
+func nameTheTune(in clip: LocalPath, using service: some WhistleService) async throws -> String? {
+    let notes = try await RecordingFile(clip).inspect().melody.notes
+    let matches = try await service.perform(Identify(notes: notes)).matches
+    return matches.first(where: \.confident)?.title
+}
+
 func askAndAnswer(folder: LocalPath, cache: LocalPath, clip: LocalPath, copy: LocalPath) async throws -> Whistle {
     var options = Library.Options()
     options.cache = DownloadCache(folder: cache, limit: 50_000_000)

@@ -4,7 +4,7 @@ import Testing
 
 @testable import WhistleKit
 
-@Suite(Contract())
+@Suite(Contract(), .bounded)
 struct ExportTests {
     /// Ada's whistles, with every kind of detail and awkward names.
     func filled() async throws -> World {
@@ -30,7 +30,8 @@ struct ExportTests {
     }
 
     @Test func anExportComesBackRecordByRecordAndByteByByte() async throws {
-        let (source, target) = (try await filled(), try await World())
+        let source = try await filled()
+        let target = try await World()
         let folder = source.scratch["out"]
         #expect(try await source.ada.export(Export(to: folder)).whistles == 4)
         let names = ["Take.wav", "_=CON_ é_.wav", "día 1/a.wav", "take (2).wav"].map {
@@ -43,7 +44,8 @@ struct ExportTests {
                 == Array(repeating: .imported, count: 4))
         #expect(try await target.ada.ids() == [])
         _ = try await target.ada.imported(Import([folder]))
-        let (before, after) = (try await source.ada.all(ListOwnRecords()), try await target.ada.all(ListOwnRecords()))
+        let before = try await source.ada.all(ListOwnRecords())
+        let after = try await target.ada.all(ListOwnRecords())
         // A server cannot vouch for the names in a member's export.
         #expect(after.flatMap(\.suggestions).map(\.unverified) == [Contract.isRemote, Contract.isRemote])
         #expect(

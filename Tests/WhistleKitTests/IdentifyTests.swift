@@ -7,7 +7,9 @@ extension World {
     /// A whistled take of an invented song. Each take is in another key.
     func take(of song: Int, _ number: Int = 0) throws -> LocalPath {
         var whistler = Performer.whistler
-        (whistler.centre, whistler.seed, whistler.sloppiness) = (84 + Double(number), number, 0.2)
+        whistler.centre = 84 + Double(number)
+        whistler.seed = number
+        whistler.sloppiness = 0.2
         return try scratch.write("takes/\(song)-\(number).wav", whistler.perform(inventedSong(song, notes: 14)).wav)
     }
 
@@ -21,7 +23,7 @@ extension World {
     }
 }
 
-@Suite(Contract())
+@Suite(Contract(), .bounded)
 struct IdentifyTests {
     let world: World
     let sample = projectRoot / "Media/Samples/ode-to-joy.wav"

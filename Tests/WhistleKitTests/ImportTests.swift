@@ -5,7 +5,7 @@ import Testing
 
 @testable import WhistleKit
 
-@Suite(Contract())
+@Suite(Contract(), .bounded)
 struct ImportTests {
     let world: World
     var folder: LocalPath { world.scratch["memos"] }
@@ -103,7 +103,8 @@ struct ImportTests {
     }
 
     @Test func anUnchangedFileIsNotReadAgain() throws {
-        let (path, cache) = (try world.clip("memos/old.wav"), world.library.options.cache)
+        let path = try world.clip("memos/old.wav")
+        let cache = world.library.options.cache
         var request = Import([folder])
         func isRead(later: Double = 10) throws -> Bool {
             let hashes = try RememberedHashes(for: request, in: cache, now: Date() + later)

@@ -4,7 +4,7 @@ import Testing
 @testable import WhistleKit
 
 /// Lists that are long enough to be read in the ways that a large library is.
-@Suite(Contract())
+@Suite(Contract(), .bounded)
 struct LargeListTests {
     @Test func commonAndRareWordsFindTheSameWhicheverWayTheyAreLookedFor() async throws {
         let world = try await World()

@@ -5,7 +5,7 @@ import Testing
 @testable import WhistleMelody
 
 /// Searches of a library that is large enough to have an index.
-@Suite(Contract())
+@Suite(Contract(), .bounded)
 struct LargeSearchTests {
     let world: World
     let first: Whistle

@@ -3,7 +3,7 @@ import Testing
 
 @testable import WhistleKit
 
-@Suite(Contract())
+@Suite(Contract(), .bounded)
 struct LearningTests {
     let world: World
 
@@ -55,9 +55,8 @@ struct LearningTests {
     @Test(arguments: Change.allCases)
     func losingTheReferenceWithdrawsWhatNobodyBacked(change: Change) async throws {
         let file = try world.take(of: 1, 1)
-        let (unbacked, backed) = (
-            try await world.postQuietly(file, by: world.bo), try await world.postQuietly(file, by: world.bo)
-        )
+        let unbacked = try await world.postQuietly(file, by: world.bo)
+        let backed = try await world.postQuietly(file, by: world.bo)
         let source = try await solve()
         let kept = try await world.cy.suggest("pop song", on: backed)
         #expect(kept.automatic)

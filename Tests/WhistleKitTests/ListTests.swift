@@ -4,7 +4,7 @@ import Testing
 
 @testable import WhistleKit
 
-@Suite(Contract())
+@Suite(Contract(), .bounded)
 struct ListTests {
     @Test func searchNeedsEveryWordAsAPrefix() async throws {
         let world = try await World()
@@ -82,7 +82,8 @@ struct ListTests {
 
     @Test func filtersCombine() async throws {
         let world = try await World()
-        let (jazz, solved) = (try await world.post(.init(genre: "jazz")), try await world.post(.init(genre: "jazz")))
+        let jazz = try await world.post(.init(genre: "jazz"))
+        let solved = try await world.post(.init(genre: "jazz"))
         let bos = try await world.post(by: world.bo)
         try await world.ada.perform(AcceptSuggestion(world.bo.suggest("x", on: solved).id))
         #expect(try await world.cy.ids(ListWhistles(genre: "JAZZ", status: .open)) == [jazz.id])

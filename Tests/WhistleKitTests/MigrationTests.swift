@@ -3,6 +3,7 @@ import Testing
 
 @testable import WhistleKit
 
+@Suite(.bounded)
 struct MigrationTests {
     @Test func aLibraryFromBeforeChannelsOpensWholeAndGainsThem() async throws {
         let world = try await World()

@@ -63,7 +63,8 @@ struct Model {
             if revision ?? entry.revision != entry.revision { return .conflict }
             if visibility != entry.visibility { entry.sharedWith = [] }
             if (title, visibility) != (entry.title, entry.visibility) { entry.revision += 1 }
-            (entry.title, entry.visibility) = (title, visibility)
+            entry.title = title
+            entry.visibility = visibility
         case .delete:
             if entry.isImported { deletedImports.insert("\(person) \(entry.clip)") }
             whistles.remove(at: index)

@@ -4,7 +4,7 @@ import Testing
 @testable import WhistleKit
 
 /// Three people do random things, and after each the library must agree with `Model`.
-@Suite(Contract())
+@Suite(Contract(), .bounded)
 struct ModelTests {
     static let isThorough = environmentVariable("WHISTLE_THOROUGH") != nil
     /// With a cluster: both of its stores, and each beside a folder.
@@ -34,7 +34,8 @@ private struct Run {
     let clips = (0..<5).map { Clip.numbered($0).wav }
 
     init(world: World, chance: Seeded) async throws {
-        (self.world, self.chance) = (world, chance)
+        self.world = world
+        self.chance = chance
         // Cy always goes straight to the stores, beside whatever server the others use.
         people = ["ada": world.ada, "bo": world.bo, "cy": world.library.acting(as: "cy")]
         for person in people.values { try await person.perform(SetFindable(true)) }
@@ -61,7 +62,8 @@ private struct Run {
     }
 
     mutating func upload(by name: String, _ person: any WhistleService) async throws {
-        let (clip, visibility) = try (pick(clips.indices), pick(Visibility.all))
+        let clip = try pick(clips.indices)
+        let visibility = try pick(Visibility.all)
         let file = try world.scratch.write("\(clip).wav", clips[clip])
         let id = try await world.post(.init(visibility: visibility), by: person, file: file).id
         model.whistles.append(.init(id: id, owner: name, clip: clip, visibility: visibility))
@@ -81,14 +83,13 @@ private struct Run {
     }
 
     mutating func act(on id: Whistle.ID, by name: String, inDoomedBatch: Bool) async throws -> String {
-        let (entry, person) = (model.whistles.first { $0.id == id }, try #require(people[name]))
-        let (song, title, other) = try (
-            pick(["air", "reel", "waltz"]), pick(["red air", "slow", "tune \(everPosted.count)"]),
-            pick(people.keys.sorted())
-        )
-        let (visibility, revision) = try (
-            pick(Visibility.all), pick([nil, entry?.revision, entry.map { $0.revision + 1 }])
-        )
+        let entry = model.whistles.first { $0.id == id }
+        let person = try #require(people[name])
+        let song = try pick(["air", "reel", "waltz"])
+        let title = try pick(["red air", "slow", "tune \(everPosted.count)"])
+        let other = try pick(people.keys.sorted())
+        let visibility = try pick(Visibility.all)
+        let revision = try pick([nil, entry?.revision, entry.map { $0.revision + 1 }])
         var choices: [(Model.Act, any Request)] = [
             (
                 .edit(title: title, visibility, ifRevision: revision),
@@ -118,8 +119,10 @@ private struct Run {
     }
 
     mutating func compare(_ place: Comment) async throws {
-        let (name, start) = try (pick(people.keys.sorted()), pick(["re", "air", "wal", "slow", "tun"]))
-        let (person, expected) = (try #require(people[name]), model.whistles.filter { $0.isListed(for: name) })
+        let name = try pick(people.keys.sorted())
+        let start = try pick(["re", "air", "wal", "slow", "tun"])
+        let person = try #require(people[name])
+        let expected = model.whistles.filter { $0.isListed(for: name) }
         let listed = try await person.all(ListWhistles(limit: 7)).reversed()
         try #require(listed.map(\.id) == expected.map(\.id), place)
         for (found, wanted) in zip(listed, expected) {

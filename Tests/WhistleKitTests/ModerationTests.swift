@@ -4,7 +4,7 @@ import Testing
 @testable import WhistleKit
 
 /// Ada, who made the library, moderates.
-@Suite(Contract())
+@Suite(Contract(), .bounded)
 struct ModerationTests {
     @Test func aHiddenWhistleLeavesFeedsSearchAudioAndTheMatcherUntilItIsRestored() async throws {
         let world = try await World()
@@ -76,7 +76,8 @@ struct ModerationTests {
     @Test func aBanSuspendsWritingAndMembershipsAndLetsAModeratorAccept() async throws {
         let world = try await World()
         try await world.channel()
-        let (asked, inside) = (try await world.post(by: world.bo), try await world.post(.init(channel: "choir")))
+        let asked = try await world.post(by: world.bo)
+        let inside = try await world.post(.init(channel: "choir"))
         let guess = try await world.cy.suggest("Air", on: asked)
         #expect(await problem { try await world.ada.perform(AcceptForAsker(guess.id)) }?.code == .forbidden)
         #expect(try await world.ada.all(ListAbandoned()) == [])

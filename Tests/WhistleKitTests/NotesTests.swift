@@ -4,7 +4,7 @@ import Testing
 
 @testable import WhistleKit
 
-@Suite(Contract())
+@Suite(Contract(), .bounded)
 struct NotesTests {
     func request(_ world: World, _ sheet: String, dryRun: Bool = false, order: DateOrder? = nil) throws -> Import {
         var request = Import([world.scratch["memos"]], isDryRun: dryRun)

@@ -6,7 +6,7 @@ import WhistleHTTP
 @testable import WhistleKit
 
 /// What is pushed, and to whom. `Tests/Browser/test_push.py` has the deliveries.
-@Suite(Contract())
+@Suite(Contract(), .bounded)
 struct PushTests {
     @Test(arguments: [
         "http://fcm.googleapis.com/a", "https://fcm.googleapis.com:8443/a", "https://fcm.googleapis.com.example.org/a",
@@ -15,14 +15,15 @@ struct PushTests {
         "https://example.org/.push.apple.com/a", "https://notpush.apple.com/a", "https://127.0.0.1/a",
         "https://fcm.googleapis.com/a\r\nHost: example.org", "",
     ])
-    func anAddressOffTheListIsRefusedWithoutConnecting(endpoint: String) throws {
-        #expect(throws: Problem.self) { try Hosting().pushAddress(endpoint) }
+    func anAddressOffTheListIsRefusedWithoutConnecting(endpoint: String) async throws {
+        #expect(await problem { try Hosting().pushAddress(endpoint) }?.code == .invalidInput)
         #expect(try Hosting().pushAddress("https://web.push.apple.com/a?b=c").target == "/a?b=c")
     }
 
     @Test func aDeviceIsItsOwnersAndEndsWithItsLogin() async throws {
         let hosted = try await Hosted()
-        let (bo, cy) = (try hosted.client("bo"), try hosted.client("cy"))
+        let bo = try hosted.client("bo")
+        let cy = try hosted.client("cy")
         let phone = try await hosted.client(token: bo.perform(IssueToken(for: "bo")).token)
         #expect(
             await problem { try await bo.perform(AddDevice.invented(at: "https://127.0.0.1:2/a")) }?.code
@@ -40,7 +41,9 @@ struct PushTests {
 
     @Test func pushesCollapseAndSayOnlyWhatTheirReaderCanStillSee() async throws {
         let hosted = try await Hosted()
-        let (ada, bo, id) = try await (hosted.client("ada"), hosted.client("bo"), hosted.post().id)
+        let ada = try hosted.client("ada")
+        let bo = try hosted.client("bo")
+        let id = try await hosted.post().id
         try await bo.perform(AddDevice.invented())
         try await bo.perform(Follow(whistle: id))
         for title in ["One", "Two"] { try await hosted.client("cy").perform(AddSuggestion(to: id, title: title)) }
@@ -56,15 +59,17 @@ struct PushTests {
 
     @Test func theFeedHoldsTheInboxUntilItIsRevoked() async throws {
         let hosted = try await Hosted()
-        let (ada, id) = try await (hosted.client("ada"), hosted.post().id)
+        let ada = try hosted.client("ada")
+        let id = try await hosted.post().id
         try await hosted.client("bo").perform(AddSuggestion(to: id, title: "<b>&\u{1}"))
-        let (replaced, path) = try await (ada.perform(IssueFeed()).path, ada.perform(IssueFeed()).path)
+        let replaced = try await ada.perform(IssueFeed()).path
+        let path = try await ada.perform(IssueFeed()).path
         let file = try await hosted.scratch.write("feed.xml", text: hosted.call("GET", path).text)
         let read =
             "import sys, xml.etree.ElementTree as x; assert '<b>&' in x.parse(sys.argv[1]).findtext('{*}entry/{*}title')"
         try runTool("python3", ["-c", read, "\(file)"])
         let secret = String(path.trimmingPrefix("/feed/"))
-        #expect(await problem { try await hosted.client(token: secret).perform(WhoAmI()) } != nil)
+        #expect(await problem { try await hosted.client(token: secret).perform(WhoAmI()) }?.code == .unauthenticated)
         #expect(!hosted.log.includes(secret))
         #expect(try await ada.perform(RevokeFeed()).revoked == 1)
         for path in [replaced, path] { #expect(try await hosted.call("GET", path).status == 404) }
@@ -72,7 +77,8 @@ struct PushTests {
 
     @Test func anyClientCanHearTheMatchersGuess() async throws {
         let hosted = try await Hosted()
-        let (ada, ode) = (try hosted.client("ada"), projectRoot / "Media/Samples/ode-to-joy.wav")
+        let ada = try hosted.client("ada")
+        let ode = projectRoot / "Media/Samples/ode-to-joy.wav"
         let id = try await ada.upload(Upload(ode)).whistle.id
         let guess = try await #require(ada.all(ListSuggestions(for: id)).first)
         #expect(guess.source?.book == "starter")

@@ -5,7 +5,7 @@ import Testing
 @testable import WhistleKit
 
 /// Folders, sheets and exports as other programs leave them.
-@Suite(Contract())
+@Suite(Contract(), .bounded)
 struct RealFolderTests {
     let world: World
     var folder: LocalPath { world.scratch["memos"] }

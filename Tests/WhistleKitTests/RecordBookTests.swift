@@ -3,7 +3,7 @@ import Testing
 
 @testable import WhistleKit
 
-@Suite(Contract())
+@Suite(Contract(), .bounded)
 struct RecordBookTests {
     let world: World
 

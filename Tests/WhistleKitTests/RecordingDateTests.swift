@@ -1,8 +1,10 @@
 import FoundationEssentials
+import TestSupport
 import Testing
 
 @testable import WhistleKit
 
+@Suite(.bounded)
 struct RecordingDateTests {
     func found(_ tags: [String: String] = [:], _ name: String? = nil) -> String? {
         RecordingDate.find(tags: tags, fileName: name, utcOffset: 60).map { String(($0 + 3600).isoText.prefix(19)) }

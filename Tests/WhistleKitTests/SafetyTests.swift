@@ -3,6 +3,7 @@ import Testing
 
 @testable import WhistleKit
 
+@Suite(.bounded)
 struct SafetyTests {
     let world: World
 

@@ -4,13 +4,14 @@ import Testing
 
 @testable import WhistleKit
 
-@Suite(Contract())
+@Suite(Contract(), .bounded)
 struct SealingTests {
     static let passphrase = "five unrelated wörds"
 
     @Test func aSealedWhistleWorksAsUsualWithItsPassphraseAndNotWithout() async throws {
         let world = try await World()
-        let (vault, file) = (Vault(world.ada, passphrase: Self.passphrase), try world.clip("secret.wav", seconds: 9))
+        let vault = Vault(world.ada, passphrase: Self.passphrase)
+        let file = try world.clip("secret.wav", seconds: 9)
         let open = try await vault.upload(
             Upload(file, details: .init(title: "Hidden", genre: "jazz", fields: ["mood": "calm"]))
         ).whistle
@@ -63,7 +64,8 @@ struct SealingTests {
         #expect(try world.scratch["open/recordings/Hidden.wav"].read() == file.read())
         #expect(try await world.ada.imported(Import([unsealing.folder])).map(\.outcome) == [.duplicate, .duplicate])
         let records = try world.scratch["open/whistles.json"].read()
-        (unsealing.vault, unsealing.overwrites) = (wrong, true)
+        unsealing.vault = wrong
+        unsealing.overwrites = true
         #expect(await problem { try await world.ada.export(unsealing) }?.code == .wrongPassphrase)
         #expect(try world.scratch["open/whistles.json"].read() == records)
         #expect(try await world.ada.perform(DeleteWhistle(id)).bytesFreed == file.read().count + 64 + 3 * 17)
@@ -83,22 +85,24 @@ struct SealingTests {
             _ = try await world.bo.upload(upload)
         }
         var requests = [ListWhistles(), ListWhistles(search: "cafe")] + WhistleOrder.all.map { ListWhistles(sort: $0) }
-        (requests[2].fields, requests[3].since, requests[4].reversed) = (
-            ["Mood": "CALM"], Date(yearFirst: "2002"), true
-        )
+        requests[2].fields = ["Mood": "CALM"]
+        requests[3].since = Date(yearFirst: "2002")
+        requests[4].reversed = true
         for var request in requests {
             let expected = try await world.bo.all(request).map(\.title)
             var found: [String?] = []
             request.limit = 2
             repeat {
                 let page = try await vault.list(request)
-                (found, request.after) = (found + page.items.map(\.title), page.next)
+                found = found + page.items.map(\.title)
+                request.after = page.next
             } while request.after != nil
             #expect(found == expected)
         }
     }
 }
 
+@Suite(.bounded)
 struct SealFormatTests {
     @Test func anyAlteredCutOrSwappedBytesAreRefused() async throws {
         let key = try SealKey(passphrase: "passphrase", salt: Array(0..<16))
@@ -114,7 +118,15 @@ struct SealFormatTests {
                 spoiled.append(sealed)
                 spoiled[spoiled.count - 1][place] ^= 1
             }
-            for bytes in spoiled { #expect(throws: Problem.self) { try key.open(details: bytes, name: "it") } }
+            for bytes in spoiled {
+                let refusal = #expect(throws: Problem.self) { try key.open(details: bytes, name: "it") }
+                // The version is byte 6, and the salt and the passphrase's check are bytes 8 to 39.
+                if bytes[6] != sealed[6] {
+                    #expect(refusal?.code == .newerLibrary)
+                } else {
+                    #expect(refusal?.code == (bytes[8..<40] == sealed[8..<40] ? .damaged : .wrongPassphrase))
+                }
+            }
         }
 
         let world = try await World()
@@ -128,7 +140,8 @@ struct SealFormatTests {
 
     /// Holds the format still: this reader knows only the manual and libsodium.
     @Test func theManualIsEnoughToOpenOne() async throws {
-        let (world, clip) = (try await World(), Clip.numbered(0, seconds: 5).wav)
+        let world = try await World()
+        let clip = Clip.numbered(0, seconds: 5).wav
         let upload = Upload(try world.scratch.write("clip.wav", clip), details: .init(title: "Hidden"))
         let id = try await Vault(world.ada, passphrase: SealingTests.passphrase).upload(upload).whistle.id
         let script = """

@@ -5,6 +5,7 @@ import Testing
 @testable import WhistleKit
 
 /// Reading a sheet, however it was saved.
+@Suite(.bounded)
 struct SheetTests {
     let scratch: Scratch
     init() throws { scratch = try Scratch() }

@@ -4,7 +4,7 @@ import Testing
 @testable import WhistleKit
 
 /// Ada moderates, and cy misbehaves.
-@Suite(Contract())
+@Suite(Contract(), .bounded)
 struct SpamTests {
     let world: World
 
@@ -81,7 +81,8 @@ struct SpamTests {
     }
 
     @Test func aReplyClipMadeUnlistedKeepsItsIDToItself() async throws {
-        let (whistle, clip) = (try await world.post(), try await world.post(.init(visibility: .private), by: world.cy))
+        let whistle = try await world.post()
+        let clip = try await world.post(.init(visibility: .private), by: world.cy)
         try await world.cy.perform(AddComment(on: whistle.id, text: "Like this?", clip: clip.id))
         #expect(try await world.bo.all(ListComments(on: whistle.id)).map(\.clip?.whistle) == [clip.id])
         try await world.cy.edit(clip, .init(visibility: .unlisted))

@@ -3,7 +3,7 @@ import Testing
 
 @testable import WhistleKit
 
-@Suite(Contract())
+@Suite(Contract(), .bounded)
 struct SuggestionTests {
     let world: World
     let whistle: Whistle
@@ -77,9 +77,8 @@ struct SuggestionTests {
     }
 
     @Test func thereIsNeverMoreThanOneAnswer() async throws {
-        let (one, two) = (
-            try await world.bo.suggest("One", on: whistle), try await world.bo.suggest("Two", on: whistle)
-        )
+        let one = try await world.bo.suggest("One", on: whistle)
+        let two = try await world.bo.suggest("Two", on: whistle)
         let steps: [(any Request, [Suggestion.State], Whistle.Status)] = [
             (AcceptSuggestion(one.id), [.accepted, .proposed], .solved),
             (AcceptSuggestion(two.id), [.proposed, .accepted], .solved),

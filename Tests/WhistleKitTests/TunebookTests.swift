@@ -3,7 +3,7 @@ import Testing
 
 @testable import WhistleKit
 
-@Suite(Contract())
+@Suite(Contract(), .bounded)
 struct TunebookTests {
     let world: World
 

@@ -4,7 +4,7 @@ import Testing
 
 @testable import WhistleKit
 
-@Suite(Contract())
+@Suite(Contract(), .bounded)
 struct UploadTests {
     @Test func equalBytesAreStoredOnceReadOnlyAndComeBackExactly() async throws {
         let world = try await World()

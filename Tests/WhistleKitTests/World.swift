@@ -14,7 +14,20 @@ struct Contract: SuiteTrait, TestTrait, TestScoping {
         async throws
     {
         for isRemote in TestCluster.isRunning ? [true] : [false, true] {
-            try await Contract.$isRemote.withValue(isRemote, operation: function)
+            let store = TestCluster.isRunning ? "PostgreSQL and S3" : "a folder"
+            let backEnd: Comment = isRemote ? "Through a server, on \(store)." : "On \(store), with no server."
+            let labelling: IssueHandlingTrait = .compactMapIssues { issue in
+                var issue = issue
+                issue.comments.append(backEnd)
+                return issue
+            }
+            try await labelling.provideScope(for: test, testCase: testCase) {
+                do {
+                    try await Contract.$isRemote.withValue(isRemote, operation: function)
+                } catch let problem as Problem {
+                    Issue.record(problem)
+                }
+            }
         }
     }
 }
@@ -24,7 +37,10 @@ private struct Settled: WhistleService {
     let hosted: Hosted
     let client: any WhistleService
 
-    init(_ hosted: Hosted, _ name: String) throws { (self.hosted, client) = (hosted, try hosted.client(name)) }
+    init(_ hosted: Hosted, _ name: String) throws {
+        self.hosted = hosted
+        client = try hosted.client(name)
+    }
 
     func perform<Asked: Request>(_ request: Asked) async throws -> Asked.Response {
         try await settled(client.perform(request))
@@ -66,16 +82,21 @@ struct World {
         adjust(&options.limits)
         hosted = Contract.isRemote ? try await Hosted(limits: options.limits, without: unusedStore) : nil
         if let hosted {
-            (scratch, library) = (hosted.scratch, hosted.library)
+            scratch = hosted.scratch
+            library = hosted.library
             try await library.perform(SetFindable(true))
-            (ada, bo, cy) = try (Settled(hosted, "ada"), Settled(hosted, "bo"), Settled(hosted, "cy"))
+            ada = try Settled(hosted, "ada")
+            bo = try Settled(hosted, "bo")
+            cy = try Settled(hosted, "cy")
             return
         }
         scratch = try Scratch()
         options.cache = DownloadCache(folder: scratch["cache"])
         options.onWarning = { Issue.record("\($0)") }
         library = try await Library.open(scratch["library"], as: "ada", options: options)
-        (ada, bo, cy) = (library, library.acting(as: "bo"), library.acting(as: "cy"))
+        ada = library
+        bo = library.acting(as: "bo")
+        cy = library.acting(as: "cy")
         try await library.perform(SetFindable(true))
         for name in ["bo", "cy"] { try await library.perform(AddUser(name)) }
     }

@@ -4,6 +4,7 @@ import WhistleSystem
 
 @testable import WhistleMelody
 
+@Suite(.bounded)
 struct ABCTests {
     func read(_ text: String) -> [Result<ParsedTune, TuneFault>] { ABCFile.read(Array(text.utf8)) }
 
@@ -149,11 +150,12 @@ struct ABCTests {
     }
 
     @Test(arguments: [
-        "P:((((((A9)9)9)9)9)9)9\nK:C\nP:A\nCDE", "K:C\nC99999999999999999999DE", "K:C\nZ99999|CDE",
-        "P:A999\nK:C\nP:A\n|:" + String(repeating: "C//", count: 200) + "|1-16D:|",
+        ("P:((((((A9)9)9)9)9)9)9\nK:C\nP:A\nCDE", "repeat more than 1000 times"),
+        ("K:C\nC99999999999999999999DE", "It is longer than"), ("K:C\nZ99999|CDE", "It is longer than"),
+        ("P:A999\nK:C\nP:A\n|:" + String(repeating: "C//", count: 200) + "|1-16D:|", "It is longer than"),
     ])
-    func whatWouldExpandWithoutEndIsRefused(tune: String) {
-        #expect(throws: TuneFault.self) { try read("X:1\n" + tune)[0].get() }
+    func whatWouldExpandWithoutEndIsRefused(tune: String, reason: String) {
+        #expect(fault { try read("X:1\n" + tune)[0].get() }.includes(reason))
     }
 
     @Test func anyMixOfSymbolsIsReadOrRefused() {

@@ -40,6 +40,7 @@ final class Songs: MelodySource {
     }
 }
 
+@Suite(.bounded)
 struct IndexTests {
     let scratch: Scratch
     let songs = Songs(782)

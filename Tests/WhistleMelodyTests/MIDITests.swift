@@ -3,6 +3,7 @@ import Testing
 
 @testable import WhistleMelody
 
+@Suite(.bounded)
 struct MIDITests {
     let tune: [UInt8] = [67, 69, 71, 72, 71, 69, 67, 66, 67, 71, 74, 72]
 
@@ -110,7 +111,8 @@ struct MIDITests {
     }
 
     @Test func flawsThatPlayersPassOverCostNoMelody() throws {
-        let (melody, bass) = (named("Melody") + playing(tune.map { [$0] }), playing(tune.map { _ in [36] }, channel: 1))
+        let melody = named("Melody") + playing(tune.map { [$0] })
+        let bass = playing(tune.map { _ in [36] }, channel: 1)
         let whole = file(melody, bass)
         func stating(_ change: Int) -> [UInt8] { whole[..<21] + [UInt8(Int(whole[21]) + change)] + whole[22...] }
         let flawed: [[UInt8]] = [
@@ -123,7 +125,7 @@ struct MIDITests {
             file([0, 0x90, 79, 90, 100, 0xB0, 7, 100] + melody),
         ]
         for (index, bytes) in flawed.enumerated() { #expect(try pitches(bytes).suffix(12) == tune[...], "\(index)") }
-        #expect(throws: TuneFault.self) { try MIDIMelody.read(file(bass, melody).dropLast(30)) }
+        #expect(fault { try MIDIMelody.read(file(bass, melody).dropLast(30)) }.includes("cut short"))
     }
 
     @Test(arguments: [0, 10] as [UInt8])
@@ -136,12 +138,10 @@ struct MIDITests {
     @Test func filesWithNoUsableMelodyAreRefused() {
         let endless: [UInt8] = [0xFF, 0xFF, 0xFF, 0x7F, 0x90, 60, 90, 1, 60, 0]
         let melody = playing(tune.map { [$0] })
-        for bytes in [
-            file(playing(tune.map { [$0] }, channel: 9)), file(melody + endless),
-            Array(file(melody).prefix(30)),
-        ] {
-            #expect(throws: TuneFault.self) { try MIDIMelody.read(bytes) }
-        }
+        let drums = file(playing(tune.map { [$0] }, channel: 9))
+        #expect(fault { try MIDIMelody.read(drums) }.includes("apart from drums"))
+        #expect(fault { try MIDIMelody.read(file(melody + endless)) }.includes("It is longer than"))
+        #expect(fault { try MIDIMelody.read(Array(file(melody).prefix(30))) }.includes("cut short"))
     }
 
     @Test func anyDamageIsReadOrRefused() {

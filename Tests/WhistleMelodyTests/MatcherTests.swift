@@ -21,6 +21,7 @@ func pool(_ references: [(name: String?, melody: Melody)], isFromRecords: Bool =
 /// Invented songs that no test asks for.
 var strangers: Matcher.Pool<Int> { pool((2000..<2100).map { ("\($0)", melody(inventedSong($0, notes: 30))) }) }
 
+@Suite(.bounded)
 struct MatcherTests {
     func rank(_ sung: Melody, among songs: Songs) throws -> [Matcher.Match<Int>] {
         let pool = Matcher.Pool(
@@ -31,7 +32,8 @@ struct MatcherTests {
 
     func hum(_ song: Int, take: Int, sloppiness: Double = 0.5) -> Melody {
         var singer = Performer.singer
-        (singer.seed, singer.sloppiness) = (take, sloppiness)
+        singer.seed = take
+        singer.sloppiness = sloppiness
         return track(singer.perform(inventedSong(song, notes: 12))).melody
     }
 
@@ -76,10 +78,13 @@ struct MatcherTests {
     @Test(arguments: [Performer.singer, .whistler], [0.5, 1, 2])
     func sloppyPerformancesFindTheirSongs(performer: Performer, speed: Double) throws {
         var performer = performer
-        (performer.speed, performer.sloppiness, performer.drift, performer.noise, performer.hum) = (
-            speed, 0.5, 0.1, 0.03, 0.02
-        )
-        var (first, confident) = (0, 0)
+        performer.speed = speed
+        performer.sloppiness = 0.5
+        performer.drift = 0.1
+        performer.noise = 0.03
+        performer.hum = 0.02
+        var first = 0
+        var confident = 0
         for stamp in 1...4 {
             performer.seed = stamp
             let song = inventedSong(stamp, notes: 30)

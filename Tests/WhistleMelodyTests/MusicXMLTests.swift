@@ -4,6 +4,7 @@ import WhistleSystem
 
 @testable import WhistleMelody
 
+@Suite(.bounded)
 struct MusicXMLTests {
     static let shorthands = [
         "|:": "<barline location='left'><repeat direction='forward'/></barline>",

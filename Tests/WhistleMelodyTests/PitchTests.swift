@@ -12,6 +12,7 @@ func track(_ clip: Clip, block: Int = 4096) -> Contour {
     return tracker.finish()
 }
 
+@Suite(.bounded)
 struct PitchTests {
     /// With an octave leap and a repeated note. Its middle note is 0.
     let phrase: [(pitch: Double, seconds: Double)] = [-5, 7, 0, 0, -3, 2, -1].map { ($0, 0.4) }
@@ -60,7 +61,8 @@ struct PitchTests {
 
     @Test func noiseHumAndOneNoteAreNoMelody() {
         var room = Performer(centre: 60, harmonics: [0])
-        (room.noise, room.hum) = (0.05, 0.1)
+        room.noise = 0.05
+        room.hum = 0.1
         #expect(track(room.perform(phrase)).melody.notes.isEmpty)
         let steady = track(Clip.tone(440, seconds: 2, rate: 10_000)).melody
         #expect(steady.notes.map(\.name) == ["A4"] && Query(steady) == nil)

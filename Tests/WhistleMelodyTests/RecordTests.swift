@@ -3,6 +3,7 @@ import Testing
 
 @testable import WhistleMelody
 
+@Suite(.bounded)
 struct RecordTests {
     func extract(_ clip: Clip, inBlocksOf size: Int = 8192) -> Melody {
         let extractor = MelodyExtractor()
@@ -13,7 +14,10 @@ struct RecordTests {
 
     func record(_ song: Int, stereo: Bool = false) -> Clip {
         var singer = Performer.singer
-        (singer.seed, singer.centre, singer.sloppiness, singer.echo) = (song, 52 + Double(song), 0.3, 0.15)
+        singer.seed = song
+        singer.centre = 52 + Double(song)
+        singer.sloppiness = 0.3
+        singer.echo = 0.15
         return singer.record(inventedSong(song, notes: 50), stereo: stereo)
     }
 
@@ -25,10 +29,13 @@ struct RecordTests {
             let pools = [strangers, pool(melodies.enumerated().map { ("\($0)", $1) }, isFromRecords: true)]
             let right = try melodies.indices.compactMap { number in
                 var whistler = Performer.whistler
-                (whistler.seed, whistler.sloppiness, whistler.speed) = (100 + number, 0.5, 1.15)
+                whistler.seed = 100 + number
+                whistler.sloppiness = 0.5
+                whistler.speed = 1.15
                 let song = inventedSong(number, notes: 50)
                 let query = try #require(Query(track(whistler.perform(Array(song[30..<46]))).melody))
-                let (best, start) = try (Matcher.rank(query, in: pools)[0], 4 + song[..<30].map(\.seconds).reduce(0, +))
+                let best = try Matcher.rank(query, in: pools)[0]
+                let start = 4 + song[..<30].map(\.seconds).reduce(0, +)
                 return best.item == number && abs(best.offsetSeconds - start) < 1 ? best : nil
             }
             return (right.count, right.count(where: \.isConfident))

@@ -1,8 +1,10 @@
 import Glibc
+import TestSupport
 import Testing
 
 @testable import WhistleMelody
 
+@Suite(.bounded)
 struct SpectrumTests {
     @Test func everyLaneAgreesWithThePlainFourierSum() {
         let sound = stride(from: 0.0, to: 3200, by: 1).map { (time: Double) -> Float in
@@ -18,7 +20,8 @@ struct SpectrumTests {
                 Double($0 * $1)
             }
             let errors = spectrum.indices.map { bin in
-                var (real, imaginary) = (0.0, 0.0)
+                var real = 0.0
+                var imaginary = 0.0
                 for (time, sample) in windowed.enumerated() {
                     let angle = 2 * Double.pi * Double(bin * time) / 1024
                     real += sample * cos(angle)

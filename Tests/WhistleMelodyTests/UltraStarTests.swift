@@ -4,6 +4,7 @@ import WhistleSystem
 
 @testable import WhistleMelody
 
+@Suite(.bounded)
 struct UltraStarTests {
     static let chart = """
         #TITLE:Café
@@ -82,8 +83,10 @@ struct UltraStarTests {
     }
 
     @Test func whatIsPastALimitIsRefused() {
-        for extra in [": 7200 1 0 a", String(repeating: "\n", count: 2_000_000)] {
-            #expect(throws: TuneFault.self) { try notes(": 0 1 0 a\n: 1 1 0 a\n: 2 1 0 a\n" + extra) }
+        for (extra, reason) in [
+            (": 7200 1 0 a", "It is longer than"), (String(repeating: "\n", count: 2_000_000), "2 MB"),
+        ] {
+            #expect(fault { try notes(": 0 1 0 a\n: 1 1 0 a\n: 2 1 0 a\n" + extra) }.includes(reason))
         }
     }
 

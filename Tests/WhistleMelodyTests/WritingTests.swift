@@ -4,6 +4,7 @@ import WhistleSystem
 
 @testable import WhistleMelody
 
+@Suite(.bounded)
 struct WritingTests {
     /// Any key and octave, with accidentals and rests, sung 0.4 of a semitone sharp.
     func heard(_ seed: Int) -> (notes: [Note], pitches: [Float]) {
@@ -20,7 +21,9 @@ struct WritingTests {
 
     @Test(arguments: 0..<12)
     func notesComeBackFromBothFormats(seed: Int) throws {
-        let (notes, pitches, title) = (heard(seed).notes, heard(seed).pitches, "Café 100% \\ae &amp;")
+        let notes = heard(seed).notes
+        let pitches = heard(seed).pitches
+        let title = "Café 100% \\ae &amp;"
         let midi = try MIDIMelody.read(NoteFormat.midi.contents(for: notes, title: title))
         let abc = try ABCFile.read(NoteFormat.abc.contents(for: notes, title: title))[0].get()
         for tune in [midi, abc] {

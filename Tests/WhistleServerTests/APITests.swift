@@ -2,7 +2,28 @@ import TestSupport
 import Testing
 import WhistleClient
 
+@testable import WhistleServer
+
+@Suite(.bounded)
 struct APITests {
+    @Test func theDocumentGroupsItsOperationsAndDescribesTheMainRecords() async throws {
+        let document = try await Hosted().call("GET", "openapi.json").json
+        let operations = (document["paths"]?.members ?? [:]).values.flatMap { ($0.members ?? [:]).values }
+        #expect(Set(operations.map { $0["tags"] }) == Set(Route.Topic.allCases.map { [.text($0.rawValue)] }))
+        for (record, descriptions) in OpenAPI.fieldDescriptions {
+            let fields = document["components"]?["schemas"]?[record]?["properties"]?.members
+            #expect(fields?.mapValues { $0["description"] } == descriptions.mapValues(JSONValue.text), "\(record)")
+        }
+    }
+
+    @Test func aSuggestedCommandComesApartFromItsHintAndIsNotShownOnAPage() async throws {
+        let hosted = try await Hosted()
+        let error = try await hosted.call("GET", "channels/none").json["error"]
+        #expect(error?["command"] == "whistle channels" && error?["hint"] == "`whistle channels` lists them.")
+        let page = try await hosted.call("GET", "/c/none").text
+        #expect(page.includes("There is no channel") && !page.includes("whistle channels"))
+    }
+
     @Test func plainCurlIsEnough() async throws {
         let hosted = try await Hosted()
         func curl(_ path: String, _ more: String...) async throws -> JSONValue {
@@ -80,7 +101,8 @@ struct APITests {
     }
 
     @Test func anOverlongAddressOrHeaderIsDescribedAndIsNotTakenForALostConnection() async throws {
-        let (hosted, long) = (try await Hosted(), String(repeating: "a", count: 33_000))
+        let hosted = try await Hosted()
+        let long = String(repeating: "a", count: 33_000)
         let replies = [
             try await hosted.call("GET", "whistles?search=\(long)"),
             try await hosted.call("GET", "whistles", headers: ["Cookie": long]),
@@ -151,7 +173,8 @@ struct APITests {
         let hosted = try await Hosted()
         let target = "whistles/\(try await hosted.post().id)/audio"
         let whole = try await hosted.call("GET", target)
-        let (bytes, etag) = (whole.body, "\"\(try Digest.of(whole.body))\"")
+        let bytes = whole.body
+        let etag = "\"\(try Digest.of(whole.body))\""
         #expect(whole.headers["etag"] == etag && whole.headers["content-type"] == "audio/mpeg")
         let cases: [([String: String], Int, [UInt8])] = [
             (["Range": "bytes=2-5"], 206, Array(bytes[2...5])), (["Range": "bytes=-3"], 206, bytes.suffix(3)),
@@ -206,7 +229,8 @@ struct APITests {
 
     @Test func eventsResumeFromTheLastOneSeen() async throws {
         let hosted = try await Hosted()
-        let (first, second) = (try await hosted.post(0), try await hosted.post(1))
+        let first = try await hosted.post(0)
+        let second = try await hosted.post(1)
         let token = try await hosted.library.perform(ListChanges()).items[0].token
         let wire = try Wire(port: hosted.port)
         wire.send("GET /api/v1/events?after=0 HTTP/1.0\r\nLast-Event-ID: \(token)\r\n\r\n".utf8)

@@ -2,6 +2,7 @@ import TestSupport
 import Testing
 import WhistleClient
 
+@Suite(.bounded)
 struct AccountTests {
     @Test func aNicknameIsEnoughAndAPasswordCanFollow() async throws {
         let hosted = try await Hosted()
@@ -49,7 +50,8 @@ struct AccountTests {
     @Test func aNameThatTheLibraryHasEverKnownIsNobodyElses() async throws {
         let hosted = try await Hosted()
         let memo = try await hosted.post(0, .init(visibility: .private), by: "Grandpa")
-        let (visitor, bo) = (try hosted.client(token: nil), try hosted.client("bo"))
+        let visitor = try hosted.client(token: nil)
+        let bo = try hosted.client("bo")
         try await hosted.client("ada").perform(Rename(to: "Countess"))
         for name in ["grandpa", "GRÄNDPA", "ada", "Countess", "the Matcher!", "ａｄａ", "a\u{200D}da"] {
             #expect(await problem { try await visitor.perform(SignUp(name)) }?.code == .alreadyExists, "\(name)")
@@ -86,7 +88,8 @@ struct AccountTests {
     @Test(arguments: [SignUpPolicy.invite, .closed])
     func signUpFollowsThePolicy(policy: SignUpPolicy) async throws {
         let hosted = try await Hosted { $0.hosting.policy.signUp = policy }
-        let (visitor, code) = (try hosted.client(token: nil), try await hosted.client("ada").perform(Invite()).code)
+        let visitor = try hosted.client(token: nil)
+        let code = try await hosted.client("ada").perform(Invite()).code
         var outcomes: [Problem.Code?] = []
         for request in [
             SignUp("di"), SignUp("bo", invitation: code), SignUp("di", invitation: code),

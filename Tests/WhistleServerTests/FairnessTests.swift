@@ -4,6 +4,7 @@ import WhistleClient
 import WhistleServer
 
 /// One person can neither stall the server nor fill it.
+@Suite(.bounded)
 struct FairnessTests {
     @Test(arguments: ["HEAD", "GET", "POST"])
     func workStopsWhenItsClientLeaves(method: String) async throws {
@@ -45,7 +46,10 @@ struct FairnessTests {
     }
 
     @Test func unfinishedBodiesHaveABudgetThatComesBack() async throws {
-        let hosted = try await Hosted { ($0.maximumBytes, $0.maximumJSONBytes) = (100_000, 1000) }
+        let hosted = try await Hosted {
+            $0.maximumBytes = 100_000
+            $0.maximumJSONBytes = 1000
+        }
         func identify(as name: String) async throws -> Int {
             try await hosted.call("POST", "identify/recording", as: name, body: Clip.tone().wav).status
         }
@@ -72,7 +76,8 @@ struct FairnessTests {
 
     @Test func theQuotaCountsTextAndHistoryGivesWayFirst() async throws {
         let hosted = try await Hosted { $0.hosting.policy.quota = 100_000 + Clip.numbered(0).wav.count }
-        let (ada, bo) = try (hosted.client("ada"), hosted.client("bo"))
+        let ada = try hosted.client("ada")
+        let bo = try hosted.client("bo")
         let long = String(repeating: "a", count: 9000)
         let id = try await hosted.post(0, .init(comment: long), by: "bo").id
         for number in 0..<21 {
@@ -126,7 +131,8 @@ struct FairnessTests {
 
     @Test func recoveringAnAccountCanEndItsOtherLoginsAndItsPassword() async throws {
         let hosted = try await Hosted()
-        let (thief, nobody) = try (hosted.client("bo"), hosted.client(token: nil))
+        let thief = try hosted.client("bo")
+        let nobody = try hosted.client(token: nil)
         try await thief.perform(SetPassword("the thief's own"))
         var request = IssueLoginLink(for: "bo")
         let earlier = try await thief.perform(request)

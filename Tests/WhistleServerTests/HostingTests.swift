@@ -3,6 +3,7 @@ import Testing
 import WhistleClient
 import WhistleServer
 
+@Suite(.bounded)
 struct HostingTests {
     func head(_ hosted: Hosted, _ target: String, _ header: String) -> String {
         "POST /api/v1/\(target) HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer \(hosted.tokens["bo"] ?? "")\r\n\(header)\r\n\r\n"
@@ -11,7 +12,8 @@ struct HostingTests {
     @Test func aRenditionIsMadeOnceAndStuckDecodersDelayNobodyElse() async throws {
         let decoder = GatedDecoder()
         let hosted = try await Hosted(decoder: decoder)
-        let (wanted, cached) = (try await hosted.post(0).id, try await hosted.post(1).id)
+        let wanted = try await hosted.post(0).id
+        let cached = try await hosted.post(1).id
         _ = try await hosted.library.download(.rendition(of: cached))
         let listeners = (0..<12).map { _ in Task { try await hosted.call("GET", "whistles/\(wanted)/audio").body } }
         #expect(try await eventually { decoder.arrivals.withLock { $0 == 1 } })
@@ -48,7 +50,10 @@ struct HostingTests {
 
     @Test(arguments: [("whistles", "server.file-size"), ("follows", "server.json-size")])
     func anOversizedBodyIsRefusedBeforeItIsSentOrAsSoonAsItShows(target: String, setting: String) async throws {
-        let hosted = try await Hosted { ($0.maximumBytes, $0.maximumJSONBytes) = (1000, 1000) }
+        let hosted = try await Hosted {
+            $0.maximumBytes = 1000
+            $0.maximumJSONBytes = 1000
+        }
         for header in [
             "Content-Length: 900000000", "Content-Length: 2000\r\nExpect: 100-continue", "Transfer-Encoding: chunked",
         ] {
@@ -75,9 +80,8 @@ struct HostingTests {
     @Test(arguments: [true, false])
     func aForwardedAddressCountsOnlyFromATrustedProxy(isTrusted: Bool) async throws {
         let hosted = try await Hosted {
-            ($0.requestsPerMinute, $0.proxies) = (
-                1, [IPRange(isTrusted ? "127.0.0.0/8" : "192.0.2.1")].compactMap { $0 }
-            )
+            $0.requestsPerMinute = 1
+            $0.proxies = [IPRange(isTrusted ? "127.0.0.0/8" : "192.0.2.1")].compactMap { $0 }
         }
         var replies: [HTTPReply] = []
         for chain in ["198.51.100.1", "198.51.100.2", "203.0.113.9, 198.51.100.1", "2001:db8::1", "2001:db8::2"] {
@@ -89,7 +93,8 @@ struct HostingTests {
 
     @Test func writesAreLimitedByAccountAndABatchCountsInFull() async throws {
         let hosted = try await Hosted { $0.writesPerMinute = 3 }
-        let (bo, cy) = try (hosted.client("bo") { $0.patienceSeconds = 0 }, hosted.client("cy"))
+        let bo = try hosted.client("bo") { $0.patienceSeconds = 0 }
+        let cy = try hosted.client("cy")
         try await bo.perform(Batch(Array(repeating: Follow(genre: "jazz"), count: 30)))
         #expect(await problem { try await bo.perform(Follow(genre: "pop")) }?.retryAfter ?? 0 > 300)
         #expect(try await bo.all(ListFollows()).count == 1)
@@ -97,7 +102,10 @@ struct HostingTests {
     }
 
     @Test func guessingOnePasswordFromManyAddressesIsLimited() async throws {
-        let hosted = try await Hosted { ($0.loginsPerHour, $0.proxies) = (2, [IPRange("127.0.0.1")].compactMap { $0 }) }
+        let hosted = try await Hosted {
+            $0.loginsPerHour = 2
+            $0.proxies = [IPRange("127.0.0.1")].compactMap { $0 }
+        }
         var statuses: [Int] = []
         for (host, name) in [(1, "bo"), (2, "BO"), (3, "bo"), (1, "cy"), (1, "ada")] {
             let body = Array(#"{"name": "\#(name)", "password": "guess"}"#.utf8)

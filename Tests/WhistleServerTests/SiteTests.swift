@@ -6,19 +6,22 @@ import WhistleHTTP
 @testable import WhistleKit
 @testable import WhistleServer
 
+@Suite(.bounded)
 struct SiteTests {
     func closed() async throws -> Hosted { try await Hosted { $0.hosting.policy.access = .members } }
 
     func invitation(_ hosted: Hosted, uses: Int? = nil, channel: String? = nil) async throws -> String {
         var request = Invite()
-        (request.uses, request.channel) = (uses, channel)
+        request.uses = uses
+        request.channel = channel
         return try await hosted.client("ada").perform(request).code
     }
 
     @Test func theSettingsFileWinsAndGoesWithTheLibrary() async throws {
         let hosted = try await closed()
         var changes = ChangeSitePolicy()
-        (changes.name, changes.quota) = ("Choir", 10)
+        changes.name = "Choir"
+        changes.quota = 10
         try await hosted.client("ada").perform(changes)
         #expect(await problem { try await hosted.client("bo").upload(Upload(hosted.clip())) }?.code == .quotaExceeded)
         try await hosted.library.backUp(Backup(to: hosted.scratch["backup"]))
@@ -35,8 +38,10 @@ struct SiteTests {
     @Test func closingASiteEndsAPasserBysStream() async throws {
         let hosted = try await Hosted { $0.heartbeatSeconds = 0.05 }
         try await hosted.post()
-        var (closing, request) = (ChangeSitePolicy(), ListChanges())
-        (closing.access, request.after) = (.members, "0")
+        var closing = ChangeSitePolicy()
+        var request = ListChanges()
+        closing.access = .members
+        request.after = "0"
         let ending = await problem { [closing] in
             try await hosted.client("passer-by").watch(request) { _ in _ = try hosted.library.run(closing) }
         }
@@ -45,7 +50,9 @@ struct SiteTests {
 
     @Test func oneInvitationLetsItsNumberOfPeopleIntoItsChannel() async throws {
         let hosted = try await closed()
-        let (ada, bo, stranger) = try (hosted.client("ada"), hosted.client("bo"), hosted.client("passer-by"))
+        let ada = try hosted.client("ada")
+        let bo = try hosted.client("bo")
+        let stranger = try hosted.client("passer-by")
         try await ada.perform(CreateChannel("choir", isPrivate: true))
         let code = try await invitation(hosted, uses: 3, channel: "choir")
         #expect(
@@ -68,7 +75,8 @@ struct SiteTests {
 
     @Test func anInvitationOpensNoPrivateChannelThatIsNotItsMakers() async throws {
         let hosted = try await closed()
-        let (ada, bo) = try (hosted.client("ada"), hosted.client("bo"))
+        let ada = try hosted.client("ada")
+        let bo = try hosted.client("bo")
         try await bo.perform(CreateChannel("secret", isPrivate: true))
         #expect(await problem { try await invitation(hosted, channel: "secret") }?.code == .notFound)
         try await ada.perform(CreateChannel("choir", isPrivate: true))
@@ -95,8 +103,11 @@ struct SiteTests {
 
     @Test func closingASiteEndsOpenSignUp() async throws {
         let hosted = try await closed()
-        var (opening, closing) = (ChangeSitePolicy(), ChangeSitePolicy())
-        (opening.access, opening.signUp, closing.access) = (.everyone, .open, .members)
+        var opening = ChangeSitePolicy()
+        var closing = ChangeSitePolicy()
+        opening.access = .everyone
+        opening.signUp = .open
+        closing.access = .members
         try await hosted.library.perform(opening)
         #expect(try await hosted.call("GET", "/signup?invitation=old").text.includes("This invitation is spent"))
         #expect(try await hosted.library.perform(closing).signUp == .invite)
@@ -104,7 +115,9 @@ struct SiteTests {
 
     @Test func aRecoveryCannotGoUnnoticed() async throws {
         let hosted = try await closed()
-        let (ada, bo, stranger) = try (hosted.client("ada"), hosted.client("bo"), hosted.client("passer-by"))
+        let ada = try hosted.client("ada")
+        let bo = try hosted.client("bo")
+        let stranger = try hosted.client("passer-by")
         try await bo.perform(SetPassword("purple monkey"))
         let code = try await ada.perform(IssueRecoveryLink(for: "bo")).code
         #expect(try await bo.perform(WhoAmI()).recoveries == [])

@@ -5,6 +5,7 @@ import WhistleClient
 @testable import WhistleServer
 
 /// What a browser would not let a test send or see. `Tests/Browser` has the rest.
+@Suite(.bounded)
 struct WebTests {
     let hosted: Hosted
 
@@ -20,12 +21,13 @@ struct WebTests {
     }
 
     @Test func interpolatedTextIsEscapedAndMarkupIsNot() {
-        let (text, inner): (String, HTML) = ("<a href='x'>&\"", "<b>\("<")</b>")
+        let text: String = "<a href='x'>&\""
+        let inner: HTML = "<b>\("<")</b>"
         let html: HTML = "<p title=\"\(text)\">\([inner, inner])\(if: false, inner)</p>"
         #expect(
             String(decoding: html.bytes, as: UTF8.self)
                 == #"<p title="&#60;a href=&#39;x&#39;&#62;&#38;&#34;"><b>&#60;</b><b>&#60;</b></p>"#)
-        #expect(Piece.outsideLink("javascript:alert(1)").bytes.offset(of: "href") == nil)
+        #expect(Fragment.outsideLink("javascript:alert(1)").bytes.offset(of: "href") == nil)
     }
 
     @Test func noOtherSiteCanChangeAnything() async throws {
@@ -47,7 +49,8 @@ struct WebTests {
     }
 
     @Test func aProxysOwnLoginIsNoTokenAndNoExcuseForAnotherSite() async throws {
-        let (id, basic) = (try await hosted.post(0, by: "bo").id, ["Authorization": "Basic ZmFtaWx5OmV4YW1wbGU="])
+        let id = try await hosted.post(0, by: "bo").id
+        let basic = ["Authorization": "Basic ZmFtaWx5OmV4YW1wbGU="]
         #expect(try await hosted.call("GET", "/", headers: basic).status == 200)
         for (site, status) in ["same-origin": 303, "cross-site": 403] {
             let headers = basic.merging(["Sec-Fetch-Site": site]) { $1 }
@@ -60,10 +63,8 @@ struct WebTests {
         let id = try await hosted.post(0, .init(comment: "Needle", visibility: visibility), by: "bo").id
         let guess = try await hosted.client("bo").perform(AddSuggestion(to: id, title: "Song")).id
         for endpoint in Endpoint.web where !endpoint.path.hasPrefix("/static") && !endpoint.path.includes("logout") {
-            let (path, isAboutIt) = (
-                endpoint.path.replacing("{id}", with: id.rawValue).replacing("{name}", with: "bo"),
-                endpoint.path.includes("{id}")
-            )
+            let path = endpoint.path.replacing("{id}", with: id.rawValue).replacing("{name}", with: "bo")
+            let isAboutIt = endpoint.path.includes("{id}")
             let isOwners = ["edit", "trim", "delete", "accept", "reject", "reopen"].contains(where: path.hasSuffix)
             for person in ["cy", "passer-by"] {
                 let body = endpoint.method == "POST" ? Array("suggestion=\(guess)&song=Another".utf8) : nil

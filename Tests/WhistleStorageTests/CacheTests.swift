@@ -3,6 +3,7 @@ import Testing
 import WhistleStorage
 import WhistleSystem
 
+@Suite(.bounded)
 struct CacheTests {
     let scratch: Scratch
     let cache: DownloadCache

@@ -3,6 +3,7 @@ import Testing
 import WhistleStorage
 import WhistleSystem
 
+@Suite(.bounded)
 struct DatabaseTests {
     let scratch: Scratch
     let first = Migration("first", sqlite: "CREATE TABLE note (text TEXT, data BLOB) STRICT")
@@ -42,7 +43,9 @@ struct DatabaseTests {
             return [before, try transaction.count("SELECT count(*) FROM note")]
         }
         #expect(counts == [0, 0])
-        #expect(await problem { try database.read { try $0.execute("DELETE FROM note") } } != nil)
+        #expect(
+            await problem { try database.read { try $0.execute("DELETE FROM note") } }?.message.includes("readonly")
+                == true)
     }
 
     @Test func anOlderFileIsMigratedWithItsRows() throws {
@@ -52,7 +55,9 @@ struct DatabaseTests {
 
     @Test func aFailedMigrationChangesNothing() async throws {
         _ = try open(first)
-        #expect(await problem { try open(first, second, Migration("bad", sqlite: "NONSENSE")) } != nil)
+        #expect(
+            await problem { try open(first, second, Migration("bad", sqlite: "NONSENSE")) }?.message.includes(
+                "syntax error") == true)
         #expect(try open(first).read { try $0.count("SELECT count(*) FROM pragma_table_info('note')") } == 2)
     }
 

@@ -1,7 +1,9 @@
 import Dispatch
+import TestSupport
 import Testing
 import WhistleSystem
 
+@Suite(.bounded)
 struct ConcurrencyTests {
     @Test func outOfOrderASlowItemHoldsBackNoOthers() async throws {
         let gate = DispatchSemaphore(value: 0)

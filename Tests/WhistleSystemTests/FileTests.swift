@@ -1,8 +1,10 @@
+import Dispatch
 import Glibc
 import TestSupport
 import Testing
 import WhistleSystem
 
+@Suite(.bounded)
 struct FileTests {
     let scratch: Scratch
 
@@ -50,8 +52,10 @@ struct FileTests {
     }
 
     @Test func parallelResultsKeepTheirOrder() {
-        let results = Array(0..<300).parallelMap { number in
-            if number % 7 == 0 { usleep(300) }
+        let hasPassedFirst = DispatchSemaphore(value: 0)
+        let results = Array(0..<300).parallelMap(width: 2) { number in
+            if number == 0 { hasPassedFirst.wait() }
+            if number == 100 { hasPassedFirst.signal() }
             return number * 2
         }
         #expect(results == (0..<300).map { $0 * 2 })

@@ -3,6 +3,7 @@ import TestSupport
 import Testing
 import WhistleSystem
 
+@Suite(.bounded)
 struct TextTests {
     @Test(arguments: [
         ("Søren", "soren"), ("Straße", "strasse"), ("CAFÉ", "cafe"), ("Cafe\u{301}", "cafe"), ("Łódź", "lodz"),

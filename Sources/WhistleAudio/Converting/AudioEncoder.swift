@@ -10,7 +10,7 @@ final class AudioEncoder: AudioSink {
     private let channelOrder: [Int]?
 
     init(_ plan: EncodingPlan, into target: File) throws {
-        var info: SF_INFO = SF_INFO()
+        var info = SF_INFO()
         info.samplerate = Int32(plan.layout.sampleRate)
         info.channels = Int32(plan.layout.channels)
         info.format = Int32(plan.code)
@@ -30,7 +30,7 @@ final class AudioEncoder: AudioSink {
 
     func take(_ samples: UnsafeBufferPointer<Float>) throws {
         let channels: Int = plan.layout.channels
-        let frames: Int64 = Int64(samples.count / channels)
+        let frames = Int64(samples.count / channels)
         let written: Int64
         if let bits: Int = plan.bits {
             written = sf_writef_int(sound.handle, AudioEncoder.quantize(samples, bits: bits), frames)
@@ -54,8 +54,8 @@ final class AudioEncoder: AudioSink {
 
     /// Left to libsndfile, floats beyond full scale wrap around, and 16-bit samples do not come back exactly.
     private static func quantize(_ samples: UnsafeBufferPointer<Float>, bits: Int) -> [Int32] {
-        let scale: Float = Float(1 << (bits - 1))
-        let shift: Int32 = Int32(32 - bits)
+        let scale = Float(1 << (bits - 1))
+        let shift = Int32(32 - bits)
         return samples.map { Int32(truncatingIfNeeded: lrintf(min(max($0 * scale, -scale), scale - 1))) &<< shift }
     }
 }

@@ -3,6 +3,8 @@ import WhistleSystem
 /// A format that Whistle writes, named by its file extension.
 public struct AudioFormat: OpenSet, ListedSet {
     public let rawValue: String
+
+    /// Wraps a name, even one that only a later version knows.
     public init(rawValue: String) { self.rawValue = rawValue }
 
     public static let wav: AudioFormat = AudioFormat(rawValue: "wav")

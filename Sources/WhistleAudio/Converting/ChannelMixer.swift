@@ -14,7 +14,8 @@ final class ChannelMixer: AudioSink {
                 if inputs == outputs { return input == output ? 1 : 0 }
                 if outputs == 1 || inputs == 1 { return only == nil || only == input ? 1 : 0 }
                 // Left and right stay on their sides; centre and surround channels go to both.
-                return input < 2 ? (input == output ? 1 : 0) : 0.5
+                if input >= 2 { return 0.5 }
+                return input == output ? 1 : 0
             }
             let total: Float = row.reduce(0, +)
             return row.map { $0 * gain / total }
@@ -22,7 +23,8 @@ final class ChannelMixer: AudioSink {
     }
 
     func take(_ samples: UnsafeBufferPointer<Float>) throws {
-        let (frames, outputs): (Int, Int) = (samples.count / inputs, weights.count)
+        let frames: Int = samples.count / inputs
+        let outputs: Int = weights.count
         mixed.removeAll(keepingCapacity: true)
         mixed.append(contentsOf: repeatElement(0, count: frames * outputs))
         mixed.withUnsafeMutableBufferPointer { mixed in

@@ -11,7 +11,7 @@ extension AudioDecoder {
     {
         let source: AudioMeasurement = try measure()
         try checkPart(isWithin: source.seconds)
-        let plan: EncodingPlan = try EncodingPlan(format, sampleRate: sampleRate, channels: channels, source: source)
+        let plan = try EncodingPlan(format, sampleRate: sampleRate, channels: channels, source: source)
         var gain: Float = source.peak > 1 ? 0.99 / source.peak : 1
         if levelled {
             gain = try play(source, as: plan.layout, gain: 1) { try LoudnessMeter(layout: plan.layout) }?.gain ?? gain
@@ -20,7 +20,7 @@ extension AudioDecoder {
         try play(source, as: plan.layout, gain: gain) {
             // An abandoned attempt must write its last bytes before the file is emptied for the next.
             try encoder?.finish()
-            let next: AudioEncoder = try AudioEncoder(plan, into: target)
+            let next = try AudioEncoder(plan, into: target)
             encoder = next
             return next
         }?.finish()
@@ -34,7 +34,7 @@ extension AudioDecoder {
         var stages: (resampler: Resampler, sink: Sink)?
         _ = try decode { layout -> ChannelMixer in
             let sink: Sink = try makeSink()
-            let resampler: Resampler = try Resampler(
+            let resampler = try Resampler(
                 from: layout.sampleRate, to: output.sampleRate, channels: output.channels, next: sink)
             stages = (resampler, sink)
             return ChannelMixer(
@@ -47,7 +47,7 @@ extension AudioDecoder {
 
 /// Writes blocks of mono samples as a WAV file.
 package func writeWAV(_ blocks: some Sequence<[Float]>, sampleRate: Int, into target: File) throws {
-    let encoder: AudioEncoder = try AudioEncoder(EncodingPlan(wavAt: sampleRate), into: target)
+    let encoder = try AudioEncoder(EncodingPlan(wavAt: sampleRate), into: target)
     for block in blocks where !block.isEmpty { try block.withUnsafeBufferPointer(encoder.take) }
     try encoder.finish()
 }

@@ -19,21 +19,35 @@ struct EncodingPlan {
         let bytes: Double = source.seconds * Double(layout.sampleRate * layout.channels * depth / 8)
         let outgrowsHeader: Bool = bytes > Double(UInt32.max) - 1e6
         switch format {
-        case .wav: (code, bits) = ((outgrowsHeader ? SF_FORMAT_RF64 : SF_FORMAT_WAV) | integers, depth)
+        case .wav:
+            code = (outgrowsHeader ? SF_FORMAT_RF64 : SF_FORMAT_WAV) | integers
+            bits = depth
         case .aiff where outgrowsHeader:
             throw Problem(.limitExceeded, "An AIFF file cannot hold more than 4 GB.", hint: "Choose FLAC or WAV.")
-        case .aiff: (code, bits) = (SF_FORMAT_AIFF | integers, depth)
-        case .flac: (code, bits) = (SF_FORMAT_FLAC | integers, depth)
-        case .ogg: (code, bits) = (SF_FORMAT_OGG | SF_FORMAT_VORBIS, nil)
-        case .opus: (code, bits) = (SF_FORMAT_OGG | SF_FORMAT_OPUS, nil)
-        case .mp3: (code, bits) = (sndfileMPEG | sndfileLayerIII, nil)
+        case .aiff:
+            code = SF_FORMAT_AIFF | integers
+            bits = depth
+        case .flac:
+            code = SF_FORMAT_FLAC | integers
+            bits = depth
+        case .ogg:
+            code = SF_FORMAT_OGG | SF_FORMAT_VORBIS
+            bits = nil
+        case .opus:
+            code = SF_FORMAT_OGG | SF_FORMAT_OPUS
+            bits = nil
+        case .mp3:
+            code = sndfileMPEG | sndfileLayerIII
+            bits = nil
         default: throw AudioFormat.unknown(format.rawValue)
         }
     }
 
     /// Mono 16-bit WAV.
     init(wavAt sampleRate: Int) {
-        (layout, code, bits) = (StreamLayout(sampleRate: sampleRate, channels: 1), SF_FORMAT_WAV | SF_FORMAT_PCM_16, 16)
+        layout = StreamLayout(sampleRate: sampleRate, channels: 1)
+        code = SF_FORMAT_WAV | SF_FORMAT_PCM_16
+        bits = 16
     }
 
     private static let fixedRates: [AudioFormat: [Int]] = [

@@ -38,7 +38,8 @@ final class Resampler: AudioSink {
     }
 
     private func process(_ input: UnsafeBufferPointer<Float>?) throws -> (used: Int, made: Int) {
-        var (used, made): (Int, Int) = (0, 0)
+        var used: Int = 0
+        var made: Int = 0
         try Resampler.check(
             soxr_process(
                 converter, input?.baseAddress, (input?.count ?? 0) / channels, &used, output.baseAddress,

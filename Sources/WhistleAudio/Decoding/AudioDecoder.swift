@@ -84,7 +84,7 @@ package struct AudioDecoder {
             let source: FFmpegSource =
                 try ahead.map(FFmpegSource.started)
                 ?? FFmpegSource.started(program, reading: file, pastStatedLength: pastStatedLength)
-            var report: DecodeReport = DecodeReport(format: signature.container ?? "mp3")
+            var report = DecodeReport(format: signature.container ?? "mp3")
             let sink: Sink = try pump(source, into: makeSink, report: &report)
             let (tags, log): (Tags.Found, FFmpegLog) = try source.finish()
             report.tags = tags
@@ -169,7 +169,9 @@ package struct AudioDecoder {
 extension Problem {
     package static func notAFile(_ name: String, _ kind: FileStatus.Kind) -> Problem {
         kind == .folder
-            ? Problem(.invalidInput, "'\(name)' is a folder.", hint: "Name a file in it, or use `whistle import`.")
+            ? Problem(
+                .invalidInput, "'\(name)' is a folder.",
+                advice: "Name a file in it, or use \(command: "whistle import").")
             : Problem(.invalidInput, "'\(name)' is a pipe or a device.", hint: "Save the recording to a file first.")
     }
 }

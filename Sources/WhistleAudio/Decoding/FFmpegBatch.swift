@@ -64,15 +64,15 @@ package enum FFmpegBatch {
         guard let claim: Claim = Claim(bytes: try files.reduce(0) { $0 + (try $1.status().size) }, of: most) else {
             return nil
         }
-        var command: FFmpegCommand = FFmpegCommand()
+        var command = FFmpegCommand()
         let jobs: [(samples: File, tags: [File], room: Int)] = try files.map { file in
-            let (samples, room): (File, Int) = try (File.temporary(name: file.name), mostGrowth * file.status().size)
+            let samples: File = try File.temporary(name: file.name)
+            let room: Int = try mostGrowth * file.status().size
             return (samples, try command.decode(file, to: samples, mostBytes: room), room)
         }
         let messages: File = try File.inMemory(name: "ffmpeg's messages")
-        let (process, deadline): (ChildProcess, Double) = (
-            try command.start(program, log: messages), uptime() + FFmpegSource.patienceSeconds
-        )
+        let process: ChildProcess = try command.start(program, log: messages)
+        let deadline: Double = uptime() + FFmpegSource.patienceSeconds
         while process.isRunning {
             guard uptime() < deadline, try messages.status().size < FFmpegLog.mostBatchBytes else { return nil }
             try cancellation.sleep(seconds: 0.005)

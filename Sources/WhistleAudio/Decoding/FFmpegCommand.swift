@@ -51,7 +51,7 @@ struct FFmpegCommand {
     }
 
     private mutating func pass(_ file: File) -> Int32 {
-        let number: Int32 = Int32(3 + files.count)
+        let number = Int32(3 + files.count)
         files[number] = file
         return number
     }

@@ -18,7 +18,7 @@ struct FFmpegLog {
     /// What a run over several files said of each; nil if it complained of any.
     static func ofEachInput(in file: File) throws -> [FFmpegLog]? {
         let all: [Substring] = String(decoding: try file.contents(limit: mostBatchBytes), as: UTF8.self).lines
-        let whole: FFmpegLog = FFmpegLog(lines: all.filter { !$0.hasPrefix("[info]") })
+        let whole = FFmpegLog(lines: all.filter { !$0.hasPrefix("[info]") })
         if whole.complains(of: "[error]") || whole.showsLoss(afterDecoding: .infinity) { return nil }
         var parts: [[Substring]] = []
         for line in all.prefix(while: { !$0.hasPrefix("[info] Stream mapping:") && !$0.hasPrefix("[info] Output #") }) {

@@ -34,20 +34,21 @@ final class FFmpegSource: AudioSource {
     static func started(_ decoded: DecodedAhead) throws -> FFmpegSource { try FFmpegSource(decoded).start() }
 
     private init(_ program: LocalPath, reading file: File, tracks: [Int], pastStatedLength: Bool) throws {
-        let (pipe, log): ((reading: File, writing: File), File) = try (
-            File.pipe(name: file.name), File.inMemory(name: "ffmpeg's messages")
-        )
-        var command: FFmpegCommand = FFmpegCommand()
-        (output, tagFiles) = (
-            pipe.reading, try command.decode(file, to: pipe.writing, tracks: tracks, pastStatedLength: pastStatedLength)
-        )
+        let pipe: (reading: File, writing: File) = try File.pipe(name: file.name)
+        let log: File = try File.inMemory(name: "ffmpeg's messages")
+        var command = FFmpegCommand()
+        output = pipe.reading
+        tagFiles = try command.decode(file, to: pipe.writing, tracks: tracks, pastStatedLength: pastStatedLength)
         let process: ChildProcess = try command.start(program, log: log)
-        (succeeds, self.log) = ({ process.wait() }, { try FFmpegLog(log) })
+        succeeds = { process.wait() }
+        self.log = { try FFmpegLog(log) }
     }
 
     private init(_ decoded: DecodedAhead) throws {
-        (output, tagFiles) = (decoded.samples, decoded.tags)
-        (succeeds, log) = ({ true }, { decoded.log })
+        output = decoded.samples
+        tagFiles = decoded.tags
+        succeeds = { true }
+        log = { decoded.log }
         try output.rewind()
     }
 

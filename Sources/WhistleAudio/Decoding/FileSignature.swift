@@ -12,7 +12,11 @@ package struct FileSignature: Sendable {
     /// For a file that could not be read.
     package static let unknown: FileSignature = FileSignature()
 
-    private init() { (container, isSomethingElse, head) = (nil, false, []) }
+    private init() {
+        container = nil
+        isSomethingElse = false
+        head = []
+    }
 
     package init(_ file: File) throws {
         let first: [UInt8] = try file.bytes(at: 0, count: 512)

@@ -25,7 +25,7 @@ final class SndfileSource: AudioSource {
     func read(into buffer: UnsafeMutableBufferPointer<Float>) -> Int {
         if hadReadError { return 0 }
         // Floats, since reading a float file as integers gives near silence.
-        let frames: Int = Int(sf_readf_float(sound.handle, buffer.baseAddress, Int64(buffer.count / layout.channels)))
+        let frames = Int(sf_readf_float(sound.handle, buffer.baseAddress, Int64(buffer.count / layout.channels)))
         // The next read would clear the error.
         hadReadError = sf_error(sound.handle) != 0
         if let channelOrder {
@@ -76,7 +76,7 @@ final class SndfileSource: AudioSource {
 
     private var formatName: String {
         if let container: String = signature.container { return container }
-        var format: SF_FORMAT_INFO = SF_FORMAT_INFO(format: Int32(sound.container), name: nil, extension: nil)
+        var format = SF_FORMAT_INFO(format: Int32(sound.container), name: nil, extension: nil)
         sf_command(nil, Int32(SFC_GET_FORMAT_INFO), &format, Int32(MemoryLayout<SF_FORMAT_INFO>.size))
         return sound.container == sndfileMPEG ? "mp3" : format.extension.map { String(cString: $0) } ?? "audio"
     }

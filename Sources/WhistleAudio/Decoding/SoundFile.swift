@@ -18,14 +18,15 @@ final class SoundFile {
         try file.rewind()
         // A failed open closes the descriptor even when told not to, so libsndfile gets one to own.
         let descriptor: Int32 = try file.duplicateDescriptor()
-        var info: SF_INFO = SF_INFO()
+        var info = SF_INFO()
         handle = try SoundFile.open { sf_open_fd(descriptor, Int32(SFM_READ), &info, 1) }
         self.info = info
         output = nil
     }
 
     init(writing output: WatchedOutput, info wanted: SF_INFO) throws {
-        var (info, callbacks): (SF_INFO, SF_VIRTUAL_IO) = (wanted, WatchedOutput.callbacks)
+        var info: SF_INFO = wanted
+        var callbacks: SF_VIRTUAL_IO = WatchedOutput.callbacks
         handle = try SoundFile.open {
             sf_open_virtual(&callbacks, Int32(SFM_WRITE), &info, Unmanaged.passUnretained(output).toOpaque())
         }

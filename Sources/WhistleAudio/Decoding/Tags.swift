@@ -41,8 +41,8 @@ package enum Tags {
     private static func tidy(_ found: Found) -> [String: [String]] {
         var tags: [String: [String]] = [:]
         for (label, text) in found.prefix(10 * mostTags) where tags.count < mostTags {
-            let name: String = String(label.lowercased().prefix(100))
-            let kept: String = String(text.unicodeScalars.filter { $0 != "\0" }.prefix(longestValue))
+            let name = String(label.lowercased().prefix(100))
+            let kept = String(text.unicodeScalars.filter { $0 != "\0" }.prefix(longestValue))
             guard !bookkeeping.contains(name), !name.includes("itun"), let value: String = kept.trimmed.nonEmpty
             else { continue }
             // An ID3 comment can have a description, which TagLib adds to its name.
@@ -53,7 +53,7 @@ package enum Tags {
 
     /// Those that can be had without decoding.
     package static func read(_ file: File) throws -> [String: String] {
-        let signature: FileSignature = try FileSignature(file)
+        let signature = try FileSignature(file)
         return try read(
             file, as: signature.container, besides: SndfileSource(file, signature: signature)?.report.tags ?? [])
     }
@@ -97,8 +97,8 @@ extension SoundFile {
 
     /// Field recorders write the time of a take into a Broadcast WAV chunk.
     private var broadcastTags: Tags.Found {
-        var info: SF_BROADCAST_INFO = SF_BROADCAST_INFO()
-        let size: Int32 = Int32(MemoryLayout<SF_BROADCAST_INFO>.size)
+        var info = SF_BROADCAST_INFO()
+        let size = Int32(MemoryLayout<SF_BROADCAST_INFO>.size)
         guard sf_command(handle, Int32(SFC_GET_BROADCAST_INFO), &info, size) != 0 else { return [] }
         func text(_ field: some Any) -> String {
             withUnsafeBytes(of: field) { String(legacyText: $0.prefix { $0 != 0 }) }

@@ -17,12 +17,18 @@ package struct AudioMeasurement: Codable, Sendable {
     package var seconds: Double { Double(frames) / Double(layout.sampleRate) }
 
     fileprivate init(_ meter: LevelMeter, _ report: DecodeReport, tags: [String: String]) {
-        (format, frames, self.tags) = (report.format, report.frames, tags)
-        (isIncomplete, spoiledSamples, isHighResolution) = (
-            report.isIncomplete, report.spoiledSamples, report.isHighResolution
-        )
-        (layout, waveform, amplitude) = (meter.layout, meter.waveform, meter.amplitude)
-        (isClipped, peak, channelToKeep) = (meter.isClipped, meter.peak, meter.channelToKeep)
+        format = report.format
+        frames = report.frames
+        self.tags = tags
+        isIncomplete = report.isIncomplete
+        spoiledSamples = report.spoiledSamples
+        isHighResolution = report.isHighResolution
+        layout = meter.layout
+        waveform = meter.waveform
+        amplitude = meter.amplitude
+        isClipped = meter.isClipped
+        peak = meter.peak
+        channelToKeep = meter.channelToKeep
     }
 }
 

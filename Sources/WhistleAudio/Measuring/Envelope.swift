@@ -35,7 +35,8 @@ struct Envelope {
 
     private mutating func closePeak() {
         peaks.append(current)
-        (current, framesInCurrent) = (0, 0)
+        current = 0
+        framesInCurrent = 0
         guard peaks.count == 16 * Envelope.levelCount else { return }
         peaks = stride(from: 0, to: peaks.count, by: 2).map { max(peaks[$0], peaks[$0 + 1]) }
         framesPerPeak *= 2

@@ -45,10 +45,10 @@ final class LevelMeter: AudioSink {
 
     /// Four samples at a time, where each lane stays with one channel. Returns how many it took.
     private func measureInLanes(_ block: UnsafeBufferPointer<Float>) -> Int {
-        var (low, high, energy): (SIMD4<Float>, SIMD4<Float>, SIMD4<Float>) = (
-            .init(repeating: .infinity), .init(repeating: -.infinity), .zero
-        )
-        let bytes: UnsafeRawBufferPointer = UnsafeRawBufferPointer(block)
+        var low: SIMD4<Float> = .init(repeating: .infinity)
+        var high: SIMD4<Float> = .init(repeating: -.infinity)
+        var energy: SIMD4<Float> = .zero
+        let bytes = UnsafeRawBufferPointer(block)
         for group in 0..<block.count / 4 {
             let samples: SIMD4<Float> = bytes.loadUnaligned(fromByteOffset: group &* 16, as: SIMD4<Float>.self)
             low.replace(with: samples, where: samples .< low)
@@ -57,14 +57,17 @@ final class LevelMeter: AudioSink {
         }
         for lane in 0..<4 {
             let channel: Int = lane % layout.channels
-            (lowest[channel], highest[channel]) = (min(lowest[channel], low[lane]), max(highest[channel], high[lane]))
+            lowest[channel] = min(lowest[channel], low[lane])
+            highest[channel] = max(highest[channel], high[lane])
             channelEnergy[channel] += Double(energy[lane])
         }
         return block.count / 4 * 4
     }
 
     private func measure(_ block: UnsafeBufferPointer<Float>, channel: Int, from start: Int) {
-        var (low, high, energy): (Float, Float, Float) = (lowest[channel], highest[channel], 0)
+        var low: Float = lowest[channel]
+        var high: Float = highest[channel]
+        var energy: Float = 0
         var index: Int = start + channel
         while index < block.count {
             let sample: Float = block[index]
@@ -73,7 +76,8 @@ final class LevelMeter: AudioSink {
             energy += sample * sample
             index += layout.channels
         }
-        (lowest[channel], highest[channel]) = (low, high)
+        lowest[channel] = low
+        highest[channel] = high
         channelEnergy[channel] += Double(energy)
     }
 

@@ -5,6 +5,7 @@ import FoundationEssentials
 public struct Outbox: Sendable {
     public let folder: LocalPath
 
+    /// Uses the outbox in a folder.
     /// With no folder, it is `whistle-outbox` in the user's data folder.
     public init(folder: LocalPath? = nil) { self.folder = folder ?? UserFolders.data.parent / "whistle-outbox" }
 

@@ -10,9 +10,14 @@ public struct OutboxItem: Codable, Sendable, Identifiable {
         public let link: String?
         public let note: String?
 
+        /// Describes a guess. Only the title is needed.
         public init(on whistle: String, title: String, artist: String? = nil, link: String? = nil, note: String? = nil)
         {
-            (self.whistle, self.title, self.artist, self.link, self.note) = (whistle, title, artist, link, note)
+            self.whistle = whistle
+            self.title = title
+            self.artist = artist
+            self.link = link
+            self.note = note
         }
 
         package func request(on id: Whistle.ID) -> AddSuggestion {
@@ -50,7 +55,8 @@ public struct OutboxItem: Codable, Sendable, Identifiable {
     public var isRefused: Bool { reason.map { !$0.isPassing } ?? false }
 
     mutating func failed(with problem: Problem) {
-        (reason, notBefore) = (problem, problem.retryAfter.map { Date() + Double(min($0, 86400)) })
+        reason = problem
+        notBefore = problem.retryAfter.map { Date() + Double(min($0, 86400)) }
     }
 }
 

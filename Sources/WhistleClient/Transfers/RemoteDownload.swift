@@ -8,7 +8,7 @@ extension RemoteLibrary {
     /// from any version that the cache has.
     package func playable(_ id: Whistle.ID) async throws -> DownloadedAudio {
         try await offload { cancellation in
-            let key: CacheKey = try CacheKey(subject: subject(of: id), fileExtension: "wave")
+            let key = try CacheKey(subject: subject(of: id), fileExtension: "wave")
             let source: DownloadCache.Entry
             do {
                 source = try fetch(.rendition(of: id), cancellation)
@@ -39,7 +39,8 @@ extension RemoteLibrary {
         let ending: String =
             download.conversion.map { $0.isLevelled ? "audio" : "audio?format=\($0.format.rawValue.percentEncoded)" }
             ?? "original"
-        let (target, key) = ("\(Route.prefix)/whistles/\(download.whistle)/\(ending)", try cacheKey(for: download))
+        let target = "\(Route.prefix)/whistles/\(download.whistle)/\(ending)"
+        let key = try cacheKey(for: download)
         do {
             if let cached: DownloadCache.Entry = try options.cache.verifiedEntry(for: key) {
                 try confirmAccess(to: download, cancellation)
@@ -71,7 +72,8 @@ extension RemoteLibrary {
 
     /// Carries on from what the file holds, and again after each break that got further than the last.
     private func fill(_ file: File, from target: String, _ cancellation: Cancellation) throws {
-        var (furthest, hasRestarted): (Int, Bool) = (try file.status().size, false)
+        var furthest: Int = try file.status().size
+        var hasRestarted: Bool = false
         while true {
             do {
                 if try receive(into: file, from: target, cancellation) == Digest.of(file) { return }
@@ -87,20 +89,25 @@ extension RemoteLibrary {
                     .damaged, "The audio from \(url) does not match its hash.",
                     hint: "Try again. If it goes on, something between here and the server is changing it.")
             }
-            (furthest, hasRestarted) = (0, true)
+            furthest = 0
+            hasRestarted = true
         }
     }
 
     /// Appends the rest, and returns the hash that the whole should have.
     private func receive(into file: File, from target: String, _ cancellation: Cancellation) throws -> String? {
-        var (size, total): (Int, Int?) = (try file.seekToEnd(), nil)
-        var call: HTTPCall = HTTPCall("GET", target)
+        var size: Int = try file.seekToEnd()
+        var total: Int? = nil
+        var call = HTTPCall("GET", target)
         call.headers["Range"] = size > 0 ? "bytes=\(size)-" : nil
         call.patienceSeconds = 180
         call.sink = { reply, bytes in
             if total == nil {
                 guard reply.audioHash != nil else { throw stranger(status: reply.status) }
-                if reply.status != 206 { (_, size) = (try file.empty(), 0) }
+                if reply.status != 206 {
+                    try file.empty()
+                    size = 0
+                }
                 total = size + min(reply.headers["content-length"].flatMap { Int($0) } ?? 0, .max / 2)
             }
             try file.write(bytes)

@@ -28,9 +28,12 @@ private final class RemoteImporter {
     private var waiting: [(file: FoundFile, result: ImportedFile)] = []
 
     init(_ remote: RemoteLibrary, _ run: ImportRun, _ cancellation: Cancellation) throws {
-        (self.remote, self.run, self.cancellation) = (remote, run, cancellation)
+        self.remote = remote
+        self.run = run
+        self.cancellation = cancellation
         let server: DescribeLibrary.Response = try remote.run(DescribeLibrary(), cancellation)
-        (limits, batchSize) = (server.limits, max(1, min(100, server.limits.pageSize)))
+        limits = server.limits
+        batchSize = max(1, min(100, server.limits.pageSize))
     }
 
     func store(_ files: [FoundFile]) throws {

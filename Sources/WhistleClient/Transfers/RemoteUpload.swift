@@ -12,12 +12,12 @@ extension RemoteLibrary {
         let size: Int = try file.status().size
         // Through a proxy, a refusal that comes in mid-send can be lost, and would then look like a broken connection.
         if size > 1_000_000 { try run(DescribeLibrary(), cancellation).limits.checkSize(size, of: file.name) }
-        var call: HTTPCall = HTTPCall("POST", Route.prefix + "/whistles")
+        var call = HTTPCall("POST", Route.prefix + "/whistles")
         // As the clock was then, which summer time may since have changed.
         let recorded: Date? = try RecordingDate.find(tags: Tags.read(file), fileName: submission.fileName)
         // In a header, which an older server passes over.
         call.headers["Whistle-UTC-Offset"] = submission.envelope == nil ? String((recorded ?? Date()).utcOffset) : nil
-        let fields: Parameters = try Parameters(fieldsOf: submission)
+        let fields = try Parameters(fieldsOf: submission)
         call.setForm(fields, file: file, size: size, as: "file")
         call.headers["Idempotency-Key"] = key
         call.patienceSeconds = 180

@@ -2,18 +2,23 @@ extension RemoteLibrary {
     /// Over server-sent events. Whenever the connection is lost it tries again, and carries on where it was.
     public func watch(_ request: ListChanges, onChange: @escaping @Sendable (Change) throws -> Void) async throws {
         try await offload { cancellation in
-            var (place, pause, hasWarned): (String, Double, Bool) = (request.after ?? "0", 0, false)
+            var place: String = request.after ?? "0"
+            var pause: Double = 0
+            var hasWarned: Bool = false
             while true {
                 do {
                     try stream(request, from: place, cancellation) { id, change in
                         if let change { try onChange(change) }
-                        (place, pause, hasWarned) = (id ?? place, 0, false)
+                        place = id ?? place
+                        pause = 0
+                        hasWarned = false
                     }
                 } catch let stop as Stop {
                     throw stop.cause
                 } catch let problem as Problem where problem.isPassing {
                     if !hasWarned { options.onWarning(Problem(problem.code, problem.message, hint: "Trying again.")) }
-                    (pause, hasWarned) = (max(pause, Double(problem.retryAfter ?? 0)), true)
+                    pause = max(pause, Double(problem.retryAfter ?? 0))
+                    hasWarned = true
                 }
                 try cancellation.sleep(seconds: max(0.25, pause))
                 pause = min(max(0.5, pause * 2), 30)
@@ -28,10 +33,10 @@ extension RemoteLibrary {
         _ request: ListChanges, from place: String, _ cancellation: Cancellation,
         visit: (String?, Change?) throws -> Void
     ) throws {
-        var events: ServerSentEvents = ServerSentEvents()
-        let query: Parameters = try Parameters(fieldsOf: request)
+        var events = ServerSentEvents()
+        let query = try Parameters(fieldsOf: request)
         try withoutActuallyEscaping(visit) { visit in
-            var call: HTTPCall = HTTPCall("GET", Route.prefix + "/events" + query.queryText)
+            var call = HTTPCall("GET", Route.prefix + "/events" + query.queryText)
             call.headers["Last-Event-ID"] = place
             // Three heartbeats.
             call.patienceSeconds = 50

@@ -49,14 +49,16 @@ final class PostgresConnection: @unchecked Sendable {
     /// `visit` gets each row, and returns whether it wants more. Returns how many rows changed.
     @discardableResult
     func run(_ sql: SQL, rowByRow: Bool = false, visit: (Row) -> Bool = { _ in true }) throws -> Int {
-        let statement: PostgresStatement = PostgresStatement(sql)
+        let statement = PostgresStatement(sql)
         let name: String? = session != nil && statement.isWorthKeeping ? try prepared(statement) : nil
         let sent: Int32 = statement.withParameters { count, values, lengths, formats in
             name.map { pq.PQsendQueryPrepared(handle, $0, count, values, lengths, formats, 1) }
                 ?? pq.PQsendQueryParams(handle, statement.text, count, nil, values, lengths, formats, 1)
         }
         if rowByRow { _ = pq.PQsetSingleRowMode(handle) }
-        var (columns, wantsMore, changed): (ColumnNames?, Bool, Int) = (nil, true, 0)
+        var columns: ColumnNames? = nil
+        var wantsMore: Bool = true
+        var changed: Int = 0
         try finish(sent) { result in
             let fields: Range<Int32> = 0..<pq.PQnfields(result)
             for index in 0..<pq.PQntuples(result) where wantsMore {
@@ -87,7 +89,7 @@ final class PostgresConnection: @unchecked Sendable {
         // What is acknowledged must survive a power cut, whatever the server's default.
         if try facts.contains(where: { try $0["commits"] == "off" }) { settings.append("synchronous_commit = on") }
         // A pooler greets its clients with a process ID of its own making.
-        let greeted: Int = Int(pq.PQbackendPID(handle))
+        let greeted = Int(pq.PQbackendPID(handle))
         if try facts.contains(where: { try $0["pid"] == greeted }) {
             session = greeted
             try run(script: settings.map { "SET \($0); " }.joined())

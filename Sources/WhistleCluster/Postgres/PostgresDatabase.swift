@@ -12,8 +12,8 @@ package final class PostgresDatabase: Database {
 
     /// Connects, and brings the schema up to date.
     package init(_ url: String, migrations: [Migration]) throws {
-        let address: PostgresAddress = try PostgresAddress(url)
-        let monitor: PostgresMonitor = PostgresMonitor()
+        let address = try PostgresAddress(url)
+        let monitor = PostgresMonitor()
         let connect: @Sendable () throws -> PostgresConnection = { try PostgresConnection(address, monitor: monitor) }
         let first: PostgresConnection = try PostgresDatabase.translating(connect)
         self.migrations = migrations
@@ -55,7 +55,7 @@ package final class PostgresDatabase: Database {
     package func findDamage() throws -> [String] { [] }
 
     package func copy(to path: LocalPath, layout: RowCopy) throws {
-        let target: SQLiteDatabase = try SQLiteDatabase(path, migrations: migrations)
+        let target = try SQLiteDatabase(path, migrations: migrations)
         try read { source in try target.write { try layout.copy(from: source, to: $0) } }
         try target.checkpoint()
     }
@@ -77,7 +77,7 @@ package final class PostgresDatabase: Database {
             guard try connection.value("SHOW server_encoding") == "UTF8" else {
                 throw Problem(
                     .invalidInput, "The database \(name) does not hold UTF-8.",
-                    hint: "Make one with `createdb --encoding UTF8 --template template0`.")
+                    advice: "Make one with \(command: "createdb --encoding UTF8 --template template0").")
             }
             let steps: [Migration] = try pending(connection)
             try connection.run(

@@ -31,7 +31,7 @@ final class PostgresMonitor: Sendable {
             if let latest, latest.server == server.identity, uptime() - latest.endedAt < 1 { return latest }
             let start: Double = uptime()
             let idle: Set<Int>? = PostgresMonitor.idleSessions(on: server)
-            let survey: Survey = Survey(
+            let survey = Survey(
                 server: server.identity, startedAt: start, endedAt: uptime(), idleSessions: idle)
             latest = survey
             return survey
@@ -45,7 +45,7 @@ final class PostgresMonitor: Sendable {
     private static func idleSessions(on server: PostgresAddress) -> Set<Int>? {
         guard server.answers() else { return nil }
         do {
-            let connection: PostgresConnection = try PostgresConnection(server, monitor: nil)
+            let connection = try PostgresConnection(server, monitor: nil)
             return Set(try connection.values("SELECT pid FROM pg_stat_activity WHERE state LIKE 'idle%'"))
         } catch {
             // A server that refuses is alive. A pooler answers for one that is not, until it is sent a statement.

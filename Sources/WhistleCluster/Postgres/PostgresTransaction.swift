@@ -3,7 +3,9 @@ import WhistleSystem
 
 extension PostgresConnection: Transaction {
     func rows(_ sql: SQL, mostBytes: Int) throws -> (rows: [Row], isCut: Bool) {
-        var (rows, bytes, isCut): ([Row], Int, Bool) = ([], 0, false)
+        var rows: [Row] = []
+        var bytes: Int = 0
+        var isCut: Bool = false
         try run(sql, rowByRow: mostBytes != .max) { row in
             rows.append(row)
             bytes += row.textBytes

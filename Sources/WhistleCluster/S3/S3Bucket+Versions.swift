@@ -12,8 +12,8 @@ extension S3Bucket {
             throw Problem(
                 .system,
                 "The bucket keeps versions, so a deleted recording's bytes are still in it. \(refusal.message)",
-                hint: """
-                    Allow s3:ListBucketVersions and s3:DeleteObjectVersion, then run `whistle gc`. \
+                advice: """
+                    Allow s3:ListBucketVersions and s3:DeleteObjectVersion, then run \(command: "whistle gc"). \
                     To leave old versions to the bucket's own rules, set WHISTLE_S3_VERSIONS=keep.
                     """)
         }

@@ -22,7 +22,7 @@ struct S3Bucket: Sendable {
     func call(_ method: String, key: String? = nil, query: [String: String] = [:]) -> HTTPCall {
         let segments: [Substring] = key.map { (settings.prefix + $0).split(separator: "/") } ?? []
         let path: String = settings.root + segments.map { "/" + $0.percentEncoded }.joined()
-        let parameters: Parameters = Parameters(query.sorted { $0.key < $1.key }.map { ($0, $1) })
+        let parameters = Parameters(query.sorted { $0.key < $1.key }.map { ($0, $1) })
         return HTTPCall(method, (path.nonEmpty ?? "/") + parameters.queryText)
     }
 

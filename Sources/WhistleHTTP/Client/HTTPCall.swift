@@ -29,7 +29,10 @@ package struct HTTPCall {
 
     var bodySize: Int { body?.reduce(0) { $0 + $1.size } ?? 0 }
 
-    package init(_ method: String, _ target: String) { (self.method, self.target) = (method, target) }
+    package init(_ method: String, _ target: String) {
+        self.method = method
+        self.target = target
+    }
 
     /// Makes the body a multipart form of text fields and then one file.
     package mutating func setForm(_ fields: Parameters, file: File, size: Int, as name: String) {

@@ -21,7 +21,7 @@ package final class HTTPClient: @unchecked Sendable {
         guard let handle = idleHandles.withLock({ $0.popLast() }) ?? curl.pointee.curl_easy_init() else {
             throw Problem(.system, "libcurl could not start.", hint: "Free some memory, then try again.")
         }
-        let transfer: Transfer = Transfer(call, cancellation)
+        let transfer = Transfer(call, cancellation)
         let headers: UnsafeMutablePointer<curl_slist>? = try headerList(for: call)
         defer {
             curl.pointee.curl_easy_reset(handle)

@@ -23,7 +23,10 @@ final class Transfer {
     /// How slowly a server may store a body once it has all of it.
     private static let storedBytesPerSecond: Double = 10_000_000
 
-    init(_ call: HTTPCall, _ cancellation: Cancellation) { (self.call, self.cancellation) = (call, cancellation) }
+    init(_ call: HTTPCall, _ cancellation: Cancellation) {
+        self.call = call
+        self.cancellation = cancellation
+    }
 
     func attach(to handle: UnsafeMutableRawPointer) {
         func set(_ option: CURLoption, _ function: some Any, _ data: CURLoption) {
@@ -71,7 +74,7 @@ final class Transfer {
     }
 
     private func take(header bytes: UnsafeRawBufferPointer) {
-        let line: String = String(decoding: bytes, as: UTF8.self)
+        let line = String(decoding: bytes, as: UTF8.self)
         if line.hasPrefix("HTTP/") {
             reply = HTTPReply(status: line.trimmed.split(separator: " ").dropFirst().first.flatMap { Int($0) } ?? 0)
         } else if let (name, value) = line.splitOnce(at: ":") {

@@ -28,9 +28,9 @@ final class Connections: Sendable {
 
     func opened(_ socket: Int32, from peer: IPAddress) {
         let count: Int = state.withLock { state in
-            state.bySocket[socket] = Entry(peer: peer.household, deadline: uptime() + options.patienceSeconds)
-            state.countByPeer[peer.household, default: 0] += 1
-            return state.countByPeer[peer.household, default: 0]
+            state.bySocket[socket] = Entry(peer: peer.rateLimitKey, deadline: uptime() + options.patienceSeconds)
+            state.countByPeer[peer.rateLimitKey, default: 0] += 1
+            return state.countByPeer[peer.rateLimitKey, default: 0]
         }
         if count > options.mostConnections(peer) { shutdown(socket, Int32(SHUT_RDWR)) }
     }

@@ -23,7 +23,9 @@ final class Exchange: @unchecked Sendable {
 
     init?(_ server: HTTPServer, _ connection: OpaquePointer, method: UnsafePointer<CChar>, path: UnsafePointer<CChar>) {
         guard let (socket, peer) = ends(of: connection) else { return nil }
-        (self.server, self.connection, self.socket) = (server, connection, socket)
+        self.server = server
+        self.connection = connection
+        self.socket = socket
         let headers: [(String, String)] = Exchange.values(MHD_HEADER_KIND, of: connection, server.mhd)
         request = HTTPRequest(
             method: String(cString: method),
@@ -42,7 +44,7 @@ final class Exchange: @unchecked Sendable {
         }
         react {
             guard !isStopping else {
-                var problem: Problem = Problem(.busy, "The server is stopping.", hint: "Try again in a moment.")
+                var problem = Problem(.busy, "The server is stopping.", hint: "Try again in a moment.")
                 problem.retryAfter = 2
                 throw problem
             }
@@ -110,7 +112,8 @@ final class Exchange: @unchecked Sendable {
     func end() {
         stream?.finish()
         if isCorked { setCorked(false) }
-        (reaction, form) = (nil, nil)
+        reaction = nil
+        form = nil
         server.connections.setWaiting(true, on: socket)
         server.load.withLock { $0.active -= 1 }
     }
@@ -119,7 +122,10 @@ final class Exchange: @unchecked Sendable {
         do { reaction = try decide() } catch { fail(error) }
     }
 
-    private func fail(_ error: any Error) { (reaction, form) = (.reply(responder.response(to: error)), nil) }
+    private func fail(_ error: any Error) {
+        reaction = .reply(responder.response(to: error))
+        form = nil
+    }
 
     /// libmicrohttpd sends a file's headers in a packet of their own, which costs a fifth of serving a short clip.
     private func setCorked(_ isOn: Bool) {

@@ -7,14 +7,16 @@ extension HTTPResponse {
         self.init(200, headers: headers + [("ETag", etag), ("Accept-Ranges", "bytes")])
         if request.alreadyHas(etag: etag) {
             // The body is not sent. It gives the reply the Content-Length of the whole, which is the only right one.
-            (status, body) = (304, .file(file, 0..<size))
+            status = 304
+            body = .file(file, 0..<size)
             return
         }
         let isCurrent: Bool = request.headers["if-range"].map { $0 == etag } ?? true
         switch ByteRange(header: isCurrent ? request.headers["range"] : nil, size: size) {
         case .whole: body = .file(file, 0..<size)
         case .part(let part):
-            (status, body) = (206, .file(file, part))
+            status = 206
+            body = .file(file, part)
             self.headers.append(("Content-Range", "bytes \(part.lowerBound)-\(part.upperBound - 1)/\(size)"))
         case .unsatisfiable: self = HTTPResponse(416, headers: [("Content-Range", "bytes */\(size)")])
         }

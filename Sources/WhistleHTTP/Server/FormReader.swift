@@ -9,14 +9,16 @@ final class FormReader {
     private var failure: (any Error)?
 
     private static let malformed: Problem = Problem(
-        .invalidInput, "The body is not a whole multipart form.", hint: "Send it as `curl -F file=@tune.wav` would.")
+        .invalidInput, "The body is not a whole multipart form.",
+        advice: "Send it as \(command: "curl -F file=@tune.wav") would.")
 
     init(_ mhd: MHD, _ connection: OpaquePointer, take: @escaping (FormPart) throws -> Void) throws {
-        (self.mhd, visit) = (mhd, take)
+        self.mhd = mhd
+        visit = take
         processor = mhd.pointee.MHD_create_post_processor(
             connection, 32768,
             { reader, _, name, fileName, _, _, bytes, offset, count in
-                let part: FormPart = FormPart(
+                let part = FormPart(
                     name: name.map(String.init(cString:)) ?? "",
                     fileName: fileName.map { FormReader.unescaped(LocalPath(cString: $0).description) },
                     isStart: offset == 0, bytes: UnsafeRawBufferPointer(start: bytes, count: count))

@@ -42,7 +42,9 @@ package struct HTTPResponse: Sendable {
     package var body: Body
 
     package init(_ status: Int, headers: Headers = [], body: Body = .bytes([])) {
-        (self.status, self.headers, self.body) = (status, headers, body)
+        self.status = status
+        self.headers = headers
+        self.body = body
     }
 }
 

@@ -32,7 +32,9 @@ package final class HTTPServer: @unchecked Sendable {
         makeResponder: @escaping @Sendable (HTTPRequest) -> any HTTPResponder
     ) throws {
         mhd = try Loaded.mhd()
-        (self.socket, self.options, self.makeResponder) = (socket, options, makeResponder)
+        self.socket = socket
+        self.options = options
+        self.makeResponder = makeResponder
         connections = Connections(options)
         daemon = start()
         guard daemon != nil else {
@@ -110,7 +112,7 @@ private let onRequest: MHD_AccessHandlerCallback = { server, connection, path, m
         slot.pointee = Unmanaged.passRetained(exchange).toOpaque()
         return exchange.begin() ? MHD_YES : MHD_NO
     }
-    let bytes: UnsafeRawBufferPointer = UnsafeRawBufferPointer(start: body, count: bodySize.pointee)
+    let bytes = UnsafeRawBufferPointer(start: body, count: bodySize.pointee)
     bodySize.pointee = 0
     return (bytes.isEmpty ? exchange.proceed() : exchange.receive(bytes)) ? MHD_YES : MHD_NO
 }

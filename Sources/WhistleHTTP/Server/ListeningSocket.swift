@@ -18,15 +18,16 @@ package struct ListeningSocket: Sendable {
             )
         }
         var hints: addrinfo = addrinfo()
-        (hints.ai_flags, hints.ai_socktype) = (AI_NUMERICHOST | AI_NUMERICSERV, Int32(SOCK_STREAM.rawValue))
+        hints.ai_flags = AI_NUMERICHOST | AI_NUMERICSERV
+        hints.ai_socktype = Int32(SOCK_STREAM.rawValue)
         var found: UnsafeMutablePointer<addrinfo>?
         let place: String = "\(address.host):\(port)"
         guard getaddrinfo(address.description, String(port), &hints, &found) == 0, let found else {
             throw Problem(.invalidInput, "Cannot listen on \(place).", hint: "Choose another address.")
         }
         defer { freeaddrinfo(found) }
-        let kind: Int32 = Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue)
-        let file: File = File(
+        let kind = Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue)
+        let file = File(
             owning: try systemCall("listen on \(place)") { socket(found.pointee.ai_family, kind, 0) }, name: place)
         var isOn: Int32 = 1
         // So that a restart need not wait for the last run's connections to fade.
@@ -44,7 +45,8 @@ package struct ListeningSocket: Sendable {
                 .system, Problem.system("listen on \(place)", number).message,
                 hint: hints[number] ?? "Choose one of this machine's addresses with --listen.")
         }
-        (self.address, self.file) = (address, file)
+        self.address = address
+        self.file = file
         // The port is in the same place for both families.
         self.port = Int(
             UnsafeRawPointer(found.pointee.ai_addr).loadUnaligned(fromByteOffset: 2, as: UInt16.self).bigEndian)

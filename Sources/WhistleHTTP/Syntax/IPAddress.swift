@@ -10,7 +10,8 @@ package struct IPAddress: Hashable, Sendable, CustomStringConvertible {
     package init?(_ text: some StringProtocol) {
         let text: String =
             text.hasPrefix("[") && text.hasSuffix("]") ? String(text.dropFirst().dropLast()) : String(text)
-        var (short, long): (UInt32, UInt128) = (0, 0)
+        var short: UInt32 = 0
+        var long: UInt128 = 0
         if inet_pton(AF_INET, text, &short) == 1 {
             bits = IPAddress.version4 | UInt128(short.bigEndian)
         } else if inet_pton(AF_INET6, text, &long) == 1 {
@@ -35,7 +36,7 @@ package struct IPAddress: Hashable, Sendable, CustomStringConvertible {
     package var isWildcard: Bool { bits == 0 || bits == IPAddress.version4 }
 
     /// One household has a whole IPv6 /64, so limits count that as one address.
-    package var household: IPAddress { isVersion4 ? self : first(64) }
+    package var rateLimitKey: IPAddress { isVersion4 ? self : first(64) }
 
     /// As a URL holds it.
     package var host: String { isVersion4 ? description : "[\(self)]" }
@@ -44,7 +45,8 @@ package struct IPAddress: Hashable, Sendable, CustomStringConvertible {
         if isVersion4 {
             return [24, 16, 8, 0].map { String(UInt8(truncatingIfNeeded: bits >> $0)) }.joined(separator: ".")
         }
-        var (raw, text): (UInt128, [UInt8]) = (bits.bigEndian, Array(repeating: 0, count: 46))
+        var raw: UInt128 = bits.bigEndian
+        var text: [UInt8] = Array(repeating: 0, count: 46)
         inet_ntop(AF_INET6, &raw, &text, socklen_t(text.count))
         return String(decoding: text.prefix { $0 != 0 }, as: UTF8.self)
     }

@@ -30,7 +30,10 @@ package struct ServerSentEvents {
             }
             defer { unfinishedLine = [] }
             if unfinishedLine.isEmpty {
-                defer { (id, data) = (nil, nil) }
+                defer {
+                    id = nil
+                    data = nil
+                }
                 try visit(id, data)
             } else if let (name, value) = String(decoding: unfinishedLine, as: UTF8.self).splitOnce(at: ":") {
                 if name == "id" { id = value } else if name == "data" { data = value }

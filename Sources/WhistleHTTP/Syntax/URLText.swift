@@ -14,7 +14,8 @@ extension StringProtocol {
     /// A `%` that starts no escape stays as it is.
     package var percentDecoded: String {
         guard utf8.contains(UInt8(ascii: "%")) else { return String(self) }
-        var (rest, bytes): (ArraySlice<UInt8>, [UInt8]) = (Array(utf8)[...], [])
+        var rest: ArraySlice<UInt8> = Array(utf8)[...]
+        var bytes: [UInt8] = []
         while let byte: UInt8 = rest.popFirst() {
             let escaped: UInt8? =
                 byte == UInt8(ascii: "%")

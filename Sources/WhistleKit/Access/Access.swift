@@ -1,5 +1,4 @@
 /// Decides who may see and do what. Every list, search and lookup takes its condition from here.
-
 struct Access {
     /// Nil for someone whom the library does not know yet.
     let person: Int?
@@ -68,7 +67,8 @@ struct Access {
     func author() throws -> Int {
         guard let person else {
             throw Problem(
-                .unauthenticated, "This needs an account.", hint: "Use `whistle signup` or `whistle login` first.")
+                .unauthenticated, "This needs an account.",
+                advice: "Use \(command: "whistle signup") or \(command: "whistle login") first.")
         }
         return person
     }

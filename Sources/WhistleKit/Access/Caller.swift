@@ -17,7 +17,7 @@ extension Library {
         case .token(let token): return try Credentials(transaction: transaction).access(for: token)
         case .person(let person): return try Access(of: person, in: transaction)
         case .host:
-            let people: People = People(transaction: transaction)
+            let people = People(transaction: transaction)
             let person: Int? = try addingHost ? people.findOrAdd(user, limits: options.limits) : people.find(user)
             return try Access(of: person, in: transaction, isHost: true)
         }

@@ -7,6 +7,8 @@ public struct Channel: Codable, Hashable, Identifiable, Sendable {
     /// What someone is to a channel.
     public struct Standing: OpenSet, ListedSet {
         public let rawValue: String
+
+        /// Wraps a name, even one that only a later version knows.
         public init(rawValue: String) { self.rawValue = rawValue }
 
         public static let outside: Standing = Standing(rawValue: "outside")
@@ -18,6 +20,7 @@ public struct Channel: Codable, Hashable, Identifiable, Sendable {
         public var isMember: Bool { self == .member || self == .owner }
     }
 
+    /// Someone who is in a channel, or is invited to it.
     public struct Member: Codable, Hashable, Identifiable, Sendable {
         public var id: String { name }
         public let name: String

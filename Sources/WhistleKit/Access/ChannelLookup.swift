@@ -21,9 +21,9 @@ struct ChannelLookup {
     }
 
     func read(_ row: Row) throws -> StoredChannel {
-        let (owner, isInvited): (Int, Bool?) = try (row["owner"], context.access.isBanned ? nil : row["is_invited"])
-        let standing: Channel.Standing =
-            isInvited.map { $0 ? .invited : context.access.isPerson(owner) ? .owner : .member } ?? .outside
+        let owner: Int = try row["owner"]
+        let isInvited: Bool? = context.access.isBanned ? nil : try row["is_invited"]
+        let standing = Channel.Standing(isInvited: isInvited, isOwner: context.access.isPerson(owner))
         return try StoredChannel(
             seq: row["seq"], owner: owner,
             record: Channel(
@@ -43,35 +43,35 @@ struct ChannelLookup {
         name.trimmed.drop { $0 == "#" }.split(whereSeparator: \.isWhitespace).joined(separator: " ").folded
     }
 
-    func known(_ name: String) throws -> StoredChannel {
+    func requireVisible(_ name: String) throws -> StoredChannel {
         guard let channel: StoredChannel = try first(where: "ch.name_key = \(ChannelLookup.key(name))") else {
             throw Problem(
                 .notFound, "There is no channel '\(name.prefix(60))' that you can see.",
-                hint: "`whistle channels` lists them.")
+                advice: "\(command: "whistle channels") lists them.")
         }
         return channel
     }
 
-    func readable(_ name: String) throws -> StoredChannel {
-        let channel: StoredChannel = try known(name)
-        return channel.record.isPrivate ? try joined(name) : channel
+    func requireReadable(_ name: String) throws -> StoredChannel {
+        let channel: StoredChannel = try requireVisible(name)
+        return channel.record.isPrivate ? try requireJoined(name) : channel
     }
 
-    func joined(_ name: String) throws -> StoredChannel {
+    func requireJoined(_ name: String) throws -> StoredChannel {
         try context.access.requireAccount()
-        let channel: StoredChannel = try known(name)
+        let channel: StoredChannel = try requireVisible(name)
         guard channel.record.standing.isMember else {
             throw Problem(
                 .forbidden, "You are not a member of \(channel.record.name).",
-                hint: "Join it first, with `whistle channels join`.")
+                advice: "Join it first, with \(command: "whistle channels join").")
         }
         return channel
     }
 
     /// `action` completes "Only its owner can …".
-    func owned(_ name: String, to action: String) throws -> StoredChannel {
+    func requireOwned(_ name: String, to action: String) throws -> StoredChannel {
         try context.access.requireAccount()
-        let channel: StoredChannel = try known(name)
+        let channel: StoredChannel = try requireVisible(name)
         guard channel.record.standing == .owner else {
             throw Problem(
                 .forbidden, "\(channel.record.name) belongs to \(channel.record.owner).",
@@ -81,11 +81,22 @@ struct ChannelLookup {
     }
 
     /// Any member can invite people to a public one, and only its owner to a private one.
-    func openToInvitations(_ name: String) throws -> StoredChannel {
-        try known(name).record.isPrivate ? owned(name, to: "invite people") : joined(name)
+    func requireMayInvite(_ name: String) throws -> StoredChannel {
+        try requireVisible(name).record.isPrivate ? requireOwned(name, to: "invite people") : requireJoined(name)
     }
 }
 
 extension Context {
     var channels: ChannelLookup { ChannelLookup(context: self) }
+}
+
+extension Channel.Standing {
+    /// `isInvited` is nil for someone who has no membership.
+    init(isInvited: Bool?, isOwner: Bool) {
+        switch isInvited {
+        case nil: self = .outside
+        case true?: self = .invited
+        case false?: self = isOwner ? .owner : .member
+        }
+    }
 }

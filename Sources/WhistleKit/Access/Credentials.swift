@@ -16,7 +16,8 @@ struct Credentials {
         with more: KeyValuePairs<SQL, Int?> = [:]
     ) throws -> (secret: String, expiresAt: Date?) {
         let secret: String = secret ?? "w\(kind.rawValue.prefix(1))_" + [UInt8].random(count: 20).hex
-        let (now, digest): (Date, String) = (.timestamp, try Digest.of(secret))
+        let now: Date = .timestamp
+        let digest: String = try Digest.of(secret)
         let expiry: Date? = (seconds ?? kind.days.map { $0 * 86400 }).map { now + $0 }
         try transaction.execute(
             .insert(
@@ -32,7 +33,9 @@ struct Credentials {
         guard let access: Access = try holder(of: token) else {
             throw Problem(
                 .unauthenticated, "This login is not valid here. It may have been revoked.",
-                hint: "Log in again with `whistle login`, or carry on without one after `whistle logout`.")
+                advice:
+                    "Log in again with \(command: "whistle login"), or carry on without one after \(command: "whistle logout")."
+            )
         }
         return access
     }

@@ -16,7 +16,7 @@ struct People {
         )
     }
 
-    func named(_ name: String) throws -> Int {
+    func require(_ name: String) throws -> Int {
         guard let person: Int = try find(name) else {
             throw Problem.nobody(called: name)
         }
@@ -54,7 +54,9 @@ struct People {
         {
             throw Problem(
                 .alreadyExists, "The name '\(name)' is taken.",
-                hint: "Choose another. If it is yours, log in, or ask the host for a link (`whistle users link`).")
+                advice:
+                    "Choose another. If it is yours, log in, or ask the host for a link (\(command: "whistle users link"))."
+            )
         }
         return name
     }

@@ -35,7 +35,7 @@ struct Quota {
 
     func dropHistory(of person: Int) throws {
         try context.transaction.execute("DELETE FROM revision WHERE owner = \(person)")
-        try Receipt.forgetResponses(where: "person = \(person)", in: context.transaction)
+        try IdempotencyRecord.forgetResponses(where: "person = \(person)", in: context.transaction)
     }
 
     private func usage() throws -> Usage {

@@ -1,5 +1,8 @@
+/// Who can hear a whistle.
 public struct Visibility: OpenSet, ListedSet {
     public let rawValue: String
+
+    /// Wraps a name, even one that only a later version knows.
     public init(rawValue: String) { self.rawValue = rawValue }
 
     /// Listed for everyone.

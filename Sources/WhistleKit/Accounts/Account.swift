@@ -38,18 +38,23 @@ public struct Account: Codable, Hashable, Identifiable, Sendable {
         """
 
     init(_ row: Row, policy: SitePolicy) throws {
-        (name, role, logins, isRemoved) = try (row["name"], row["role"], row["logins"], row["is_removed"])
-        (storedBytes, joinedAt, isBanned, isFindable) = try (
-            row["stored_bytes"], row["joined_at"], row["is_banned"], row["is_findable"]
-        )
+        name = try row["name"]
+        role = try row["role"]
+        logins = try row["logins"]
+        isRemoved = try row["is_removed"]
+        storedBytes = try row["stored_bytes"]
+        joinedAt = try row["joined_at"]
+        isBanned = try row["is_banned"]
+        isFindable = try row["is_findable"]
         hasFeed = try row["has_feed"] as Bool
         hasPassword = try (row["password_hash"] as String?) != nil
-        (textBytes, historyBytes) = try (row["text_bytes"], row["history_bytes"])
+        textBytes = try row["text_bytes"]
+        historyBytes = try row["history_bytes"]
         quota = Quota.limit(for: role, under: policy)
     }
 }
 
-/// A new way in. The token is shown only this once.
+/// A new token, and whose it is. The token is shown only this once.
 public struct Login: Codable, Hashable, Sendable {
     public let name: String
     public let role: Role

@@ -7,7 +7,7 @@ extension Context {
                 "SELECT \(Account.columns) FROM \(Quota.tables) WHERE p.seq = \(person)"
             ).first
         else { throw Problem(.notFound, "The account is gone.", hint: "Sign up again.") }
-        var account: Account = try Account(row, policy: policy())
+        var account = try Account(row, policy: policy())
         account.recoveries = try recoveries(of: person)
         return account
     }

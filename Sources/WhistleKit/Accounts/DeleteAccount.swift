@@ -4,6 +4,7 @@ import WhistleSystem
 /// Deletes the caller's account for good, with their whistles, guesses, votes and messages. Their accepted answers stay
 /// without a name, and their channels pass to another member. Nobody can take the name afterwards.
 public struct DeleteAccount: Request {
+    /// What went with the account, or would.
     public struct Response: Codable, Hashable, Sendable {
         public let name: String
         public let whistles: Int
@@ -20,18 +21,23 @@ public struct DeleteAccount: Request {
     /// Says what would go, and deletes nothing.
     public var dryRun: Bool?
 
-    public init(_ name: String, dryRun: Bool = false) { (self.name, self.dryRun) = (name, dryRun) }
+    /// Takes the caller's own name, as confirmation. A dry run only says what would go.
+    public init(_ name: String, dryRun: Bool = false) {
+        self.name = name
+        self.dryRun = dryRun
+    }
 }
 
 extension DeleteAccount: SecretOperation {
     func perform(in library: Library) throws -> Response {
         if dryRun == true { return try library.read(preview) }
         return try library.write(evenIfBanned: true) { context in
-            let (response, person): (Response, Int) = try (preview(in: context), context.access.author())
+            let response: Response = try preview(in: context)
+            let person: Int = try context.access.author()
             for id: Whistle.ID in try context.transaction.values(
                 "SELECT id FROM whistle WHERE owner = \(person) ORDER BY seq")
             {
-                try context.whistles.delete(context.whistles.opened(id))
+                try context.whistles.delete(context.whistles.requireVisible(id))
             }
             try context.messages.delete(where: "m.author = \(person)")
             try context.removeGuesses(of: person)

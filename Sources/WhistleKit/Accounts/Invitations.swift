@@ -17,8 +17,12 @@ public struct Invitation: Codable, Hashable, Identifiable, Sendable {
     static func isOpen(at now: Date) -> SQL { "c.kind = \(Credentials.Kind.invitation) AND c.expires_at > \(now)" }
 
     fileprivate init(_ row: Row) throws {
-        (id, madeBy, createdAt, expiresAt) = try (row["seq"], row["name"], row["created_at"], row["expires_at"])
-        (usesLeft, channel) = try (row["uses_left"], row["channel_name"])
+        id = try row["seq"]
+        madeBy = try row["name"]
+        createdAt = try row["created_at"]
+        expiresAt = try row["expires_at"]
+        usesLeft = try row["uses_left"]
+        channel = try row["channel_name"]
     }
 }
 
@@ -32,6 +36,7 @@ public struct Invite: Request {
     /// One that they join. The caller must be able to invite people to it.
     public var channel: String?
 
+    /// Asks for an invitation with the default number of uses and lifetime.
     public init() {}
 
     package func requireWithinLimits() throws {
@@ -48,7 +53,7 @@ extension Invite: SecretOperation {
         try library.write { context in
             try context.access.requireAdministrator(to: "invite people")
             try requireWithinLimits()
-            let place: Int? = try channel?.nonEmpty.map { try context.channels.openToInvitations($0).seq }
+            let place: Int? = try channel?.nonEmpty.map { try context.channels.requireMayInvite($0).seq }
             let (code, expiry) = try context.credentials.issue(
                 .invitation, for: context.access.author(), lasting: seconds,
                 with: ["uses_left": uses ?? 1, "channel": place])
@@ -62,6 +67,7 @@ public struct GetInvitation: Request {
     public typealias Response = Invitation
     public let code: String
 
+    /// Takes the code from the invitation's link.
     public init(code: String) { self.code = code }
 }
 
@@ -75,6 +81,7 @@ public struct AcceptInvitation: Request {
     public typealias Response = Invitation
     public let code: String
 
+    /// Takes the code from the invitation's link.
     public init(code: String) { self.code = code }
 }
 
@@ -88,7 +95,7 @@ extension AcceptInvitation: SecretOperation {
     }
 }
 
-/// Newest first. For administrators.
+/// Lists the invitations that can still be used, newest first. For administrators.
 public struct ListInvitations: PagedRequest {
     public typealias Item = Invitation
     public typealias Response = Page<Invitation>
@@ -96,6 +103,7 @@ public struct ListInvitations: PagedRequest {
     public var limit: Int?
     public var after: String?
 
+    /// Asks for the first page, of up to `limit` items.
     public init(limit: Int? = nil) { self.limit = limit }
 }
 
@@ -110,12 +118,13 @@ extension ListInvitations: ReadOperation {
     }
 }
 
-/// For administrators.
+/// Stops an invitation from working. For administrators.
 public struct RevokeInvitation: Request {
     public typealias Response = Invitation
 
     public let id: Int
 
+    /// Takes an ID from `ListInvitations`.
     public init(_ id: Int) { self.id = id }
 }
 
@@ -124,7 +133,8 @@ extension RevokeInvitation: WriteOperation {
         try context.access.requireAdministrator(to: "revoke invitations")
         guard let row: Row = try context.openInvitation(where: "c.seq = \(id)") else {
             throw Problem(
-                .notFound, "There is no unused invitation \(id).", hint: "`whistle users invitations` lists them.")
+                .notFound, "There is no unused invitation \(id).",
+                advice: "\(command: "whistle users invitations") lists them.")
         }
         try context.transaction.execute("DELETE FROM credential WHERE seq = \(id)")
         return try Invitation(row)

@@ -2,8 +2,11 @@ import FoundationEssentials
 
 /// Who has solved the most of other people's public whistles.
 public struct GetLeaderboard: Request {
+    /// The time over which answers are counted.
     public struct Period: OpenSet, ListedSet {
         public let rawValue: String
+
+        /// Wraps a name, even one that only a later version knows.
         public init(rawValue: String) { self.rawValue = rawValue }
 
         /// This calendar month, in UTC.
@@ -12,6 +15,7 @@ public struct GetLeaderboard: Request {
         public static let all: [Period] = [.month, .ever]
     }
 
+    /// One person's line on the leaderboard.
     public struct Place: Codable, Hashable, Sendable {
         /// From 1. People with as many answers share one.
         public let rank: Int
@@ -24,13 +28,14 @@ public struct GetLeaderboard: Request {
     /// This month when nil.
     public var period: Period?
 
+    /// Chooses the time to count over.
     public init(_ period: Period? = nil) { self.period = period }
 }
 
 extension GetLeaderboard: ReadOperation {
     func run(in context: Context) throws -> [Place] {
         try period?.require(among: Period.all, called: "period")
-        var calendar: Calendar = Calendar(identifier: .gregorian)
+        var calendar = Calendar(identifier: .gregorian)
         calendar.timeZone = .gmt
         let start: Date? = period == .ever ? nil : calendar.dateInterval(of: .month, for: context.now)?.start
         return try context.transaction.rows(

@@ -12,16 +12,19 @@ public struct Profile: Codable, Hashable, Sendable {
     public let followed: Bool
 }
 
+/// Gets what the caller may know of a person.
 public struct GetProfile: Request {
     public typealias Response = Profile
     public let name: String
 
+    /// Names the person.
     public init(of name: String) { self.name = name }
 }
 
 extension GetProfile: ReadOperation {
     func run(in context: Context) throws -> Profile {
-        let (person, access): (Int, Access) = (try context.directory.acquaintance(name), context.access)
+        let person: Int = try context.directory.acquaintance(name)
+        let access: Access = context.access
         let account: Account = try context.account(of: person)
         func count(_ condition: SQL) throws -> Int {
             try context.transaction.count("SELECT count(*) FROM whistle w WHERE \(condition) AND \(access.mayList)")

@@ -9,12 +9,13 @@ public struct Recovery: Codable, Hashable, Sendable {
 
 /// Makes a login link for someone who has lost every way in. For administrators.
 ///
-/// Whoever uses it can open that person's private whistles, so it cannot be used unnoticed: it ends their other logins
+/// Whoever uses it can open that person's private whistles, so it leaves a mark: it ends their other logins
 /// and their password, and stays on their account and in the moderators' log.
 public struct IssueRecoveryLink: Request {
     public typealias Response = OneTimeCode
     public let name: String
 
+    /// Names who is locked out.
     public init(for name: String) { self.name = name }
 }
 
@@ -22,7 +23,8 @@ extension IssueRecoveryLink: SecretOperation {
     func perform(in library: Library) throws -> OneTimeCode {
         try library.write { context in
             try context.access.requireAdministrator(to: "recover an account")
-            let (person, maker): (Int, Int) = try (context.people.named(name), context.access.author())
+            let person: Int = try context.people.require(name)
+            let maker: Int = try context.access.author()
             try context.transaction.execute("DELETE FROM credential WHERE person = \(person) AND made_by IS NOT NULL")
             let (code, expiry) = try context.credentials.issue(.link, for: person, with: ["made_by": maker])
             return OneTimeCode(code: code, path: "/login?code=\(code)", expiresAt: expiry)

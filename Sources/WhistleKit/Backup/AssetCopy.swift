@@ -26,7 +26,8 @@ struct AssetCopy: Sendable {
 
     /// `progress` is told how many are done.
     func run(_ items: [Item], _ cancellation: Cancellation, progress: (Int) throws -> Void) throws -> Outcome {
-        var (outcome, done): (Outcome, Int) = (Outcome(), 0)
+        var outcome = Outcome()
+        var done: Int = 0
         for batch in items.split(intoRunsOf: 200, weighing: 1_000_000_000, by: \.bytes) {
             var staged: [StagedAsset] = []
             for finding in batch.parallelMap({ item in Result { try examine(item, cancellation) } }) {

@@ -4,6 +4,7 @@ import WhistleSystem
 
 /// Adds a snapshot of a whole library to a backup folder.
 public struct Backup: Sendable {
+    /// What a backup saved and removed.
     public struct Report: Codable, Hashable, Sendable {
         public let snapshot: Snapshot
         /// The recordings that the backup did not have yet.
@@ -18,6 +19,7 @@ public struct Backup: Sendable {
     /// Hashes the recordings that the backup has already, and copies again any that have changed.
     public var verifies: Bool = false
 
+    /// Names the backup's folder, which is made if it is missing.
     public init(to folder: LocalPath) { self.folder = BackupFolder(folder) }
 }
 
@@ -35,9 +37,8 @@ extension Library {
                     .invalidInput, "A backup must be outside its library, and keep a snapshot.",
                     hint: "Choose a folder on another disk.")
             }
-            let (lock, area): (File, StagingArea) = try (
-                request.folder.claim(creating: true), StagingArea(in: stagingFolder)
-            )
+            let lock: File = try request.folder.claim(creating: true)
+            let area = try StagingArea(in: stagingFolder)
             defer { lock.unlock() }
             try sweepStaging()
             try storePolicyFromSettings()
@@ -53,12 +54,13 @@ extension Library {
         _ request: Backup, in area: StagingArea, _ cancellation: Cancellation, progress: (Int, Int) -> Void
     ) throws -> Backup.Report {
         // SQLite writes on the library's disk, since the backup's may be a network's.
-        let (copy, now): (LocalPath, Date) = (area.folder / "snapshot.sqlite", .timestamp)
+        let copy: LocalPath = area.folder / "snapshot.sqlite"
+        let now: Date = .timestamp
         try database.copy(to: copy, layout: Schema.layout)
-        let libraryID: String = try Pairing(of: database).libraryID
-        let inventory: Inventory = try Inventory(SQLiteDatabase(copy, migrations: Schema.migrations))
+        let libraryID: String = try StoreLabel(of: database).libraryID
+        let inventory = try Inventory(SQLiteDatabase(copy, migrations: Schema.migrations))
         try request.folder.requireOnly(libraryID: libraryID)
-        let landing: StagingArea = try StagingArea(in: request.folder.staging)
+        let landing = try StagingArea(in: request.folder.staging)
         var renewedAt: Double = uptime()
         let outcome: AssetCopy.Outcome = try AssetCopy(
             source: assets, target: (request.folder.assets, landing), verifiesTarget: request.verifies
@@ -70,7 +72,7 @@ extension Library {
             renewedAt = uptime()
         }
         let staged: StagedAsset = try landing.stage(File(copy)) { _ in try cancellation.check() }
-        let snapshot: Snapshot = Snapshot(
+        let snapshot = Snapshot(
             id: try request.folder.nextID(at: now), createdAt: now, library: name,
             libraryID: libraryID,
             whistles: inventory.whistles,

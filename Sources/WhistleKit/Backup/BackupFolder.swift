@@ -25,6 +25,7 @@ public struct BackupFolder: Sendable {
 
     private static let marker: String = "whistle-backup-1"
 
+    /// Names a backup's folder, without reading it yet.
     public init(_ root: LocalPath) { self.root = root }
 
     /// The oldest first.
@@ -39,7 +40,8 @@ public struct BackupFolder: Sendable {
     func names() throws -> [String] {
         guard try isBackup() else {
             throw Problem(
-                .notFound, "There is no backup at '\(root)'.", hint: "Name a folder that `whistle backup` wrote.")
+                .notFound, "There is no backup at '\(root)'.",
+                advice: "Name a folder that \(command: "whistle backup") wrote.")
         }
         return try (root / "snapshots").entries().filter { $0.fileExtension == "json" && !$0.name.hasPrefix(".") }.map(
             \.stem)
@@ -63,7 +65,7 @@ public struct BackupFolder: Sendable {
     /// Keeps other processes out until the returned file is closed.
     func claim(creating: Bool) throws -> File {
         if creating { try root.createFolder() } else { _ = try names() }
-        let lock: File = try File(root)
+        let lock = try File(root)
         guard try lock.tryLock() else {
             throw Problem(.busy, "Another backup or restore is using '\(root)'.", hint: "Try again when it is done.")
         }

@@ -3,6 +3,7 @@ import WhistleSystem
 
 /// Makes a library from a snapshot.
 public struct Restore: Sendable {
+    /// Which snapshot was restored, and what of it was damaged.
     public struct Report: Codable, Hashable, Sendable {
         public let snapshot: Snapshot
         /// The hashes of recordings that are missing from the backup, or have changed in it.
@@ -18,6 +19,7 @@ public struct Restore: Sendable {
     package var stores: Stores = Stores()
     package var cache: DownloadCache = DownloadCache()
 
+    /// Names the new or empty folder for the library.
     public init(into library: LocalPath?) { self.library = library }
 }
 
@@ -33,7 +35,7 @@ extension BackupFolder {
             guard let name: String = try names().last(where: { $0.hasPrefix(request.snapshot ?? "") }) else {
                 throw Problem(
                     .notFound, "'\(root)' has no snapshot\(request.snapshot.map { " '\($0)'" } ?? "").",
-                    hint: "`whistle backups` lists them.")
+                    advice: "\(command: "whistle backups") lists them.")
             }
             let snapshot: Snapshot = try snapshot(name)
             // An index of a library that was once there would lack the melodies that this brings back.
@@ -42,7 +44,7 @@ extension BackupFolder {
                 let scratch: LocalPath = LocalPath.temporaryFolder / "whistle-\(Occasion.new())"
                 let outcome: Result<Restore.Report, any Error> = Result {
                     try request.library.map {
-                        try transplant(snapshot, via: scratch, to: $0, request, cancellation, progress)
+                        try copier(snapshot, via: scratch, to: $0, request, cancellation, progress)
                     } ?? unpack(snapshot, in: scratch, assets: nil, cancellation, progress)
                 }
                 try scratch.removeTree()
@@ -79,14 +81,13 @@ extension BackupFolder {
         }
     }
 
-    private func transplant(
+    private func copier(
         _ snapshot: Snapshot, via scratch: LocalPath, to folder: LocalPath, _ request: Restore,
         _ cancellation: Cancellation, _ progress: (Int, Int) -> Void
     ) throws -> Restore.Report {
-        let (source, layout): (SQLiteDatabase, LibraryFolder) = try (
-            database(of: snapshot, in: scratch, cancellation), LibraryFolder(root: folder.absolute())
-        )
-        let done: MigrationReport = try Transplant(
+        let source: SQLiteDatabase = try database(of: snapshot, in: scratch, cancellation)
+        let layout = try LibraryFolder(root: folder.absolute())
+        let done: MigrationReport = try LibraryCopier(
             source: (source, assets), target: layout.open(request.stores, creating: true),
             allowsDamage: request.allowsDamage
         )
@@ -98,7 +99,8 @@ extension BackupFolder {
     private func database(of snapshot: Snapshot, in folder: LocalPath, _ cancellation: Cancellation) throws
         -> SQLiteDatabase
     {
-        let (area, source): (StagingArea, LocalPath) = (try StagingArea(in: folder), file(of: snapshot.id, "sqlite"))
+        let area = try StagingArea(in: folder)
+        let source: LocalPath = file(of: snapshot.id, "sqlite")
         guard
             let copy: StagedAsset = try File.ifPresent(source).map({
                 try area.stage($0) { _ in try cancellation.check() }
@@ -107,12 +109,12 @@ extension BackupFolder {
         else {
             throw Problem(
                 .damaged, "'\(source)' is missing or has changed.",
-                hint: "Nothing was restored. Choose another snapshot: `whistle backups` lists them.")
+                advice: "Nothing was restored. Choose another snapshot: \(command: "whistle backups") lists them.")
         }
         let path: LocalPath = LibraryFolder(root: folder).database
         try File(copy.path).restrict(to: 0o600)
         try copy.path.move(to: path)
-        let database: SQLiteDatabase = try SQLiteDatabase(path, migrations: Schema.migrations)
+        let database = try SQLiteDatabase(path, migrations: Schema.migrations)
         try database.write { transaction in
             let statements: [SQL] = [
                 "DELETE FROM asset_pin", "DELETE FROM asset_mark",
@@ -120,7 +122,7 @@ extension BackupFolder {
                 "UPDATE library_identity SET id = \(snapshot.libraryID)",
             ]
             for statement in statements { try transaction.execute(statement) }
-            try Pairing.set(nil, at: nil, in: transaction)
+            try StoreLabel.set(nil, at: nil, in: transaction)
         }
         return database
     }
@@ -130,10 +132,9 @@ extension BackupFolder {
         _ snapshot: Snapshot, in folder: LocalPath, assets target: FolderAssetStore?, _ cancellation: Cancellation,
         _ progress: (Int, Int) -> Void
     ) throws -> Restore.Report {
-        let (database, area): (SQLiteDatabase, StagingArea) = try (
-            database(of: snapshot, in: folder, cancellation), StagingArea(in: folder)
-        )
-        let inventory: Inventory = try Inventory(database)
+        let database: SQLiteDatabase = try database(of: snapshot, in: folder, cancellation)
+        let area = try StagingArea(in: folder)
+        let inventory = try Inventory(database)
         let damaged: [AssetID] = try AssetCopy(source: assets, target: target.map { ($0, area) }, verifiesTarget: true)
             .run(inventory.assets, cancellation) { progress($0, inventory.assets.count) }.damaged
         try database.write { for id in damaged { try AssetTable(transaction: $0).mark(id, damaged: true) } }

@@ -10,13 +10,14 @@ extension Context {
     func runFollowers() throws {
         if journal.events.isEmpty { return }
         try ChannelPosts(context: self).follow(journal.events)
-        try GroundsReview(context: self).follow(journal.events)
+        try AutomaticSuggestionReview(context: self).follow(journal.events)
         try SearchIndex(transaction: transaction).follow(journal.events)
         try ImportMemory(context: self).follow(journal.events)
         try Notifier(context: self).follow(journal.events)
         try PushTopic.follow(journal.events, in: self)
-        try Receipt.follow(journal.events, in: self)
+        try IdempotencyRecord.follow(journal.events, in: self)
         try changeLog.save()
-        (journal, changeLog) = (Journal(), ChangeLog(transaction: transaction, now: now))
+        journal = Journal()
+        changeLog = ChangeLog(transaction: transaction, now: now)
     }
 }

@@ -8,7 +8,11 @@ public struct CreateChannel: Request {
     public let name: String
     public var isPrivate: Bool?
 
-    public init(_ name: String, isPrivate: Bool = false) { (self.name, self.isPrivate) = (name, isPrivate) }
+    /// Names the channel, and says whether it is for its members alone.
+    public init(_ name: String, isPrivate: Bool = false) {
+        self.name = name
+        self.isPrivate = isPrivate
+    }
 }
 
 extension CreateChannel: WriteOperation {
@@ -19,11 +23,11 @@ extension CreateChannel: WriteOperation {
             throw Problem(.alreadyExists, "The name '\(name)' is taken.", hint: "Choose another.")
         }
         try context.channelTable.add(named: name, isPrivate: isPrivate == true)
-        return try context.channels.known(name).record
+        return try context.channels.requireVisible(name).record
     }
 }
 
-/// Public channels, and private ones that the caller is in or invited to. Theirs come first, and then it goes by name.
+/// Lists public channels, and private ones that the caller is in or invited to. Theirs come first, and then it goes by name.
 public struct ListChannels: PagedRequest {
     public typealias Item = Channel
     public typealias Response = Page<Channel>
@@ -31,6 +35,7 @@ public struct ListChannels: PagedRequest {
     public var limit: Int?
     public var after: String?
 
+    /// Asks for the first page, of up to `limit` items.
     public init(limit: Int? = nil) { self.limit = limit }
 }
 
@@ -45,21 +50,24 @@ extension ListChannels: ReadOperation {
     }
 }
 
+/// Gets a channel that the caller may know of.
 public struct GetChannel: Request {
     public typealias Response = Channel
 
     public let name: String
 
+    /// Names the channel.
     public init(_ name: String) { self.name = name }
 }
 
 extension GetChannel: ReadOperation {
-    func run(in context: Context) throws -> Channel { try context.channels.known(name).record }
+    func run(in context: Context) throws -> Channel { try context.channels.requireVisible(name).record }
 }
 
 /// Deletes a channel with its messages and memberships. Its whistles become private to their owners.
 /// For its owner, or if it is public, a moderator.
 public struct DeleteChannel: Request {
+    /// What went with the channel, or would.
     public struct Response: Codable, Hashable, Sendable {
         public let channel: Channel
         /// Text messages, and in a private channel, the comments on other people's whistles.
@@ -73,7 +81,11 @@ public struct DeleteChannel: Request {
     /// Says what would go, and deletes nothing.
     public var dryRun: Bool?
 
-    public init(_ name: String, dryRun: Bool = false) { (self.name, self.dryRun) = (name, dryRun) }
+    /// Names the channel. A dry run only says what would go.
+    public init(_ name: String, dryRun: Bool = false) {
+        self.name = name
+        self.dryRun = dryRun
+    }
 }
 
 extension DeleteChannel: Operation {
@@ -81,10 +93,10 @@ extension DeleteChannel: Operation {
 
     func run(in context: Context) throws -> Response {
         try context.access.requireAccount()
-        let channel: StoredChannel = try context.channels.known(name)
+        let channel: StoredChannel = try context.channels.requireVisible(name)
         let isModeration: Bool =
             context.access.hasModeratorsRole && !channel.record.isPrivate && channel.record.standing != .owner
-        if !isModeration { _ = try context.channels.owned(name, to: "delete it") }
+        if !isModeration { _ = try context.channels.requireOwned(name, to: "delete it") }
         func count(_ rows: SQL) throws -> Int {
             try context.transaction.count("SELECT count(*) FROM \(rows) channel = \(channel.seq)")
         }
@@ -93,7 +105,7 @@ extension DeleteChannel: Operation {
             SELECT count(*) FROM message m JOIN whistle w ON w.seq = m.whistle WHERE m.kept_for = \(channel.seq)
             OR (\(ChannelTable.isGuestsComment(in: channel.seq)))
             """)
-        let response: Response = try Response(
+        let response = try Response(
             channel: channel.record, messages: count("message WHERE whistle IS NULL AND") + comments,
             memberships: count("membership WHERE"),
             whistles: count("whistle WHERE"))

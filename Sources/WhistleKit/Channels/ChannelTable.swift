@@ -67,7 +67,8 @@ struct ChannelTable {
     private func evict(where condition: SQL) throws {
         for whistle in try context.whistles.all(where: condition) {
             var details: WhistleDetails = whistle.record.details
-            (details.visibility, details.channel) = (.private, nil)
+            details.visibility = .private
+            details.channel = nil
             try context.whistles.update(whistle, to: details)
         }
     }

@@ -7,13 +7,15 @@ public struct JoinChannel: Request {
 
     public let name: String
 
+    /// Names the channel.
     public init(_ name: String) { self.name = name }
 }
 
 extension JoinChannel: WriteOperation {
     func run(in context: Context) throws -> Channel {
-        try context.channelTable.place(context.access.author(), in: context.channels.known(name).seq, invited: false)
-        return try context.channels.known(name).record
+        try context.channelTable.place(
+            context.access.author(), in: context.channels.requireVisible(name).seq, invited: false)
+        return try context.channels.requireVisible(name).record
     }
 }
 
@@ -25,6 +27,7 @@ public struct LeaveChannel: Request {
 
     public let name: String
 
+    /// Names the channel.
     public init(_ name: String) { self.name = name }
 }
 
@@ -32,7 +35,8 @@ extension LeaveChannel: WriteOperation {
     var isOpenToTheBanned: Bool { true }
 
     func run(in context: Context) throws -> Channel {
-        let (channel, person): (StoredChannel, Int) = try (context.channels.known(name), context.access.author())
+        let channel: StoredChannel = try context.channels.requireVisible(name)
+        let person: Int = try context.access.author()
         guard try channel.owner != person || context.channelTable.passOn(channel.seq, from: person) else {
             throw Problem(
                 .invalidInput, "You are the only member of \(channel.record.name).", hint: "Delete it instead.")
@@ -49,12 +53,16 @@ public struct InviteToChannel: Request {
     public let name: String
     public let user: String
 
-    public init(_ user: String, to name: String) { (self.name, self.user) = (name, user) }
+    /// Names the person and the channel.
+    public init(_ user: String, to name: String) {
+        self.name = name
+        self.user = user
+    }
 }
 
 extension InviteToChannel: WriteOperation {
     func run(in context: Context) throws -> Channel.Member {
-        let channel: StoredChannel = try context.channels.openToInvitations(name)
+        let channel: StoredChannel = try context.channels.requireMayInvite(name)
         let person: Int = try context.directory.addressee(user)
         if let present: Channel.Member = try context.member(person, of: channel) { return present }
         try context.channelTable.place(person, in: channel.seq, invited: true)
@@ -70,18 +78,22 @@ public struct RemoveFromChannel: Request {
     public let name: String
     public let user: String
 
-    public init(_ user: String, from name: String) { (self.name, self.user) = (name, user) }
+    /// Names the person and the channel.
+    public init(_ user: String, from name: String) {
+        self.name = name
+        self.user = user
+    }
 }
 
 extension RemoveFromChannel: WriteOperation {
     func run(in context: Context) throws -> Channel.Member {
-        let channel: StoredChannel = try context.channels.owned(name, to: "remove people")
+        let channel: StoredChannel = try context.channels.requireOwned(name, to: "remove people")
         guard let person: Int = try context.people.find(user),
             let member: Channel.Member = try context.member(person, of: channel)
         else {
             throw Problem(
                 .notFound, "Nobody called '\(user)' is in \(channel.record.name).",
-                hint: "`whistle channels members` lists them.")
+                advice: "\(command: "whistle channels members") lists them.")
         }
         guard person != channel.owner else {
             throw Problem(.invalidInput, "That is you.", hint: "Leave the channel instead.")
@@ -91,7 +103,7 @@ extension RemoveFromChannel: WriteOperation {
     }
 }
 
-/// A channel's members and those who are invited, in the order that they came. For its members.
+/// Lists a channel's members and those who are invited, in the order that they came. For its members.
 public struct ListMembers: PagedRequest {
     public typealias Item = Channel.Member
     public typealias Response = Page<Channel.Member>
@@ -100,12 +112,16 @@ public struct ListMembers: PagedRequest {
     public var limit: Int?
     public var after: String?
 
-    public init(of name: String, limit: Int? = nil) { (self.name, self.limit) = (name, limit) }
+    /// Asks for the first page of a channel's members.
+    public init(of name: String, limit: Int? = nil) {
+        self.name = name
+        self.limit = limit
+    }
 }
 
 extension ListMembers: ReadOperation {
     func run(in context: Context) throws -> Page<Channel.Member> {
-        let channel: StoredChannel = try context.channels.joined(name)
+        let channel: StoredChannel = try context.channels.requireJoined(name)
         return try Keyset(name: "oldest", key: "x.seq", tiebreak: "x.seq", isDescending: false).page(
             for: self, columns: "x.*, p.name", from: Channel.Member.tables, where: ["x.channel = \(channel.seq)"],
             in: context
@@ -119,7 +135,7 @@ extension Channel.Member {
     fileprivate init(_ row: Row, of channel: StoredChannel) throws {
         try self.init(
             name: row["name"],
-            standing: row["is_invited"] ? .invited : row["person"] == channel.owner ? .owner : .member,
+            standing: Channel.Standing(isInvited: row["is_invited"], isOwner: row["person"] == channel.owner),
             since: row["created_at"])
     }
 }

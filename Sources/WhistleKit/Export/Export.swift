@@ -3,6 +3,7 @@ import WhistleSystem
 
 /// Takes the caller's whistles out: the originals under `recordings`, and their records in one file beside it.
 public struct Export: Sendable {
+    /// What a whole export came to.
     public struct Summary: Codable, Hashable, Sendable {
         /// The file that holds the records.
         public let path: String
@@ -30,7 +31,11 @@ public struct Export: Sendable {
     /// Opens sealed whistles, so that they are written as ordinary private ones.
     public var vault: Vault?
 
-    public init(to folder: LocalPath, format: ExportFormat = .json) { (self.folder, self.format) = (folder, format) }
+    /// Names the folder to write, and the format of its records.
+    public init(to folder: LocalPath, format: ExportFormat = .json) {
+        self.folder = folder
+        self.format = format
+    }
 }
 
 extension WhistleService {
@@ -61,8 +66,9 @@ extension WhistleService {
         let outputs: [OutputFile] = try request.format.fileNames.map {
             try OutputFile(request.folder / $0, overwriting: request.overwrites)
         }
-        var summary: Export.Summary = Export.Summary(path: (request.folder / request.format.fileNames[0]).description)
-        var (names, entries): (ExportNames, [ExportEntry]) = (ExportNames(folder: request.folder), [])
+        var summary = Export.Summary(path: (request.folder / request.format.fileNames[0]).description)
+        var names = ExportNames(folder: request.folder)
+        var entries: [ExportEntry] = []
         for record in records {
             var (file, failure): (String?, Problem?)
             do {
@@ -92,7 +98,8 @@ extension WhistleService {
     {
         let (name, isThere): (String, Bool) = try names.claim(for: record.whistle, sha256: record.sha256)
         if isThere { return name }
-        let (wanted, target): (Download, LocalPath) = (Download(record.whistle.id), request.folder / name)
+        let wanted = Download(record.whistle.id)
+        let target: LocalPath = request.folder / name
         let audio: DownloadedAudio =
             if let vault: Vault = request.vault { try await vault.download(wanted) } else { try await download(wanted) }
         try await offload { cancellation in
@@ -108,7 +115,8 @@ extension OwnRecord {
     fileprivate func unsealed(by vault: Vault) async throws -> OwnRecord {
         var open: OwnRecord = self
         open.whistle = try await vault.open(whistle)
-        (open.whistle.sealed, open.sha256) = (false, open.whistle.audio?.sha256 ?? sha256)
+        open.whistle.sealed = false
+        open.sha256 = open.whistle.audio?.sha256 ?? sha256
         return open
     }
 }

@@ -4,6 +4,8 @@ import WhistleSystem
 /// How an export's records are written. Only JSON can be imported again whole.
 public struct ExportFormat: OpenSet, ListedSet {
     public let rawValue: String
+
+    /// Wraps a name, even one that only a later version knows.
     public init(rawValue: String) { self.rawValue = rawValue }
 
     public static let json: ExportFormat = ExportFormat(rawValue: "json")
@@ -55,7 +57,7 @@ extension ExportFormat {
             guard self == .plist else {
                 return [Array(("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n" + document.xml(named: "export")).utf8)]
             }
-            let encoder: PropertyListEncoder = PropertyListEncoder()
+            let encoder = PropertyListEncoder()
             encoder.outputFormat = .xml
             return [Array(try encoder.encode(document))]
         }

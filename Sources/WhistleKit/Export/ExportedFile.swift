@@ -35,7 +35,8 @@ struct ExportedFile: Sendable {
 
     /// Finds the exports among the files, and takes out their records and their recordings.
     static func take(from files: inout [FoundFile]) throws -> [ExportedFile] {
-        var (exported, used): ([ExportedFile], Set<String>) = ([], [])
+        var exported: [ExportedFile] = []
+        var used: Set<String> = []
         let homes: Set<LocalPath> = try foldersWithRecordings(among: files)
         let lists: [FoundFile] = files.filter {
             $0.verdict == nil && ($0.path.fileExtension == "json" || isNamedAsRecords($0.path))
@@ -50,9 +51,10 @@ struct ExportedFile: Sendable {
             else { continue }
             used.insert(list.wholePath.description)
             for record in records {
-                let (folder, name): (LocalPath, String) = (list.wholePath.parent, record.file ?? record.id.rawValue)
+                let folder: LocalPath = list.wholePath.parent
+                let name: String = record.file ?? record.id.rawValue
                 let met: FoundFile? = byPath[(folder / name).description]
-                var found: FoundFile = FoundFile(
+                var found = FoundFile(
                     path: met?.path ?? list.path.parent / name, folder: folder, relativePath: LocalPath(name))
                 found.size = met?.size ?? 0
                 if record.file == nil || name.split(separator: "/").contains("..") {
@@ -107,7 +109,7 @@ struct ExportedFile: Sendable {
         // One that cannot be opened is reported with the ordinary files.
         let isMarked: Bool = (try? File(list.path).bytes(at: 0, count: 1000))?.offset(of: ExportFormat.marker) != nil
         guard isNamedSo || isMarked || isBesideRecordings else { return nil }
-        let text: String = String(legacyText: try File(list.path).contents(limit: 2_000_000_000))
+        let text = String(legacyText: try File(list.path).contents(limit: 2_000_000_000))
         guard (isNamedSo && isBesideRecordings) || text.includes("\"\(ExportFormat.marker)\"") else { return nil }
         do {
             let heading: Heading = try JSON.decode(from: text)

@@ -65,13 +65,13 @@ extension History {
                 (guess.author.map { [Suggestion.Backer(name: $0, note: guess.note, link: guess.link)] } ?? [])
                 + guess.backers
             // Only the host can speak as others. A member's export just quotes their names.
-            let voters: [Int?] = try voices.map {
-                try $0.name == owner
-                    ? context.access.author()
-                    : context.access.isHost && guess.unverified != true ? context.people.find($0.name) : nil
+            let speaksAsOthers: Bool = context.access.isHost && guess.unverified != true
+            let voters: [Int?] = try voices.map { voice in
+                if voice.name == owner { return try context.access.author() }
+                return speaksAsOthers ? try context.people.find(voice.name) : nil
             }
             let isHearsay: Bool = guess.automatic || voters.contains(nil)
-            let new: SuggestionTable.New = try SuggestionTable.New(
+            let new = try SuggestionTable.New(
                 title: limits.requiredTitle(guess.title, called: "title"),
                 artist: limits.title(guess.artist, called: "artist"),
                 writtenBy: (guess.author == nil ? nil : voters[0]) ?? context.access.author(),
@@ -81,7 +81,7 @@ extension History {
                 isCorrected: guess.corrected == true, createdAt: min(guess.createdAt, context.now))
             let seq: Int = try context.suggestions.insert(new, on: whistle, isAnnounced: false)
             for (index, (voice, voter)) in zip(voices, voters).enumerated() {
-                let backer: Suggestion.Backer = try Suggestion.Backer(
+                let backer = try Suggestion.Backer(
                     name: limits.requiredTitle(voice.name, called: "name"),
                     note: limits.text(voice.note, called: "note"),
                     link: limits.text(voice.link, called: "link").map(Vote.webAddress))

@@ -30,7 +30,7 @@ extension ListOwnRecords: ReadOperation {
             where: [StoredWhistle.joins, context.access.owns], in: context,
             extraBytes: { $0.suggestions.reduce(0) { $0 + $1.title.utf8.count + $1.textBytes } }
         ) { row in
-            let whistle: StoredWhistle = try StoredWhistle(row, access: context.access)
+            let whistle = try StoredWhistle(row, access: context.access)
             return try OwnRecord(
                 whistle: whistle.record, sha256: whistle.asset.rawValue,
                 suggestions: context.suggestions.all(where: "s.whistle = \(whistle.seq)").map(\.record),

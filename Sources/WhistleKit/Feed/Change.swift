@@ -3,8 +3,11 @@ import FoundationEssentials
 /// One step in a library's history, as the caller may know it. Losing sight of a record is a delete, and gaining
 /// it a create.
 public struct Change: Codable, Hashable, Sendable {
+    /// What happened to a record.
     public struct Action: OpenSet, ListedSet {
         public let rawValue: String
+
+        /// Wraps a name, even one that only a later version knows.
         public init(rawValue: String) { self.rawValue = rawValue }
 
         public static let created: Action = Action(rawValue: "created")
@@ -13,8 +16,11 @@ public struct Change: Codable, Hashable, Sendable {
         package static let all: [Action] = [.created, .updated, .deleted]
     }
 
+    /// Which kind of record changed.
     public struct Kind: OpenSet, ListedSet {
         public let rawValue: String
+
+        /// Wraps a name, even one that only a later version knows.
         public init(rawValue: String) { self.rawValue = rawValue }
 
         public static let whistle: Kind = Kind(rawValue: "whistle")

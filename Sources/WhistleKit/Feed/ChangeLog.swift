@@ -37,7 +37,10 @@ final class ChangeLog {
     private var differences: [GrantChange: Difference] = [:]
     private var unsaved: [SQL.Columns] = []
 
-    init(transaction: any Transaction, now: Date) { (self.transaction, self.now) = (transaction, now) }
+    init(transaction: any Transaction, now: Date) {
+        self.transaction = transaction
+        self.now = now
+    }
 
     func touch(_ record: FeedRecord, _ how: Touch = .changed) throws {
         if let place: Int = places[record] {
@@ -70,7 +73,7 @@ final class ChangeLog {
             try write(entry, to: standing.flatMap { $0.isShown ? try audience(of: $0.source, in: &audiences) : nil })
         }
         for (id, person, isNew) in notices {
-            let audience: Audience = Audience(
+            let audience = Audience(
                 visibility: .private, owner: person, grant: nil, whistle: nil, channel: nil)
             try write(.notice, id, audience, from: isNew ? nil : .private, to: .private)
         }

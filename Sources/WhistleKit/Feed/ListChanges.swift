@@ -1,6 +1,7 @@
 /// Replays changes in the order that they were committed: those to whistles that the caller could list, to their
 /// suggestions and comments, to channels and messages that they can read, and to their notices.
 public struct ListChanges: Request, Hashable {
+    /// Some changes, and the token from which to carry on.
     public struct Response: Codable, Hashable, Sendable {
         public let items: [Change]
         /// The `after` to carry on from, now or at any later time.
@@ -22,11 +23,16 @@ public struct ListChanges: Request, Hashable {
     /// The most changes on a page; 100 when nil.
     public var limit: Int?
 
+    /// Asks for the changes after a token, or from the beginning. The other arguments narrow them.
     public init(
         after: String? = nil, whistle: Whistle.ID? = nil, channel: String? = nil, kind: Change.Kind? = nil,
         limit: Int? = nil
     ) {
-        (self.after, self.whistle, self.channel, self.kind, self.limit) = (after, whistle, channel, kind, limit)
+        self.after = after
+        self.whistle = whistle
+        self.channel = channel
+        self.kind = kind
+        self.limit = limit
     }
 }
 
@@ -35,9 +41,8 @@ extension ListChanges: ReadOperation {
     private static let mostScanned: Int = 20_000
 
     func run(in context: Context) throws -> Response {
-        let (size, head): (Int, Int) = try (
-            context.limits.pageSize(asked: limit, usually: 100), context.transaction.latestChange()
-        )
+        let size: Int = try context.limits.pageSize(asked: limit, usually: 100)
+        let head: Int = try context.transaction.latestChange()
         guard let start: Int = after == ListChanges.now ? head : Int(after ?? "0"), (0...head).contains(start) else {
             throw Problem(
                 .invalidInput, "'\(after ?? "")' is not a place in this library's changes.",
@@ -45,14 +50,12 @@ extension ListChanges: ReadOperation {
         }
         try kind?.require(among: Change.Kind.all, called: "kind of change")
         let end: Int = min(head, start + ListChanges.mostScanned)
-        let (saw, sees): (SQL, SQL) = (
-            context.access.mayKnow(of: "c.visibility_before", givenID: whistle != nil),
-            context.access.mayKnow(of: "c.visibility_after", givenID: whistle != nil)
-        )
+        let saw: SQL = context.access.mayKnow(of: "c.visibility_before", givenID: whistle != nil)
+        let sees: SQL = context.access.mayKnow(of: "c.visibility_after", givenID: whistle != nil)
         let filters: [SQL?] = [
             "c.seq > \(start) AND c.seq <= \(end) AND (\(saw) OR \(sees))", whistle.map { "c.whistle = \($0)" },
             kind.map { "c.kind = \($0)" },
-            try channel.map { "c.channel = \(try context.channels.readable($0).record.id)" },
+            try channel.map { "c.channel = \(try context.channels.requireReadable($0).record.id)" },
         ]
         let rows: [Row] = try context.transaction.rows(
             """
@@ -76,8 +79,9 @@ extension ListChanges: ReadOperation {
 
     /// Nil for a notice that no longer says anything.
     private func change(from row: Row, in context: Context) throws -> Change? {
-        let (kind, id): (RecordKind, String) = try (row["kind"], row["record"])
-        var change: Change = try Change(
+        let kind: RecordKind = try row["kind"]
+        let id: String = try row["record"]
+        var change = try Change(
             token: String(row["seq"] as Int), action: Change.Action(rawValue: row["action"]), kind: Change.Kind(kind),
             id: id,
             parent: kind == .whistle ? nil : row["whistle"], madeAt: row["made_at"])
@@ -107,8 +111,10 @@ extension Library {
                 for change in page.items { try onChange(change) }
                 request.after = page.next
                 try cancellation.check()
-                // The limit covers a hint that has silently stopped coming.
-                for _ in 0..<(page.more ? 0 : hint == nil ? 4 : 200) {
+                if page.more { continue }
+                // There is a limit even with a hint, which may have silently stopped coming.
+                let pollsBeforeReading: Int = hint == nil ? 4 : 200
+                for _ in 0..<pollsBeforeReading {
                     guard changeHint == hint else { break }
                     try cancellation.sleep(seconds: 0.05)
                 }

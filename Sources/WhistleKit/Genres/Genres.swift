@@ -1,7 +1,8 @@
-/// The library's genres, by name.
+/// Lists the library's genres, by name.
 public struct ListGenres: Request {
     public typealias Response = [String]
 
+    /// Makes the request, which has no options.
     public init() {}
 }
 
@@ -15,6 +16,7 @@ public struct AddGenre: Request {
     public typealias Response = String
     public let name: String
 
+    /// Names the genre.
     public init(_ name: String) { self.name = name }
 }
 
@@ -35,13 +37,13 @@ struct GenreTable {
     func all() throws -> [String] { try transaction.values("SELECT name FROM genre ORDER BY seq") }
 
     /// The genre that someone meant.
-    func named(_ typed: String) throws -> String {
+    func require(_ typed: String) throws -> String {
         let genres: [String] = try all()
         guard let genre: String = GenreTable.find(typed, among: genres) else {
-            let choices: String = "Choose \(Spelling.list(genres)), or add it with `whistle genres add`."
+            let choices: Advice = "Choose \(Spelling.list(genres)), or add it with \(command: "whistle genres add")."
             throw Problem(
                 .invalidInput, "There is no genre '\(typed)'.",
-                hint: Spelling.hint(for: typed, among: genres, otherwise: choices))
+                advice: Spelling.hint(for: typed, among: genres, otherwise: choices))
         }
         return genre
     }

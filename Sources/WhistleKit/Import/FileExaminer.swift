@@ -23,7 +23,7 @@ struct FileExaminer: Sendable {
     let cancellation: Cancellation
 
     /// A file that the library does not have, and that is still to be decoded.
-    private struct Unheard {
+    private struct UndecodedFile {
         let file: File
         let signature: FileSignature
         let id: AssetID
@@ -46,7 +46,7 @@ struct FileExaminer: Sendable {
         var results: [ExaminedFile?] = run.map { found in
             found.verdict.map { ExaminedFile(found: found, finding: .settled($0)) }
         }
-        var unheard: [(index: Int, file: Unheard)] = []
+        var unheard: [(index: Int, file: UndecodedFile)] = []
         for (index, found) in run.enumerated() where results[index] == nil {
             var signature: FileSignature = .unknown
             results[index] = try refusing(found, signature) {
@@ -76,7 +76,9 @@ struct FileExaminer: Sendable {
     }
 
     /// Settles a file by its hash, or else passes it to `decodeLater` and returns nil.
-    private func recognise(_ found: FoundFile, _ file: File, _ signature: FileSignature, decodeLater: (Unheard) -> Void)
+    private func recognise(
+        _ found: FoundFile, _ file: File, _ signature: FileSignature, decodeLater: (UndecodedFile) -> Void
+    )
         throws -> ExaminedFile?
     {
         let limits: Limits = library.options.limits
@@ -101,7 +103,7 @@ struct FileExaminer: Sendable {
             return ExaminedFile(found: found, finding: .settled(verdict), staged: staged)
         }
         if wasDeleted, !again { return ExaminedFile(found: found, finding: .settled(found.deletedBefore)) }
-        decodeLater(Unheard(file: file, signature: signature, id: id, modified: status.modified))
+        decodeLater(UndecodedFile(file: file, signature: signature, id: id, modified: status.modified))
         return nil
     }
 

@@ -12,7 +12,7 @@ package struct FolderWalk {
     ) throws
         -> [FoundFile]
     {
-        var walk: FolderWalk = FolderWalk(
+        var walk = FolderWalk(
             excluded: Set(try excluding.compactMap { try $0.status()?.identity }), skipsLeftovers: skipsLeftovers,
             cancellation: cancellation)
         for root in roots {
@@ -21,7 +21,7 @@ package struct FolderWalk {
                     .notFound, "There is no folder or file '\(root)'.", hint: "Check the path. Nothing was imported.")
             }
             let isFolder: Bool = status.kind == .folder
-            let name: LocalPath = LocalPath(bytes: Array(root.bytes.split(separator: UInt8(ascii: "/")).last ?? []))
+            let name = LocalPath(bytes: Array(root.bytes.split(separator: UInt8(ascii: "/")).last ?? []))
             try walk.visit(
                 FoundFile(
                     path: root, folder: (isFolder ? root : root.parent).absolute(), relativePath: isFolder ? "" : name),

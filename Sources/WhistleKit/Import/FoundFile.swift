@@ -53,13 +53,15 @@ package struct FoundFile: Sendable {
     }
 
     package func submission(in run: ImportRun, modified: Date) -> Submission {
-        var submission: Submission = Submission(run.request.details)
+        var submission = Submission(run.request.details)
         submission.notes = notes?.cells
-        (submission.fileName, submission.modifiedAt) = (path.name, modified)
-        (submission.importFolder, submission.importPath) = (folder.description, relativePath.description)
-        (submission.identify, submission.skipDuplicate, submission.occasion) = (
-            run.request.identifies, true, run.occasion
-        )
+        submission.fileName = path.name
+        submission.modifiedAt = modified
+        submission.importFolder = folder.description
+        submission.importPath = relativePath.description
+        submission.identify = run.request.identifies
+        submission.skipDuplicate = true
+        submission.occasion = run.occasion
         return submission
     }
 }

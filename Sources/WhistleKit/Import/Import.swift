@@ -16,6 +16,7 @@ public struct Import: Sendable {
     /// Details for each file. With a sheet, an export among the files is read as plain recordings.
     public var notes: NotesSheet?
 
+    /// Names the folders and files, and the details that each new whistle gets.
     public init(
         _ paths: [LocalPath], details: WhistleChanges = WhistleChanges(), isDryRun: Bool = false, again: Bool = false
     ) {
@@ -28,8 +29,11 @@ public struct Import: Sendable {
 
 /// What became of one file.
 public struct ImportedFile: Codable, Hashable, Sendable {
+    /// Whether a file was imported, and if not, which kind of reason there was.
     public struct Outcome: OpenSet {
         public let rawValue: String
+
+        /// Wraps a name, even one that only a later version knows.
         public init(rawValue: String) { self.rawValue = rawValue }
 
         public static let imported: Outcome = Outcome(rawValue: "imported")
@@ -61,6 +65,7 @@ public struct ImportedFile: Codable, Hashable, Sendable {
     var isHeld: Bool { outcome == .imported || outcome == .duplicate }
 }
 
+/// The files that an import has just dealt with, and how far it has come.
 public struct ImportProgress: Sendable {
     /// The files that were settled since the last report, in order.
     public let files: [ImportedFile]
@@ -70,6 +75,7 @@ public struct ImportProgress: Sendable {
     public let fraction: Double
 }
 
+/// How many files had each outcome.
 public struct ImportSummary: Codable, Hashable, Sendable {
     public private(set) var imported: Int = 0
     public private(set) var duplicates: Int = 0

@@ -16,14 +16,17 @@ package final class ImportRun: Sendable {
         progress: @escaping @Sendable (ImportProgress) throws -> Void
     ) {
         self.hashes = hashes
-        (self.request, self.progress, tally) = (request, progress, Locked(ImportTally(files)))
+        self.request = request
+        self.progress = progress
+        tally = Locked(ImportTally(files))
     }
 
     /// Takes the outcomes of the next files. A new whistle came with its notes, and `apply` gives an old one its own.
     package func report(
         _ results: [ImportedFile], for files: [FoundFile], apply: (ApplyNotes) throws -> [ApplyNotes.Outcome]
     ) throws {
-        var (results, waiting): ([ImportedFile], [(index: Int, row: ApplyNotes.Row)]) = (results, [])
+        var results: [ImportedFile] = results
+        var waiting: [(index: Int, row: ApplyNotes.Row)] = []
         for (index, file) in files.enumerated() where request.notes != nil {
             guard let notes: FileNotes = file.notes else {
                 if results[index].isHeld { results[index].warnings.append(ImportedFile.noRowWarning) }
@@ -85,7 +88,7 @@ extension WhistleService {
             return (files, exported, strays)
         }
         let hashes: RememberedHashes = try await offload { _ in try RememberedHashes(for: request, in: cache) }
-        let run: ImportRun = ImportRun(
+        let run = ImportRun(
             request, files: exported.map(\.found) + files + strays, hashes: hashes, progress: progress)
         try await bringBack(exported, in: run)
         try await offload { try store(files, run, $0) }

@@ -31,13 +31,15 @@ private final class Importer {
     private static let batchSeconds: Double = 0.25
 
     init(_ library: Library, _ run: ImportRun, _ details: WhistleDetails) {
-        (self.library, self.run, self.details) = (library, run, details)
+        self.library = library
+        self.run = run
+        self.details = details
     }
 
     func store(_ files: [FoundFile], _ cancellation: Cancellation) throws {
         if !request.isDryRun { try library.sweepStaging() }
         let area: StagingArea? = request.isDryRun ? nil : try StagingArea(in: library.stagingFolder)
-        let examiner: FileExaminer = FileExaminer(
+        let examiner = FileExaminer(
             library: library, again: request.again, hashes: run.hashes, area: area, cancellation: cancellation)
 
         let work: ParallelMap<Result<[ExaminedFile], any Error>> = ParallelMap(

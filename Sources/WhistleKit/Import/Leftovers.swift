@@ -24,10 +24,10 @@ package enum Leftovers {
     package static func reason(forSkipping name: String, in parent: String, isFolder: Bool) -> String? {
         let name: String = name.lowercased()
         func isAmong(_ patterns: [String]) -> Bool {
-            patterns.contains {
-                $0.first == "*"
-                    ? (!isFolder || $0 == "*.download") && name.hasSuffix($0.dropFirst())
-                    : $0.last == "*" ? name.hasPrefix($0.dropLast()) : name == $0
+            patterns.contains { pattern in
+                if pattern.last == "*", pattern.first != "*" { return name.hasPrefix(pattern.dropLast()) }
+                guard pattern.first == "*" else { return name == pattern }
+                return (!isFolder || pattern == "*.download") && name.hasSuffix(pattern.dropFirst())
             }
         }
         let isMarkedBin: Bool =
@@ -42,7 +42,7 @@ package enum Leftovers {
 
     /// Such as rsync's ".take.wav.x7Ab3Q" and Nextcloud's ".take.wav.~1f3a".
     private static func isPartialCopy(_ name: String) -> Bool {
-        let path: LocalPath = LocalPath(name)
+        let path = LocalPath(name)
         return name.hasPrefix(".") && (path.fileExtension.hasPrefix("~") || path.fileExtension.count == 6)
             && path.fileExtension != "icloud"
             && FileSignature.isAudio(fileExtension: LocalPath(path.stem).fileExtension)

@@ -2,7 +2,7 @@ import FoundationEssentials
 import WhistleStorage
 import WhistleSystem
 
-/// The caller's imports, newest first.
+/// Lists the caller's imports, newest first.
 public struct ListImports: PagedRequest {
     public typealias Item = PastImport
     public typealias Response = Page<PastImport>
@@ -10,6 +10,7 @@ public struct ListImports: PagedRequest {
     public var limit: Int?
     public var after: String?
 
+    /// Asks for the first page, of up to `limit` items.
     public init(limit: Int? = nil) { self.limit = limit }
 }
 
@@ -29,12 +30,14 @@ extension ListImports: ReadOperation {
 /// Deletes the whistles that an import added, but for those that have since been edited, published or answered.
 /// Importing the files again brings them back.
 public struct UndoImport: Request {
+    /// A whistle that an undo leaves, and why.
     public struct Spared: Codable, Hashable, Sendable {
         public let whistle: Whistle.ID
         /// What has happened to it, such as "edited".
         public let reason: String
     }
 
+    /// What an undo deleted and what it left.
     public struct Response: Codable, Hashable, Sendable {
         public let deleted: [Whistle.ID]
         public let spared: [Spared]
@@ -44,7 +47,11 @@ public struct UndoImport: Request {
     /// Says what would go, and deletes nothing.
     public var dryRun: Bool?
 
-    public init(_ id: PastImport.ID, dryRun: Bool = false) { (self.id, self.dryRun) = (id, dryRun) }
+    /// Names the import. A dry run only says what would go.
+    public init(_ id: PastImport.ID, dryRun: Bool = false) {
+        self.id = id
+        self.dryRun = dryRun
+    }
 }
 
 extension UndoImport: Operation {
@@ -54,7 +61,8 @@ extension UndoImport: Operation {
         let run: Int = try context.importRun(id)
         let rows: [Row] = try context.transaction.rows(
             "SELECT id, since_import FROM whistle WHERE import_run = \(run) ORDER BY seq")
-        var (deleted, spared): ([Whistle.ID], [Spared]) = ([], [])
+        var deleted: [Whistle.ID] = []
+        var spared: [Spared] = []
         for row in rows {
             if let reason: String = try row["since_import"] {
                 spared.append(Spared(whistle: try row["id"], reason: reason))
@@ -63,7 +71,7 @@ extension UndoImport: Operation {
             }
         }
         for id in deleted where writes {
-            let whistle: StoredWhistle = try context.whistles.opened(id)
+            let whistle: StoredWhistle = try context.whistles.requireVisible(id)
             try context.whistles.delete(whistle, isUndo: true)
             try context.imports.forget(whistle.asset)
         }

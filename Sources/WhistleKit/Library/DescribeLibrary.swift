@@ -1,5 +1,6 @@
 /// What a client should know of a library before it sends anything.
 public struct DescribeLibrary: Request {
+    /// A library's address, rules and limits.
     public struct Response: Codable, Hashable, Sendable {
         /// The public address that its host has set.
         public let url: String?
@@ -13,6 +14,7 @@ public struct DescribeLibrary: Request {
         public let pushKey: String?
     }
 
+    /// Makes the request, which has no options.
     public init() {}
 }
 

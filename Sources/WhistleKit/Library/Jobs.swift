@@ -49,7 +49,8 @@ final class JobTable {
     private static let leaseSeconds: Double = 300
 
     init(transaction: any Transaction, hasRunner: Bool = false) {
-        (self.transaction, self.hasRunner) = (transaction, hasRunner)
+        self.transaction = transaction
+        self.hasRunner = hasRunner
     }
 
     func schedule(_ kind: Job.Kind, _ subject: String, isAwaited: Bool = false) throws {

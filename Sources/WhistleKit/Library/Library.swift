@@ -1,4 +1,8 @@
 /// A library in a folder on this machine, as one person sees it. Any number of processes may have it open.
+///
+///     let library = try await Library.open("/home/ada/tunes", as: "ada")
+///     let posted = try await library.upload(Upload("hum.wav"))
+///     print(posted.suggestions.map(\.title))
 public struct Library: WhistleService {
     /// How a library behaves, apart from what it holds.
     public struct Options: Sendable {
@@ -13,6 +17,7 @@ public struct Library: WhistleService {
         package var hosting: Hosting = Hosting()
         package var stores: Stores = Stores()
 
+        /// Starts from the defaults.
         public init() {}
     }
 
@@ -38,10 +43,10 @@ public struct Library: WhistleService {
         async throws -> Library
     {
         try await offload { _ in
-            let layout: LibraryFolder = LibraryFolder(root: try folder.absolute())
+            let layout = LibraryFolder(root: try folder.absolute())
             let (database, assets): (any Database, any AssetStore) = try layout.open(
                 options.stores, creating: options.createsIfMissing)
-            try Pairing.require(database, assets, areInFolder: options.stores.areInFolder)
+            try StoreLabel.require(database, assets, areInFolder: options.stores.areInFolder)
             return try Library(
                 layout, database: database, assets: assets, user, options,
                 indexFolder: options.cache.indexFolder(for: layout.root.bytes))
@@ -82,7 +87,8 @@ public struct Library: WhistleService {
     package func served(limits: Limits, hosting: Hosting, decoder: any RecordingDecoder) throws -> Library {
         try write(evenIfBanned: true) { try $0.transaction.addPushKeyIfMissing() }
         var served: Library = acting(withToken: nil)
-        (served.options.limits, served.options.hosting) = (limits, hosting)
+        served.options.limits = limits
+        served.options.hosting = hosting
         served.options.limits.isServed = true
         served.options.onIndexing = {}
         served.decoder = decoder
@@ -122,7 +128,7 @@ public struct Library: WhistleService {
 
     private func commit<Result>(_ body: (Context) throws -> Result) throws -> Result {
         let (result, jobs): (Result, JobTable) = try database.write { transaction in
-            let context: Context = Context(
+            let context = Context(
                 transaction, access: try access(in: transaction, addingHost: true), library: self)
             let result: Result = try body(context)
             try context.runFollowers()

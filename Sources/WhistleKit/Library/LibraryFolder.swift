@@ -30,7 +30,7 @@ struct LibraryFolder {
             try requireUnused(toFill: toFill)
             guard creating else { throw missing }
             try folder.restrict(to: 0o700)
-            let made: SQLiteDatabase = try SQLiteDatabase(database, migrations: Schema.migrations, reserve: reserve)
+            let made = try SQLiteDatabase(database, migrations: Schema.migrations, reserve: reserve)
             try folder.sync()
             return made
         }
@@ -40,7 +40,8 @@ struct LibraryFolder {
     private func requireUnused(toFill: Bool) throws {
         if try restoring.exists() {
             throw Problem(
-                .damaged, "The restore into '\(root)' did not finish.", hint: "Run the same `whistle restore` again.")
+                .damaged, "The restore into '\(root)' did not finish.",
+                advice: "Run the same \(command: "whistle restore") again.")
         }
         if try FolderAssetStore(folder: assets).label() != nil, !toFill {
             throw Problem(
@@ -50,7 +51,8 @@ struct LibraryFolder {
         if try !toFill && !FolderAssetStore(folder: assets).all().isEmpty {
             throw Problem(
                 .damaged, "The library at '\(root)' has recordings, but its database is missing or empty.",
-                hint: "Bring back a backup with `whistle restore`, or import '\(assets)' into a new library.")
+                advice:
+                    "Bring back a backup with \(command: "whistle restore"), or import '\(assets)' into a new library.")
         }
         guard
             try root.entries().allSatisfy({
@@ -70,6 +72,7 @@ struct LibraryFolder {
     private var notALibrary: Problem {
         Problem(
             .invalidInput, "'\(root)' is not a Whistle library.",
-            hint: "Choose a library, or a new or empty folder. To bring recordings in, use `whistle import`.")
+            advice:
+                "Choose a library, or a new or empty folder. To bring recordings in, use \(command: "whistle import").")
     }
 }

@@ -3,6 +3,8 @@ import FoundationEssentials
 /// Who may make an account.
 public struct SignUpPolicy: OpenSet, ListedSet {
     public let rawValue: String
+
+    /// Wraps a name, even one that only a later version knows.
     public init(rawValue: String) { self.rawValue = rawValue }
 
     public static let open: SignUpPolicy = SignUpPolicy(rawValue: "open")
@@ -15,6 +17,8 @@ public struct SignUpPolicy: OpenSet, ListedSet {
 /// Who may see a site at all.
 public struct SiteAccess: OpenSet, ListedSet {
     public let rawValue: String
+
+    /// Wraps a name, even one that only a later version knows.
     public init(rawValue: String) { self.rawValue = rawValue }
 
     public static let everyone: SiteAccess = SiteAccess(rawValue: "everyone")
@@ -59,9 +63,11 @@ public struct SitePolicy: Codable, Hashable, Sendable {
     }
 }
 
+/// Gets a site's name and rules.
 public struct GetSitePolicy: Request {
     public typealias Response = SitePolicy
 
+    /// Makes the request, which has no options.
     public init() {}
 }
 
@@ -81,6 +87,7 @@ public struct ChangeSitePolicy: Request, Equatable {
     public var signUp: SignUpPolicy?
     public var quota: Int?
 
+    /// Changes nothing, until its properties are set.
     public init() {}
 
     fileprivate func updated(by later: ChangeSitePolicy) -> ChangeSitePolicy {

@@ -1,5 +1,6 @@
 /// What `check` found.
 public struct CheckReport: Codable, Hashable, Sendable {
+    /// One thing that is wrong with a library, and how to repair it.
     public struct Damage: Codable, Hashable, Sendable {
         public let message: String
         public let repair: String

@@ -12,7 +12,7 @@ extension Library {
             guard try database.findDamage().isEmpty else {
                 throw Problem(
                     .damaged, "The database is damaged, so it cannot say which files are spare.",
-                    hint: "Nothing was removed. Run `whistle check`.")
+                    advice: "Nothing was removed. Run \(command: "whistle check").")
             }
             let spare: SpareFiles = try spareFiles(removing: !isDryRun)
             if isDryRun { return spare }

@@ -6,7 +6,8 @@ extension Library {
         try sweepStaging()
         try database.write { transaction in
             try transaction.execute("DELETE FROM credential WHERE expires_at < \(Date())")
-            try Receipt.forgetResponses(where: "created_at < \(Date() - Receipt.responseSeconds)", in: transaction)
+            try IdempotencyRecord.forgetResponses(
+                where: "created_at < \(Date() - IdempotencyRecord.responseSeconds)", in: transaction)
             try transaction.execute(
                 "DELETE FROM notice WHERE NOT EXISTS (SELECT 1 FROM notice_subject WHERE notice = notice.seq)")
         }
@@ -25,7 +26,7 @@ extension Library {
         }
         try database.write { transaction in
             let lastDeletion: SQL = "SELECT max(made_at) FROM change WHERE visibility_after IS NULL"
-            try Receipt.forgetResponses(where: "created_at <= (\(lastDeletion))", in: transaction)
+            try IdempotencyRecord.forgetResponses(where: "created_at <= (\(lastDeletion))", in: transaction)
         }
         try database.compact([Schema.whistleWords, Schema.suggestionWords])
     }

@@ -32,10 +32,11 @@ public struct Statistics: Codable, Hashable, Sendable {
     public let largestAccounts: [Account]?
 }
 
-/// For administrators.
+/// Gets a library's counts and rates. For administrators.
 public struct GetStatistics: Request {
     public typealias Response = Statistics
 
+    /// Makes the request, which has no options.
     public init() {}
 }
 
@@ -48,14 +49,14 @@ extension GetStatistics: ReadOperation {
         let isAsked: SQL =
             "w.is_hidden = 0 AND (w.visibility <> \(Visibility.private) OR w.seq IN (SELECT whistle FROM share))"
         let answers: SQL = "\(SuggestionTable.tables) WHERE s.state = 'accepted' AND \(isAsked)"
-        let (asked, solved): (Int, Int) = try (count("whistle w WHERE \(isAsked)"), count(answers))
+        let asked: Int = try count("whistle w WHERE \(isAsked)")
+        let solved: Int = try count(answers)
         let middle: [Int] = try transaction.values(
             "SELECT s.created_at - w.created_at AS wait FROM \(answers) ORDER BY wait LIMIT \(2 - solved % 2) OFFSET \(max(0, (solved - 1) / 2))"
         )
         let automatic: SQL = "suggestion WHERE is_automatic = 1 AND state"
-        let (accepted, rejected): (Int, Int) = try (
-            count("\(automatic) = 'accepted'"), count("\(automatic) = 'rejected'")
-        )
+        let accepted: Int = try count("\(automatic) = 'accepted'")
+        let rejected: Int = try count("\(automatic) = 'rejected'")
         let census: [Visibility: Int] = try context.whistles.census()
         return try Statistics(
             whistles: census.values.reduce(0, +),

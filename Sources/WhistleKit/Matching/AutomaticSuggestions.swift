@@ -4,12 +4,14 @@ public struct SuggestSong: Request {
     public typealias Response = Whistle
     public let whistle: Whistle.ID
 
+    /// Names the whistle.
     public init(for whistle: Whistle.ID) { self.whistle = whistle }
 }
 
 extension SuggestSong: WriteOperation {
     func run(in context: Context) throws -> Whistle {
-        let own: Whistle = try context.whistles.owned([whistle], to: "ask the matcher for a suggestion")[0].record
+        let own: Whistle = try context.whistles.requireOwned([whistle], to: "ask the matcher for a suggestion")[0]
+            .record
         try context.jobs.schedule(.suggestSong, whistle.rawValue, isAwaited: true)
         return own
     }
@@ -30,7 +32,8 @@ extension Library {
 
     /// Offers a solved whistle's answer to the open whistles that sound like it.
     func spreadAnswer(of id: Whistle.ID) throws {
-        var (asked, misses): (Set<Whistle.ID>, Int) = ([], 0)
+        var asked: Set<Whistle.ID> = []
+        var misses: Int = 0
         // The search from the answer only says whom to ask, best first. Each is judged by its own melody.
         while misses < 5, case let similar = try openWhistles(like: id).filter({ !asked.contains($0) }),
             !similar.isEmpty
@@ -86,7 +89,7 @@ extension Library {
         try prepareIndexes(of: tunes == .none ? [.recordings] : [.tunes, .recordings], Cancellation())
         return try read { context in
             guard let whistle: StoredWhistle = try context.whistles.all(where: condition).first,
-                let query: Query = Query(try context.melodies.melody(of: asset))
+                let query = Query(try context.melodies.melody(of: asset))
             else { return [] }
             return try MelodySearch(
                 context: context, tunes: tunes, recordings: recordings(whistle), isSolved: amongSolved

@@ -15,20 +15,23 @@ public struct HeardMelody: Codable, Hashable, Sendable {
     }
 }
 
+/// Gets the notes and pitches that were heard in a whistle.
 public struct GetMelody: Request {
     public typealias Response = HeardMelody
     public let whistle: Whistle.ID
 
+    /// Names the whistle.
     public init(of whistle: Whistle.ID) { self.whistle = whistle }
 }
 
 extension GetMelody: ReadOperation {
     func prepare(in library: Library, _ cancellation: Cancellation) throws {
-        try library.retrackStaleRecordings(only: library.read { try $0.whistles.opened(whistle).asset }, cancellation)
+        try library.retrackStaleRecordings(
+            only: library.read { try $0.whistles.requireVisible(whistle).asset }, cancellation)
     }
 
     func run(in context: Context) throws -> HeardMelody {
-        let asset: AssetID = try context.whistles.opened(whistle).asset
+        let asset: AssetID = try context.whistles.requireVisible(whistle).asset
         let contour: [UInt8] =
             try context.transaction.value("SELECT contour FROM asset_melody WHERE asset = \(asset)") ?? []
         return HeardMelody(Contour(bytes: contour), try context.melodies.melody(of: asset))

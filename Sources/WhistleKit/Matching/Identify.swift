@@ -1,5 +1,6 @@
 /// Names a melody: ranks the tunes, and the recordings that the caller could list, by how well they hold it.
 public struct Identify: Request {
+    /// The matches for a melody.
     public struct Response: Codable, Hashable, Sendable {
         /// False when there was too little to search for.
         public let heardMelody: Bool
@@ -19,19 +20,33 @@ public struct Identify: Request {
     /// The most matches; 10 when nil.
     public var limit: Int?
 
+    /// Takes the melody from one of the library's whistles.
     public init(_ whistle: Whistle.ID, book: String? = nil, clipsOnly: Bool? = nil, limit: Int? = nil) {
-        (self.whistle, notes, self.book, self.clipsOnly, self.limit) = (whistle, nil, book, clipsOnly, limit)
+        self.whistle = whistle
+        notes = nil
+        self.book = book
+        self.clipsOnly = clipsOnly
+        self.limit = limit
     }
 
+    /// Takes the melody as notes.
     /// `RecordingFile.inspect` gives the notes of a file, which is then never stored or sent anywhere.
     public init(notes: [Note], book: String? = nil, clipsOnly: Bool? = nil, limit: Int? = nil) {
-        (whistle, self.notes, self.book, self.clipsOnly, self.limit) = (nil, notes, book, clipsOnly, limit)
+        whistle = nil
+        self.notes = notes
+        self.book = book
+        self.clipsOnly = clipsOnly
+        self.limit = limit
     }
 }
 
+/// A song or a recording that may hold a melody.
 public struct Match: Codable, Hashable, Sendable {
+    /// Whether a match is a tune or a whistle.
     public struct Kind: OpenSet, ListedSet {
         public let rawValue: String
+
+        /// Wraps a name, even one that only a later version knows.
         public init(rawValue: String) { self.rawValue = rawValue }
 
         public static let tune: Kind = Kind(rawValue: "tune")
@@ -89,16 +104,16 @@ extension Identify: ReadOperation {
                 .invalidInput, "That is not one search.",
                 hint: "Give a whistle or notes, and a book or clips, but not both.")
         }
-        let asked: StoredWhistle? = try whistle.map(context.whistles.opened)
+        let asked: StoredWhistle? = try whistle.map(context.whistles.requireVisible)
         try asked?.requireUnsealed(to: "be matched")
-        let search: MelodySearch = MelodySearch(
+        let visible: SQL = ownOnly == true ? context.access.owns : context.access.mayList
+        let others: SQL = "\(visible) AND w.is_hidden = 0 AND w.seq <> \(asked?.seq ?? -1)"
+        let search = MelodySearch(
             context: context,
             tunes: try book.map { .book(try context.tunes.book(named: $0)) } ?? (clipsOnly == true ? .none : .all),
-            recordings: book == nil
-                ? "\(ownOnly == true ? context.access.owns : context.access.mayList) AND w.is_hidden = 0 AND w.seq <> \(asked?.seq ?? -1)"
-                : nil, most: most)
+            recordings: book == nil ? others : nil, most: most)
         guard
-            let query: Query = Query(
+            let query = Query(
                 try asked.map { try context.melodies.melody(of: $0.asset) } ?? Melody(validating: notes ?? []))
         else {
             return Response(heardMelody: false, matches: [])
@@ -118,7 +133,7 @@ extension Match {
         _ place: MelodySearch.Found.Place, among others: ArraySlice<MelodySearch.Found.Place>,
         _ found: MelodySearch.Found
     ) {
-        let own: Other = Other(place)
+        let own = Other(place)
         let title: String? = place.reference.titles.first
         var seen: Set<String> = [SongName.keyOfAnyVersion(title ?? "")]
         let otherTitles: [String] = ([place] + others).flatMap(\.reference.titles).filter {
@@ -137,9 +152,15 @@ extension Match.Other {
     fileprivate init(_ place: MelodySearch.Found.Place) {
         offsetSeconds = place.offsetSeconds
         switch place.reference {
-        case .tune(_, let tune): (kind, id, book, source) = (.tune, tune.id.rawValue, tune.book, tune.source)
+        case .tune(_, let tune):
+            kind = .tune
+            id = tune.id.rawValue
+            book = tune.book
+            source = tune.source
         case .whistle(let stored):
-            (kind, id, book) = (.whistle, stored.record.id.rawValue, nil)
+            kind = .whistle
+            id = stored.record.id.rawValue
+            book = nil
             source = stored.record.origin?.path ?? stored.record.origin?.fileName
         }
     }

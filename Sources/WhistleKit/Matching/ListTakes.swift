@@ -2,11 +2,13 @@
 ///
 /// Each call spends a few seconds on whistles that have not been compared yet. Repeat it until none is `waiting`.
 public struct ListTakes: Request {
+    /// Whistles that are takes of one idea.
     public struct Group: Codable, Hashable, Sendable {
         /// At least two, the earliest recorded first.
         public let takes: [Whistle.ID]
     }
 
+    /// The groups that have been found so far.
     public struct Response: Codable, Hashable, Sendable {
         /// The one with the latest take first.
         public let groups: [Group]
@@ -14,6 +16,7 @@ public struct ListTakes: Request {
         public let waiting: Int
     }
 
+    /// Makes the request, which has no options.
     public init() {}
 }
 
@@ -45,7 +48,7 @@ extension ListTakes: ReadOperation {
                     "SELECT notes FROM tune WHERE book = \(context.tunes.book(named: StarterBook.name))")
             )
         }
-        let takes: Takes = Takes(
+        let takes = Takes(
             among: try rows.map { Melody(bytes: try $0["notes"]) }, rivals: rivals.map(Melody.init(bytes:)))
         let deadline: Double = uptime() + ListTakes.secondsOfWork
         for batch in try rows.indices.filter({ try rows[$0]["is_waiting"] }).split(intoRunsOf: 16 * processorCount) {

@@ -75,14 +75,16 @@ struct MelodySearch {
         let bestName: Int? = found.firstIndex { $0.match.hasName }
         func precedence(_ index: Int) -> Int {
             let match: Matcher.Match<[Reference]> = found[index].match
-            return match.hasName && match.isLikely ? 0 : match.isConfident ? 1 : index == bestName ? 2 : 3
+            if match.hasName && match.isLikely { return 0 }
+            if match.isConfident { return 1 }
+            return index == bestName ? 2 : 3
         }
         return found.indices.sorted { (precedence($0), $0) < (precedence($1), $1) }.map { found[$0] }
     }
 
     /// Written tunes and records, apart, since records fit less well.
     private func tunePools() throws -> [Pool] {
-        let candidates: Candidates = try Candidates(.tunes, in: context)
+        let candidates = try Candidates(.tunes, in: context)
         func pool(where condition: SQL, isFromRecords: Bool = false, isShown: Bool = true) throws -> Pool {
             let origin: SQL = isFromRecords ? "m.extractor_version IS NOT NULL" : "m.extractor_version IS NULL"
             return Pool(
@@ -121,7 +123,7 @@ struct MelodySearch {
 
     /// The solved and the unsolved, apart, so that many open questions cannot push an answer off the shortlist.
     private func recordingPools(where condition: SQL) throws -> [Pool] {
-        let candidates: Candidates = try Candidates(.recordings, in: context)
+        let candidates = try Candidates(.recordings, in: context)
         let states: [Bool] = isSolved.map { [$0] } ?? [true, false]
         return try states.map { isSolved in
             Pool(

@@ -8,12 +8,16 @@ public struct Say: Request {
     public let channel: String
     public let text: String
 
-    public init(_ text: String, in channel: String) { (self.channel, self.text) = (channel, text) }
+    /// Takes the text and the channel's name.
+    public init(_ text: String, in channel: String) {
+        self.channel = channel
+        self.text = text
+    }
 }
 
 extension Say: WriteOperation {
     func run(in context: Context) throws -> Message {
-        let room: Int = try context.channels.joined(channel).seq
+        let room: Int = try context.channels.requireJoined(channel).seq
         guard let text: String = try context.limits.text(text, called: "message") else {
             throw Problem(.invalidInput, "The message is empty.", hint: "Give it at least one character.")
         }
@@ -21,7 +25,7 @@ extension Say: WriteOperation {
     }
 }
 
-/// A channel's messages and whistles, newest first.
+/// Lists a channel's messages and whistles, newest first.
 public struct ListMessages: PagedRequest {
     public typealias Item = Message
     public typealias Response = Page<Message>
@@ -30,13 +34,17 @@ public struct ListMessages: PagedRequest {
     public var limit: Int?
     public var after: String?
 
-    public init(in channel: String, limit: Int? = nil) { (self.channel, self.limit) = (channel, limit) }
+    /// Asks for the first page of a channel's messages.
+    public init(in channel: String, limit: Int? = nil) {
+        self.channel = channel
+        self.limit = limit
+    }
 }
 
 extension ListMessages: ReadOperation {
     func run(in context: Context) throws -> Page<Message> {
         try context.messages.page(
-            for: self, where: "m.channel = \(context.channels.readable(channel).seq)", newestFirst: true)
+            for: self, where: "m.channel = \(context.channels.requireReadable(channel).seq)", newestFirst: true)
     }
 }
 
@@ -49,17 +57,19 @@ public struct AddComment: Request {
     /// One of the caller's own whistles. Whoever can read the comment gets its sound, and nothing else of it.
     public var clip: Whistle.ID?
 
+    /// Names the whistle. A clip is one of the caller's own whistles.
     public init(on whistle: Whistle.ID, text: String? = nil, clip: Whistle.ID? = nil) {
-        (self.whistle, self.text, self.clip) = (whistle, text, clip)
+        self.whistle = whistle
+        self.text = text
+        self.clip = clip
     }
 }
 
 extension AddComment: WriteOperation {
     func run(in context: Context) throws -> Message {
-        let (target, text): (StoredWhistle, String?) = try (
-            context.whistles.opened(whistle), context.limits.text(text, called: "comment")
-        )
-        let reply: StoredWhistle? = try clip.map { try context.whistles.owned([$0], to: "reply with it")[0] }
+        let target: StoredWhistle = try context.whistles.requireVisible(whistle)
+        let text: String? = try context.limits.text(text, called: "comment")
+        let reply: StoredWhistle? = try clip.map { try context.whistles.requireOwned([$0], to: "reply with it")[0] }
         try target.requireUnsealed(to: "have comments")
         try reply?.requireUnsealed(to: "be a reply")
         guard reply?.record.visibility != .unlisted, reply?.record.hidden != true else {
@@ -76,7 +86,7 @@ extension AddComment: WriteOperation {
     }
 }
 
-/// A whistle's comments, oldest first.
+/// Lists a whistle's comments, oldest first.
 public struct ListComments: PagedRequest {
     public typealias Item = Message
     public typealias Response = Page<Message>
@@ -87,13 +97,17 @@ public struct ListComments: PagedRequest {
     public var limit: Int?
     public var after: String?
 
-    public init(on whistle: Whistle.ID, limit: Int? = nil) { (self.whistle, self.limit) = (whistle, limit) }
+    /// Asks for the first page of a whistle's comments.
+    public init(on whistle: Whistle.ID, limit: Int? = nil) {
+        self.whistle = whistle
+        self.limit = limit
+    }
 }
 
 extension ListComments: ReadOperation {
     func run(in context: Context) throws -> Page<Message> {
         try context.messages.page(
-            for: self, where: "m.whistle = \(context.whistles.opened(whistle).seq) AND m.channel IS NULL",
+            for: self, where: "m.whistle = \(context.whistles.requireVisible(whistle).seq) AND m.channel IS NULL",
             newestFirst: reversed == true)
     }
 }
@@ -105,6 +119,7 @@ public struct DeleteMessage: Request {
 
     public let id: Message.ID
 
+    /// Names the message or comment.
     public init(_ id: Message.ID) { self.id = id }
 }
 
@@ -126,7 +141,8 @@ extension DeleteMessage: WriteOperation {
             throw Problem(
                 .forbidden, "That message is \(message.author)'s.", hint: "If it should not be there, report it.")
         }
-        guard message.channel != nil, let whistle: StoredWhistle = try message.whistle.map(context.whistles.opened)
+        guard message.channel != nil,
+            let whistle: StoredWhistle = try message.whistle.map(context.whistles.requireVisible)
         else {
             try context.messages.delete(where: "m.id = \(id)")
             return message

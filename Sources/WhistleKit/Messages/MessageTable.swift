@@ -59,7 +59,7 @@ struct MessageTable {
     /// Signed by the caller.
     @discardableResult
     func add(channel: Int?, whistle: Int?, text: String? = nil, clip: Int? = nil) throws -> Message.ID {
-        let id: Message.ID = Message.ID()
+        let id = Message.ID()
         let seq: Int = try transaction.insertNumbered(
             into: "message",
             [
@@ -101,7 +101,7 @@ extension Problem {
     static func noMessage(_ typed: String) -> Problem {
         Problem(
             .notFound, "There is no message '\(typed)' that you can see.",
-            hint: "`whistle messages` and `whistle comments` show the IDs.")
+            advice: "\(command: "whistle messages") and \(command: "whistle comments") show the IDs.")
     }
 }
 

@@ -62,7 +62,7 @@ struct Item {
 extension Context {
     /// One that the caller can see. A moderator also gets those that were reported, and those open to anyone though hidden.
     func item(_ typed: String, toModerate: Bool = false) throws -> Item {
-        let missing: Problem = Problem(
+        let missing = Problem(
             .notFound, "There is nothing with the ID '\(typed.prefix(40))' that you can see.", hint: "Check the ID.")
         guard let id: String = Whistle.ID(rawValue: typed)?.rawValue else { throw missing }
         let reported: Row? =

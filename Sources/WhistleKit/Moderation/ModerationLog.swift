@@ -4,8 +4,11 @@ import WhistleSystem
 
 /// One thing that a moderator did. It holds none of the content.
 public struct ModerationEntry: Codable, Hashable, Identifiable, Sendable {
+    /// What a moderator did.
     public struct Action: OpenSet, ListedSet {
         public let rawValue: String
+
+        /// Wraps a name, even one that only a later version knows.
         public init(rawValue: String) { self.rawValue = rawValue }
 
         public static let hid: Action = Action(rawValue: "hid")
@@ -43,8 +46,14 @@ public struct ModerationEntry: Codable, Hashable, Identifiable, Sendable {
         """
 
     fileprivate init(_ row: Row) throws {
-        (id, action, moderator, user) = try (row["seq"], row["action"], row["moderator_name"], row["user_name"])
-        (kind, item, reason, createdAt) = try (row["kind"], row["item"], row["reason"], row["created_at"])
+        id = try row["seq"]
+        action = try row["action"]
+        moderator = try row["moderator_name"]
+        user = try row["user_name"]
+        kind = try row["kind"]
+        item = try row["item"]
+        reason = try row["reason"]
+        createdAt = try row["created_at"]
         let person: String = user ?? "someone who has left"
         let thing: String = "\(kind?.rawValue ?? "") \(item ?? "")" + (user.map { ", by " + $0 } ?? "")
         let deeds: [Action: String] = [
@@ -59,7 +68,7 @@ public struct ModerationEntry: Codable, Hashable, Identifiable, Sendable {
 
 extension ModerationEntry.Action: SQLConvertible {}
 
-/// What moderators have done, newest first. For moderators.
+/// Lists what moderators have done, newest first. For moderators.
 public struct ListModeration: PagedRequest {
     public typealias Item = ModerationEntry
     public typealias Response = Page<ModerationEntry>
@@ -69,7 +78,11 @@ public struct ListModeration: PagedRequest {
     public var limit: Int?
     public var after: String?
 
-    public init(standing: Bool = false, limit: Int? = nil) { (self.standing, self.limit) = (standing, limit) }
+    /// Asks for the first page. `standing` keeps to what is still hidden, and who is still banned.
+    public init(standing: Bool = false, limit: Int? = nil) {
+        self.standing = standing
+        self.limit = limit
+    }
 }
 
 extension ListModeration: ReadOperation {

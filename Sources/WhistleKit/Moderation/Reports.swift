@@ -4,8 +4,11 @@ import WhistleSystem
 
 /// Someone's request that the moderators look at something.
 public struct Report: Codable, Hashable, Identifiable, Sendable {
+    /// Whether a report is still open, and how it was closed.
     public struct State: OpenSet, ListedSet {
         public let rawValue: String
+
+        /// Wraps a name, even one that only a later version knows.
         public init(rawValue: String) { self.rawValue = rawValue }
 
         public static let open: State = State(rawValue: "open")
@@ -43,6 +46,7 @@ extension Report.State: SQLConvertible {}
 
 /// Reports a whistle, suggestion or message that the caller can see. It needs no account.
 public struct ReportItem: Request {
+    /// What was reported.
     public struct Response: Codable, Hashable, Sendable {
         public let kind: Change.Kind
         public let item: String
@@ -55,8 +59,11 @@ public struct ReportItem: Request {
     /// Passes the words of something private to the moderators, who could not otherwise read them.
     public var quote: Bool?
 
+    /// Takes the item's ID and the reason. `quote` lets moderators read a private item's words.
     public init(_ item: String, reason: String, quote: Bool = false) {
-        (self.item, self.reason, self.quote) = (item, reason, quote)
+        self.item = item
+        self.reason = reason
+        self.quote = quote
     }
 }
 
@@ -70,13 +77,13 @@ extension ReportItem: SecretOperation {
     }
 
     private func file(in context: Context) throws -> Response {
-        let (target, reporter): (Item, Int?) = (try context.item(item), context.access.person)
+        let target: Item = try context.item(item)
+        let reporter: Int? = context.access.person
         guard let reason: String = try context.limits.text(reason, called: "reason") else {
             throw Problem(.invalidInput, "The reason is empty.", hint: "Say what is wrong with it.")
         }
-        let (isQuoted, waiting): (Bool, SQL) = (
-            target.isOpenToAnyone || quote == true, "FROM report WHERE item = \(target.id) AND state = 'open'"
-        )
+        let isQuoted: Bool = target.isOpenToAnyone || quote == true
+        let waiting: SQL = "FROM report WHERE item = \(target.id) AND state = 'open'"
         // A second report replaces its author's first.
         try context.transaction.execute("DELETE \(waiting) AND reporter = \(reporter)")
         if try reporter != nil
@@ -98,7 +105,7 @@ extension ReportItem: SecretOperation {
     }
 }
 
-/// The queue: open reports, oldest first. Those in another state come newest first. For moderators.
+/// Lists the open reports, oldest first. Those in another state come newest first. For moderators.
 public struct ListReports: PagedRequest {
     public typealias Item = Report
     public typealias Response = Page<Report>
@@ -108,7 +115,11 @@ public struct ListReports: PagedRequest {
     public var limit: Int?
     public var after: String?
 
-    public init(state: Report.State? = nil, limit: Int? = nil) { (self.state, self.limit) = (state, limit) }
+    /// Asks for the first page of the reports in one state.
+    public init(state: Report.State? = nil, limit: Int? = nil) {
+        self.state = state
+        self.limit = limit
+    }
 }
 
 extension ListReports: ReadOperation {
@@ -150,7 +161,11 @@ public struct DismissReports: Request {
     public let item: String
     public var reason: String?
 
-    public init(of item: String, reason: String? = nil) { (self.item, self.reason) = (item, reason) }
+    /// Takes the item's ID. The reason goes in the moderators' log.
+    public init(of item: String, reason: String? = nil) {
+        self.item = item
+        self.reason = reason
+    }
 }
 
 extension DismissReports: WriteOperation {

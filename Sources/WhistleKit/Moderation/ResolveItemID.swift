@@ -8,6 +8,7 @@ public struct ResolveItemID: Request {
 
     public let prefix: String
 
+    /// Takes the start of the ID.
     public init(_ prefix: String) { self.prefix = prefix }
 }
 

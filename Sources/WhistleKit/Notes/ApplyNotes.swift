@@ -10,7 +10,10 @@ package struct ApplyNotes: Request {
         /// Under `title`, `genre`, `comment`, `date`, `visibility`, `answer` or `fields.NAME`.
         package let cells: [String: String]
 
-        package init(_ whistle: Whistle.ID, cells: [String: String]) { (self.whistle, self.cells) = (whistle, cells) }
+        package init(_ whistle: Whistle.ID, cells: [String: String]) {
+            self.whistle = whistle
+            self.cells = cells
+        }
     }
 
     package struct Outcome: Codable, Hashable, Sendable {
@@ -27,7 +30,10 @@ package struct ApplyNotes: Request {
     /// Says what would change, and saves nothing.
     package var dryRun: Bool?
 
-    package init(_ rows: [Row], dryRun: Bool = false) { (self.rows, self.dryRun) = (rows, dryRun) }
+    package init(_ rows: [Row], dryRun: Bool = false) {
+        self.rows = rows
+        self.dryRun = dryRun
+    }
 }
 
 extension ApplyNotes: Operation {
@@ -36,9 +42,10 @@ extension ApplyNotes: Operation {
     func run(in context: Context) throws -> [Outcome] {
         try context.limits.checkPage(rows.count, of: "A list of notes")
         return try rows.map { row in
-            let whistle: StoredWhistle = try context.whistles.owned([row.whistle], to: "edit it")[0]
+            let whistle: StoredWhistle = try context.whistles.requireOwned([row.whistle], to: "edit it")[0]
             try whistle.requireUnsealed(to: "take notes from a sheet")
-            let (notes, record): (NotedCells, Whistle) = (NotedCells(context: context), whistle.record)
+            let notes = NotedCells(context: context)
+            let record: Whistle = whistle.record
             let last: [String: String] = try notes.cells(of: whistle.seq)
             func now(_ name: String) -> String {
                 name == Cell.answer ? record.answer?.title ?? "" : record.details[cell: name]
@@ -87,7 +94,8 @@ extension WhistleDetails {
                 .invalidInput, "'\(unknown.prefix(60))' is not the name of a cell.",
                 hint: "Use \(Spelling.list(Cell.details + [Cell.fieldPrefix + "NAME"])).")
         }
-        var (changes, details): (WhistleChanges, WhistleDetails) = (WhistleChanges(cells: cells), self)
+        var changes = WhistleChanges(cells: cells)
+        var details: WhistleDetails = self
         changes.fields = changes.fields?.reduce(into: [:]) { $0?[spelling(ofField: $1.key)] = $1.value }
         changes.visibility = cells[Cell.visibility].map { $0.isEmpty ? .private : Visibility(rawValue: $0) }
         if let text: String = cells[Cell.date] {

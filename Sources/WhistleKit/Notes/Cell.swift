@@ -3,8 +3,12 @@ import WhistleSystem
 /// The names of a row's cells, as `ApplyNotes` takes them.
 enum Cell {
     static let file: String = "file"
-    static let (title, genre, comment): (String, String, String) = ("title", "genre", "comment")
-    static let (date, visibility, answer): (String, String, String) = ("date", "visibility", "answer")
+    static let title: String = "title"
+    static let genre: String = "genre"
+    static let comment: String = "comment"
+    static let date: String = "date"
+    static let visibility: String = "visibility"
+    static let answer: String = "answer"
     static let details: [String] = [title, genre, comment, date, visibility, answer]
     /// Headings that name the file, the likeliest first.
     static let fileHeadings: [String] = ["file", "filename", "path", "filepath"]

@@ -16,9 +16,8 @@ struct FileMatcher {
 
     init(_ files: [FoundFile]) {
         for (index, file) in files.enumerated() where file.verdict == nil {
-            let (folder, within): ([String], [String]) = (
-                FileMatcher.parts(of: file.folder.description), FileMatcher.parts(of: file.relativePath.description)
-            )
+            let folder: [String] = FileMatcher.parts(of: file.folder.description)
+            let within: [String] = FileMatcher.parts(of: file.relativePath.description)
             let isPlainlyAudio: Bool = FileSignature.unknown.claimsMedia(fileExtension: file.path.fileExtension)
             for name in [within.last, isPlainlyAudio ? file.path.stem.composed : nil].compactMap({ $0 }) {
                 candidates[name.lowercased(), default: []].append(

@@ -30,7 +30,9 @@ struct NotedCells {
         func guess(_ title: String?) throws -> StoredSuggestion? {
             guard let song: Song = title.map({ Song($0, by: nil) }) else { return nil }
             let namesakes: [SuggestionTable.Namesake] = try context.suggestions.namesakes(of: song, on: whistle.seq)
-            return try SuggestionTable.twin(of: song, among: namesakes).map { try context.suggestions.opened($0.id) }
+            return try SuggestionTable.twin(of: song, among: namesakes).map {
+                try context.suggestions.requireVisible($0.id)
+            }
         }
         if let earlier: Suggestion = try guess(old)?.record {
             if earlier.state == .accepted { _ = try ReopenWhistle(whistle.record.id).run(in: context) }
@@ -43,7 +45,7 @@ struct NotedCells {
         let answer: Suggestion =
             try guess(title)?.record ?? AddSuggestion(to: whistle.record.id, title: title).run(in: context)
         // Offering an answer round costs a search, which thousands of private memos should not each wait for.
-        let current: StoredWhistle = try context.whistles.opened(whistle.record.id)
+        let current: StoredWhistle = try context.whistles.requireVisible(whistle.record.id)
         _ = try context.accept(answer.id, on: current, isOffered: current.record.visibility == .public)
     }
 }

@@ -19,11 +19,13 @@ struct NotesPlan {
 
     /// Gives the files their notes, and returns the rows that have no file.
     func annotate(_ files: inout [FoundFile]) throws -> [FoundFile] {
-        let (rows, matcher): ([SheetRow], FileMatcher) = (try sheet.rows(), FileMatcher(files))
-        var (strays, faults): ([FoundFile], [(row: Int, problem: Problem)]) = ([], [])
+        let rows: [SheetRow] = try sheet.rows()
+        let matcher = FileMatcher(files)
+        var strays: [FoundFile] = []
+        var faults: [(row: Int, problem: Problem)] = []
         let dottedOrder: DateOrder? = NotesPlan.order(ofDotted: rows.compactMap { $0.cells[Cell.date] })
         func leave(_ row: SheetRow, _ outcome: ImportedFile.Outcome, _ reason: String) {
-            var stray: FoundFile = FoundFile(path: LocalPath(row.file), folder: "", relativePath: "")
+            var stray = FoundFile(path: LocalPath(row.file), folder: "", relativePath: "")
             stray.verdict = stray.result(outcome, reason: "Row \(row.number) of the sheet \(reason)")
             stray.verdict?.row = row.number
             strays.append(stray)
@@ -78,7 +80,7 @@ struct NotesPlan {
     }
 
     private func checked(_ row: SheetRow, dottedOrder: DateOrder?) throws -> FileNotes {
-        var notes: FileNotes = FileNotes(row: row.number, cells: row.cells)
+        var notes = FileNotes(row: row.number, cells: row.cells)
         for name in [Cell.genre, Cell.date, Cell.visibility, Cell.answer]
         where NotesPlan.blanks.contains(notes.cells[name]?.lowercased() ?? "") {
             notes.cells[name] = ""
@@ -102,9 +104,8 @@ struct NotesPlan {
     /// A genre that the library lacks is no reason to stop, and its name is not lost.
     private func settleGenre(_ typed: String, in notes: inout FileNotes) {
         let known: String? = typed.isEmpty ? "" : GenreTable.find(typed, among: genres)
-        let (genre, field): (String, String) = (
-            known ?? GenreTable.nearest(to: typed, among: genres), Cell.fieldPrefix + Cell.genre
-        )
+        let genre: String = known ?? GenreTable.nearest(to: typed, among: genres)
+        let field: String = Cell.fieldPrefix + Cell.genre
         notes.cells[Cell.genre] = genre
         notes.cells[field] = notes.cells[field]?.nonEmpty ?? (known == nil ? typed : "")
         if known == nil { notes.warnings = ["There is no genre '\(typed)', so it is \(genre), with that as a field."] }

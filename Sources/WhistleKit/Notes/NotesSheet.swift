@@ -9,8 +9,11 @@ public struct NotesSheet: Sendable {
     /// Needed only for dates that could be read two ways.
     public var dateOrder: DateOrder?
 
+    /// Names the file. `columns` says what a heading means, and `dateOrder` how to read a date such as 01/02/03.
     public init(_ path: LocalPath, columns: [String: String] = [:], dateOrder: DateOrder? = nil) {
-        (self.path, self.columns, self.dateOrder) = (path, columns, dateOrder)
+        self.path = path
+        self.columns = columns
+        self.dateOrder = dateOrder
     }
 }
 
@@ -55,8 +58,8 @@ extension NotesSheet {
         }
         // A no-break space comes with pasted text, and looks like any other.
         let text: [Unicode.Scalar] = String(legacyText: bytes).unicodeScalars.map { $0 == "\u{A0}" ? " " : $0 }
-        let header: SheetHeader = try SheetHeader(findingIn: Array(text.prefix(500_000)), of: self)
-        let table: DelimitedText = DelimitedText(text, separator: header.separator)
+        let header = try SheetHeader(findingIn: Array(text.prefix(500_000)), of: self)
+        let table = DelimitedText(text, separator: header.separator)
         guard !table.isTooLarge, table.rows.count * header.headings.count <= DelimitedText.mostCells else {
             throw Problem(
                 .limitExceeded,

@@ -10,7 +10,9 @@ struct SheetHeader {
     private static let mostRowsAbove: Int = 100
 
     private init(separator: Unicode.Scalar, index: Int, headings: [String], sheet: NotesSheet) {
-        (self.separator, self.index, self.sheet) = (separator, index, sheet)
+        self.separator = separator
+        self.index = index
+        self.sheet = sheet
         self.headings = headings.map { DelimitedText.unguarded($0.trimmed).composed }
     }
 
@@ -49,7 +51,8 @@ struct SheetHeader {
                 hint: Spelling.hint(
                     for: left, among: names, otherwise: "There are \(Spelling.list(names, joinedBy: "and"))."))
         }
-        let (file, chosen): (Int?, [String?]) = (fileColumn, headings.map(mapping))
+        let file: Int? = fileColumn
+        let chosen: [String?] = headings.map(mapping)
         let taken: Set<String> = Set(chosen.compactMap { $0?.comparisonKey })
         let meanings: [String?] = headings.enumerated().map { column, heading in
             if column == file { return Cell.file }

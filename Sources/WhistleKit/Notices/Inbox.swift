@@ -35,7 +35,7 @@ struct Inbox {
             ).first
         else { return nil }
         let isOneGenre: Bool = try row["is_for_genre"] && newest["first_genre"] as String? == newest["last_genre"]
-        let facts: NoticeFacts = try NoticeFacts(
+        let facts = try NoticeFacts(
             actor: newest["writer"] as String? ?? row["actor_name"], count: newest["total"],
             genre: isOneGenre ? newest["genre"] : nil,
             song: newest["title"], channel: newest["channel"], whistle: newest["id"],

@@ -1,10 +1,12 @@
 /// Makes a secret address at which a feed reader can have the caller's inbox, in place of any earlier one.
 public struct IssueFeed: Request {
+    /// The secret address of an Atom feed.
     public struct Response: Codable, Hashable, Sendable {
         /// What follows the server's address. It is shown only this once.
         public let path: String
     }
 
+    /// Makes the request, which has no options.
     public init() {}
 }
 
@@ -18,9 +20,11 @@ extension IssueFeed: SecretOperation {
     }
 }
 
+/// Stops the address of the caller's Atom feed from working.
 public struct RevokeFeed: Request {
     public typealias Response = Revocation
 
+    /// Makes the request, which has no options.
     public init() {}
 }
 

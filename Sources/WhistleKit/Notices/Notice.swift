@@ -3,8 +3,11 @@ import WhistleHTTP
 
 /// Something in a person's inbox. It is worded when it is read, from what they can still see.
 public struct Notice: Codable, Hashable, Identifiable, Sendable {
+    /// What a notice tells of.
     public struct Kind: OpenSet, ListedSet {
         public let rawValue: String
+
+        /// Wraps a name, even one that only a later version knows.
         public init(rawValue: String) { self.rawValue = rawValue }
 
         /// In a followed genre, or by a followed person.
@@ -54,7 +57,7 @@ public struct Notice: Codable, Hashable, Identifiable, Sendable {
 
 extension Notice.Kind: SQLConvertible {}
 
-/// The caller's notices, newest first.
+/// Lists the caller's notices, newest first.
 public struct ListNotices: PagedRequest {
     public typealias Item = Notice
     public typealias Response = Page<Notice>
@@ -62,7 +65,11 @@ public struct ListNotices: PagedRequest {
     public var limit: Int?
     public var after: String?
 
-    public init(unreadOnly: Bool? = nil, limit: Int? = nil) { (self.unreadOnly, self.limit) = (unreadOnly, limit) }
+    /// Asks for the first page of all notices, or of the unread.
+    public init(unreadOnly: Bool? = nil, limit: Int? = nil) {
+        self.unreadOnly = unreadOnly
+        self.limit = limit
+    }
 }
 
 extension ListNotices: ReadOperation {
@@ -77,6 +84,7 @@ extension ListNotices: ReadOperation {
 
 /// Marks notices as read, and returns how many had not been.
 public struct MarkRead: Request {
+    /// How many notices had been unread.
     public struct Response: Codable, Hashable, Sendable {
         public let marked: Int
     }
@@ -90,21 +98,26 @@ public struct MarkRead: Request {
     /// Only those about this whistle and no other.
     public var whistle: Whistle.ID?
 
-    public init(_ ids: [Notice.ID]? = nil, channel: String? = nil) { (self.ids, self.channel) = (ids, channel) }
+    /// Names the notices, or a channel whose notices they are. With neither, it is all of them.
+    public init(_ ids: [Notice.ID]? = nil, channel: String? = nil) {
+        self.ids = ids
+        self.channel = channel
+    }
 }
 
 extension MarkRead: WriteOperation {
     var isOpenToTheBanned: Bool { true }
 
     func run(in context: Context) throws -> Response {
-        let (person, wanted): (Int, Set<Notice.ID>?) = (try context.access.author(), ids.map(Set.init))
+        let person: Int = try context.access.author()
+        let wanted: Set<Notice.ID>? = ids.map(Set.init)
         let scope: SQL =
             try channel.map {
-                "EXISTS (SELECT 1 FROM notice_subject WHERE notice = n.seq AND channel = \(try context.channels.known($0).seq))"
+                "EXISTS (SELECT 1 FROM notice_subject WHERE notice = n.seq AND channel = \(try context.channels.requireVisible($0).seq))"
             } ?? "1 = 1"
         let isAboutOnlyIt: SQL =
             try whistle.map {
-                "NOT EXISTS (SELECT 1 FROM notice_subject WHERE notice = n.seq AND coalesce(whistle, 0) <> \(try context.whistles.opened($0).seq))"
+                "NOT EXISTS (SELECT 1 FROM notice_subject WHERE notice = n.seq AND coalesce(whistle, 0) <> \(try context.whistles.requireVisible($0).seq))"
             } ?? "1 = 1"
         let unread: [Notice.ID] = try context.transaction.values(
             "SELECT n.id FROM notice n WHERE \(context.inbox.isShown) AND n.is_read = 0 AND \(scope) AND \(isAboutOnlyIt) ORDER BY n.seq"

@@ -12,7 +12,9 @@ struct NoticeFacts {
     let label: String?
 
     func message(_ kind: Notice.Kind) -> String {
-        let (who, song, channel): (String, String, String) = (actor ?? People.matcher, song ?? "", channel ?? "")
+        let who: String = actor ?? People.matcher
+        let song: String = song ?? ""
+        let channel: String = channel ?? ""
         let named: String = "\(asker.map { $0 + "'s" } ?? "your") whistle\(quotation)"
         switch (kind, count, genre) {
         case (.newWhistle, 1, let genre?): return "There's a new whistle in the \(genre) genre"

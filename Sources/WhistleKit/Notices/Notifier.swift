@@ -76,7 +76,7 @@ struct Notifier {
             DELETE FROM notice WHERE person = \(person) AND kind = \(Notice.Kind.invited)
             AND EXISTS (SELECT 1 FROM notice_subject WHERE notice = notice.seq AND channel = \(channel))
             """)
-        let reader: Reader = Reader(person: person, occasion: "\(channel) \(context.occasion)")
+        let reader = Reader(person: person, occasion: "\(channel) \(context.occasion)")
         try context.notices.tell([reader], .invited, of: Subject(channel: channel))
     }
 
@@ -117,7 +117,7 @@ struct Notifier {
         let backers: Set<Int> = Set(
             try transaction.values("SELECT voter FROM vote WHERE suggestion = \(seq) AND voter IS NOT NULL"))
         let readers: [Reader] = try followers(of: whistle)
-        let subject: Subject = Subject(whistle: whistle, suggestion: seq)
+        let subject = Subject(whistle: whistle, suggestion: seq)
         try context.notices.tell(readers.filter { backers.contains($0.person) }, .accepted, of: subject)
         try context.notices.tell(readers.filter { !backers.contains($0.person) }, .solved, of: subject)
     }

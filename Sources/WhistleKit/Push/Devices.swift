@@ -21,8 +21,12 @@ public struct AddDevice: Request {
     /// The push service's host when nil.
     public var name: String?
 
+    /// Takes the address and keys of a browser's push subscription.
     public init(endpoint: String, p256dh: String, auth: String, name: String? = nil) {
-        (self.endpoint, self.p256dh, self.auth, self.name) = (endpoint, p256dh, auth, name)
+        self.endpoint = endpoint
+        self.p256dh = p256dh
+        self.auth = auth
+        self.name = name
     }
 }
 
@@ -34,7 +38,7 @@ extension AddDevice: WriteOperation {
             throw Problem(.invalidInput, "A device belongs to a login.", hint: "Send this to a server, with a token.")
         }
         let service: ServerURL = try context.hosting.pushAddress(endpoint).service
-        let recipient: PushRecipient = PushRecipient(
+        let recipient = PushRecipient(
             publicKey: [UInt8](base64URL: p256dh) ?? [], secret: [UInt8](base64URL: auth) ?? [])
         // Keys that cannot be used are refused now, and not at each notice.
         _ = try recipient.encrypt([])
@@ -54,10 +58,11 @@ extension AddDevice: WriteOperation {
     }
 }
 
-/// The caller's devices, newest first.
+/// Lists the caller's devices, newest first.
 public struct ListDevices: Request {
     public typealias Response = [Device]
 
+    /// Makes the request, which has no options.
     public init() {}
 }
 
@@ -82,6 +87,7 @@ public struct RemoveDevice: Request {
     public typealias Response = Device
     public let id: Int
 
+    /// Takes an ID from `ListDevices`.
     public init(_ id: Int) { self.id = id }
 }
 
@@ -90,7 +96,7 @@ extension RemoveDevice: WriteOperation {
 
     func run(in context: Context) throws -> Device {
         guard let device: Device = try ListDevices().run(in: context).first(where: { $0.id == id }) else {
-            throw Problem(.notFound, "You have no device \(id).", hint: "`whistle devices` lists them.")
+            throw Problem(.notFound, "You have no device \(id).", advice: "\(command: "whistle devices") lists them.")
         }
         try context.transaction.execute("DELETE FROM push_device WHERE seq = \(id)")
         return device

@@ -28,7 +28,7 @@ extension Melody {
     /// For a recording that is only to be searched for. Decoding stops once a `Query` would use no more of it.
     init(ofQuery file: File, limits: Limits, _ cancellation: Cancellation) throws {
         struct HeardEnough: Error {}
-        var listener: PitchListener = PitchListener()
+        var listener = PitchListener()
         let decoder: AudioDecoder = try AudioDecoder(file) { layout, seconds in
             try cancellation.check()
             try limits.check(layout, secondsSoFar: seconds, of: file.name)
@@ -39,7 +39,7 @@ extension Melody {
             return listener
         }
         do {
-            let layout: StreamLayout = StreamLayout(sampleRate: PitchTracker.sampleRate, channels: 1)
+            let layout = StreamLayout(sampleRate: PitchTracker.sampleRate, channels: 1)
             try limits.checkWorthKeeping(decoder.measure(alsoTo: newListener, as: layout).0, name: file.name)
         } catch is HeardEnough {}
         self = listener.tracker.finish().melody

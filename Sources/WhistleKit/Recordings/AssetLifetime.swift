@@ -46,7 +46,7 @@ extension Library {
     private func pin(_ ids: Set<AssetID>, holder: String) throws {
         for _ in 0..<100 {
             let isPinned: Bool = try database.write { transaction in
-                let table: AssetTable = AssetTable(transaction: transaction)
+                let table = AssetTable(transaction: transaction)
                 if try ids.contains(where: table.isBeingRemoved) { return false }
                 for id in ids { try table.pin(id, holder: holder) }
                 return true
@@ -60,7 +60,7 @@ extension Library {
     /// No upload can pin one between the test and the removal, and a crash leaves nothing to wait for.
     private func removeUnderLock(_ ids: [AssetID]) throws -> [AssetID] {
         try database.write { transaction in
-            let table: AssetTable = AssetTable(transaction: transaction)
+            let table = AssetTable(transaction: transaction)
             try table.dropExpiredPins()
             let spare: [AssetID] = try ids.filter(table.isSpare)
             for id in spare { try assets.remove(id) }
@@ -72,18 +72,18 @@ extension Library {
     private func removeUnderMark(_ ids: [AssetID]) throws -> [AssetID] {
         // A removal that fails leaves its marks, which would turn away the retry of an upload after an outage.
         _ = try ids.first.map(assets.size)
-        let (holder, deadline): (String, Double) = (
-            Occasion.new(), Date().timeIntervalSince1970 + AssetTable.removingSeconds
-        )
+        let holder: String = Occasion.new()
+        let deadline: Double = Date().timeIntervalSince1970 + AssetTable.removingSeconds
         let marked: [AssetID] = try database.write { transaction in
-            let table: AssetTable = AssetTable(transaction: transaction)
+            let table = AssetTable(transaction: transaction)
             try table.dropExpiredPins()
             return try ids.filter { try table.isSpare($0) && table.markForRemoval($0, holder: holder) }
         }
         for id in marked {
             try assets.remove(id) {
                 guard Date().timeIntervalSince1970 > deadline else { return }
-                throw Problem(.busy, "Removing recordings took too long.", hint: "`whistle gc` removes the rest.")
+                throw Problem(
+                    .busy, "Removing recordings took too long.", advice: "\(command: "whistle gc") removes the rest.")
             }
         }
         if !marked.isEmpty {

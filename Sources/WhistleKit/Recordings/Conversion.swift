@@ -9,7 +9,8 @@ package struct Conversion: Codable, Hashable, Sendable {
     package static let rendition: Conversion = Conversion(format: .mp3, isLevelled: true)
 
     package init(format: AudioFormat, isLevelled: Bool = false) {
-        (self.format, self.isLevelled) = (format, isLevelled)
+        self.format = format
+        self.isLevelled = isLevelled
     }
 
     package func cacheKey(subject: String) throws -> CacheKey {

@@ -25,7 +25,7 @@ enum DatedName {
 
     /// In a form that `Date(yearFirst:)` reads. It has a zone only if the name's maker is known to use UTC.
     static func date(in fileName: String) -> String? {
-        let name: String = String(
+        let name = String(
             String(LocalPath(fileName).stem.prefix(255)).folded.map { $0.isWhitespace ? " " : $0 })
         guard name.count(where: \.isNumber) >= 5 else { return nil }
         // The first, since "23.04.2019 10.05" holds "2019 10.05" too.
@@ -54,8 +54,9 @@ enum DatedName {
         let readings: [DateOrder: Date] = readings(of: typed)
         // Telegram's exports have the day first.
         let isDayFirst: Bool = TypedDate.isDotted(String(typed)) || name.includes("@" + typed)
-        let date: Date? =
-            Set(readings.values).count == 1 ? readings.values.first : isDayFirst ? readings[.dayFirst] : nil
+        let isAmbiguous: Bool = Set(readings.values).count != 1
+        if isAmbiguous && !isDayFirst { return nil }
+        let date: Date? = isAmbiguous ? readings[.dayFirst] : readings.values.first
         return date.flatMap { $0 < Date() + 2 * 86400 ? String($0.isoText.prefix(10)) : nil }
     }
 

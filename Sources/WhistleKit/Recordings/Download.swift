@@ -7,6 +7,7 @@ public struct Download: Sendable {
     public var needsPath: Bool
     private var isLevelled: Bool = false
 
+    /// Names the whistle, and any format to convert it to.
     public init(_ whistle: Whistle.ID, format: AudioFormat? = nil, needsPath: Bool = false) {
         self.whistle = whistle
         self.format = format
@@ -15,7 +16,7 @@ public struct Download: Sendable {
 
     /// The version for listening: an MP3 with its loudness levelled.
     public static func rendition(of whistle: Whistle.ID, needsPath: Bool = false) -> Download {
-        var download: Download = Download(whistle, format: Conversion.rendition.format, needsPath: needsPath)
+        var download = Download(whistle, format: Conversion.rendition.format, needsPath: needsPath)
         download.isLevelled = true
         return download
     }
@@ -35,11 +36,17 @@ public struct DownloadedAudio: Sendable {
     package let hash: String
 
     package init(_ entry: DownloadCache.Entry) {
-        (path, wasCached, file, hash) = (entry.path, entry.wasCached, entry.file, entry.hash)
+        path = entry.path
+        wasCached = entry.wasCached
+        file = entry.file
+        hash = entry.hash
     }
 
     init(_ file: File, hash: String, wasCached: Bool = false) {
-        (path, self.wasCached, self.file, self.hash) = (nil, wasCached, file, hash)
+        path = nil
+        self.wasCached = wasCached
+        self.file = file
+        self.hash = hash
     }
 
     /// Writes a copy, whole or not at all.
@@ -57,7 +64,7 @@ extension Library {
     package func fetch(_ download: Download, _ cancellation: Cancellation) throws -> DownloadedAudio {
         let whistle: StoredWhistle = try read { context in
             try download.format == nil
-                ? context.whistles.owned([download.whistle], to: "download the original")[0]
+                ? context.whistles.requireOwned([download.whistle], to: "download the original")[0]
                 : context.whistles.audible(download.whistle)
         }
         guard let conversion: Conversion = download.conversion else {
@@ -120,6 +127,8 @@ extension Library {
         _ = try read { try $0.whistles.audible(whistle.record.id) }
         throw Problem(
             .damaged, "The recording of whistle \(whistle.record.id) is missing or damaged.",
-            hint: "`whistle import` of the same file mends it. `whistle check` says which file, and finds any others.")
+            advice:
+                "\(command: "whistle import") of the same file mends it. \(command: "whistle check") says which file, and finds any others."
+        )
     }
 }

@@ -40,12 +40,14 @@ package struct RecordingDate {
         if let date: Date = Date(yearFirst: text, utcOffset: utcOffset).flatMap({ $0 < Date() + 86400 * 366 ? $0 : nil }
         ) ?? plain {
             let numbers: Int = text.split { !$0.isNumber }.count + (text.contains(where: \.isLetter) ? 1 : 0)
-            (self.date, digits) = (date, max(text.count(where: \.isNumber), 2 + 2 * numbers))
+            self.date = date
+            digits = max(text.count(where: \.isNumber), 2 + 2 * numbers)
         } else if case let years = Set(readings.values.map { $0.isoText.prefix(4) }), years.count == 1,
-            let date: Date = Date(yearFirst: years.joined(), utcOffset: utcOffset)
+            let date = Date(yearFirst: years.joined(), utcOffset: utcOffset)
         {
             // Of 03/04/2019, only the year is certain.
-            (self.date, digits) = (date, 4)
+            self.date = date
+            digits = 4
         } else {
             return nil
         }

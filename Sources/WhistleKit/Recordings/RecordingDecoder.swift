@@ -48,7 +48,7 @@ package struct InProcessDecoder: RecordingDecoder {
                 .tooLong, "'\(record.name)' is longer than a tune can be, \(TimeSpan.text(Melody.mostSeconds)).",
                 hint: "Split it into its songs.")
         }
-        let analysis: Analysis = try Analysis(ofRecord: decoder)
+        let analysis = try Analysis(ofRecord: decoder)
         try limits.checkWorthKeeping(analysis.audio, name: record.name)
         return analysis
     }
@@ -61,7 +61,7 @@ package struct InProcessDecoder: RecordingDecoder {
             try cancellation.check()
             try limits.check(layout, secondsSoFar: seconds, of: file.name)
         }
-        let analysis: Analysis = try Analysis(decoder)
+        let analysis = try Analysis(decoder)
         try limits.checkWorthKeeping(analysis.audio, name: file.name)
         return analysis
     }

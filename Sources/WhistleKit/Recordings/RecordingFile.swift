@@ -1,5 +1,6 @@
 /// An audio file that is not in a library. No limits apply to looking at it or converting it.
 public struct RecordingFile: Sendable {
+    /// What was found in an audio file.
     public struct Details: Codable, Hashable, Sendable {
         public let audio: Audio
         public let waveform: Waveform
@@ -12,15 +13,16 @@ public struct RecordingFile: Sendable {
     /// The seconds that are converted; nil for all.
     public var part: Range<Double>?
 
+    /// Names the file, without reading it yet.
     public init(_ path: LocalPath) { self.path = path }
 
     /// Decodes the whole file.
     public func inspect() async throws -> Details {
         try await offload { cancellation in
             let file: File = try File.recording(at: path)
-            let analysis: Analysis = try Analysis(AudioDecoder(file) { _, _ in try cancellation.check() })
+            let analysis = try Analysis(AudioDecoder(file) { _, _ in try cancellation.check() })
             let found: AudioMeasurement = analysis.audio
-            let audio: Audio = try Audio(found, sha256: Digest.of(file), bytes: file.status().size)
+            let audio = try Audio(found, sha256: Digest.of(file), bytes: file.status().size)
             return Details(
                 audio: audio, waveform: Waveform(levels: found.waveform),
                 melody: HeardMelody(analysis.contour, analysis.melody), tags: found.tags, warnings: found.warnings)

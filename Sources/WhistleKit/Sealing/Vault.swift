@@ -12,8 +12,10 @@ public final class Vault: Sendable {
     /// For when the library cannot be asked for the caller's.
     let spareSalt: [UInt8] = .random(count: SealKey.saltLength)
 
+    /// Pairs a library with the passphrase for the caller's sealed whistles there.
     public init(_ service: any WhistleService, passphrase: String) {
-        (self.service, self.passphrase) = (service, passphrase)
+        self.service = service
+        self.passphrase = passphrase
     }
 
     /// The whistle with its sealed details filled in.

@@ -20,15 +20,14 @@ extension Vault {
     private func attempt(_ request: EditWhistles) async throws -> [Whistle] {
         let sealed: [Whistle] = try await service.sealedWhistles(among: request.ids)
         if sealed.isEmpty { return try await service.perform(request) }
-        let (limits, sealedIDs): (Limits, Set<Whistle.ID>) = (
-            try await service.perform(DescribeLibrary()).limits, Set(sealed.map(\.id))
-        )
+        let limits: Limits = try await service.perform(DescribeLibrary()).limits
+        let sealedIDs: Set<Whistle.ID> = Set(sealed.map(\.id))
         let others: [Whistle.ID] = request.ids.filter { !sealedIDs.contains($0) }
         var edits: [EditWhistles] =
             others.isEmpty ? [] : [EditWhistles(others, changes: request.changes, ifRevision: request.ifRevision)]
         for whistle in sealed {
             guard let (old, key) = try await unseal(whistle) else { continue }
-            var changes: WhistleChanges = WhistleChanges(
+            var changes = WhistleChanges(
                 genre: request.changes.genre, visibility: request.changes.visibility, channel: request.changes.channel)
             let new: Envelope.Contents = try old.applying(request.changes, limits: limits)
             if new != old { changes.envelope = try Envelope.text(sealing: new, with: key) }
@@ -56,7 +55,7 @@ extension WhistleService {
     /// So that an edit's words are never sent to a library that must not see them.
     package func sealedWhistles(among ids: [Whistle.ID]) async throws -> [Whistle] {
         if ids.count == 1 { return try await [perform(GetWhistle(ids[0]))].filter(\.sealed) }
-        var request: ListWhistles = ListWhistles()
+        var request = ListWhistles()
         request.sealed = true
         let wanted: Set<Whistle.ID> = Set(ids)
         return try await all(request).filter { wanted.contains($0.id) }

@@ -21,9 +21,15 @@ extension Vault {
             return Page(items: try await opened(page.items), next: page.next)
         }
         var outside: ListWhistles = request
-        (outside.search, outside.fields, outside.since, outside.until) = (nil, nil, nil, nil)
+        outside.search = nil
+        outside.fields = nil
+        outside.since = nil
+        outside.until = nil
         outside.fieldChoices = nil
-        (outside.sort, outside.after, outside.limit, outside.sealed) = (nil, nil, nil, true)
+        outside.sort = nil
+        outside.after = nil
+        outside.limit = nil
+        outside.sealed = true
         let sealed: [Whistle] = try await opened(service.all(outside)).filter(request.admits).sorted(
             by: request.precedes)
         return try await merge(sealed, into: request)
@@ -38,22 +44,24 @@ extension Vault {
                 hint: "Pass the cursor that the page before gave.")
         }
         var plain: ListWhistles = request
-        (plain.sealed, plain.after, plain.limit) = (false, place.after.nonEmpty, request.limit ?? 50)
+        plain.sealed = false
+        plain.after = place.after.nonEmpty
+        plain.limit = request.limit ?? 50
         // Asked only for sealed ones, it keeps the search's words to itself.
         let page: Page<Whistle> =
             request.sealed == true || place.after == "end"
             ? Page(items: [], next: nil) : try await service.perform(plain)
-        var (mine, theirs, items): (ArraySlice<Whistle>, ArraySlice<Whistle>, [Whistle]) = (
-            sealed.dropFirst(given), page.items[...], []
-        )
+        var mine: ArraySlice<Whistle> = sealed.dropFirst(given)
+        var theirs: ArraySlice<Whistle> = page.items[...]
+        var items: [Whistle] = []
         while items.count < max(1, request.limit ?? 50), !theirs.isEmpty || (page.next == nil && !mine.isEmpty) {
             let takesSealed: Bool =
                 mine.first.map { own in theirs.first.map { request.precedes(own, $0) } ?? true } ?? false
             items.append(takesSealed ? mine.removeFirst() : theirs.removeFirst())
         }
         plain.limit = page.items.count - theirs.count
-        let cursor: String? =
-            theirs.isEmpty ? page.next : plain.limit == 0 ? place.after : try await service.perform(plain).next
+        var cursor: String? = page.next
+        if !theirs.isEmpty { cursor = plain.limit == 0 ? place.after : try await service.perform(plain).next }
         return Page(
             items: items, next: cursor == nil && mine.isEmpty ? nil : "\(sealed.count - mine.count)~\(cursor ?? "end")")
     }
@@ -81,9 +89,8 @@ extension ListWhistles {
         let texts: [String?] =
             [whistle.title, whistle.comment, whistle.origin?.fileName] + whistle.fields.flatMap { [$0, $1] }
             + (whistle.origin?.tags.map(\.value) ?? [])
-        let (words, wanted): ([String], [String]) = (
-            texts.compactMap { $0 }.flatMap(SearchWords.toIndex), SearchWords.toFind(search)
-        )
+        let words: [String] = texts.compactMap { $0 }.flatMap(SearchWords.toIndex)
+        let wanted: [String] = SearchWords.toFind(search)
         return !wanted.isEmpty && wanted.allSatisfy { start in words.contains { $0.utf8.starts(with: start.utf8) } }
     }
 

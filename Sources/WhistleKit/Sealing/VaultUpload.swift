@@ -35,7 +35,7 @@ extension Vault {
                 origin: Origin(fileName: upload.file?.name.composed, folder: nil, path: nil, tags: heard.tags),
                 audio: Audio(heard, sha256: hash, bytes: before.size), waveform: Waveform(levels: heard.waveform)
             ).applying(upload.details, limits: limits)
-            var submission: Submission = Submission(WhistleChanges(genre: upload.details.genre, visibility: .private))
+            var submission = Submission(WhistleChanges(genre: upload.details.genre, visibility: .private))
             submission.envelope = try Envelope.text(sealing: contents, with: key)
             return Upload(sealed, as: submission, warnings: heard.warnings)
         }

@@ -31,7 +31,7 @@ struct SearchIndex {
         if let row: Row = try transaction.rows("SELECT * FROM whistle WHERE seq = \(seq)").first {
             let fields: [String: String] = try (row["fields"] as StoredJSON).value
             let shared: [String?] = try [row["title"], row["comment"]] + fields.flatMap { [$0.key, $0.value] }
-            let origin: Origin = try Origin(row)
+            let origin = try Origin(row)
             let secret: [String?] = [origin.fileName, origin.path] + Array(origin.tags.values)
             let owner: Int = try row["owner"]
             words =

@@ -8,6 +8,7 @@ public struct Batch: Request {
 
     public var requests: [any Request]
 
+    /// Takes the requests in the order in which they run.
     public init(_ requests: [any Request]) { self.requests = requests }
 }
 
@@ -71,6 +72,7 @@ private func decodeItems<Item>(from decoder: any Decoder, _ read: (any Request.T
 }
 
 extension Batch: Codable {
+    /// Reads it as `encode(to:)` wrote it.
     public init(from decoder: any Decoder) throws {
         requests = try decodeItems(from: decoder) { type, body in try type.init(from: body) }
     }
@@ -81,6 +83,7 @@ extension Batch: Codable {
 }
 
 extension Batch.Response: Codable {
+    /// Reads it as `encode(to:)` wrote it.
     public init(from decoder: any Decoder) throws {
         answers = try decodeItems(from: decoder) { type, body in
             (Route.name(of: type), try type.decodeResponse(from: body))

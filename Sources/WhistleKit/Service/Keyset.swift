@@ -59,7 +59,7 @@ struct Keyset {
         else {
             throw Problem(
                 .invalidInput, "'\(cursor)' is not a place in this list.",
-                hint: "Pass the cursor that the page before gave, with the same order.")
+                hint: "Start from the first page, or use the place that the page before gave, in the same order.")
         }
         return "(\(key), \(tiebreak)) \(isDescending ? "<" as SQL : ">") (\(lastKey), \(last))"
     }

@@ -18,6 +18,7 @@ public struct Limits: Codable, Hashable, Sendable {
     /// Whether they are a server's, which only its host can change.
     package var isServed: Bool = false
 
+    /// Starts from the limits that the command line has by default.
     public init() {}
 
     private static let replyBytes: Int = 16_000_000
@@ -43,11 +44,11 @@ public struct Limits: Codable, Hashable, Sendable {
     }
 
     /// A refusal that names the setting after its own remedy.
-    func refusal(_ setting: Setting, _ code: Problem.Code, _ message: String, remedy: String) -> Problem {
+    func refusal(_ setting: Setting, _ code: Problem.Code, _ message: String, remedy: Advice) -> Problem {
         let change: String =
             isServed
             ? "ask the host to change the setting \(setting.servedName)" : "change the setting \(setting.rawValue)"
-        return Problem(code, message, hint: "\(remedy), or \(change).")
+        return Problem(code, message, advice: "\(remedy), or \(change).")
     }
 
     /// A title or a name, trimmed; nil when nothing is left.

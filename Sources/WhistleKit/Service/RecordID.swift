@@ -1,4 +1,4 @@
-/// Twelve random characters of Crockford's base 32. A whistle's ID and a suggestion's cannot be mixed up.
+/// The ID of a record: twelve random characters of Crockford's base 32. A whistle's ID and a suggestion's cannot be mixed up.
 public struct RecordID<Record>: RawRepresentable, Hashable, Codable, Sendable, CustomStringConvertible {
     /// In lower case.
     public let rawValue: String
@@ -9,8 +9,9 @@ public struct RecordID<Record>: RawRepresentable, Hashable, Codable, Sendable, C
         self.rawValue = text
     }
 
+    /// Reads it as `encode(to:)` wrote it.
     public init(from decoder: any Decoder) throws {
-        let text: String = try String(from: decoder)
+        let text = try String(from: decoder)
         guard let id: RecordID = RecordID(rawValue: text) else {
             throw Problem(.notFound, "'\(text.prefix(40))' is not an ID.", hint: "Give all twelve characters of it.")
         }
@@ -49,7 +50,7 @@ private enum IDText {
         guard (1...length).contains(typed.utf8.count) else { return nil }
         if typed.utf8.allSatisfy(isDigit) { return typed }
         let lookalikes: [Character: Character] = ["i": "1", "l": "1", "o": "0"]
-        let text: String = String(typed.lowercased().map { lookalikes[$0] ?? $0 })
+        let text = String(typed.lowercased().map { lookalikes[$0] ?? $0 })
         return text.utf8.allSatisfy(isDigit) ? text : nil
     }
 }

@@ -1,4 +1,9 @@
 /// One thing that a person can ask of a `WhistleService`. Whistle's own requests are the only ones it runs.
+///
+/// A request is plain data, and does nothing until it is performed. Its type says what comes back:
+///
+///     let guess: Suggestion = try await service.perform(AddSuggestion(to: whistle.id, title: "Greensleeves"))
+///     try await service.perform(AcceptSuggestion(guess.id))
 public protocol Request: Codable, Sendable {
     associatedtype Response: Codable & Sendable
 }
@@ -34,8 +39,8 @@ extension WriteOperation {
 }
 
 /// The work behind a request that carries or returns a secret, or that may have no account behind it. It leaves no
-/// receipt, which would store the secret,
-/// and it cannot be in a batch, which would let one call try many passwords.
+/// idempotency record, which would store the secret.
+/// It cannot be in a batch, which would let one call try many passwords.
 protocol SecretOperation: Request {
     func perform(in library: Library) throws -> Response
 }
@@ -66,9 +71,9 @@ extension Library {
     {
         try operation.prepare(in: self, cancellation)
         guard operation.writes else { return try read(operation.run) }
-        let receipt: Receipt? = try key.map { try Receipt(key: $0, for: operation) }
+        let idempotency: IdempotencyRecord? = try key.map { try IdempotencyRecord(key: $0, for: operation) }
         return try write(evenIfBanned: operation.isOpenToTheBanned) { context in
-            try context.once(receipt) { try operation.run(in: context) }
+            try context.once(idempotency) { try operation.run(in: context) }
         }
     }
 }

@@ -11,7 +11,7 @@ package struct Route: Sendable {
         package var hasBody: Bool { self != .get && self != .delete }
     }
 
-    /// Which of a server's workers and allowances it uses.
+    /// Which of a server's workers and rate limits it uses.
     package enum Cost: Sendable { case read, write, matching, login }
 
     package static let prefix: String = "/api/v1"
@@ -24,7 +24,10 @@ package struct Route: Sendable {
     package let cost: Cost
 
     init(_ method: Method, _ path: String, _ request: any Request.Type, _ summary: String, cost: Cost? = nil) {
-        (self.method, self.path, self.request, self.summary) = (method, path, request, summary)
+        self.method = method
+        self.path = path
+        self.request = request
+        self.summary = summary
         self.cost = cost ?? (method == .get ? .read : .write)
     }
 

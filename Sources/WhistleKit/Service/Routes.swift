@@ -1,7 +1,25 @@
 extension Route {
+    /// A heading in the API's description.
+    package enum Topic: String, CaseIterable, Sendable {
+        case whistles, archive, suggestions, tunes, people, notices, community, moderation, library
+    }
+
     /// Every request. A path or a name that has been released stays for good.
-    package static let all: [Route] =
-        whistles + archive + suggestions + tunes + people + notices + community + moderation + library
+    package static let all: [Route] = Topic.allCases.flatMap(routes(about:))
+
+    package static func routes(about topic: Topic) -> [Route] {
+        switch topic {
+        case .whistles: whistles
+        case .archive: archive
+        case .suggestions: suggestions
+        case .tunes: tunes
+        case .people: people
+        case .notices: notices
+        case .community: community
+        case .moderation: moderation
+        case .library: library
+        }
+    }
 
     private static let whistles: [Route] = [
         Route(.get, "/whistles", ListWhistles.self, "List and search public whistles and your own."),
@@ -85,6 +103,10 @@ extension Route {
             .post, "/users/{name}/recovery", IssueRecoveryLink.self,
             "Make a link for someone who is locked out. For administrators."),
         Route(.post, "/invitations", Invite.self, "Make an invitation to sign up. For administrators."),
+        Route(.put, "/users/{name}/role", SetRole.self, "Change someone's role. For administrators."),
+        Route(.get, "/invitations", ListInvitations.self, "List unused invitations. For administrators."),
+        Route(.delete, "/invitations/{id}", RevokeInvitation.self, "Revoke an invitation. For administrators."),
+        Route(.delete, "/me", DeleteAccount.self, "Delete your account and your whistles, for good."),
     ]
 
     private static let notices: [Route] = [
@@ -122,7 +144,6 @@ extension Route {
         Route(.delete, "/whistles/{whistle}/shares/{user}", Unshare.self, "Close your whistle to someone again."),
         Route(.get, "/people", FindPeople.self, "Search the names of people who allow it."),
         Route(.put, "/me/findable", SetFindable.self, "Say whether others may find you by name."),
-        Route(.delete, "/me", DeleteAccount.self, "Delete your account and your whistles, for good."),
         Route(
             .get, "/ids/item", ResolveItemID.self, "Complete the start of a whistle's, suggestion's or message's ID."),
     ]
@@ -141,9 +162,6 @@ extension Route {
         Route(
             .post, "/moderation/accept", AcceptForAsker.self, "Accept an answer for a vanished asker. For moderators."),
         Route(.get, "/moderation/log", ListModeration.self, "List what moderators have done. For moderators."),
-        Route(.put, "/users/{name}/role", SetRole.self, "Change someone's role. For administrators."),
-        Route(.get, "/invitations", ListInvitations.self, "List unused invitations. For administrators."),
-        Route(.delete, "/invitations/{id}", RevokeInvitation.self, "Revoke an invitation. For administrators."),
         Route(.get, "/statistics", GetStatistics.self, "Get the library's counts and rates. For administrators."),
     ]
 

@@ -1,5 +1,11 @@
 /// Everything that one person can do with a library: `perform`, and the few calls that move audio.
 /// Every failure is a `Problem`.
+///
+/// `Library` is one in a folder, and `RemoteLibrary` one on a server. Code that takes the protocol works on both:
+///
+///     func openQuestions(in service: some WhistleService) async throws -> [Whistle] {
+///         try await service.all(ListWhistles(status: .open))
+///     }
 public protocol WhistleService: Sendable {
     /// Runs one request in one transaction.
     @discardableResult

@@ -21,17 +21,17 @@ extension Library {
         progress: @escaping @Sendable (Int, Int) -> Void = { _, _ in }
     ) async throws -> MigrationReport {
         try await offload { cancellation in
-            let layout: LibraryFolder = LibraryFolder(root: try folder.absolute())
+            let layout = LibraryFolder(root: try folder.absolute())
             let (from, to): (Stores, Stores) = back ? (stores, Stores()) : (try layout.alreadyUsed(of: stores), stores)
             let sharesDatabase: Bool = (from.database == nil) == (to.database == nil)
-            let source: Transplant.Side = try layout.open(from, creating: false)
-            try Pairing.require(source.database, source.assets, areInFolder: from.areInFolder)
+            let source: LibraryCopier.Side = try layout.open(from, creating: false)
+            try StoreLabel.require(source.database, source.assets, areInFolder: from.areInFolder)
             guard try sharesDatabase || source.database.read({ try $0.exists("SELECT 1 FROM person") }) else {
                 throw Problem(
                     .noLibrary, "\(source.database.name) is empty, so there is nothing to copy.",
                     hint: "Check --library and WHISTLE_DATABASE.")
             }
-            let report: MigrationReport = try Transplant(
+            let report: MigrationReport = try LibraryCopier(
                 source: source, target: layout.open(to, creating: true, toFill: true), sharesDatabase: sharesDatabase,
                 sharesAssets: (from.assets == nil) == (to.assets == nil), allowsDamage: allowsDamage
             )
@@ -48,12 +48,13 @@ extension Library {
     /// Makes the copy that a migration left behind a library again. Its ID is new, so it cannot join the other's backups.
     package static func reopen(_ folder: LocalPath, stores: Stores) async throws -> String {
         try await offload { _ in
-            let old: Transplant.Side = try LibraryFolder(root: folder.absolute()).open(stores, creating: false)
-            let own: Pairing = try Pairing(of: old.database)
+            let old: LibraryCopier.Side = try LibraryFolder(root: folder.absolute()).open(stores, creating: false)
+            let own = try StoreLabel(of: old.database)
             guard own.movedTo != nil, try old.assets.label() == own.label else {
                 throw Problem(
                     .invalidInput, "\(old.database.name) is not a whole copy that a migration left behind.",
-                    hint: "If the library still uses its recordings, run `whistle migrate --back`, or restore a backup."
+                    advice:
+                        "If the library still uses its recordings, run \(command: "whistle migrate --back"), or restore a backup."
                 )
             }
             _ = try old.database.write {
@@ -67,14 +68,14 @@ extension Library {
 extension LibraryFolder {
     /// The one of the two stores that this library has moved to before, if any.
     fileprivate func alreadyUsed(of stores: Stores) throws -> Stores {
-        var used: Stores = Stores()
+        var used = Stores()
         guard let other: any Database = try stores.database?(Schema.migrations),
             let bucket: any AssetStore = stores.assets
         else { return used }
-        if let label: String = try FolderAssetStore(folder: assets).label(), try Pairing(of: other).label == label {
+        if let label: String = try FolderAssetStore(folder: assets).label(), try StoreLabel(of: other).label == label {
             used.database = stores.database
         } else if try database.exists(), let label: String = try bucket.label(),
-            try Pairing(of: open(used, creating: false).database).label == label
+            try StoreLabel(of: open(used, creating: false).database).label == label
         {
             used.assets = bucket
         }

@@ -1,5 +1,6 @@
 /// Offers titles for a guess: those of tunes, and answers that both the caller and the whistle's listeners could list.
 public struct CompleteTitle: Request {
+    /// A song that could be guessed.
     public struct Title: Codable, Hashable, Sendable {
         public let title: String
         public let artist: String?
@@ -11,12 +12,16 @@ public struct CompleteTitle: Request {
     /// Words that must each start a word of the title or the artist. Fewer than two letters find nothing.
     public let search: String
 
-    public init(_ search: String, for whistle: Whistle.ID) { (self.whistle, self.search) = (whistle, search) }
+    /// Takes what has been typed so far, and the whistle that the guess is for.
+    public init(_ search: String, for whistle: Whistle.ID) {
+        self.whistle = whistle
+        self.search = search
+    }
 }
 
 extension CompleteTitle: ReadOperation {
     func run(in context: Context) throws -> [Title] {
-        let target: StoredWhistle = try context.whistles.opened(whistle)
+        let target: StoredWhistle = try context.whistles.requireVisible(whistle)
         let words: [String] = SearchWords.toFind(try context.limits.title(search, called: "search") ?? "").distinct
         guard words.joined().utf8.count > 1 else { return [] }
         let answers: [Title] = try context.transaction.rows(
@@ -33,7 +38,7 @@ extension CompleteTitle: ReadOperation {
         let all: [Title] = tunes + answers
         var offered: [(title: Title, song: Song)] = []
         for title in all.filter({ SongName.key($0.title).hasPrefix(start) }) + all where offered.count < 10 {
-            let song: Song = Song(title.title, by: title.artist)
+            let song = Song(title.title, by: title.artist)
             if !offered.contains(where: { $0.song.mayBe(song) }) { offered.append((title, song)) }
         }
         return offered.map(\.title)

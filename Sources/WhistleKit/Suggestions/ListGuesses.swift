@@ -1,7 +1,10 @@
 /// A song that the caller guessed or backed on someone else's whistle.
 public struct Guess: Codable, Hashable, Identifiable, Sendable {
+    /// How a guess has fared.
     public struct Standing: OpenSet, ListedSet {
         public let rawValue: String
+
+        /// Wraps a name, even one that only a later version knows.
         public init(rawValue: String) { self.rawValue = rawValue }
 
         public static let waiting: Standing = Standing(rawValue: "waiting")
@@ -18,13 +21,14 @@ public struct Guess: Codable, Hashable, Identifiable, Sendable {
     public let whistle: Whistle
 }
 
-/// The caller's guesses and votes, newest first.
+/// Lists the caller's guesses and votes, newest first.
 public struct ListGuesses: PagedRequest {
     public typealias Item = Guess
     public typealias Response = Page<Guess>
     public var limit: Int?
     public var after: String?
 
+    /// Asks for the first page, of up to `limit` items.
     public init(limit: Int? = nil) { self.limit = limit }
 }
 
@@ -38,7 +42,7 @@ extension ListGuesses: ReadOperation {
             in: context, extraBytes: { $0.suggestion.textBytes + $0.whistle.textBytes }
         ) { row in
             let suggestion: Suggestion = try context.suggestions.read(row).record
-            let whistle: Whistle = try context.whistles.opened(suggestion.whistle).record
+            let whistle: Whistle = try context.whistles.requireVisible(suggestion.whistle).record
             let unjudged: Guess.Standing = whistle.answer == nil ? .waiting : .beaten
             return Guess(
                 standing: [.accepted: .accepted, .rejected: .rejected][suggestion.state] ?? unjudged,

@@ -1,6 +1,8 @@
 /// An order for a whistle's suggestions.
 public struct SuggestionOrder: OpenSet, ListedSet {
     public let rawValue: String
+
+    /// Wraps a name, even one that only a later version knows.
     public init(rawValue: String) { self.rawValue = rawValue }
 
     public static let oldest: SuggestionOrder = SuggestionOrder(rawValue: "oldest")
@@ -9,6 +11,7 @@ public struct SuggestionOrder: OpenSet, ListedSet {
     public static let all: [SuggestionOrder] = [.oldest, .votes]
 }
 
+/// Lists a whistle's suggestions.
 public struct ListSuggestions: PagedRequest {
     public typealias Item = Suggestion
     public typealias Response = Page<Suggestion>
@@ -19,6 +22,7 @@ public struct ListSuggestions: PagedRequest {
     public var limit: Int?
     public var after: String?
 
+    /// Asks for the first page of a whistle's suggestions.
     public init(for whistle: Whistle.ID, sort: SuggestionOrder? = nil, limit: Int? = nil) {
         self.whistle = whistle
         self.sort = sort
@@ -33,20 +37,22 @@ extension ListSuggestions: ReadOperation {
         let key: SQL = order == .votes ? "-(SELECT count(*) FROM vote v WHERE v.suggestion = s.seq)" : "s.seq"
         return try Keyset(name: order.rawValue, key: key, tiebreak: "s.seq", isDescending: false).page(
             for: self, columns: SuggestionTable.columns, from: SuggestionTable.tables,
-            where: ["s.whistle = \(context.whistles.opened(whistle).seq)"], in: context, extraBytes: \.textBytes
+            where: ["s.whistle = \(context.whistles.requireVisible(whistle).seq)"], in: context, extraBytes: \.textBytes
         ) { try context.suggestions.read($0).record }
     }
 }
 
+/// Gets a suggestion on a whistle that the caller may open.
 public struct GetSuggestion: Request {
     public typealias Response = Suggestion
     public let id: Suggestion.ID
 
+    /// Names the suggestion.
     public init(_ id: Suggestion.ID) { self.id = id }
 }
 
 extension GetSuggestion: ReadOperation {
-    func run(in context: Context) throws -> Suggestion { try context.suggestions.opened(id).record }
+    func run(in context: Context) throws -> Suggestion { try context.suggestions.requireVisible(id).record }
 }
 
 /// Completes the start of an ID, among the suggestions on whistles that the caller could list.
@@ -54,6 +60,7 @@ public struct ResolveSuggestionID: Request {
     public typealias Response = Suggestion.ID
     public let prefix: String
 
+    /// Takes the start of the ID.
     public init(_ prefix: String) { self.prefix = prefix }
 }
 

@@ -14,13 +14,13 @@ struct Song {
     let readings: [Reading]
 
     init(_ title: String, by artist: String?) {
-        let whole: Reading = Reading(title, by: artist)
+        let whole = Reading(title, by: artist)
         let words: [Substring] = title.split(whereSeparator: \.isWhitespace)
         let cuts: [Reading] = words.indices.dropFirst().dropLast().filter { Song.isJoint(words[$0]) }.prefix(4).flatMap
         { index -> [Reading] in
             let left: String = words[..<index].joined(separator: " ")
             let right: String = words[(index + 1)...].joined(separator: " ")
-            var reading: Reading = Reading(left, by: right)
+            var reading = Reading(left, by: right)
             // "Help - Live" names a version, and no artist.
             if index == words.count - 2, SongName.keyOfAnyVersion(title) == SongName.key(left) {
                 return [Reading(left, by: nil)]

@@ -2,8 +2,11 @@ import FoundationEssentials
 
 /// A guess at a whistle's song.
 public struct Suggestion: Codable, Hashable, Identifiable, Sendable {
+    /// What a whistle's owner has made of a suggestion.
     public struct State: OpenSet, ListedSet {
         public let rawValue: String
+
+        /// Wraps a name, even one that only a later version knows.
         public init(rawValue: String) { self.rawValue = rawValue }
 
         public static let proposed: State = State(rawValue: "proposed")

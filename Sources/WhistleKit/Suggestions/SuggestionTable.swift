@@ -20,7 +20,7 @@ struct SuggestionTable {
     static let tables: SQL = "suggestion s JOIN whistle w ON w.seq = s.whistle AND s.state <> 'hidden'"
 
     /// A suggestion on a whistle that the caller may open.
-    func opened(_ id: Suggestion.ID) throws -> StoredSuggestion {
+    func requireVisible(_ id: Suggestion.ID) throws -> StoredSuggestion {
         guard let found: StoredSuggestion = try all(where: "s.id = \(id) AND \(context.access.mayOpen)").first else {
             throw Problem.noSuggestion(id.rawValue)
         }
@@ -47,7 +47,7 @@ struct SuggestionTable {
         return try transaction.rows(
             "SELECT id, title, artist, state, CASE WHEN \(Self.isByTheBanned) THEN 1 ELSE 0 END AS is_spam FROM suggestion s WHERE whistle = \(whistle) AND (\(holdsTitle.joined(" OR "))) ORDER BY seq"
         ).map { row in
-            let other: Song = try Song(row["title"], by: row["artist"])
+            let other = try Song(row["title"], by: row["artist"])
             return try Namesake(
                 id: row["id"], song: other, state: row["state"],
                 hasTitle: other.readings[0].title == song.readings[0].title,
@@ -65,8 +65,10 @@ struct SuggestionTable {
     }
 
     func read(_ row: Row) throws -> StoredSuggestion {
-        let (seq, author): (Int, Int?) = try (row["seq"], row["author"])
-        let (isAutomatic, hasLostGrounds): (Bool, Bool) = try (row["is_automatic"], row["has_lost_grounds"])
+        let seq: Int = try row["seq"]
+        let author: Int? = try row["author"]
+        let isAutomatic: Bool = try row["is_automatic"]
+        let hasLostGrounds: Bool = try row["has_lost_grounds"]
         let votes: [(isAuthor: Bool, backer: Suggestion.Backer)] = try transaction.rows(
             """
             SELECT v.*, coalesce(p.name, v.quoted_name) AS name FROM vote v LEFT JOIN person p ON p.seq = v.voter
@@ -165,7 +167,7 @@ struct SuggestionTable {
     /// `isOffered` lets an answer spread to whistles like its own.
     @discardableResult
     func setState(_ state: Suggestion.State, of id: Suggestion.ID, isOffered: Bool = false) throws -> Suggestion {
-        let before: StoredSuggestion = try opened(id)
+        let before: StoredSuggestion = try requireVisible(id)
         if before.record.state == state { return before.record }
         try context.record(.suggestion(before.seq, on: before.whistle, .judged(isAccepted: state == .accepted)))
         if [state, before.record.state].contains(.accepted) {
@@ -174,7 +176,7 @@ struct SuggestionTable {
         // Only the first time counts, so that accepting it again cannot carry it into another month's leaderboard.
         let time: SQL = state == .accepted ? ", accepted_at = coalesce(accepted_at, \(context.now))" : ""
         try transaction.execute("UPDATE suggestion SET state = \(state)\(time) WHERE id = \(id)")
-        let after: Suggestion = try opened(id).record
+        let after: Suggestion = try requireVisible(id).record
         try deleteIfBaseless(before.seq)
         return after
     }
@@ -244,7 +246,8 @@ struct SuggestionTable {
     /// The condition is on the table alone, hidden rows included.
     func delete(where condition: SQL) throws {
         for row in try transaction.rows("SELECT seq, whistle, state FROM suggestion WHERE \(condition) ORDER BY seq") {
-            let (seq, whistle): (Int, Int) = try (row["seq"], row["whistle"])
+            let seq: Int = try row["seq"]
+            let whistle: Int = try row["whistle"]
             try removeGrounds(where: "from_answer = \(seq)")
             try context.record(.suggestion(seq, on: whistle, .deleted))
             try transaction.execute("DELETE FROM suggestion WHERE seq = \(seq)")
@@ -261,6 +264,8 @@ extension Problem {
     static func noSuggestion(_ typed: String) -> Problem {
         Problem(
             .notFound, "There is no suggestion '\(typed)' that you can see.",
-            hint: "`whistle suggestions ID` shows a whistle's suggestions. On an unlisted one, give the whole ID.")
+            advice:
+                "\(command: "whistle suggestions ID") shows a whistle's suggestions. On an unlisted one, give the whole ID."
+        )
     }
 }

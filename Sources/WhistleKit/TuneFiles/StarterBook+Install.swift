@@ -11,7 +11,7 @@ extension StarterBook {
         // Read before the write begins, so that other writers do not wait for it.
         let tunes: [NewTune] = StarterBook.tunes
         try database.write { transaction in
-            let table: TuneTable = TuneTable(transaction: transaction)
+            let table = TuneTable(transaction: transaction)
             let book: Int = try table.findOrAddBook(name)
             let kept: [SQL] = try tunes.map {
                 "\(try table.add($0, Melody(notes: $0.notes), to: book, isBuiltIn: true).tune.id)"

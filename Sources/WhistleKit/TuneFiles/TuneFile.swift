@@ -18,7 +18,7 @@ public struct TuneFile: Sendable {
     static func read(
         _ sources: [TuneSource], limits: Limits, keepsOrder: Bool, visit: ([TuneFile]) async throws -> Void
     ) async throws {
-        let cancellation: Cancellation = Cancellation()
+        let cancellation = Cancellation()
         let files: ParallelMap<TuneFile> = ParallelMap(sources, lookahead: 400, keepsOrder: keepsOrder) {
             TuneFile($0, limits: limits, cancellation)
         }
@@ -42,13 +42,16 @@ public struct TuneFile: Sendable {
             for index in tunes.indices { tunes[index].recordPath = source.recordPath }
         } catch {
             // A chart's folder often has a silent video to sing along to.
-            let problem: Problem = Problem(error)
+            let problem = Problem(error)
             self.init(
                 path: source.found.path, problems: problem.code == .noSoundTrack && !source.isNamed ? [] : [problem])
         }
     }
 
-    private init(path: LocalPath, problems: [Problem]) { (self.path, self.problems) = (path, problems) }
+    private init(path: LocalPath, problems: [Problem]) {
+        self.path = path
+        self.problems = problems
+    }
 
     /// With an extraction, it is a record.
     init(
@@ -96,12 +99,13 @@ public struct TuneFile: Sendable {
             do {
                 let parsed: ParsedTune = try result.get()
                 let fallback: String = path.spacedStem + (results.count > 1 ? " \(index + 1)" : "")
-                var tune: NewTune = NewTune(
+                var tune = NewTune(
                     title: TuneFile.fitted(parsed.title) ?? TuneFile.fitted(fallback) ?? "Untitled",
                     composer: TuneFile.fitted(parsed.composer), source: path.name.composed, notes: parsed.melody.notes)
                 let others: [String] = parsed.otherTitles.prefix(NewTune.mostOtherTitles).compactMap(TuneFile.fitted)
                 tune.otherTitles = others.isEmpty ? nil : others
-                (tune.artist, tune.album) = (TuneFile.fitted(parsed.artist), TuneFile.fitted(parsed.album))
+                tune.artist = TuneFile.fitted(parsed.artist)
+                tune.album = TuneFile.fitted(parsed.album)
                 tune.keepsTimes = true
                 tunes.append(tune)
             } catch {
@@ -129,7 +133,8 @@ extension Library {
 
     /// The tunes in a file that was sent to a server.
     package func tunes(in staged: StagedAsset, name: String, _ cancellation: Cancellation) throws -> TuneFile {
-        let (file, path): (File, LocalPath) = (try File(staged.path).named(name), LocalPath(name))
+        let file: File = try File(staged.path).named(name)
+        let path = LocalPath(name)
         let extraction: NewTune.Extraction? =
             if case .record(let extraction) = try TuneSource.content(of: file, named: path) { extraction } else { nil }
         return try TuneFile(file, named: path, as: extraction, by: decoder, limits: options.limits, cancellation)

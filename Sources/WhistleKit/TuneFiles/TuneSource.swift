@@ -68,7 +68,8 @@ struct TuneSource: Sendable {
 
     /// Nil for a file in a folder that holds no tune.
     private init?(_ found: FoundFile, isNamed: Bool) {
-        (self.found, self.isNamed) = (found, isNamed)
+        self.found = found
+        self.isNamed = isNamed
         do {
             if let verdict: ImportedFile = found.verdict {
                 guard isNamed || verdict.outcome == .failed else { return nil }

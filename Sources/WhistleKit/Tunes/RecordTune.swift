@@ -2,7 +2,8 @@ extension NewTune.Extraction {
     /// Only the start, the middle and the end are read, so that a second pass over a collection takes seconds.
     /// Tags are at one end or the other.
     init(of file: File, named path: LocalPath) throws {
-        let (size, length): (Int, Int) = (try file.status().size, 65536)
+        let size: Int = try file.status().size
+        let length: Int = 65536
         let samples: [UInt8] = try [0, size / 2, max(0, size - length)].flatMap {
             try file.bytes(at: $0, count: length)
         }

@@ -43,6 +43,7 @@ public struct NewTune: Codable, Hashable, Sendable {
     public var recordPath: String?
     public var extraction: Extraction?
 
+    /// Describes a tune. `source` is the name of the file that it came from.
     public init(title: String, composer: String? = nil, source: String, notes: [Note]) {
         self.title = title
         self.composer = composer
@@ -51,6 +52,7 @@ public struct NewTune: Codable, Hashable, Sendable {
     }
 }
 
+/// A named set of tunes that the matcher knows.
 public struct Tunebook: Codable, Hashable, Sendable {
     public let name: String
     public let tunes: Int

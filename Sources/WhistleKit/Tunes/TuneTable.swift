@@ -67,9 +67,9 @@ struct TuneTable {
             .map(tune)
         if let old, old.extractorVersion ?? 0 > new.extraction?.version ?? 0 { return (old, false) }
         let otherTitles: String? = (new.otherTitles ?? old?.otherTitles)?.joined(separator: "\n")
-        let (composer, artist, album): (String?, String?, String?) = (
-            new.composer ?? old?.composer, new.artist ?? old?.artist, new.album ?? old?.album
-        )
+        let composer: String? = new.composer ?? old?.composer
+        let artist: String? = new.artist ?? old?.artist
+        let album: String? = new.album ?? old?.album
         let words: [String] = [new.title, otherTitles, composer, artist, album].compactMap { $0 }
         let insert: SQL = .insert(
             into: "tune",
@@ -84,8 +84,8 @@ struct TuneTable {
             ])
         try transaction.execute(
             """
-            \(insert) ON CONFLICT (book, digest) DO UPDATE SET
-            other_titles = excluded.other_titles, composer = excluded.composer, artist = excluded.artist,
+            \(insert) ON CONFLICT (book, digest) DO UPDATE
+            SET other_titles = excluded.other_titles, composer = excluded.composer, artist = excluded.artist,
             album = excluded.album, record_path = excluded.record_path, words = excluded.words,
             extractor_version = excluded.extractor_version, milliseconds = excluded.milliseconds, notes = excluded.notes,
             stamp = CASE WHEN tune.notes = excluded.notes THEN tune.stamp ELSE excluded.stamp END
@@ -116,7 +116,7 @@ struct TuneTable {
 
 extension Problem {
     static func noTune(_ typed: String) -> Problem {
-        Problem(.notFound, "There is no tune '\(typed)'.", hint: "`whistle tunes list` shows the IDs.")
+        Problem(.notFound, "There is no tune '\(typed)'.", advice: "\(command: "whistle tunes list") shows the IDs.")
     }
 }
 

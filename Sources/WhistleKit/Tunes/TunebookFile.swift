@@ -45,10 +45,13 @@ public struct ExportedTune: Codable, Hashable, Sendable {
 
     fileprivate func unpacked() throws -> NewTune {
         guard let bytes: Data = Data(base64Encoded: notes) else { throw TuneFault("Its notes are not in base 64.") }
-        let melody: Melody = try Melody(checkingInPlace: Melody(validating: Melody(bytes: Array(bytes)).notes).notes)
-        var tune: NewTune = NewTune(title: title, composer: composer, source: source, notes: melody.notes)
-        (tune.otherTitles, tune.artist, tune.album) = (otherTitles, artist, album)
-        (tune.extraction, tune.keepsTimes) = (extraction, true)
+        let melody = try Melody(checkingInPlace: Melody(validating: Melody(bytes: Array(bytes)).notes).notes)
+        var tune = NewTune(title: title, composer: composer, source: source, notes: melody.notes)
+        tune.otherTitles = otherTitles
+        tune.artist = artist
+        tune.album = album
+        tune.extraction = extraction
+        tune.keepsTimes = true
         return try tune.checked(against: Limits())
     }
 }
@@ -62,7 +65,11 @@ public struct ExportTunes: PagedRequest {
     public var limit: Int?
     public var after: String?
 
-    public init(book: String, limit: Int? = nil) { (self.book, self.limit) = (book, limit) }
+    /// Asks for the first page of a book's tunes.
+    public init(book: String, limit: Int? = nil) {
+        self.book = book
+        self.limit = limit
+    }
 }
 
 extension ExportTunes: ReadOperation {
@@ -87,7 +94,7 @@ extension WhistleService {
     /// Writes a book to a file that `addTunes` can read, whole or not at all. Returns how many tunes it holds.
     @discardableResult
     public func exportTunebook(_ book: String, to path: LocalPath, overwriting: Bool = false) async throws -> Int {
-        let output: OutputFile = try OutputFile(path, overwriting: overwriting)
+        let output = try OutputFile(path, overwriting: overwriting)
         let gathered: File = try File.temporary(name: "the tunebook")
         var count: Int = 0
         try gathered.write(Array(TunebookFile.header.utf8) + [10])

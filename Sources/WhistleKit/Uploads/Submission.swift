@@ -31,8 +31,12 @@ package struct Submission: Codable, Hashable, Sendable {
     package var history: History?
 
     package init(_ details: WhistleChanges = WhistleChanges()) {
-        (title, comment, genre) = (details.title, details.comment, details.genre)
-        (visibility, fields, recordedAt) = (details.visibility, details.fields, details.recordedAt)
+        title = details.title
+        comment = details.comment
+        genre = details.genre
+        visibility = details.visibility
+        fields = details.fields
+        recordedAt = details.recordedAt
         channel = details.channel
     }
 
@@ -76,7 +80,7 @@ package struct Submission: Codable, Hashable, Sendable {
     {
         if let occasion { context.occasion = occasion }
         if let envelope { try context.adoptSalt(Envelope(envelope, name: "the upload").header.salt) }
-        let origin: Origin = Origin(
+        let origin = Origin(
             fileName: fileName?.composed.nonEmpty, folder: importFolder?.composed, path: importPath?.composed,
             tags: analysis?.audio.tags ?? [:])
         let whistle: StoredWhistle = try context.whistles.insert(

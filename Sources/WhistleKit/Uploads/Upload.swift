@@ -14,17 +14,20 @@ public struct Upload: Sendable {
     /// Stands in for all of the above, for bytes that are already open.
     var prepared: (bytes: File, submission: Submission, warnings: [String])?
 
+    /// Posts a file.
     public init(_ file: LocalPath, details: WhistleChanges = WhistleChanges()) {
         self.file = file
         self.details = details
     }
 
+    /// Posts what is read from standard input.
     public init(standardInputWith details: WhistleChanges) {
         file = nil
         self.details = details
     }
 }
 
+/// The whistle that an upload made, with any warnings and suggestions.
 public struct UploadResult: Codable, Hashable, Sendable {
     public package(set) var whistle: Whistle
     /// Flaws that did not stop the upload, such as clipping.
@@ -55,7 +58,9 @@ extension Library {
 
 extension Upload {
     package init(_ bytes: File, as submission: Submission, warnings: [String] = []) {
-        (file, details, prepared) = (nil, WhistleChanges(), (bytes, submission, warnings))
+        file = nil
+        details = WhistleChanges()
+        prepared = (bytes, submission, warnings)
     }
 
     /// The recording as a file that can be read twice. A pipe is first copied to the one that `spool` makes.
@@ -77,8 +82,10 @@ extension Upload {
 
     package var submission: Submission {
         if let prepared { return prepared.submission }
-        var submission: Submission = Submission(details)
-        (submission.identify, submission.skipDuplicate, submission.occasion) = (identifies, skipsDuplicate, occasion)
+        var submission = Submission(details)
+        submission.identify = identifies
+        submission.skipDuplicate = skipsDuplicate
+        submission.occasion = occasion
         submission.fileName = file?.name
         return submission
     }

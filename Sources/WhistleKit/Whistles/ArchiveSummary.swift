@@ -24,7 +24,8 @@ extension Library {
                 "SELECT w.import_folder, w.import_path, w.milliseconds FROM \(StoredWhistle.tables) WHERE \(conditions.joined(" AND "))"
             )
             let here: [Substring] = (request.path ?? "").split(separator: "/")
-            var (counts, root): ([String: Int], String?) = ([:], nil)
+            var counts: [String: Int] = [:]
+            var root: String? = nil
             for row in rows {
                 guard let folder: String = try row["import_folder"], let path: String = try row["import_path"] else {
                     continue

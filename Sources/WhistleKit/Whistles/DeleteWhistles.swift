@@ -12,6 +12,7 @@ public struct DeleteWhistles: Request {
     public typealias Response = [Deletion]
     public let ids: [Whistle.ID]
 
+    /// Names the whistles.
     public init(_ ids: [Whistle.ID]) { self.ids = ids }
 }
 
@@ -20,6 +21,7 @@ public struct PreviewDeletion: Request {
     public typealias Response = [Deletion]
     public let ids: [Whistle.ID]
 
+    /// Names the whistles.
     public init(of ids: [Whistle.ID]) { self.ids = ids }
 }
 
@@ -27,18 +29,19 @@ extension DeleteWhistles: WriteOperation {
     var isOpenToTheBanned: Bool { true }
 
     func run(in context: Context) throws -> [Deletion] {
-        let whistles: [StoredWhistle] = try context.whistles.owned(ids, to: "delete it")
+        let whistles: [StoredWhistle] = try context.whistles.requireOwned(ids, to: "delete it")
         let deletions: [Deletion] = try Deletion.of(whistles, in: context)
         for whistle in whistles { try context.whistles.delete(whistle) }
         return deletions
     }
 }
 
-/// `DeleteWhistles`, for one.
+/// Deletes one whistle, as `DeleteWhistles` does several.
 public struct DeleteWhistle: Request {
     public typealias Response = Deletion
     public let id: Whistle.ID
 
+    /// Names the whistle.
     public init(_ id: Whistle.ID) { self.id = id }
 }
 
@@ -50,7 +53,7 @@ extension DeleteWhistle: WriteOperation {
 
 extension PreviewDeletion: ReadOperation {
     func run(in context: Context) throws -> [Deletion] {
-        try Deletion.of(context.whistles.owned(ids, to: "delete it"), in: context)
+        try Deletion.of(context.whistles.requireOwned(ids, to: "delete it"), in: context)
     }
 }
 

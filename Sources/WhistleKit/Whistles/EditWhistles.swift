@@ -7,6 +7,7 @@ public struct EditWhistles: Request {
     /// Refuses the edit, with a `Conflict`, if a whistle is no longer at this revision.
     public var ifRevision: Int?
 
+    /// Names the whistles and the changes. With `ifRevision`, a whistle that has moved on is a conflict.
     public init(_ ids: [Whistle.ID], changes: WhistleChanges, ifRevision: Int? = nil) {
         self.ids = ids
         self.changes = changes
@@ -30,7 +31,7 @@ extension Problem {
 
 extension EditWhistles: WriteOperation {
     func run(in context: Context) throws -> [Whistle] {
-        try context.whistles.owned(ids, to: "edit it").map { whistle in
+        try context.whistles.requireOwned(ids, to: "edit it").map { whistle in
             if let ifRevision, ifRevision != whistle.record.revision {
                 throw try conflict(with: whistle, since: ifRevision, in: context)
             }
@@ -42,7 +43,7 @@ extension EditWhistles: WriteOperation {
         let current: Whistle = whistle.record
         let ancestor: Whistle? = try context.whistles.ancestor(of: whistle, revision: revision)
         let base: Whistle = ancestor ?? current
-        var problem: Problem = Problem(
+        var problem = Problem(
             .conflict, "Whistle \(current.id) is at revision \(current.revision), not \(revision).",
             hint: "Nothing was changed. Look at it again, then repeat the edit from revision \(current.revision).")
         problem.attachment = Conflict(
@@ -52,15 +53,18 @@ extension EditWhistles: WriteOperation {
     }
 }
 
-/// `EditWhistles`, for one.
+/// Changes one whistle, as `EditWhistles` does several.
 public struct EditWhistle: Request {
     public typealias Response = Whistle
     public let id: Whistle.ID
     public var changes: WhistleChanges
     public var ifRevision: Int?
 
+    /// Names the whistle and the changes. With `ifRevision`, a whistle that has moved on is a conflict.
     public init(_ id: Whistle.ID, changes: WhistleChanges, ifRevision: Int? = nil) {
-        (self.id, self.changes, self.ifRevision) = (id, changes, ifRevision)
+        self.id = id
+        self.changes = changes
+        self.ifRevision = ifRevision
     }
 }
 

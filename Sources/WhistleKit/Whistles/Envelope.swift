@@ -27,7 +27,8 @@ struct Envelope {
         guard text.utf8.count <= Envelope.mostBytes, let data: Data = Data(base64Encoded: text) else {
             throw Problem.altered(name)
         }
-        (bytes, self.name) = (Array(data), name)
+        bytes = Array(data)
+        self.name = name
         header = try SealHeader(reading: bytes, as: .details, name: name)
     }
 
@@ -39,7 +40,7 @@ struct Envelope {
     }
 
     func open(with key: SealKey) throws -> Contents {
-        let text: String = String(decoding: try key.open(details: bytes, name: name), as: UTF8.self)
+        let text = String(decoding: try key.open(details: bytes, name: name), as: UTF8.self)
         guard let contents: Contents = try? JSON.decode(from: text) else { throw Problem.altered(name) }
         return contents
     }
@@ -53,9 +54,10 @@ extension Envelope.Contents {
         )
         .applyingText(of: changes, limits: limits)
         var changed: Envelope.Contents = self
-        (changed.title, changed.comment, changed.fields, changed.recordedAt) = (
-            details.title, details.comment, details.fields, details.recordedAt
-        )
+        changed.title = details.title
+        changed.comment = details.comment
+        changed.fields = details.fields
+        changed.recordedAt = details.recordedAt
         return changed
     }
 }
@@ -63,10 +65,13 @@ extension Envelope.Contents {
 extension Whistle {
     func showing(_ contents: Envelope.Contents) -> Whistle {
         var open: Whistle = self
-        (open.title, open.comment, open.fields, open.recordedAt) = (
-            contents.title, contents.comment, contents.fields, contents.recordedAt
-        )
-        (open.origin, open.audio, open.envelope) = (contents.origin, contents.audio, nil)
+        open.title = contents.title
+        open.comment = contents.comment
+        open.fields = contents.fields
+        open.recordedAt = contents.recordedAt
+        open.origin = contents.origin
+        open.audio = contents.audio
+        open.envelope = nil
         return open
     }
 }

@@ -1,18 +1,22 @@
+/// Gets a whistle that the caller may open.
 public struct GetWhistle: Request {
     public typealias Response = Whistle
     public let id: Whistle.ID
 
+    /// Names the whistle.
     public init(_ id: Whistle.ID) { self.id = id }
 }
 
 extension GetWhistle: ReadOperation {
-    func run(in context: Context) throws -> Whistle { try context.whistles.opened(id).record }
+    func run(in context: Context) throws -> Whistle { try context.whistles.requireVisible(id).record }
 }
 
+/// Gets the shape of a whistle's loudness.
 public struct GetWaveform: Request {
     public typealias Response = Waveform
     public let whistle: Whistle.ID
 
+    /// Names the whistle.
     public init(of whistle: Whistle.ID) { self.whistle = whistle }
 }
 
@@ -28,6 +32,7 @@ public struct ResolveWhistleID: Request {
     public typealias Response = Whistle.ID
     public let prefix: String
 
+    /// Takes the start of the ID.
     public init(_ prefix: String) { self.prefix = prefix }
 }
 

@@ -42,6 +42,7 @@ public struct ListWhistles: PagedRequest {
     public var limit: Int?
     public var after: String?
 
+    /// Asks for the first page of the whistles that pass these filters.
     public init(
         genre: String? = nil, user: String? = nil, status: Whistle.Status? = nil, visibility: Visibility? = nil,
         path: String? = nil, search: String? = nil, sort: WhistleOrder? = nil, limit: Int? = nil
@@ -78,7 +79,7 @@ extension ListWhistles: ReadOperation {
 
     func filters(in context: Context) throws -> [SQL] {
         var filters: [SQL] = []
-        if let genre { filters.append("w.genre = \(try context.genres.named(genre))") }
+        if let genre { filters.append("w.genre = \(try context.genres.require(genre))") }
         if let user { filters.append("w.owner = \(try context.people.find(user) ?? -1)") }
         if let solvedBy { filters.append(WhistleTable.isSolved(by: try context.people.find(solvedBy))) }
         if let status {
@@ -104,7 +105,7 @@ extension ListWhistles: ReadOperation {
         if let since { filters.append("coalesce(w.recorded_at, w.created_at) >= \(since)") }
         if let until { filters.append("coalesce(w.recorded_at, w.created_at) <= \(until)") }
         if let channel {
-            filters.append("w.channel = \(try context.channels.readable(channel).seq) AND w.is_hidden = 0")
+            filters.append("w.channel = \(try context.channels.requireReadable(channel).seq) AND w.is_hidden = 0")
         }
         if shared == true {
             filters.append("w.seq IN (SELECT whistle FROM share WHERE person = \(context.access.caller))")

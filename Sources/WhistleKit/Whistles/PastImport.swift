@@ -23,6 +23,6 @@ extension Context {
 
 extension Problem {
     package static func noImport(_ typed: String) -> Problem {
-        Problem(.notFound, "You have no import '\(typed)'.", hint: "`whistle imports` lists them.")
+        Problem(.notFound, "You have no import '\(typed)'.", advice: "\(command: "whistle imports") lists them.")
     }
 }

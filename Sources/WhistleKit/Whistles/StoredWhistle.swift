@@ -25,11 +25,14 @@ struct StoredWhistle: Sendable {
 
     init(_ row: Row, access: Access) throws {
         seq = try row["seq"]
-        (owner, channel) = try (row["owner"], row["channel"])
-        (asset, bytes) = try (row["asset"], row["bytes"])
+        owner = try row["owner"]
+        channel = try row["channel"]
+        asset = try row["asset"]
+        bytes = try row["bytes"]
         let envelope: String? = try row["envelope"]
         let showsOriginal: Bool = access.maySeeOriginal(ownedBy: owner)
-        let (frames, rate): (Int, Int) = try (row["frames"], row["sample_rate"])
+        let frames: Int = try row["frames"]
+        let rate: Int = try row["sample_rate"]
         let answer: Whistle.Answer? = try (row["answer_id"] as Suggestion.ID?).map {
             try Whistle.Answer(suggestion: $0, title: row["answer_title"], artist: row["answer_artist"])
         }

@@ -2,8 +2,11 @@ import FoundationEssentials
 
 /// A recording that someone wants named, or wants kept, as the person asking may see it.
 public struct Whistle: Codable, Hashable, Identifiable, Sendable {
+    /// Whether a whistle has its answer.
     public struct Status: OpenSet, ListedSet {
         public let rawValue: String
+
+        /// Wraps a name, even one that only a later version knows.
         public init(rawValue: String) { self.rawValue = rawValue }
 
         public static let open: Status = Status(rawValue: "open")

@@ -15,6 +15,7 @@ public struct WhistleChanges: Codable, Hashable, Sendable {
     /// Replaces a sealed whistle's details. A `Vault` makes it.
     package var envelope: String?
 
+    /// Takes the details to change, and leaves the rest.
     public init(
         title: String? = nil, comment: String? = nil, genre: String? = nil, visibility: Visibility? = nil,
         fields: [String: String]? = nil, recordedAt: Date? = nil, channel: String? = nil
@@ -44,7 +45,7 @@ struct WhistleDetails: Codable, Equatable {
     func applying(_ changes: WhistleChanges, in context: Context) throws -> WhistleDetails {
         var details: WhistleDetails = try applyingText(of: changes, limits: context.limits)
         if let genre = changes.genre {
-            details.genre = try context.genres.named(genre.trimmed.nonEmpty ?? GenreTable.unknown)
+            details.genre = try context.genres.require(genre.trimmed.nonEmpty ?? GenreTable.unknown)
         }
         try details.move(as: changes, in: context)
         guard changes.envelope == nil || envelope != nil else {
@@ -57,14 +58,18 @@ struct WhistleDetails: Codable, Equatable {
     }
 
     /// Back with its owner alone, unless it was public anyway.
-    mutating func leaveChannel() { (visibility, channel) = (visibility.outsideItsChannel, nil) }
+    mutating func leaveChannel() {
+        visibility = visibility.outsideItsChannel
+        channel = nil
+    }
 
     private mutating func move(as changes: WhistleChanges, in context: Context) throws {
         let named: String? = changes.channel?.trimmed
         if named == "" { leaveChannel() }
         if let named, !named.isEmpty, ChannelLookup.key(named) != channel.map(ChannelLookup.key) {
-            let joined: StoredChannel = try context.channels.joined(named)
-            (visibility, channel) = (joined.visibility, joined.record.name)
+            let joined: StoredChannel = try context.channels.requireJoined(named)
+            visibility = joined.visibility
+            channel = joined.record.name
         }
         guard let wanted: Visibility = changes.visibility, wanted != visibility else { return }
         try wanted.require(among: Visibility.all, called: "visibility")
@@ -74,7 +79,8 @@ struct WhistleDetails: Codable, Equatable {
                 "A whistle in \(channel ?? "") is for \(visibility == .public ? "everyone" : "its members"), and cannot be \(wanted).",
                 hint: "Leave out the visibility, or the channel.")
         }
-        (visibility, channel) = (wanted, nil)
+        visibility = wanted
+        channel = nil
     }
 
     /// The changes that need no library to check them, which are those that a seal covers.
@@ -107,9 +113,15 @@ extension Whistle {
 
     func with(_ details: WhistleDetails, revision: Int) -> Whistle {
         var copy: Whistle = self
-        (copy.title, copy.comment, copy.genre) = (details.title, details.comment, details.genre)
-        (copy.visibility, copy.fields, copy.recordedAt) = (details.visibility, details.fields, details.recordedAt)
-        (copy.revision, copy.envelope, copy.channel) = (revision, details.envelope, details.channel)
+        copy.title = details.title
+        copy.comment = details.comment
+        copy.genre = details.genre
+        copy.visibility = details.visibility
+        copy.fields = details.fields
+        copy.recordedAt = details.recordedAt
+        copy.revision = revision
+        copy.envelope = details.envelope
+        copy.channel = details.channel
         return copy
     }
 }

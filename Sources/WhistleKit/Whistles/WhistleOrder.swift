@@ -1,6 +1,8 @@
 /// An order for a list of whistles.
 public struct WhistleOrder: OpenSet, ListedSet {
     public let rawValue: String
+
+    /// Wraps a name, even one that only a later version knows.
     public init(rawValue: String) { self.rawValue = rawValue }
 
     /// The last to be added first.
@@ -31,7 +33,8 @@ public struct WhistleOrder: OpenSet, ListedSet {
     }
 
     private static func kindsOfTitle(in context: Context) throws -> [(condition: SQL, key: SQL)] {
-        let (untitled, caller): (SQL, SQL) = ("w.title IS NULL AND w.owner", context.access.caller)
+        let untitled: SQL = "w.title IS NULL AND w.owner"
+        let caller: SQL = context.access.caller
         // Finding that there are none in the list's order would step over all of a collector's own.
         let othersHaveSome: Bool = try ["<", ">"].contains { (side: SQL) in
             try context.transaction.exists("SELECT 1 FROM whistle w WHERE \(untitled) \(side) \(caller)")
@@ -44,7 +47,7 @@ public struct WhistleOrder: OpenSet, ListedSet {
     static func titleKey(_ title: String?) -> String {
         guard let title else { return "\u{10FFFD}" }
         var key: String = ""
-        var rest: Substring = Substring(title.folded)
+        var rest = Substring(title.folded)
         while !rest.isEmpty {
             let digits: Substring = rest.prefix { $0.isASCII && $0.isNumber }
             key += digits.isEmpty ? rest.prefix(1) : String(repeating: "0", count: max(0, 8 - digits.count)) + digits

@@ -6,7 +6,7 @@ struct WhistleTable {
     private var transaction: any Transaction { context.transaction }
 
     /// A whistle that the caller may open. One that they may not is as missing as one that never was.
-    func opened(_ id: Whistle.ID) throws -> StoredWhistle {
+    func requireVisible(_ id: Whistle.ID) throws -> StoredWhistle {
         guard let whistle: StoredWhistle = try all(where: "w.id = \(id) AND \(context.access.mayOpen)").first else {
             throw Problem.noWhistle(id.rawValue)
         }
@@ -49,10 +49,10 @@ struct WhistleTable {
     }
 
     /// The caller's own whistles, each once, in the order given. `action` completes "Only its owner can …".
-    func owned(_ ids: [Whistle.ID], to action: String) throws -> [StoredWhistle] {
+    func requireOwned(_ ids: [Whistle.ID], to action: String) throws -> [StoredWhistle] {
         var bytes: Int = 0
         return try ids.distinct.map { id in
-            let whistle: StoredWhistle = try opened(id)
+            let whistle: StoredWhistle = try requireVisible(id)
             try context.access.requireOwner(of: whistle, to: action)
             bytes += whistle.record.textBytes
             try context.limits.checkReply(bytes: bytes)
@@ -77,7 +77,7 @@ struct WhistleTable {
     func insert(
         _ details: WhistleDetails, _ staged: StagedAsset, _ analysis: Analysis?, origin: Origin, identity: Identity
     ) throws -> StoredWhistle {
-        let channel: Int? = try details.channel.map(context.channels.joined)?.seq
+        let channel: Int? = try details.channel.map(context.channels.requireJoined)?.seq
         try charge(context.access.author(), staged.size, for: staged.id)
         try context.assets.add(staged, analysis?.audio)
         if let analysis { try context.melodies.save(analysis, for: staged.id) }
@@ -94,7 +94,7 @@ struct WhistleTable {
                 "envelope": details.envelope,
             ])
         try context.record(.whistle(seq, .added))
-        return try opened(identity.id)
+        return try requireVisible(identity.id)
     }
 
     /// Saves new details as the next revision, and keeps the old ones as an ancestor.
@@ -131,7 +131,7 @@ struct WhistleTable {
     private func move(_ whistle: StoredWhistle, to name: String?) throws {
         try context.record(.whistle(whistle.seq, .moved(from: whistle.record.visibility, channel: whistle.channel)))
         try transaction.execute("DELETE FROM share WHERE whistle = \(whistle.seq)")
-        let channel: Int? = try name.map(context.channels.joined)?.seq
+        let channel: Int? = try name.map(context.channels.requireJoined)?.seq
         try transaction.execute("UPDATE whistle SET channel = \(channel) WHERE seq = \(whistle.seq)")
     }
 
@@ -169,7 +169,7 @@ struct WhistleTable {
     func delete(_ whistle: StoredWhistle, isUndo: Bool = false) throws {
         let row: Row? = try transaction.rows("SELECT import_run, import_path FROM whistle WHERE seq = \(whistle.seq)")
             .first
-        let deleted: Event.DeletedWhistle = try Event.DeletedWhistle(
+        let deleted = try Event.DeletedWhistle(
             owner: whistle.owner, asset: whistle.asset, importRun: row?["import_run"],
             staysOutOfImports: !isUndo && row?["import_path"] as String? != nil)
         try context.suggestions.delete(where: "whistle = \(whistle.seq)")
@@ -195,7 +195,9 @@ struct WhistleTable {
 
 extension Problem {
     package static func noWhistle(_ typed: String) -> Problem {
-        Problem(.notFound, "There is no whistle '\(typed)' that you can see.", hint: "`whistle list` shows the IDs.")
+        Problem(
+            .notFound, "There is no whistle '\(typed)' that you can see.",
+            advice: "\(command: "whistle list") shows the IDs.")
     }
 }
 

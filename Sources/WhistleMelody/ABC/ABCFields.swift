@@ -37,7 +37,7 @@ enum ABCFields {
     static func partOrder(_ text: String) throws(TuneFault) -> [Character]? {
         var groups: [[Character]] = [[]]
         var last: [Character] = []
-        var rest: Substring = Substring(text)
+        var rest = Substring(text)
         while let character: Character = rest.popFirst() {
             switch character {
             case "A"..."Z": last = [character]

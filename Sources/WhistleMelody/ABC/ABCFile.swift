@@ -7,7 +7,9 @@ package struct ABCFile {
     private var defaults: [ABCLine] = []
     private var tune: [ABCLine] = []
     private var tuneBytes: Int = 0
-    private var (isInTune, hasKey, hasMusic): (Bool, Bool, Bool) = (false, false, false)
+    private var isInTune: Bool = false
+    private var hasKey: Bool = false
+    private var hasMusic: Bool = false
     /// Between %%begintext and %%endtext, or their like.
     private var isInText: Bool = false
     /// The symbols that may still be played, or their worth in lines. Each tune has a limit of its own, but a file can hold many.
@@ -21,10 +23,12 @@ package struct ABCFile {
         let isWide: Bool = bytes.prefix(4).contains(0) || bytes.starts(with: [0xEF, 0xBB, 0xBF])
         var rest: ArraySlice<UInt8> = (isWide ? Array(String(legacyText: bytes).utf8) : bytes)[...]
         let separator: UInt8 = rest.contains(10) ? 10 : 13
-        var (file, number): (ABCFile, Int) = (ABCFile(effortLeft: min(mostEffort, 2_000_000 + 10 * bytes.count)), 0)
+        var file = ABCFile(effortLeft: min(mostEffort, 2_000_000 + 10 * bytes.count))
+        var number: Int = 0
         while !rest.isEmpty {
             let line: ArraySlice<UInt8> = rest.prefix { $0 != separator }
-            (rest, number) = (rest.dropFirst(line.count + 1), number + 1)
+            rest = rest.dropFirst(line.count + 1)
+            number = number + 1
             if file.tuneBytes > mostTuneBytes, !line.starts(with: "X:".utf8) { continue }
             // Old collections mix encodings, so each line is decoded by itself.
             file.take(ABCLine(number: number, String(legacyText: line.prefix(mostTuneBytes)).trimmed))
@@ -76,14 +80,15 @@ package struct ABCFile {
     }
 
     private mutating func append(_ line: ABCLine) {
-        (hasKey, hasMusic) = (hasKey || line.field?.name == "K", hasMusic || line.field == nil)
+        hasKey = hasKey || line.field?.name == "K"
+        hasMusic = hasMusic || line.field == nil
         tuneBytes += line.text.utf8.count + 1
         if tune.isEmpty || tuneBytes <= ABCFile.mostTuneBytes { tune.append(line) }
     }
 
     private mutating func finishTune() {
         guard let first: Int = tune.first?.number else { return }
-        var performance: Performance = Performance()
+        var performance = Performance()
         results.append(
             tuneBytes > ABCFile.mostTuneBytes
                 ? .failure(TuneFault("It is more than \(ByteCount.text(ABCFile.mostTuneBytes)) of text.", line: first))
@@ -96,6 +101,9 @@ package struct ABCFile {
         } else {
             effortLeft -= max(1000, performance.effort)
         }
-        (tune, tuneBytes, hasKey, hasMusic) = ([], 0, false, false)
+        tune = []
+        tuneBytes = 0
+        hasKey = false
+        hasMusic = false
     }
 }

@@ -20,7 +20,7 @@ struct ABCKey {
     /// Reads "G", "F#m", "A Dorian" or "D exp _b _e ^f". A field that only sets a clef keeps the current key.
     init(_ field: String, changing current: ABCKey) throws(TuneFault) {
         self = current
-        var rest: Substring = Substring(field)
+        var rest = Substring(field)
         if field.isEmpty || field.lowercased().hasPrefix("none") || field.hasPrefix("HP") || field.hasPrefix("Hp") {
             // Highland pipes play F and C sharp whether or not it is written.
             self = ABCKey(fifths: field.hasPrefix("H") ? 2 : 0)
@@ -60,7 +60,8 @@ struct ABCKey {
         for character in words.joined().uppercased() {
             change += ["^": 1, "_": -1][character] ?? 0
             guard let letter: Int = ABCKey.letters.firstIndex(of: character) else { continue }
-            (alterations[letter], change) = (max(-2, min(2, change)), 0)
+            alterations[letter] = max(-2, min(2, change))
+            change = 0
         }
     }
 }

@@ -37,7 +37,8 @@ struct ABCLine {
         let (stray, all): (Int, Int) = ABCLine.strayLetters(in: text[...])
         if stray == 0 { return text }
         guard let lastBar: String.Index = text.lastIndex(of: "|") else { return "" }
-        let (bars, tail): (Substring, Substring) = (text[...lastBar], text[lastBar...].dropFirst())
+        let bars: Substring = text[...lastBar]
+        let tail: Substring = text[lastBar...].dropFirst()
         let inBars: (stray: Int, all: Int) = ABCLine.strayLetters(in: bars)
         if inBars.stray >= 3, 4 * stray >= all, 4 * inBars.stray >= inBars.all { return "" }
         return stray > inBars.stray + (tail.hasPrefix("]") ? 0 : 1)
@@ -52,7 +53,8 @@ struct ABCLine {
     /// as an ornament, and then they stand among capitals.
     private static func strayLetters(in text: Substring) -> (stray: Int, all: Int) {
         guard text.contains(where: { wordLetters.contains($0) || wordCapitals.contains($0) }) else { return (0, 0) }
-        var (scanner, bare): (ABCScanner, String) = (ABCScanner(String(text)), "")
+        var scanner = ABCScanner(String(text))
+        var bare: String = ""
         while let next: Character = scanner.next {
             let isAside: Bool = scanner.inlineField() != nil || scanner.annotation() != nil
             bare.append(isAside ? " " : next)

@@ -45,8 +45,10 @@ struct ABCMusic {
     private var pace: Double {
         if let secondsPerWhole { return secondsPerWhole }
         guard let metre else { return 2 }
-        return metre.unit == 2 && metre.beats == 2 || (metre.unit == 8 && metre.beats.isMultiple(of: 3))
-            ? 1.6 : metre.beats == 2 ? 2.4 : 2
+        let isCutTime: Bool = metre.unit == 2 && metre.beats == 2
+        let isCompound: Bool = metre.unit == 8 && metre.beats.isMultiple(of: 3)
+        if isCutTime || isCompound { return 1.6 }
+        return metre.beats == 2 ? 2.4 : 2
     }
 
     mutating func set(_ field: Character, to value: String) throws(TuneFault) {
@@ -76,7 +78,8 @@ struct ABCMusic {
             if hasKey { break }
             pitchRules.read(settings: voiceSettings[...])
             // A later change of metre leaves the unit as the header had it.
-            (hasKey, unitLength) = (true, unit)
+            hasKey = true
+            unitLength = unit
             if let tempo { try set("Q", to: tempo) }
             isInMelody = melodyVoice == nil || melodyVoice == voices.first
         case "M": metre = ABCFields.metre(value)
@@ -103,7 +106,8 @@ struct ABCMusic {
                 line.advance()
             } else if let bar: [ScoreSymbol] = line.barLine() {
                 add(barLine: bar)
-                (accidentals, isInOverlay) = ([:], false)
+                accidentals = [:]
+                isInOverlay = false
             } else if isInOverlay {
                 line.advance()
             } else {
@@ -148,7 +152,9 @@ struct ABCMusic {
     }
 
     private mutating func readChord() throws(TuneFault) {
-        var (pitches, length, isTied): ([ABCScanner.Pitch], Double?, Bool) = ([], nil, false)
+        var pitches: [ABCScanner.Pitch] = []
+        var length: Double? = nil
+        var isTied: Bool = false
         var highest: Int = .min
         while !line.skip("]") {
             // Old files close a chord with the bar line, or use a lone bracket for a thick one.
@@ -161,7 +167,8 @@ struct ABCMusic {
                 let isTop: Bool = written.natural > highest
                 highest = max(highest, written.natural)
                 let ties: Bool = line.skip("-")
-                (length, isTied) = (length ?? own, isTop ? ties : isTied)
+                length = length ?? own
+                isTied = isTop ? ties : isTied
                 pitches.append(written)
             } else if line.annotation() == nil {
                 line.advance()
@@ -199,7 +206,8 @@ struct ABCMusic {
             pitch = held
         }
         let scale: Double = nextScale * (tuplet.notesLeft > 0 ? tuplet.scale : 1)
-        (nextScale, tuplet.notesLeft) = (1, max(0, tuplet.notesLeft - 1))
+        nextScale = 1
+        tuplet.notesLeft = max(0, tuplet.notesLeft - 1)
         last = (symbols.count, top?.natural)
         symbols.append(.note(pitch: pitch, seconds: length * scale * unit * pace, isTied: false))
     }

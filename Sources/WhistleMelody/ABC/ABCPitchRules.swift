@@ -42,7 +42,8 @@ struct ABCPitchRules {
             shifts["midi", default: 0] += words.dropFirst(2).first.flatMap(ABCPitchRules.number) ?? 0
         case ("transpose", let amount) where words.count == 2: shifts["directive"] = ABCPitchRules.number(amount)
         case ("propagate-accidentals", let reach):
-            (carriesAccidentals, carriesToOtherOctaves) = (reach != "not", reach != "octave")
+            carriesAccidentals = reach != "not"
+            carriesToOtherOctaves = reach != "octave"
         case (let name, _): if words.count == 2 { set(name, to: words[1]) }
         }
     }
@@ -56,7 +57,7 @@ struct ABCPitchRules {
         case "octave": shifts["octave"] = ABCPitchRules.number(value).map { 12 * $0 }
         case "sound", "shift":
             // From the first note to the second, which is c if it is left out.
-            var scanner: ABCScanner = ABCScanner(value + "c")
+            var scanner = ABCScanner(value + "c")
             let notes: [Int] = [scanner.pitch(), scanner.pitch()].compactMap {
                 $0.map { $0.natural + ($0.accidental ?? 0) }
             }

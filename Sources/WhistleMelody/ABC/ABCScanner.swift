@@ -96,12 +96,12 @@ struct ABCScanner {
         let octave: Int = take { $0 == "'" || $0 == "," }.reduce(index / 7) { $0 + ($1 == "'" ? 1 : -1) }
         return Pitch(
             letter: index % 7, natural: 60 + 12 * min(4, max(-4, octave)) + [0, 2, 4, 5, 7, 9, 11][index % 7],
-            accidental: signs.isEmpty ? nil : signs.reduce(0) { $0 + ($1 == "^" ? 1 : $1 == "_" ? -1 : 0) })
+            accidental: signs.isEmpty ? nil : signs.count { $0 == "^" } - signs.count { $0 == "_" })
     }
 
     /// "3/2", "/" or nothing, in units.
     mutating func length() throws(TuneFault) -> Double {
-        var length: Double = Double(number() ?? 1)
+        var length = Double(number() ?? 1)
         while skip("/") {
             let divisor: Int = number() ?? 2
             guard divisor > 0 else { throw TuneFault("A note's length is divided by zero.") }

@@ -27,7 +27,8 @@ enum ABCText {
     ]
 
     static func decoded(_ raw: String) -> String {
-        var (result, rest): (String, Substring) = ("", raw.prefix(2000))
+        var result: String = ""
+        var rest: Substring = raw.prefix(2000)
         while let character: Character = rest.first {
             var found: (text: String, rest: Substring)?
             if character == "\\" { found = escape(rest.dropFirst()) }

@@ -36,7 +36,7 @@ struct ABCTune {
 
     /// With no voice named, the first.
     private static func read(_ lines: [ABCLine], voice: Substring?) throws(TuneFault) -> ABCMusic {
-        var music: ABCMusic = ABCMusic(voice: voice)
+        var music = ABCMusic(voice: voice)
         for line in lines {
             do throws(TuneFault) {
                 if let (name, value) = line.field {

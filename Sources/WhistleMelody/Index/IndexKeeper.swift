@@ -27,7 +27,7 @@ package struct IndexKeeper: Sendable {
         defer { lock.unlock() }
         guard let keys: Range<Int> = try keysDue(in: source) else { return false }
         willBuild()
-        var builder: SegmentBuilder = SegmentBuilder(firstKey: keys.lowerBound)
+        var builder = SegmentBuilder(firstKey: keys.lowerBound)
         var rest: Range<Int> = keys
         while builder.entryCount < entriesPerSegment {
             try cancellation.check()
@@ -45,7 +45,7 @@ package struct IndexKeeper: Sendable {
     package func audit(against source: some MelodySource, _ cancellation: Cancellation) throws {
         guard try folder.exists(), let lock: File = try tryLock() else { return }
         defer { lock.unlock() }
-        let index: MelodyIndex = try MelodyIndex(in: folder, source: source)
+        let index = try MelodyIndex(in: folder, source: source)
         var kept: Set<LocalPath> = []
         for (segment, keys) in zip(index.segments, index.coveredKeys) where segment.isSound {
             try cancellation.check()
@@ -59,7 +59,7 @@ package struct IndexKeeper: Sendable {
 
     /// The keys from which the next segment is made.
     private func keysDue(in source: some MelodySource) throws -> Range<Int>? {
-        let index: MelodyIndex = try MelodyIndex(in: folder, source: source)
+        let index = try MelodyIndex(in: folder, source: source)
         let newest: [MelodyIndex.Item] = try source.items(
             in: 0..<Int.max, newestFirst: true, limit: IndexKeeper.newestLeftOut)
         let leastWork: Int = index.isEmpty ? leastWorkToStart : leastWorkToExtend
@@ -79,7 +79,7 @@ package struct IndexKeeper: Sendable {
         // Version 0.1.0 kept a file under this name.
         if try folder.status()?.kind == .regular { try folder.remove() }
         try folder.createFolder()
-        let lock: File = try File(folder)
+        let lock = try File(folder)
         return try lock.tryLock() ? lock : nil
     }
 }

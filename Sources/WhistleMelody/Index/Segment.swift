@@ -33,7 +33,7 @@ struct Segment: @unchecked Sendable {
     /// Nil when the file is gone, is of another version, or has the wrong size.
     init?(_ path: LocalPath) throws {
         guard try path.status()?.kind == .regular, let opened: File = try File.ifPresent(path) else { return nil }
-        let file: MappedFile = try MappedFile(opened)
+        let file = try MappedFile(opened)
         var rest: UnsafeRawBufferPointer = file.bytes
         func take<Element>(_ count: Int) -> UnsafeBufferPointer<Element>? {
             guard count >= 0, count <= rest.count / MemoryLayout<Element>.stride else { return nil }
@@ -62,7 +62,7 @@ struct Segment: @unchecked Sendable {
 
     /// Reads all of it, which a search does not.
     var isSound: Bool {
-        var checksum: Checksum = Checksum()
+        var checksum = Checksum()
         checksum.add(UnsafeRawBufferPointer(rebasing: file.bytes[MemoryLayout<Header>.stride...]))
         return checksum.value == header.checksum
     }

@@ -41,9 +41,9 @@ struct SegmentBuilder {
             try passages.withUnsafeBytes(visit)
             for cell in cells { try cell.withUnsafeBytes(visit) }
         }
-        var checksum: Segment.Checksum = Segment.Checksum()
+        var checksum = Segment.Checksum()
         forEachPart { checksum.add($0) }
-        let header: Segment.Header = Segment.Header(
+        let header = Segment.Header(
             checksum: checksum.value, firstKey: firstKey, passageCount: passages.count, entryCount: entryCount)
         try OutputFile(folder / String(firstKey), overwriting: true).write(mode: 0o600) { file in
             try withUnsafeBytes(of: header, file.write)
@@ -53,7 +53,7 @@ struct SegmentBuilder {
 
     /// Their passages count from the melody's first.
     @Sendable private static func entries(of melody: Melody) -> [FiledEntry] {
-        let line: Line = Line(melody)
+        let line = Line(melody)
         var starts: [Int] = []
         var snippets: [SnippetNetwork.Snippet] = []
         for start in line.noteStarts where start >= (starts.last.map { $0 + leastSpacing } ?? 0) {

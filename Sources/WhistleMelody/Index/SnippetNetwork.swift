@@ -80,12 +80,14 @@ private struct Layer {
     init(_ line: String.UTF8View.SubSequence) {
         let words: [String] = line.split(separator: UInt8(ascii: " ")).map { String(decoding: $0, as: UTF8.self) }
         guard let width: Int = Int(words[0]), let scale: Float = Float(words[1]),
-            let bytes: Data = Data(base64Encoded: words[2])
+            let bytes = Data(base64Encoded: words[2])
         else { preconditionFailure("The program was built with damaged weights.") }
         // Rows that are whole pages apart compete for one place in the processor's cache, at half the speed.
         let padding: [Float] = Array(repeating: 0, count: width.isMultiple(of: 1024) ? 16 : 0)
         let values: [Float] = [UInt8](bytes).map { Float(Int8(bitPattern: $0)) * scale }
-        weights = stride(from: 0, to: values.count, by: width).reduce(into: []) { $0 += values[$1..<$1 + width] + padding }
+        weights = stride(from: 0, to: values.count, by: width).reduce(into: []) {
+            $0 += values[$1..<$1 + width] + padding
+        }
         outputs = width + padding.count
         inputs = values.count / width - 1
     }

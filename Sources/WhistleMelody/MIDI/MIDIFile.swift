@@ -14,7 +14,7 @@ struct MIDIFile {
         guard let start: Int = MIDIFile.start(in: bytes) else {
             throw TuneFault("It does not begin as a MIDI file does.")
         }
-        var header: ByteReader = ByteReader(bytes.dropFirst(start + 10))
+        var header = ByteReader(bytes.dropFirst(start + 10))
         let statedTracks: Int = try header.number(2)
         division = try header.number(2)
         guard division & 0x7FFF != 0, division < 0x8000 || division & 0xFF != 0 else {
@@ -23,10 +23,12 @@ struct MIDIFile {
         func nextTrack(from place: Int) -> Int? {
             bytes.indices.dropFirst(place).dropLast(7).first { bytes[$0] == 0x4D && bytes.has("MTrk", at: $0) }
         }
-        var (place, events): (Int?, Int) = (nextTrack(from: start + 14), 0)
+        var place: Int? = nextTrack(from: start + 14)
+        var events: Int = 0
         while let heading: Int = place {
-            var size: ByteReader = ByteReader(bytes[(heading + 4)...])
-            let (first, statedEnd): (Int, Int) = (heading + 8, heading + 8 + (try size.number(4)))
+            var size = ByteReader(bytes[(heading + 4)...])
+            let first: Int = heading + 8
+            let statedEnd: Int = heading + 8 + (try size.number(4))
             // Writers get lengths wrong, so one is believed only if it leads to another track.
             place = nextTrack(from: bytes.has("MTrk", at: statedEnd) ? statedEnd : first)
             let body: ArraySlice<UInt8> = bytes[first..<(place ?? bytes.count)]
@@ -51,7 +53,7 @@ struct MIDIFile {
         if division >= 0x8000 {
             return { [division] in Double($0) / Double((256 - division >> 8) * (division & 0xFF)) }
         }
-        let tempo: TempoMap = TempoMap(
+        let tempo = TempoMap(
             secondsPerBeat: 0.5 / Double(division),
             changes: tracks.flatMap(\.tempoChanges).map {
                 (Double($0.tick), Double($0.microsecondsPerBeat) / 1e6 / Double(division))

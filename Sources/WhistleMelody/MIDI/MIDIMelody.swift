@@ -6,7 +6,7 @@ package enum MIDIMelody {
     package static func isMIDI(_ head: [UInt8]) -> Bool { MIDIFile.isMIDI(head) }
 
     package static func read(_ bytes: [UInt8]) throws -> ParsedTune {
-        let file: MIDIFile = try MIDIFile(bytes)
+        let file = try MIDIFile(bytes)
         let clock: (Int) -> Double = file.clock()
         let voices: [Voice] = file.tracks.flatMap(\.parts).map { Voice($0, clock: clock) }
         guard let span: Float = voices.compactMap({ $0.notes.last?.end }).max(),
@@ -26,7 +26,7 @@ private struct Voice {
     init(_ part: MIDITrack.Part, clock: (Int) -> Double) {
         self.part = part
         for (pitch, start, end) in part.notes.sorted(by: { ($0.start, $1.pitch) < ($1.start, $0.pitch) }) {
-            let note: Note = Note(
+            let note = Note(
                 pitch: Float(pitch), start: Float(clock(start)), length: Float(clock(end) - clock(start)))
             if let last: Note = notes.last {
                 let isTogether: Bool = note.start - last.start < min(0.04, last.length / 2)
@@ -60,7 +60,7 @@ private struct Voice {
     /// How much it looks like what a person would sing: named so, one note at a time, high, moving by small steps,
     /// not going round a short loop, and present for much of the piece.
     func likelihood(inPieceOf seconds: Float) -> Float {
-        let count: Float = Float(notes.count)
+        let count = Float(notes.count)
         let words: [Substring] = TrackWords.split(part.name)
         func isNamed(_ starts: String...) -> Float {
             words.contains { word in starts.contains(where: word.hasPrefix) } ? 1 : 0

@@ -33,7 +33,7 @@ struct MIDITrack {
     static let harmlessBytes: Int = 8
 
     init(_ bytes: ArraySlice<UInt8>, missingBytes: Int) {
-        var reader: ByteReader = ByteReader(bytes)
+        var reader = ByteReader(bytes)
         do {
             while !reader.rest.isEmpty, eventCount <= MIDITrack.mostEvents {
                 if try readEvent(from: &reader) == .end { return }
@@ -66,7 +66,8 @@ struct MIDITrack {
             return zip(presses, releases).map { ($0, $1) }
         }
         return presses.indices.map { index in
-            let (start, next): (Int, Int?) = (presses[index], presses.dropFirst(index + 1).first)
+            let start: Int = presses[index]
+            let next: Int? = presses.dropFirst(index + 1).first
             let release: Int? = releases.first(after: start).flatMap { $0 <= next ?? .max ? $0 : nil }
             // One that is never released would otherwise cover every lower note after it.
             return (start, release ?? onsets.first(after: start) ?? max(tick, start + 1))
@@ -89,7 +90,8 @@ struct MIDITrack {
         case 0xF1...0xFE: _ = try reader.take([0xF1: 1, 0xF2: 2, 0xF3: 1][status] ?? 0)
         case 0x80..<0xF0:
             runningStatus = status
-            let (kind, channel): (UInt8, Int) = (status >> 4, Int(status & 15))
+            let kind: UInt8 = status >> 4
+            let channel = Int(status & 15)
             let first: UInt8 = try reader.byte() & 0x7F
             let second: UInt8 = kind == 0xC || kind == 0xD ? 0 : try reader.byte()
             if kind == 0xC { programs[channel] = first }
@@ -122,7 +124,8 @@ struct MIDITrack {
 extension [Int] {
     /// In a sorted list.
     fileprivate func first(after value: Int) -> Int? {
-        var (low, high): (Int, Int) = (0, count)
+        var low: Int = 0
+        var high: Int = count
         while low < high {
             let middle: Int = (low + high) / 2
             if self[middle] > value { high = middle } else { low = middle + 1 }

@@ -23,10 +23,10 @@ struct Aligner: Sendable {
 
     /// Nil when the line is too short to hold anything.
     func align(with line: Line, near hit: Scan.Hit) -> Alignment? {
-        let warper: Warper = Warper(costs: Aligner.costs, kernel: .fastest)
+        let warper = Warper(costs: Aligner.costs, kernel: .fastest)
         var best: Alignment?
         for tempo in Aligner.tempos.map({ $0 * hit.tempo }) {
-            let length: Int = Int(Float(rows.count) * Aligner.step * tempo)
+            let length = Int(Float(rows.count) * Aligner.step * tempo)
             let range: Range<Int> = (hit.end - length * 3 / 2..<hit.end + length / 2).clamped(to: line.frames.indices)
             let reference: [Line.Frame] = line.sampled(every: Aligner.step * tempo, in: range)
             guard reference.count > 1 else { continue }

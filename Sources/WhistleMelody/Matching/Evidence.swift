@@ -11,13 +11,25 @@ struct Evidence {
         let offset: Float?
     }
 
+    /// The most that one interval can count against a match, in semitones.
+    private static let largestIntervalError: Float = 2.5
+    /// A smaller change of pitch, in semitones, starts no new step.
+    private static let leastStep: Float = 0.5
+    /// A new note this many rows from any in the reference is wholly unexplained.
+    private static let rowsToUnexplained: Int = 4
+    /// A path this many frames from its straight line is wholly unsteady.
+    private static let framesToUnsteady: Float = 6
+    /// How many frames a match may be from a song's start, and still count as starting there.
+    private static let startTolerance: Int = 3
+
     private let alignment: Alignment
     private let rows: Range<Int>
 
     /// Higher is likelier. The difference between two candidates' scores is the logarithm of their odds.
     /// The weights were fitted to real singers; docs/accuracy.md says how.
+    /// What is added inside a logarithm keeps a perfect fit from counting without limit.
     static func score(_ alignment: Alignment, scanCost: Float) -> Float {
-        let evidence: Evidence = Evidence(alignment: alignment, rows: alignment.rows)
+        let evidence = Evidence(alignment: alignment, rows: alignment.rows)
         let steps: [Step] = evidence.steps()
         let terms: [(weight: Float, value: Float)] = [
             (-6.6, log(alignment.cost + 0.05)),
@@ -33,13 +45,10 @@ struct Evidence {
         return terms.reduce(0) { $0 + $1.weight * $1.value }
     }
 
-    /// A lead over other candidates counts for more, the more notes it rests on.
-    static func weight(ofNotes count: Float) -> Float { max(0, 0.39 * log(max(1, count)) - 0.15) }
-
     /// How far each sung interval is from the written one, in semitones.
     private static func intervalError(_ steps: [Step]) -> Float {
         let offsets: [Float] = steps.compactMap(\.offset)
-        return zip(offsets, offsets.dropFirst()).map { min(2.5, abs($1 - $0)) }.mean ?? 2
+        return zip(offsets, offsets.dropFirst()).map { min(largestIntervalError, abs($1 - $0)) }.mean ?? 2
     }
 
     /// How far each note's length is from the singer's own pace. The outer two may have been cut off.
@@ -55,15 +64,17 @@ struct Evidence {
             alignment.reference[alignment.path[row - 1] + 1..<alignment.path[row] + 1].contains { $0.beginning >= kind }
         }
         return rows.dropFirst().filter { alignment.query[$0].beginning >= kind }.map { row in
-            min(1, Float(written.lazy.map { abs($0 - row) }.min() ?? 4) / 4)
+            let distance: Int = written.lazy.map { abs($0 - row) }.min() ?? Evidence.rowsToUnexplained
+            return min(1, Float(distance) / Float(Evidence.rowsToUnexplained))
         }.mean
     }
 
     /// From 0 to 1, how far the path wanders from a steady tempo.
     private var unsteadiness: Float {
         let points: [(x: Float, y: Float)] = rows.map { (Float($0), Float(alignment.path[$0])) }
-        let line: Regression = Regression(points)
-        return points.map { min(1, abs($0.y - line.intercept - line.slope * $0.x) / 6) }.mean ?? 1
+        let line = Regression(points)
+        return points.map { min(1, abs($0.y - line.intercept - line.slope * $0.x) / Evidence.framesToUnsteady) }.mean
+            ?? 1
     }
 
     /// Unlike the error, this is not flattered by a melody that hardly moves.
@@ -74,16 +85,21 @@ struct Evidence {
     }
 
     private var startsASong: Bool {
-        alignment.reference[(alignment.first - 3..<alignment.first + 4).clamped(to: alignment.reference.indices)]
+        let near: Range<Int> = Range(
+            alignment.first - Evidence.startTolerance...alignment.first + Evidence.startTolerance)
+        return alignment.reference[near.clamped(to: alignment.reference.indices)]
             .contains { $0.beginning == .song }
     }
 
     private func steps() -> [Step] {
         guard let lastRow: Int = rows.last else { return [] }
-        let (reference, last): ([Line.Frame], Int) = (alignment.reference, alignment.path[lastRow] + 1)
+        let reference: [Line.Frame] = alignment.reference
+        let last: Int = alignment.path[lastRow] + 1
         var steps: [Step] = []
-        var (start, row): (Int, Int) = (alignment.first, 0)
-        for end in start + 1...last where end == last || abs(reference[end].pitch - reference[end - 1].pitch) > 0.5 {
+        var start: Int = alignment.first
+        var row: Int = 0
+        for end in start + 1...last
+        where end == last || abs(reference[end].pitch - reference[end - 1].pitch) > Evidence.leastStep {
             let firstRow: Int = row
             while row <= lastRow, alignment.path[row] < end { row += 1 }
             let sung: Float? = alignment.query[firstRow..<row].filter(\.isSounding).map(\.pitch).quantile(0.5)

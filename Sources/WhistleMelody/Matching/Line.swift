@@ -36,6 +36,12 @@ package struct Line: Sendable {
     static let outlineStep: Int = 4
     private static let longestRest: Int = 24
     private static let longestNote: Int = 8 * rate
+    private static let restThatEndsAPhrase: Int = rate / 4
+    private static let restThatEndsASong: Int = 2 * rate
+    /// A note also ends a phrase when the next is this many times further off than is usual.
+    private static let spacingThatEndsAPhrase: Float = 1.8
+    /// Pitches that are closer than this, in semitones, are one note repeated.
+    private static let leastStep: Float = 0.7
 
     let frames: [Frame]
 
@@ -89,9 +95,10 @@ package struct Line: Sendable {
             let length: Int = min(next - span.lowerBound, min(span.count, longestNote) + longestRest)
             visit(HeldNote(pitch: pitch, span: span, length: max(1, length), beginning: beginning))
             let rest: Int = next - span.upperBound
-            let endsPhrase: Bool = rest > rate / 4 || Float(next - span.lowerBound) > 1.8 * usualSpacing
+            let endsPhrase: Bool =
+                rest > restThatEndsAPhrase || Float(next - span.lowerBound) > spacingThatEndsAPhrase * usualSpacing
             beginning = endsPhrase ? .phrase : .note
-            if rest > 2 * rate { beginning = .song }
+            if rest > restThatEndsASong { beginning = .song }
         }
     }
 
@@ -100,9 +107,8 @@ package struct Line: Sendable {
         let range: Range<Int> = range ?? frames.indices
         func place(_ index: Int) -> Int { range.lowerBound + Int(Double(index) * Double(step)) }
         return (0..<Int(Double(range.count) / Double(step))).map { index in
-            let (start, end): (Int, Int) = (
-                place(index), min(range.upperBound, max(place(index) + 1, place(index + 1)))
-            )
+            let start: Int = place(index)
+            let end: Int = min(range.upperBound, max(place(index) + 1, place(index + 1)))
             var frame: Frame = frames[(start + end) / 2]
             for other in start..<end { frame.beginning = max(frame.beginning, frames[other].beginning) }
             return frame
@@ -110,7 +116,7 @@ package struct Line: Sendable {
     }
 
     /// How many notes it has, counting repeats of one pitch as one.
-    var stepCount: Int { zip(frames, frames.dropFirst()).count { abs($0.pitch - $1.pitch) > 0.7 } + 1 }
+    var stepCount: Int { zip(frames, frames.dropFirst()).count { abs($0.pitch - $1.pitch) > Line.leastStep } + 1 }
 
     /// What the scan reads.
     package var outline: [Int16] { sampled(every: Float(Line.outlineStep)).map(\.packed) }

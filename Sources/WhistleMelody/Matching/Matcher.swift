@@ -10,7 +10,9 @@ package enum Matcher {
         let names: Set<String>
 
         package init(_ item: Item, melody: Melody, names: Set<String>) {
-            (self.item, self.melody, self.names) = (item, melody, names)
+            self.item = item
+            self.melody = melody
+            self.names = names
         }
     }
 
@@ -61,10 +63,14 @@ package enum Matcher {
         package let certainty: Double
         let score: Float
 
-        package var isConfident: Bool { certainty >= 0.93 }
-        package var isLikely: Bool { certainty >= 0.35 }
+        package var isConfident: Bool { certainty >= Matcher.leastConfident }
+        package var isLikely: Bool { certainty >= Matcher.leastLikely }
     }
 
+    /// The certainty from which a match is suggested without being asked for.
+    private static let leastConfident: Double = 0.93
+    /// The certainty from which a match is worth showing.
+    private static let leastLikely: Double = 0.35
     /// How many are in memory at once.
     private static let melodiesHeld: Int = 1000
     /// Outlining fewer takes less time than handing them to a thread.
@@ -74,7 +80,8 @@ package enum Matcher {
 
     /// Best first. Certainty needs rivals, so the pools should hold at least a hundred named melodies between them.
     package static func rank<Item>(_ query: Query, in pools: [Pool<Item>]) throws -> [Match<Item>] {
-        var (named, unnamed): ([Match<Item>], [Match<Item>]) = ([], [])
+        var named: [Match<Item>] = []
+        var unnamed: [Match<Item>] = []
         func keep(_ matches: [Match<Item>], ifSurerThan best: inout [Match<Item>]) {
             if matches.first?.certainty ?? 0 >= best.first?.certainty ?? 0 { best = matches }
         }
@@ -90,7 +97,7 @@ package enum Matcher {
 
     private static func fits<Item>(of excerpt: Line, in pool: Pool<Item>) throws -> [Song<Item>.Fit] {
         let hits: [Scan.Hit] = try pool.shortlist(for: excerpt)
-        let aligner: Aligner = Aligner(excerpt)
+        let aligner = Aligner(excerpt)
         let allowance: Float = pool.isFromRecords ? recordAllowance : 0
         return try hits.map { ($0, try pool.load($0.index)) }.parallelMap { hit, reference in
             aligner.align(with: Line(reference.melody), near: hit).map {

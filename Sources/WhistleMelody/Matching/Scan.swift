@@ -44,7 +44,7 @@ package enum Scan {
             var hits: [Hit] = (first..<min(outlines.count, first + share)).map {
                 Hit(index: $0, cost: .infinity, end: 0, tempo: 1)
             }
-            let warper: Warper = Warper(costs: costs, kernel: kernel)
+            let warper = Warper(costs: costs, kernel: kernel)
             for (pass, versions) in zip(passes, versions) {
                 improve(&hits, in: outlines, thinning: pass.thinning, versions, warper)
             }
@@ -77,9 +77,8 @@ package enum Scan {
             pieces.removeAll(keepingCapacity: true)
         }
         // A long melody goes in pieces, which overlap by more than any good path is long.
-        let (longest, overlap): (Int, Int) = (
-            warper.room * thinning, (versions.map(\.rows.count).max() ?? 0) * thinning * 3 / 2
-        )
+        let longest: Int = warper.room * thinning
+        let overlap: Int = (versions.map(\.rows.count).max() ?? 0) * thinning * 3 / 2
         for place in hits.indices {
             let outline: [Int16] = outlines[hits[place].index]
             for offset in stride(

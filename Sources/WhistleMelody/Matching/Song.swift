@@ -30,8 +30,7 @@ struct Song<Item: Sendable> {
             }
             for name in fit.names where places[name] == nil { places[name] = place }
         }
-        // The sixth song shows how well a wrong one fits.
-        let chance: Float = songs.filter(\.hasName).prefix(6).last?.score ?? 0
+        let chance: Float = songs.filter(\.hasName).prefix(Calibration.rankOfChance).last?.score ?? 0
         for place in songs.indices {
             songs[place].score += songs[place].support(above: chance)
             // One that is nearer to chance than to the best may be another song of the same name.
@@ -44,26 +43,27 @@ struct Song<Item: Sendable> {
     /// Each performance errs in its own way, so a second that fits better than chance is new evidence. A copy is not.
     private func support(above chance: Float) -> Float {
         let second: Fit? = others.first { !$0.alignment.meetsSameNotes(as: best.alignment) }
-        return second.map { 0.5 * max(0, $0.score - chance) } ?? 0
+        return second.map { Calibration.secondReferenceShare * max(0, $0.score - chance) } ?? 0
     }
 
     /// A match is sure when it stands clear of the next ten different songs, and the more notes that lead rests on.
     /// The score alone says little, since a poor singer fits everything badly. Both lists are best first.
     static func judge(_ songs: [Song], against field: [Song], for excerpt: Line) -> [Matcher.Match<Item>] {
-        let notes: Float = Float(excerpt.stepCount)
+        let notes = Float(excerpt.stepCount)
         var certainty: Float = 1
         return songs.map { song in
             let alignment: Alignment = song.best.alignment
             var rivals: [Float] = []
-            for rival in field where rivals.count < 10 && certainty > 0.001 {
+            for rival in field
+            where rivals.count < Calibration.rivalCount && certainty > Calibration.negligibleCertainty {
                 let isSame: Bool = rival.number == song.number || rival.best.alignment.meetsSameNotes(as: alignment)
                 if !isSame { rivals.append(rival.score) }
             }
             let notesMatched: Float = notes * Float(alignment.rows.count) / Float(alignment.path.count)
             let lead: Float = song.score - (rivals.mean ?? song.score)
-            let odds: Float = lead * Evidence.weight(ofNotes: notesMatched) - 4.23
+            let odds: Float = lead * Calibration.weightOfLead(onNotes: notesMatched) - Calibration.priorOddsAgainst
             // However far ahead of the field it is, it cannot be sure while one rival is close.
-            let oddsAgainstBest: Float = song.score - (rivals.first ?? song.score) + 1.5
+            let oddsAgainstBest: Float = song.score - (rivals.first ?? song.score) + Calibration.oddsWhenLevel
             certainty = rivals.isEmpty ? 0 : min(certainty, 1 / (1 + exp(-min(odds, oddsAgainstBest))))
             return Matcher.Match(
                 places: ([song.best] + song.others).map { ($0.item, $0.alignment.offsetSeconds) },

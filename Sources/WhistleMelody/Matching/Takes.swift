@@ -10,7 +10,9 @@ package struct Takes: Sendable {
         package let strength: Float
 
         package init(_ first: Int, _ second: Int, strength: Float) {
-            (self.first, self.second, self.strength) = (first, second, strength)
+            self.first = first
+            self.second = second
+            self.strength = strength
         }
     }
 
@@ -36,7 +38,7 @@ package struct Takes: Sendable {
 
     package func links(from index: Int) -> [Link] {
         guard let query: Line = Query(melodies[index])?.excerpts.first else { return [] }
-        let aligner: Aligner = Aligner(query)
+        let aligner = Aligner(query)
         func fits(among outlines: [[Int16]], count: Int, line: (Int) -> Line) -> [(index: Int, score: Float)] {
             Scan.shortlist(query, among: outlines, count: count).compactMap { hit in
                 aligner.align(with: line(hit.index), near: hit).map {
@@ -47,7 +49,7 @@ package struct Takes: Sendable {
         // The best two rivals may be the very song.
         let chance: Float =
             fits(among: rivalOutlines, count: Takes.candidates) { rivals[$0] }.dropFirst(2).map(\.score).mean ?? 0
-        let weight: Float = Evidence.weight(ofNotes: Float(query.stepCount))
+        let weight: Float = Calibration.weightOfLead(onNotes: Float(query.stepCount))
         return fits(among: outlines, count: Takes.candidates + 1) { Line(melodies[$0]) }.filter { $0.index != index }
             .prefix(Takes.linksKept).map { Link(index, $0.index, strength: ($0.score - chance) * weight) }.filter {
                 $0.strength > 1
@@ -73,7 +75,8 @@ package struct Takes: Sendable {
             let sides: [Int] = [groupOf[pair.first], groupOf[pair.second]].sorted {
                 members[$0].count < members[$1].count
             }
-            let (small, large): (Int, Int) = (sides[0], sides[1])
+            let small: Int = sides[0]
+            let large: Int = sides[1]
             // One lucky link must not join two ideas, so each member needs about two into the other group.
             let support: Int = members[small].reduce(0) { $0 + neighbours[$1].count { groupOf[$0] == large } }
             guard 2 * support >= members[small].count * min(4, members[large].count) else { continue }

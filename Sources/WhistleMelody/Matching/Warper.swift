@@ -100,15 +100,18 @@ final class Warper {
     /// Only a reference's true end may be overrun.
     func add(_ frames: UnsafeBufferPointer<Int16>, thinning: Int = 1, isEnd: Bool) {
         let count: Int = frames.count / thinning
-        let (end, pitch, start, starts): (Int, Column, Column, SIMD4<Int16>) = (
-            used + count, pitch + used, start + used, startCosts
-        )
+        let end: Int = used + count
+        let pitch: Column = pitch + used
+        let start: Column = start + used
+        let starts: SIMD4<Int16> = startCosts
         for index in 0..<count {
-            let (first, last): (Int16, Int16) = (frames[index &* thinning], frames[index &* thinning &+ thinning &- 1])
+            let first: Int16 = frames[index &* thinning]
+            let last: Int16 = frames[index &* thinning &+ thinning &- 1]
             pitch[index] = last
             start[index] = starts[Int(max(first & 3, last & 3))]
         }
-        let (ahead, opening): (Column, Int) = (ahead + used, costs.opening)
+        let ahead: Column = ahead + used
+        let opening: Int = costs.opening
         var sum: Int32 = 0
         for index in (0..<count).reversed() {
             sum &+= Int32(pitch[index]) &- (index &+ opening < count ? Int32(pitch[index &+ opening]) : 0)
@@ -118,24 +121,30 @@ final class Warper {
         (most + used).update(repeating: .max, count: count)
         (least + end).update(repeating: .max, count: Warper.gap)
         (self.start + end).update(repeating: .max, count: Warper.gap)
-        if isEnd { (least[end], most[end]) = (Int16((costs.overrun - costs.stay) * WarpCosts.unit), 0) }
+        if isEnd {
+            least[end] = Int16((costs.overrun - costs.stay) * WarpCosts.unit)
+            most[end] = 0
+        }
         spans.append(used..<end + 1)
         used = end + Warper.gap
     }
 
     func run(_ rows: [melody_row], stretch: Float = 1, keepingPaths: Bool = false) {
-        let (cost, start, scale): (Column, Column, Int32) = (cost, start, Int32(stretch * 64))
+        let cost: Column = cost
+        let start: Column = start
+        let scale = Int32(stretch * 64)
         // Scaled with the number of rows, so that no tempo finds starting cheaper than another.
         for index in 0..<width {
             cost[index] = Int16(truncatingIfNeeded: min((Int32(start[index]) &* scale) >> 6, 32767))
         }
         let opening: ArraySlice<melody_row> = rows.prefix(costs.opening)
-        let (sung, key, ahead): (Int16, Column, Column) = (
-            Int16(opening.reduce(0) { $0 + Int($1.pitch) } / opening.count), key, ahead
-        )
+        let sung = Int16(opening.reduce(0) { $0 + Int($1.pitch) } / opening.count)
+        let key: Column = key
+        let ahead: Column = ahead
         for index in 0..<width { key[index] = sung &- ahead[index] }
         if keepingPaths, steps.count < rows.count * width { steps = Array(repeating: 0, count: rows.count * width) }
-        let (width, largestError): (Int32, Int16) = (Int32(width), Int16(costs.largestError * 128))
+        let width = Int32(width)
+        let largestError = Int16(costs.largestError * 128)
         steps.withUnsafeMutableBufferPointer { [self] steps in
             let columns: melody_columns = melody_columns(
                 count: width, pitch: pitch, least: least, most: most, cost: cost, key: key,

@@ -12,14 +12,14 @@ package enum MusicXMLFile {
     /// Looks at the first 64 KB at most. Any zip counts.
     package static func isMusicXML(_ head: [UInt8]) -> Bool {
         if ZipArchive.isZip(head) { return true }
-        let text: String = String(legacyText: Array(head.prefix(65536)))
+        let text = String(legacyText: Array(head.prefix(65536)))
         return rootNames.contains { text.includes("<" + $0) }
     }
 
     package static func read(_ bytes: [UInt8]) throws -> ParsedTune {
         let xml: [UInt8] = ZipArchive.isZip(bytes) ? try unzipScore(bytes) : bytes
         guard xml.count <= mostBytes else { throw TuneFault("It is more than \(ByteCount.text(mostBytes)) of XML.") }
-        var score: MusicXMLScore = MusicXMLScore()
+        var score = MusicXMLScore()
         let root: XMLElement = try XMLElement.root(ofScore: xml) { element, parent in
             switch (parent.name, element.name) {
             case ("part", "measure"): try score.add(element, toPart: parent.attributes["id"] ?? "")
@@ -31,8 +31,8 @@ package enum MusicXMLFile {
         guard rootNames.contains(root.name) else {
             throw TuneFault("It is XML, but <\(root.name.prefix(40))> does not start a score.", line: root.line)
         }
-        var performance: Performance = Performance()
-        let melody: Melody = try Melody(checking: performance.notes(of: score.melody()))
+        var performance = Performance()
+        let melody = try Melody(checking: performance.notes(of: score.melody()))
         let names: [String] = titles(in: root)
         let composer: XMLElement? = root["identification"]?.all("creator").first { $0.attributes["type"] == "composer" }
         return ParsedTune(

@@ -74,7 +74,7 @@ struct MusicXMLMeasure {
 
     private func quartersPerMinute(of metronome: XMLElement) -> Double? {
         guard let unit: Double = MusicXMLMeasure.quartersByBeatUnit[metronome["beat-unit"]?.text ?? ""],
-            let rate: Double = Double(metronome["per-minute"]?.text ?? "")
+            let rate = Double(metronome["per-minute"]?.text ?? "")
         else { return nil }
         return rate * unit * (metronome["beat-unit-dot"] == nil ? 1 : 1.5)
     }

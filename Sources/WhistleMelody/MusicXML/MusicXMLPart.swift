@@ -64,7 +64,7 @@ struct MusicXMLPart {
             let octave: Double = try written.number("octave", in: 0...9)
         else { throw TuneFault("A <pitch> needs a <step> from A to G and an <octave>.", line: written.line) }
         let alteration: Double = try written.number("alter", in: -12...12) ?? 0
-        let pitch: Int = Int((12 * (octave + 1) + step + alteration + transposition).rounded())
+        let pitch = Int((12 * (octave + 1) + step + alteration + transposition).rounded())
         guard (0...127).contains(pitch) else { throw TuneFault("A note is too high or too low.", line: written.line) }
         let ties: [XMLElement] = note.all("tie") + note.all("notations").flatMap { $0.all("tied") }
         voices[Int(note["voice"]?.text ?? "") ?? 1, default: []].append(

@@ -39,7 +39,7 @@ struct MusicXMLScore {
         var symbols: [ScoreSymbol] = []
         var secondsPerQuarter: Double = 0.5
         for (index, measure) in measures.enumerated() {
-            let tempo: TempoMap = TempoMap(secondsPerBeat: secondsPerQuarter, changes: measure.tempoChanges)
+            let tempo = TempoMap(secondsPerBeat: secondsPerQuarter, changes: measure.tempoChanges)
             var place: Double = 0
             func hold(_ pitch: Int?, until end: Double, isTied: Bool = false) {
                 guard end > place + MusicXMLScore.tolerance else { return }

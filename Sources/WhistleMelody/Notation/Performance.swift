@@ -23,7 +23,7 @@ struct Performance {
     }
 
     private mutating func play(_ symbols: [ScoreSymbol]) throws(TuneFault) {
-        var cursor: ScoreCursor = ScoreCursor(symbols)
+        var cursor = ScoreCursor(symbols)
         while !cursor.isFinished {
             guard effort < 10 * Melody.mostNotes, time <= Melody.mostSeconds else { throw Melody.tooLong }
             if case .note(let pitch, let seconds, let isTied) = cursor.advance(effort: &effort) {

@@ -27,7 +27,7 @@ enum Background {
         guard total > 0 else { return Array(repeating: 0, count: bins) }
         // One held note never stops either. When there is nothing else, only the range of mains hum is background.
         let isOneNote: Bool = quietest.reduce(0, +) > 0.8 * total / Float(starts.count)
-        let humBins: Int = Int(200 / SpectrumAnalyser.hertzPerBin)
+        let humBins = Int(200 / SpectrumAnalyser.hertzPerBin)
         return quietest.enumerated().map { isOneNote && $0 > humBins ? 0 : $1 }
     }
 }

@@ -16,7 +16,7 @@ package struct Contour: Hashable, Sendable {
     package var bytes: [UInt8] {
         var bytes: [UInt8] = []
         for frame in frames {
-            let pitch: Int = Int((frame.pitch * 256).rounded())
+            let pitch = Int((frame.pitch * 256).rounded())
             bytes += [UInt8(truncatingIfNeeded: pitch), UInt8(truncatingIfNeeded: pitch >> 8), frame.level]
         }
         return bytes

@@ -18,7 +18,8 @@ extension Contour {
     /// A very short sound with silence on both sides is a click, a cough or an echo, unless the whole tune is staccato.
     private static func withoutStrays(_ spans: [Range<Int>]) -> [Range<Int>] {
         let usual: Float = spans.map { Float($0.count) }.quantile(0.5) ?? 0
-        let (gap, short): (Int, Float) = (6, min(5, usual * 0.6))
+        let gap: Int = 6
+        let short: Float = min(5, usual * 0.6)
         return spans.indices.filter { index in
             let isAlone: Bool =
                 (index == 0 || spans[index].lowerBound - spans[index - 1].upperBound >= gap)
@@ -53,7 +54,9 @@ extension Contour {
         let longest: Int = 4 * Contour.rate
         var best: [(cost: Float, start: Int)] = [(0, 0)]
         for end in 1...run.count {
-            var (choice, sum, squares): ((cost: Float, start: Int), Float, Float) = ((.infinity, 0), 0, 0)
+            var choice: (cost: Float, start: Int) = (.infinity, 0)
+            var sum: Float = 0
+            var squares: Float = 0
             let last: Float = frames[run.lowerBound + end - 1].pitch
             for start in (max(0, end - longest)..<end).reversed() {
                 let value: Float = frames[run.lowerBound + start].pitch - last
@@ -65,7 +68,8 @@ extension Contour {
             }
             best.append(choice)
         }
-        var (spans, end): ([Range<Int>], Int) = ([], run.count)
+        var spans: [Range<Int>] = []
+        var end: Int = run.count
         while end > 0 {
             spans.append(run.lowerBound + best[end].start..<run.lowerBound + end)
             end = best[end].start

@@ -56,7 +56,10 @@ struct PitchCandidates {
 
     /// Peaks on a harmonic count for a fundamental, and those between harmonics against it.
     private static func fit(_ hertz: Float, to peaks: [Peak]) -> (hertz: Float, score: Float, power: Float) {
-        var (score, power, sum, weights): (Float, Float, Float, Float) = (0, 0, 0, 0)
+        var score: Float = 0
+        var power: Float = 0
+        var sum: Float = 0
+        var weights: Float = 0
         for peak in peaks {
             let ratio: Float = peak.hertz / hertz
             let harmonic: Int = max(1, Int(ratio + 0.5))
@@ -75,7 +78,8 @@ struct PitchCandidates {
         var excess: [Float] = Array(repeating: 0, count: spectrum.count)
         var total: Float = 1e-20
         for band in stride(from: 0, to: spectrum.count, by: bandBins) {
-            let (first, end): (Int, Int) = (max(6, band), min(spectrum.count - 1, band + bandBins))
+            let first: Int = max(6, band)
+            let end: Int = min(spectrum.count - 1, band + bandBins)
             total += find_peaks(spectrum, background, Int32(first), Int32(end), overBackground, overBreath, &excess)
         }
         var found: [(bin: Int, excess: Float)] = []
@@ -85,9 +89,9 @@ struct PitchCandidates {
         let weakest: Float = (found.map(\.excess).max() ?? 0) / 1000
         let kept = found.filter { $0.excess > weakest }.sorted { $0.excess > $1.excess }.prefix(mostPeaks)
         let peaks: [Peak] = kept.map { bin, excess in
-            let (left, top, right): (Float, Float, Float) = (
-                log(spectrum[bin - 1] + 1e-20), log(spectrum[bin]), log(spectrum[bin + 1] + 1e-20)
-            )
+            let left: Float = log(spectrum[bin - 1] + 1e-20)
+            let top: Float = log(spectrum[bin])
+            let right: Float = log(spectrum[bin + 1] + 1e-20)
             let shift: Float = max(-0.5, min(0.5, 0.5 * (right - left) / max(1e-6, 2 * top - left - right)))
             return Peak(
                 hertz: (Float(bin) + shift) * SpectrumAnalyser.hertzPerBin, power: excess,

@@ -31,10 +31,14 @@ enum PitchPath {
             let before: [(pitch: Float, cost: Float, from: Int)] = trellis.last ?? []
             trellis.append(
                 candidates[index].choices.map { pitch, salience in
-                    var (least, from): (Float, Int) = (before.isEmpty ? 0 : .infinity, 0)
+                    var least: Float = before.isEmpty ? 0 : .infinity
+                    var from: Int = 0
                     for (place, earlier) in before.enumerated() {
                         let cost: Float = earlier.cost + price * min(16, abs(pitch - earlier.pitch))
-                        if cost < least { (least, from) = (cost, place) }
+                        if cost < least {
+                            least = cost
+                            from = place
+                        }
                     }
                     return (pitch, least - salience + rangeCost * min(12, max(0, abs(pitch - usual) - 8)), from)
                 })

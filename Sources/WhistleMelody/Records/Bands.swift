@@ -15,7 +15,8 @@ struct Bands {
 
     /// From power spectra.
     init(middle: [Float], side: [Float]) {
-        let (shared, different): ([Float], [Float]) = (middle.map { $0.squareRoot() }, side.map { $0.squareRoot() })
+        let shared: [Float] = middle.map { $0.squareRoot() }
+        let different: [Float] = side.map { $0.squareRoot() }
         self.middle = Bands.narrow.map { $0.mean(of: shared) }
         surroundings = Bands.wide.map { $0.mean(of: shared) }
         self.side = Bands.narrow.map { $0.mean(of: different) }
@@ -24,7 +25,7 @@ struct Bands {
     /// What the network reads of each band: its level, how far it stands above its usual level and its surroundings,
     /// and how wide it is in stereo. None depends on the record's loudness.
     static func features(of frames: [Bands]) -> Grid {
-        let grid: Grid = Grid(frames: frames.count, places: MelodyNetwork.bandsRead, channels: 4)
+        let grid = Grid(frames: frames.count, places: MelodyNetwork.bandsRead, channels: 4)
         for (index, frame) in frames.enumerated() {
             var usual: [Float] = Array(repeating: 0, count: count)
             for other in index - nearby...index + nearby {

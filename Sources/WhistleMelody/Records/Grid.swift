@@ -13,7 +13,9 @@ final class Grid {
     private let values: UnsafeMutableBufferPointer<Float>
 
     init(frames: Int, places: Int, channels: Int) {
-        (self.frames, self.places, self.channels) = (frames, places, channels)
+        self.frames = frames
+        self.places = places
+        self.channels = channels
         frameStep = (places + 1) * channels
         values = .allocate(capacity: (frames + 2 * Grid.margin + 1) * frameStep)
         values.initialize(repeating: 0)
@@ -29,9 +31,10 @@ final class Grid {
 
     /// Each channel's highest value over all places, or 0.
     var strongest: Grid {
-        let result: Grid = Grid(frames: frames, places: 1, channels: channels)
+        let result = Grid(frames: frames, places: 1, channels: channels)
         for frame in 0..<frames {
-            let (row, highest): (Row, Row) = (self[frame], result[frame])
+            let row: Row = self[frame]
+            let highest: Row = result[frame]
             for start in stride(from: 0, to: row.count, by: channels) {
                 for channel in 0..<highest.count {
                     let value: Float = row[start &+ channel]

@@ -33,7 +33,8 @@ enum LeadingPath {
                 for place in stride(
                     from: direction > 0 ? 1 : costs.count - 2, to: direction > 0 ? costs.count : -1, by: direction)
                 where costs[place - direction] + jumpCost < costs[place] {
-                    (costs[place], from[place]) = (costs[place - direction] + jumpCost, from[place - direction])
+                    costs[place] = costs[place - direction] + jumpCost
+                    from[place] = from[place - direction]
                 }
             }
             // The 0.01 leaves the path free in a rest.

@@ -56,9 +56,11 @@ package final class MelodyExtractor {
         let phrases: [[Note]] = sung.phrases.filter { $0.map(\.length).reduce(0, +) >= 0.8 }
         // A rest this long makes the matcher expect someone to start there.
         let margin: Float = 2.1
-        var (notes, rest): ([Note], ArraySlice<Note>) = ([], played.notes[...])
+        var notes: [Note] = []
+        var rest: ArraySlice<Note> = played.notes[...]
         for phrase in phrases + [[]] {
-            let (from, until): (Float, Float) = (notes.last?.end ?? -.infinity, phrase.first?.start ?? .infinity)
+            let from: Float = notes.last?.end ?? -.infinity
+            let until: Float = phrase.first?.start ?? .infinity
             let between: ArraySlice<Note> = rest.prefix { $0.end + margin < until }
             rest = rest.dropFirst(between.count)
             notes += Melody(notes: between.filter { $0.start > from + margin }).phrases.filter { $0.count >= 4 }

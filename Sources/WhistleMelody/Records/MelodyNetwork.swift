@@ -37,7 +37,7 @@ enum MelodyNetwork {
     }
 
     static func odds(in bands: Grid) -> Odds {
-        var layers: Layers = Layers(arrays: arrays.dropFirst())
+        var layers = Layers(arrays: arrays.dropFirst())
         let semitones: Int = pitchCount / 3
         var state: Grid = layers.next(bands, taps: harmonics.map { (0, $0) }, places: pitchCount)
         state = layers.next(state, taps: (-1...1).flatMap { frame in (-1...1).map { (frame, $0) } })
@@ -63,8 +63,9 @@ private struct Layers {
         _ input: Grid, taps: [(frames: Int, places: Int)] = [(0, 0)], places: Int? = nil, least: Float = 0,
         shiftedBy shifts: Grid? = nil, adding addend: (Int) -> UnsafeBufferPointer<Float>? = { _ in nil }
     ) -> Grid {
-        let (weights, biases): ([Float], [Float]) = (arrays.removeFirst(), arrays.removeFirst())
-        let output: Grid = Grid(frames: input.frames, places: places ?? input.places, channels: biases.count)
+        let weights: [Float] = arrays.removeFirst()
+        let biases: [Float] = arrays.removeFirst()
+        let output = Grid(frames: input.frames, places: places ?? input.places, channels: biases.count)
         let offsets: [Int] = taps.map { $0.frames * input.frameStep + $0.places * input.channels }
         var shifted: [Float] = biases
         for frame in 0..<input.frames {

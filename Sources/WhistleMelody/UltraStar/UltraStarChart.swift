@@ -15,7 +15,7 @@ package enum UltraStarChart {
     package static func read(_ bytes: [UInt8]) throws -> ParsedTune {
         guard bytes.count <= mostBytes else { throw TuneFault("It is more than \(ByteCount.text(mostBytes)) of text.") }
         var headers: [String: String] = [:]
-        var music: UltraStarMusic = UltraStarMusic()
+        var music = UltraStarMusic()
         for (index, line) in String(legacyText: bytes).lines.lazy.map(\.trimmed).enumerated() {
             if line.first == "E" || line.first == "e" { break }
             do throws(TuneFault) {

@@ -46,7 +46,7 @@ struct UltraStarMusic {
         }
         switch line.first?.uppercased() {
         case ":", "*":
-            let note: SungNote = try SungNote(beat: origin + field(0), beats: field(1), pitch: field(2), singer: singer)
+            let note = try SungNote(beat: origin + field(0), beats: field(1), pitch: field(2), singer: singer)
             guard note.beats >= 0 else { throw TuneFault("A note's length is negative.") }
             guard (-60...127).contains(note.pitch) else { throw TuneFault("A note is too high or too low.") }
             phrases[phrases.count - 1].append(note)
@@ -67,7 +67,7 @@ struct UltraStarMusic {
     /// One note at a time. In a duet, whoever began a phrase first keeps the tune until it ends.
     func notes() throws(TuneFault) -> [Note] {
         guard let secondsPerBeat else { throw TuneFault("It has no #BPM line to give its tempo.") }
-        let tempo: TempoMap = TempoMap(secondsPerBeat: secondsPerBeat, changes: tempoChanges)
+        let tempo = TempoMap(secondsPerBeat: secondsPerBeat, changes: tempoChanges)
         let ordered: [[SungNote]] = phrases.filter { !$0.isEmpty }.map { $0.sorted { $0.beat < $1.beat } }
             .sorted { $0[0].beat < $1[0].beat }
         var line: [SungNote] = []

@@ -54,7 +54,8 @@ struct ABCWriter {
         var altered: Set<Int> = []
         return indices.map { index in
             let place: Int = ABCWriter.place(of: notes[index], in: fifths)
-            let (letter, sharps): (Int, Int) = ((place + 15) % 7, (place + 15) / 7 - 2)
+            let letter: Int = (place + 15) % 7
+            let sharps: Int = (place + 15) / 7 - 2
             if !(fifths - 1...fifths + 5).contains(place) { altered.insert(letter) }
             let sign: String = altered.contains(letter) ? ["__", "_", "=", "^", "^^"][sharps + 2] : ""
             let octave: Int = (Int(notes[index].pitch) - sharps + 120) / 12 - 15 - octaves

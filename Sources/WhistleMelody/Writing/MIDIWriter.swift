@@ -10,7 +10,8 @@ func midiFile(of notes: [Note], title: String) -> [UInt8] {
         return "MTrk".utf8 + withUnsafeBytes(of: UInt32(body.count).bigEndian, Array.init) + body
     }
     let flute: UInt8 = 73
-    var (events, now): ([UInt8], Int) = ([0, 0xC0, flute], 0)
+    var events: [UInt8] = [0, 0xC0, flute]
+    var now: Int = 0
     for note in notes {
         for (time, status): (Float, UInt8) in [(note.start, 0x90), (note.end, 0x80)] {
             let tick: Int = max(now, Int((time * 1000).rounded()))

@@ -4,6 +4,8 @@ import WhistleSystem
 /// A format in which notes are written.
 public struct NoteFormat: OpenSet, ListedSet {
     public let rawValue: String
+
+    /// Wraps a name, even one that only a later version knows.
     public init(rawValue: String) { self.rawValue = rawValue }
 
     public static let midi: NoteFormat = NoteFormat(rawValue: "midi")

@@ -4,47 +4,52 @@ import WhistleKit
 /// Everything under `/api/v1`.
 enum API {
     static func endpoints() throws -> [Endpoint] {
+        let requests: [Endpoint] = try Route.Topic.allCases.flatMap { topic in
+            try Route.routes(about: topic).map { try Endpoint($0, topic: topic) }
+        }
         let described: [Endpoint] =
-            try Route.all.map(Endpoint.init) + [
+            try requests + [
                 .upload(), .identifyRecording(), .audio, .original, .notes, .suggestionAudio, .tuneAudio, .events(),
             ]
-        let document: HTTPResponse = try HTTPResponse(json: OpenAPI.document(for: described))
+        let document = try HTTPResponse(json: OpenAPI.document(for: described))
         return described + [.fixed(Route.prefix + "/openapi.json") { _ in document }]
     }
 }
 
 extension Endpoint {
     /// The one way in which every request of WhistleKit's is served.
-    fileprivate init(_ route: Route) throws {
+    fileprivate init(_ route: Route, topic: Route.Topic) throws {
         let shape: Shape = try route.requestShape
-        self.init(route.method.rawValue, Route.prefix + route.path, description: try OperationDescription(route)) {
-            visit in
-            try visit.spend(route.cost)
-            let fromAddress: [String: JSONValue] = try visit.request.query.members(
-                for: route.method.hasBody ? .anything : shape, besides: visit.parameters)
+        self.init(
+            route.method.rawValue, Route.prefix + route.path, description: try OperationDescription(route, topic: topic)
+        ) {
+            context in
+            try context.spend(route.cost)
+            let fromAddress: [String: JSONValue] = try context.request.query.members(
+                for: route.method.hasBody ? .anything : shape, besides: context.parameters)
             guard route.method.hasBody else {
-                return try visit.answer(route.cost) { try visit.perform(route, .object(fromAddress)) }
+                return try context.answer(route.cost) { try context.perform(route, .object(fromAddress)) }
             }
-            guard visit.request.query.pairs.isEmpty else {
+            guard context.request.query.pairs.isEmpty else {
                 throw Problem(.invalidInput, "This request takes nothing in its query.", hint: "Send a JSON body.")
             }
-            return try visit.readingBody { bytes in
-                try visit.answer(route.cost) {
-                    try visit.perform(route, JSONValue(body: bytes, adding: fromAddress))
+            return try context.readingBody { bytes in
+                try context.answer(route.cost) {
+                    try context.perform(route, JSONValue(body: bytes, adding: fromAddress))
                 }
             }
         }
     }
 }
 
-extension Visit {
+extension RequestContext {
     var idempotencyKey: String? { request.headers["idempotency-key"] }
 
     func spend(_ cost: Route.Cost) throws {
         switch cost {
         case .read: break
         case .write, .matching: try spendWrites()
-        case .login: try site.allowances.logins.spend(for: address.household)
+        case .login: try server.rateLimits.logins.spend(for: address.rateLimitKey)
         }
     }
 
@@ -54,7 +59,7 @@ extension Visit {
             try spendWrites(min(batch.requests.count, library.options.limits.pageSize) - 1)
         }
         if let login: LogIn = asked as? LogIn {
-            try site.allowances.passwordAttempts.spend(for: Digest.of(login.name.trimmed.folded))
+            try server.rateLimits.passwordAttempts.spend(for: Digest.of(login.name.trimmed.folded))
         }
         return try library.run(asked, key: key, request.cancellation)
     }
@@ -71,7 +76,7 @@ extension Visit {
     func readingBody(then react: @escaping ([UInt8]) throws -> Reaction) throws -> Reaction {
         var body: [UInt8] = []
         try checkTextSize(request.contentLength ?? 0)
-        let share: BodyBudget.Share = try site.unfinishedBodies.share(for: self)
+        let share: BodyBudget.Share = try server.unfinishedBodies.share(for: self)
         return .read(
             take: { [self] block in
                 try checkTextSize(body.count + block.count)
@@ -81,12 +86,12 @@ extension Visit {
     }
 
     func checkTextSize(_ bytes: Int) throws {
-        guard bytes > site.options.maximumJSONBytes else { return }
+        guard bytes > server.options.maximumJSONBytes else { return }
         throw Refusal(
             status: 413,
             Problem(
                 .limitExceeded,
-                "The request is larger than the limit of \(ByteCount.text(site.options.maximumJSONBytes)).",
+                "The request is larger than the limit of \(ByteCount.text(server.options.maximumJSONBytes)).",
                 hint: "Split it up, or ask the host to change the setting server.json-size."))
     }
 }

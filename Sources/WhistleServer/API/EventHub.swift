@@ -4,15 +4,15 @@ import WhistleKit
 extension Endpoint {
     static func events() throws -> Endpoint {
         let shape: Shape = try Route.of(ListChanges.self).requestShape
-        let description: OperationDescription = OperationDescription(
-            name: "WatchChanges",
+        let description = OperationDescription(
+            name: "WatchChanges", topic: .notices,
             summary: "Get changes live, as server-sent events. It starts at Last-Event-ID, or 'after', or now.",
             parameters: shape.fields, result: .events)
-        return Endpoint("GET", Route.prefix + "/events", description: description) { visit in
-            try visit.answer(.read) {
-                var request: ListChanges = try ListChanges(
-                    members: visit.request.query.members(for: shape), shaped: shape)
-                request.after = visit.request.headers["last-event-id"]?.nonEmpty ?? request.after ?? ListChanges.now
+        return Endpoint("GET", Route.prefix + "/events", description: description) { context in
+            try context.answer(.read) {
+                var request = try ListChanges(
+                    members: context.request.query.members(for: shape), shaped: shape)
+                request.after = context.request.headers["last-event-id"]?.nonEmpty ?? request.after ?? ListChanges.now
                 // The last header asks nginx not to hold events back.
                 return HTTPResponse(
                     200,
@@ -20,7 +20,7 @@ extension Endpoint {
                         ("Content-Type", "text/event-stream"), ("Cache-Control", "no-store"),
                         ("X-Accel-Buffering", "no"),
                     ],
-                    body: .stream(try visit.site.events.open(request, for: visit)))
+                    body: .stream(try context.server.events.open(request, for: context)))
             }
         }
     }
@@ -43,7 +43,10 @@ final class EventHub: Sendable {
         let address: IPAddress?
         var position: Position
 
-        init(address: IPAddress?, position: Position) { (self.address, self.position) = (address, position) }
+        init(address: IPAddress?, position: Position) {
+            self.address = address
+            self.position = position
+        }
     }
 
     private struct State {
@@ -61,7 +64,8 @@ final class EventHub: Sendable {
     private let state: Locked<State> = Locked(State())
 
     init(_ library: Library, options: ServerOptions, log: AccessLog) {
-        (self.library, self.options) = (library, options)
+        self.library = library
+        self.options = options
         let ticker: Ticker = Ticker(every: 0.05) { [weak self] in
             do {
                 try self?.tick()
@@ -74,10 +78,10 @@ final class EventHub: Sendable {
         state.withLock { $0.ticker = ticker }
     }
 
-    func open(_ request: ListChanges, for visit: Visit) throws -> ResponseStream {
-        let listener: Listener = Listener(
-            address: visit.isLocal ? nil : visit.address.household,
-            position: Position(token: visit.token, request: request))
+    func open(_ request: ListChanges, for context: RequestContext) throws -> ResponseStream {
+        let listener = Listener(
+            address: context.isLocal ? nil : context.address.rateLimitKey,
+            position: Position(token: context.token, request: request))
         let first: Delivery = try fetch(listener.position)
         listener.position.request.after = first.next
         listener.stream.write(first.bytes + ServerSentEvents.event(id: first.next))
@@ -86,7 +90,7 @@ final class EventHub: Sendable {
             if let address: IPAddress = listener.address, options.connectionsPerAddress > 0,
                 state.listeners.count(where: { $0.address == address }) >= options.connectionsPerAddress
             {
-                var problem: Problem = Problem(
+                var problem = Problem(
                     .rateLimited, "Your address has the limit of \(options.connectionsPerAddress) event streams open.",
                     hint: "Close some, or ask the host to change the setting server.connections.")
                 problem.retryAfter = 30

@@ -15,6 +15,7 @@ struct OperationDescription: Sendable {
     }
 
     let name: String
+    let topic: Route.Topic
     let summary: String
     /// In the path if it names them, and otherwise in the query.
     let parameters: [Shape.Field]
@@ -24,14 +25,15 @@ struct OperationDescription: Sendable {
 }
 
 extension OperationDescription {
-    init(_ route: Route) throws {
+    init(_ route: Route, topic: Route.Topic) throws {
         let shape: Shape = try route.requestShape
         let inBody: [Shape.Field] =
             route.method.hasBody ? shape.fields.filter { !route.pathFields.contains($0.name) } : []
-        let isList: Bool = if case .list = shape { true } else { false }
+        var body: Body? = inBody.isEmpty ? nil : .json(.record(name: route.name, inBody))
+        if case .list = shape { body = .json(shape) }
         self.init(
-            name: route.name, summary: route.summary, parameters: shape.fields.filter { !inBody.contains($0) },
-            body: isList ? .json(shape) : inBody.isEmpty ? nil : .json(.record(name: route.name, inBody)),
+            name: route.name, topic: topic, summary: route.summary,
+            parameters: shape.fields.filter { !inBody.contains($0) }, body: body,
             result: .json(200, try route.responseShape), takesKey: route.takesKey)
     }
 }
@@ -41,7 +43,8 @@ struct OpenAPI {
     private var components: [String: JSONValue] = [:]
 
     static func document(for endpoints: [Endpoint]) throws -> JSONValue {
-        var (writer, paths): (OpenAPI, [String: [String: JSONValue]]) = (OpenAPI(), [:])
+        var writer = OpenAPI()
+        var paths: [String: [String: JSONValue]] = [:]
         let failures: [String: JSONValue] = try writer.failures()
         for endpoint in endpoints {
             paths[endpoint.path, default: [:]][endpoint.method.lowercased()] = endpoint.description.map {
@@ -55,6 +58,7 @@ struct OpenAPI {
         return [
             "openapi": "3.1.0", "info": ["title": "Whistle", "version": "1", "description": .text(about)],
             "security": [["token": []], [:]], "paths": .object(paths.mapValues(JSONValue.object)),
+            "tags": .list(Route.Topic.allCases.map { ["name": .text($0.rawValue), "description": .text($0.summary)] }),
             "components": [
                 "schemas": .object(writer.components),
                 "securitySchemes": ["token": ["type": "http", "scheme": "bearer"]],
@@ -87,6 +91,7 @@ struct OpenAPI {
         }
         var operation: [String: JSONValue] = [
             "operationId": .text(described.name), "summary": .text(described.summary), "parameters": .list(parameters),
+            "tags": [.text(described.topic.rawValue)],
             "responses": .object(successes(described.result).merging(failures) { own, _ in own }),
         ]
         operation["requestBody"] = described.body.map { ["required": true, "content": content(of: $0)] }
@@ -161,7 +166,11 @@ struct OpenAPI {
         case .map(let value): return ["type": "object", "additionalProperties": schema(value, isInput: isInput)]
         case .record(let name, let fields):
             var properties: [String: JSONValue] = [:]
-            for field in fields { properties[field.name] = schema(field.shape, isInput: isInput) }
+            for field in fields {
+                var members: [String: JSONValue] = schema(field.shape, isInput: isInput).members ?? [:]
+                members["description"] = OpenAPI.fieldDescriptions[name]?[field.name].map(JSONValue.text)
+                properties[field.name] = .object(members)
+            }
             let record: JSONValue = [
                 "type": "object", "properties": .object(properties), "additionalProperties": .flag(!isInput),
                 "required": .list(fields.filter { !$0.shape.isOptional }.map { .text($0.name) }),

@@ -38,10 +38,11 @@ package enum DecodeWorker {
     package static func main() throws {
         let order: Order = try JSON.decode(
             from: String(decoding: File.standardInput().contents(limit: 1_000_000), as: UTF8.self))
-        var outcome: Outcome = Outcome()
+        var outcome = Outcome()
         do {
             try confine(to: order)
-            let (file, decoder): (File, InProcessDecoder) = (File(owning: 3, name: order.name), InProcessDecoder())
+            let file = File(owning: 3, name: order.name)
+            let decoder = InProcessDecoder()
             switch order.work {
             case .inspect(let limits):
                 outcome.analysis = try decoder.inspect(file, limits: limits, cancellation: Cancellation())

@@ -6,7 +6,10 @@ package struct WorkerDecoder: RecordingDecoder {
     private let options: ServerOptions
 
     /// `program` must run `DecodeWorker.main` when its argument is `DecodeWorker.argument`.
-    package init(program: LocalPath, options: ServerOptions) { (self.program, self.options) = (program, options) }
+    package init(program: LocalPath, options: ServerOptions) {
+        self.program = program
+        self.options = options
+    }
 
     package func inspect(_ file: File, limits: Limits, cancellation: Cancellation) throws -> Analysis {
         try analysis(by: .inspect(limits), of: file, cancellation)
@@ -40,11 +43,12 @@ package struct WorkerDecoder: RecordingDecoder {
         _ work: DecodeWorker.Work, on file: File, into target: File? = nil, seconds: Double,
         _ cancellation: Cancellation
     ) throws -> DecodeWorker.Outcome {
-        let order: DecodeWorker.Order = DecodeWorker.Order(
+        let order = DecodeWorker.Order(
             work: work, name: file.name, mostSeconds: seconds, mostBytes: options.decodeBytes)
         let (process, output): (ChildProcess, File) = try start(order, file, target)
         defer { process.killGroup() }
-        var (reply, block): ([UInt8], [UInt8]) = ([], Array(repeating: 0, count: 65536))
+        var reply: [UInt8] = []
+        var block: [UInt8] = Array(repeating: 0, count: 65536)
         let deadline: Double = uptime() + seconds
         while reply.count < 200_000_000 {
             try cancellation.check()
@@ -65,11 +69,12 @@ package struct WorkerDecoder: RecordingDecoder {
 
     /// Apart from `run`, so that this process's copy of the pipe's writing end is closed before it reads.
     private func start(_ order: DecodeWorker.Order, _ file: File, _ target: File?) throws -> (ChildProcess, File) {
-        let (input, pipe) = try (File.inMemory(name: "an order"), File.pipe(name: "a decoder's reply"))
+        let input = try File.inMemory(name: "an order")
+        let pipe = try File.pipe(name: "a decoder's reply")
         try input.write(Array(JSON.text(order).utf8))
         let files: [Int32: File?] = [0: input, 1: pipe.writing, 3: file, 4: target]
         // It reads strangers' files, so it gets none of the server's environment but the way to ffmpeg.
-        let process: ChildProcess = try ChildProcess(
+        let process = try ChildProcess(
             program, [DecodeWorker.argument], files: files.compactMapValues { $0 }, detached: true,
             environment: ["PATH": environmentVariable("PATH") ?? "/usr/bin:/bin", "SWIFT_BACKTRACE": "enable=no"])
         return (process, pipe.reading)

@@ -20,16 +20,16 @@ final class AccessLog: Sendable {
 
     init(write: @escaping @Sendable (String) -> Void) {
         let waiting: Waiting = Locked(([], 0))
-        (self.waiting, self.write) = (waiting, write)
+        self.waiting = waiting
+        self.write = write
         ticker = Ticker(every: 0.1) { AccessLog.flush(waiting, to: write) }
     }
 
     func record(
         address: IPAddress, account: String?, method: String, route: String, response: HTTPResponse, seconds: Double
     ) {
-        let (status, size): (Int, Int) = (
-            response.status, method == "HEAD" || response.status == 304 ? 0 : response.size
-        )
+        let status: Int = response.status
+        let size: Int = method == "HEAD" || response.status == 304 ? 0 : response.size
         add {
             let name: String = account.map { "\"\(AccessLog.oneLine($0))\"" } ?? "-"
             return "\(address) \(name) \(method) \(route) \(status) \(size) \(Int(seconds * 1000))ms"
@@ -44,7 +44,7 @@ final class AccessLog: Sendable {
     }
 
     private func add(_ text: @escaping @Sendable () -> String) {
-        let entry: Entry = Entry(time: Date(), text: text)
+        let entry = Entry(time: Date(), text: text)
         waiting.withLock {
             if $0.entries.count < AccessLog.mostWaiting { $0.entries.append(entry) } else { $0.dropped += 1 }
         }
@@ -62,7 +62,8 @@ final class AccessLog: Sendable {
     }
 
     private static func oneLine(_ text: String) -> String {
-        String(String.UnicodeScalarView(text.unicodeScalars.map { $0.steersTerminal ? " " : $0 == "\"" ? "'" : $0 }))
+        let unquoted: [Unicode.Scalar] = text.unicodeScalars.map { $0 == "\"" ? "'" : $0 }
+        return String(String.UnicodeScalarView(unquoted.map { $0.steersTerminal ? " " : $0 }))
     }
 }
 

@@ -16,7 +16,8 @@ final class BodyBudget: Sendable {
         private var bytes: Int = 0
 
         fileprivate init(of budget: BodyBudget, holders: [Holder: Int]) {
-            (self.budget, self.holders) = (budget, holders)
+            self.budget = budget
+            self.holders = holders
         }
 
         deinit { budget.held.withLock { held in add(-bytes, to: &held) } }
@@ -45,17 +46,19 @@ final class BodyBudget: Sendable {
     }
 
     /// Refuses at once a body whose stated length does not fit. Only what arrives is charged, so a claim holds nothing.
-    func share(for visit: Visit) throws -> Share {
+    func share(for context: RequestContext) throws -> Share {
         let holders: [Holder: Int] =
-            visit.account == nil
-            ? [.sender(visit.sender): 1, .passersBy: 2, .everyone: 16] : [.sender(visit.sender): 3, .everyone: 16]
-        try held.withLock { try requireRoom(for: min(largestBody, visit.request.contentLength ?? 0), in: $0, holders) }
+            context.account == nil
+            ? [.sender(context.sender): 1, .passersBy: 2, .everyone: 16] : [.sender(context.sender): 3, .everyone: 16]
+        try held.withLock {
+            try requireRoom(for: min(largestBody, context.request.contentLength ?? 0), in: $0, holders)
+        }
         return Share(of: self, holders: holders)
     }
 
     private func requireRoom(for count: Int, in held: [Holder: Int], _ holders: [Holder: Int]) throws {
         guard holders.contains(where: { held[$0, default: 0] + count > $1 * largestBody }) else { return }
-        var problem: Problem = Problem(
+        var problem = Problem(
             .busy, "Too much is being sent to the server at once.",
             hint:
                 "Try again when your other uploads have finished. The room for them follows the setting server.file-size."

@@ -3,33 +3,33 @@ import WhistleKit
 
 extension Endpoint {
     /// Well while the database and the cache are.
-    static let health: Endpoint = Endpoint("GET", "/healthz") { visit in
-        .reply(try verdict(of: visit.site.library.checkHealth))
+    static let health: Endpoint = Endpoint("GET", "/healthz") { context in
+        .reply(try verdict(of: context.server.library.checkHealth))
     }
 
     /// That, and the store of recordings too.
-    static let readiness: Endpoint = Endpoint("GET", "/readyz") { visit in
-        visit.answer(on: visit.site.workers.probing) {
+    static let readiness: Endpoint = Endpoint("GET", "/readyz") { context in
+        context.answer(on: context.server.workers.probing) {
             try verdict {
-                try visit.site.library.checkHealth()
-                try visit.site.library.checkAssetStore()
+                try context.server.library.checkHealth()
+                try context.server.library.checkAssetStore()
             }
         }
     }
 
     /// What the server makes of whoever is asking, which shows whether a proxy passes on what it should.
-    static let connection: Endpoint = .fixed("/healthz/connection") { visit in
+    static let connection: Endpoint = .fixed("/healthz/connection") { context in
         try HTTPResponse(
             json: Connection(
-                host: visit.request.headers["host"], scheme: visit.request.headers["x-forwarded-proto"],
-                isForwarded: visit.request.headers["x-forwarded-for"] != nil,
-                isFromTrustedProxy: visit.site.options.isProxy(visit.request.peer)))
+                host: context.request.headers["host"], scheme: context.request.headers["x-forwarded-proto"],
+                isForwarded: context.request.headers["x-forwarded-for"] != nil,
+                isFromTrustedProxy: context.server.options.isProxy(context.request.peer)))
     }
 
     private static func verdict(of check: () throws -> Void) throws -> HTTPResponse {
         do { try check() } catch {
-            let cause: Problem = Problem(error)
-            throw Problem(.busy, cause.message, hint: cause.hint)
+            let cause = Problem(error)
+            throw Problem(.busy, cause.message, advice: cause.advice)
         }
         return try HTTPResponse(json: ["status": "ok"])
     }

@@ -10,7 +10,10 @@ final class JobRunner: Sendable {
         ($0, WorkPool(width: 1, backlog: 1))
     }
 
-    init(_ library: Library, log: AccessLog) { (self.library, self.log) = (library, log) }
+    init(_ library: Library, log: AccessLog) {
+        self.library = library
+        self.log = log
+    }
 
     var isIdle: Bool { pools.allSatisfy(\.pool.isIdle) }
 

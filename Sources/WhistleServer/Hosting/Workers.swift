@@ -25,12 +25,12 @@ struct Workers {
     }
 }
 
-extension Visit {
+extension RequestContext {
     /// Answers with what the work returns, or with "busy" if too much is waiting.
     func answer(_ cost: Route.Cost, _ work: @escaping @Sendable () throws -> HTTPResponse) throws -> Reaction {
         // Having begun on a reader's thread, a plain read stays there.
         if cost == .read, request.method != "POST" { return .reply(try work()) }
-        return answer(on: site.workers[cost], evenIfAbandoned: cost == .write, work)
+        return answer(on: server.workers[cost], evenIfAbandoned: cost == .write, work)
     }
 
     /// What saves something is `evenIfAbandoned`, since people close a tab as soon as they have sent it.

@@ -9,7 +9,10 @@ struct Refusal: Error {
     /// The real cause, when that names this machine's files and so is for the log alone.
     private(set) var hidden: Problem?
 
-    init(status: Int, _ problem: Problem) { (self.status, self.problem) = (status, problem) }
+    init(status: Int, _ problem: Problem) {
+        self.status = status
+        self.problem = problem
+    }
 
     init(_ error: any Error) {
         if let refusal: Refusal = error as? Refusal {
@@ -22,9 +25,12 @@ struct Refusal: Error {
             // nginx's number for a client that left. Only the log sees it.
             self.init(status: 499, problem)
         } else {
-            let problem: Problem = Problem(error)
+            let problem = Problem(error)
             self.init(status: problem.isAboutLocalFile ? 500 : Refusal.statuses[problem.code] ?? 500, problem)
-            if status >= 500, problem.retryAfter == nil { (hidden, self.problem) = (problem, Refusal.outward(problem)) }
+            if status >= 500, problem.retryAfter == nil {
+                hidden = problem
+                self.problem = Refusal.outward(problem)
+            }
         }
         if status == 401 { headers.append(("WWW-Authenticate", "Bearer")) }
         if let seconds: Int = problem.retryAfter { headers.append(("Retry-After", String(seconds))) }
@@ -51,7 +57,9 @@ struct Refusal: Error {
             Problem(
                 .diskFull, "The server's disk is full.", hint: "Nothing was saved. Ask its host to free some space.")
         case .damaged:
-            Problem(.damaged, "The server's copy of this is damaged.", hint: "Ask its host to run `whistle check`.")
+            Problem(
+                .damaged, "The server's copy of this is damaged.",
+                advice: "Ask its host to run \(command: "whistle check").")
         default: Problem(.system, "The server failed.", hint: "Try again. Its host will find the cause in its log.")
         }
     }
@@ -59,7 +67,7 @@ struct Refusal: Error {
 
 extension Problem {
     static var overloaded: Problem {
-        var problem: Problem = Problem(
+        var problem = Problem(
             .busy, "The server is too busy, or cannot reach its storage.", hint: "Try again in a few seconds.")
         problem.retryAfter = 3
         return problem

@@ -9,9 +9,9 @@ struct Endpoint: Sendable {
     /// Nil for what is not part of the API.
     let description: OperationDescription?
     /// Tried first, on the network's thread, before anyone knows who is asking. It must not use the database.
-    let answerAtOnce: (@Sendable (Visit) throws -> HTTPResponse?)?
+    let answerAtOnce: (@Sendable (RequestContext) throws -> HTTPResponse?)?
     /// Called on a reader's thread, before any body is read.
-    let react: @Sendable (Visit) throws -> Reaction
+    let react: @Sendable (RequestContext) throws -> Reaction
 
     /// All that a passer-by may have of a site that is for members, apart from what is the same on every site.
     /// A feed's address is itself a member's secret.
@@ -26,15 +26,20 @@ struct Endpoint: Sendable {
 
     init(
         _ method: String, _ path: String, description: OperationDescription? = nil,
-        answerAtOnce: (@Sendable (Visit) throws -> HTTPResponse?)? = nil,
-        react: @escaping @Sendable (Visit) throws -> Reaction
+        answerAtOnce: (@Sendable (RequestContext) throws -> HTTPResponse?)? = nil,
+        react: @escaping @Sendable (RequestContext) throws -> Reaction
     ) {
         self.answerAtOnce = answerAtOnce
-        (self.method, self.path, self.description, self.react) = (method, path, description, react)
+        self.method = method
+        self.path = path
+        self.description = description
+        self.react = react
     }
 
     /// For what is the same for everyone, and works whatever is wrong with the library.
-    static func fixed(_ path: String, _ respond: @escaping @Sendable (Visit) throws -> HTTPResponse) -> Endpoint {
+    static func fixed(_ path: String, _ respond: @escaping @Sendable (RequestContext) throws -> HTTPResponse)
+        -> Endpoint
+    {
         Endpoint("GET", path, answerAtOnce: respond, react: { .reply(try respond($0)) })
     }
 }
@@ -82,7 +87,9 @@ struct Router: Sendable {
             return Match(endpoint: endpoint, parameters: parameters)
         }
         guard allowed.isEmpty else { throw WrongMethod(allowed: allowed) }
-        throw Problem(
-            .notFound, "There is nothing at this address.", hint: "\(Route.prefix)/openapi.json describes the API.")
+        let hint: String =
+            request.path.first == "api"
+            ? "\(Route.prefix)/openapi.json describes the API." : "The link may be cut short."
+        throw Problem(.notFound, "There is nothing at this address.", hint: hint)
     }
 }

@@ -2,16 +2,16 @@ import WhistleHTTP
 import WhistleKit
 
 /// How a browser stays logged in, and how other sites are kept from acting in its name.
-extension Visit {
+extension RequestContext {
     /// A false claim of HTTPS would only make the cookie stricter, so it is believed from anyone.
     var isSecure: Bool {
         request.headers["x-forwarded-proto"]?.hasPrefix("https") == true
-            || site.options.hosting.url == "https://" + (request.headers["host"]?.lowercased() ?? "")
+            || server.options.hosting.url == "https://" + (request.headers["host"]?.lowercased() ?? "")
     }
 
     /// Where this site is, for links that leave it.
     var origin: String {
-        site.options.hosting.url
+        server.options.hosting.url
             ?? (try? ServerURL("\(isSecure ? "https" : "http")://\(request.headers["host"] ?? "")"))?.description ?? ""
     }
 

@@ -31,9 +31,8 @@ enum StaticFiles {
 
     private static let files: [String: (type: String, bytes: [UInt8])] = embeddedFiles.reduce(into: [:]) {
         files, file in
-        let (ending, bytes): (String, [UInt8]) = (
-            LocalPath(file.name).fileExtension, file.text.withUTF8Buffer(Array.init)
-        )
+        let ending: String = LocalPath(file.name).fileExtension
+        let bytes: [UInt8] = file.text.withUTF8Buffer(Array.init)
         let picture: Data? = ending == "png" ? Data(base64Encoded: Data(bytes)) : nil
         files[file.name] = (types[ending] ?? "application/octet-stream", picture.map(Array.init) ?? bytes)
     }

@@ -47,7 +47,7 @@ package final class IncomingAsset {
     package func finish(durable: Bool = true) throws -> StagedAsset {
         try file.restrict(to: 0o400)
         if durable { try file.sync() }
-        let id: AssetID = try AssetID(finishing: digest)
+        let id = try AssetID(finishing: digest)
         isFinished = true
         return StagedAsset(id: id, size: size, path: path, area: area)
     }
@@ -73,7 +73,7 @@ package final class StagingArea: Sendable {
         // Under the parent's lock, so that a sweep never sees the folder before it is claimed.
         lock = try File(parent).whileLocked {
             try folder.makeFolder()
-            let lock: File = try File(folder)
+            let lock = try File(folder)
             try lock.lock()
             return lock
         }
@@ -84,7 +84,7 @@ package final class StagingArea: Sendable {
 
     /// Copies and hashes in one pass. `checkpoint` is told the size so far, and throws to stop.
     package func stage(_ source: File, checkpoint: (Int) throws -> Void) throws -> StagedAsset {
-        let incoming: IncomingAsset = try IncomingAsset(in: self)
+        let incoming = try IncomingAsset(in: self)
         try source.forEachBlock { block in
             try checkpoint(incoming.size + block.count)
             try incoming.append(block)

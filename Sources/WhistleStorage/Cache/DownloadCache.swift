@@ -1,9 +1,10 @@
 import Glibc
 import WhistleSystem
 
-/// Plain files that can be made again, evicted least recently used first. Any number of processes may share it,
+/// A folder of files that can be made again, evicted least recently used first. Any number of processes may share it,
 /// and it may be deleted or damaged at any moment.
 public struct DownloadCache: Sendable {
+    /// How full a cache is.
     public struct Status: Codable, Hashable, Sendable {
         public let bytes: Int
         public let limit: Int
@@ -25,6 +26,7 @@ public struct DownloadCache: Sendable {
     /// In bytes.
     public let limit: Int
 
+    /// Uses the cache in a folder, with a limit in bytes.
     /// With no folder, it is `whistle` in the user's cache folder.
     public init(folder: LocalPath? = nil, limit: Int = DownloadCache.defaultLimit) {
         self.folder = folder ?? UserFolders.cache
@@ -55,7 +57,8 @@ public struct DownloadCache: Sendable {
             keepsFile = try resumes && partial.status().size > 0
             throw error
         }
-        let (hash, fits): (String, Bool) = try (Digest.of(partial), partial.status().size <= limit)
+        let hash: String = try Digest.of(partial)
+        let fits: Bool = try partial.status().size <= limit
         guard fits || needsPath else { return Entry(file: partial, path: nil, wasCached: false, hash: hash) }
         if !fits { try trim() }
         let path: LocalPath? = try publish(partial, from: partialPath, as: key.fileName(contentHash: hash))
@@ -98,7 +101,7 @@ public struct DownloadCache: Sendable {
                 open(path.cString, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0o600)
             }
             guard let descriptor else { continue }
-            let file: File = File(owning: descriptor, name: path.description)
+            let file = File(owning: descriptor, name: path.description)
             try file.passToOwner(of: path.parent)
             try file.lock()
             // Whoever held the lock may have renamed or removed the file.

@@ -13,7 +13,7 @@ extension DownloadCache {
     package func checkWritable() throws {
         try entriesFolder.createFolder()
         let probe: LocalPath = entriesFolder / [UInt8].random(count: 8).hex
-        let file: File = try File(probe, flags: O_WRONLY | O_CREAT | O_EXCL)
+        let file = try File(probe, flags: O_WRONLY | O_CREAT | O_EXCL)
         try probe.remove()
         try file.write([0])
     }

@@ -8,7 +8,9 @@ package struct Migration: Sendable {
     package let postgres: String
 
     package init(_ name: String, sqlite: String, postgres: String = "") {
-        (self.name, self.sqlite, self.postgres) = (name, sqlite, postgres)
+        self.name = name
+        self.sqlite = sqlite
+        self.postgres = postgres
     }
 
     package static func pending(_ migrations: [Migration], after applied: Set<String>) throws -> [Migration] {

@@ -22,7 +22,10 @@ package struct ColumnNames: Sendable {
     /// A page looks up a thousand columns, and Swift's own hashing was a tenth of its time.
     private let hashes: [UInt64]
 
-    package init(_ names: [String]) { (self.names, hashes) = (names, names.map { ColumnNames.hash($0.utf8) }) }
+    package init(_ names: [String]) {
+        self.names = names
+        hashes = names.map { ColumnNames.hash($0.utf8) }
+    }
 
     func index(of name: StaticString) -> Int? { hashes.firstIndex(of: name.withUTF8Buffer(ColumnNames.hash)) }
 
@@ -38,7 +41,10 @@ package struct Row: Sendable {
     let columns: ColumnNames
     let values: [SQLValue]
 
-    package init(columns: ColumnNames, values: [SQLValue]) { (self.columns, self.values) = (columns, values) }
+    package init(columns: ColumnNames, values: [SQLValue]) {
+        self.columns = columns
+        self.values = values
+    }
 
     package var textBytes: Int {
         values.reduce(0) { sum, value in if case .text(let text) = value { sum + text.utf8.count } else { sum } }
@@ -66,7 +72,7 @@ package struct Row: Sendable {
     func unexpected(in column: String) -> Problem {
         Problem(
             .damaged, "The library's database holds an unexpected value in '\(column)'.",
-            hint: "Run `whistle check`, and `whistle restore` a backup if it finds damage.")
+            advice: "Run \(command: "whistle check"), and \(command: "whistle restore") a backup if it finds damage.")
     }
 }
 

@@ -60,7 +60,7 @@ package struct RowCopy: Sendable {
     /// The count and the hash of each table's rows.
     package func fingerprints(of source: any Transaction) throws -> [String: (rows: Int, hash: String)] {
         try tables.reduce(into: [:]) { prints, table in
-            let digest: Digest = try Digest()
+            let digest = try Digest()
             var count: Int = 0
             try scan(table, in: source) { rows in
                 count += rows.count
@@ -81,7 +81,8 @@ package struct RowCopy: Sendable {
 
     /// In the order of the key, a few hundred rows at a time.
     private func scan(_ table: Table, in source: any Transaction, visit: ([[SQLValue]]) throws -> Void) throws {
-        let (key, places): (SQL, [Int]) = (names(table.key), table.key.compactMap(table.columns.firstIndex))
+        let key: SQL = names(table.key)
+        let places: [Int] = table.key.compactMap(table.columns.firstIndex)
         var rest: SQL = ""
         while true {
             let query: SQL =

@@ -85,7 +85,8 @@ final class SQLiteConnection: Transaction {
         for (index, value) in sql.parameters.enumerated() {
             try bind(value, at: Int32(index + 1), in: statement.handle)
         }
-        var (rows, bytes): ([Row], Int) = ([], 0)
+        var rows: [Row] = []
+        var bytes: Int = 0
         while case let result = sqlite3_step(statement.handle), result != SQLITE_DONE {
             if result != SQLITE_ROW { try check(result) }
             let values: [SQLValue] = (0..<sqlite3_column_count(statement.handle)).map {
@@ -143,7 +144,7 @@ final class SQLiteConnection: Transaction {
         try check(sqlite3_prepare_v2(handle, text, -1, &made, nil))
         guard let made else { throw Problem(.system, "An empty statement was run.", hint: "Please report this.") }
         let names: [String] = (0..<sqlite3_column_count(made)).map { String(cString: sqlite3_column_name(made, $0)) }
-        let statement: Statement = Statement(handle: made, columns: ColumnNames(names))
+        let statement = Statement(handle: made, columns: ColumnNames(names))
         statements[text] = statement
         return statement
     }
@@ -192,8 +193,8 @@ final class SQLiteConnection: Transaction {
         case SQLITE_CORRUPT, SQLITE_NOTADB:
             throw Problem(
                 .damaged, message,
-                hint:
-                    "Bring back a backup with `whistle restore`, or salvage it with `sqlite3 FILE .recover`. The recordings are untouched."
+                advice:
+                    "Bring back a backup with \(command: "whistle restore"), or salvage it with \(command: "sqlite3 FILE .recover"). The recordings are untouched."
             )
         default:
             throw Problem(.system, message, hint: "Check the folder's permissions and the free space on its disk.")

@@ -20,12 +20,14 @@ package final class SQLiteDatabase: Database {
         let path: LocalPath? = try path?.absolute()
         func open() throws -> SQLiteConnection {
             try path?.makeFile()
-            let connection: SQLiteConnection = try SQLiteConnection(path ?? ":memory:", creating: true)
+            let connection = try SQLiteConnection(path ?? ":memory:", creating: true)
             try SQLiteDatabase.migrate(connection, through: migrations)
             return connection
         }
         let connection: SQLiteConnection = try reserve?.spentIfNeeded(on: open) ?? open()
-        (self.path, self.reserve, writer) = (path, reserve, Locked(connection))
+        self.path = path
+        self.reserve = reserve
+        writer = Locked(connection)
         walIndex = try connection.walIndex()
         identities = try SQLiteDatabase.identities(at: path)
         reserve?.holdIfThereIsRoom()
@@ -124,7 +126,7 @@ package final class SQLiteDatabase: Database {
     }
 
     private static func reader(of path: LocalPath) throws -> SQLiteConnection {
-        let connection: SQLiteConnection = try SQLiteConnection(path, creating: false)
+        let connection = try SQLiteConnection(path, creating: false)
         try connection.run(script: "PRAGMA query_only = ON")
         return connection
     }

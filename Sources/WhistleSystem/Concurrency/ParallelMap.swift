@@ -22,7 +22,9 @@ package final class ParallelMap<Output: Sendable>: Sendable {
         _ items: [Input], width: Int = processorCount, lookahead: Int, keepsOrder: Bool = true,
         transform: @escaping @Sendable (Input) -> Output
     ) {
-        (count, self.width, self.keepsOrder) = (items.count, width, keepsOrder)
+        count = items.count
+        self.width = width
+        self.keepsOrder = keepsOrder
         for _ in 0..<lookahead { vacancies.signal() }
         for _ in 0..<width {
             startThread(in: workers) { [self] in

@@ -4,7 +4,7 @@ import Glibc
 /// Runs blocking work off Swift's cooperative pool, passing on the task's cancellation.
 package func offload<Value: Sendable>(_ work: @escaping @Sendable (Cancellation) throws -> Value) async throws -> Value
 {
-    let cancellation: Cancellation = Cancellation()
+    let cancellation = Cancellation()
     return try await withTaskCancellationHandler {
         try await withCheckedThrowingContinuation { continuation in
             startThread { continuation.resume(with: Result { try work(cancellation) }) }
@@ -22,7 +22,8 @@ package func startThread(in group: DispatchGroup? = nil, _ work: @escaping @Send
             work()
             group?.leave()
         })
-    var (thread, attributes): (pthread_t, pthread_attr_t) = (pthread_t(), pthread_attr_t())
+    var thread: pthread_t = pthread_t()
+    var attributes: pthread_attr_t = pthread_attr_t()
     pthread_attr_init(&attributes)
     defer { pthread_attr_destroy(&attributes) }
     pthread_attr_setdetachstate(&attributes, Int32(PTHREAD_CREATE_DETACHED))

@@ -74,7 +74,8 @@ package final class WorkPool: Sendable {
             let ends: Bool = state.withLock { state in
                 // Work may have come between the timeout and the lock.
                 guard wakeUp.wait(timeout: .now()) == .timedOut else { return false }
-                (state.idle, state.threads) = (state.idle - 1, state.threads - 1)
+                state.idle = state.idle - 1
+                state.threads = state.threads - 1
                 return true
             }
             if ends { return nil }

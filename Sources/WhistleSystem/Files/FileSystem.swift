@@ -54,7 +54,7 @@ extension LocalPath {
             errno = 0
             guard let entry: UnsafeMutablePointer<dirent> = readdir(folder) else { break }
             let start: UnsafeRawPointer = UnsafeRawPointer(entry) + (MemoryLayout<dirent>.offset(of: \.d_name) ?? 0)
-            let name: LocalPath = LocalPath(cString: start.assumingMemoryBound(to: CChar.self))
+            let name = LocalPath(cString: start.assumingMemoryBound(to: CChar.self))
             if name != "." && name != ".." { names.append(name) }
         }
         let number: Int32 = errno

@@ -3,7 +3,7 @@ extension String {
     /// like an option. Nil when nothing is left.
     package var safeFileName: String? {
         let isUnsafe: (Unicode.Scalar) -> Bool = { "/\\:*?\"<>|".unicodeScalars.contains($0) || $0.steersTerminal }
-        let replaced: String = String(UnicodeScalarView(composed.unicodeScalars.map { isUnsafe($0) ? "_" : $0 }))
+        let replaced = String(UnicodeScalarView(composed.unicodeScalars.map { isUnsafe($0) ? "_" : $0 }))
         var room: Int = 120
         var kept: Substring = Substring(replaced.unicodeScalars.drop(while: ".-~ ".unicodeScalars.contains)).prefix {
             room -= $0.utf8.count

@@ -30,7 +30,8 @@ package func writeZip(of entries: [(name: String, date: Date, open: () throws ->
     try require(calls.archive_write_set_options(archive, "zip:compression=store"))
     try require(calls.archive_write_open_fd(archive, target.descriptor))
     for (name, date, open) in entries {
-        let (file, entry): (File, OpaquePointer?) = (try open(), calls.archive_entry_new())
+        let file: File = try open()
+        let entry: OpaquePointer? = calls.archive_entry_new()
         defer { calls.archive_entry_free(entry) }
         calls.archive_entry_set_pathname(entry, name)
         calls.archive_entry_set_mode(entry, S_IFREG | 0o644)

@@ -7,16 +7,16 @@ package enum JSON {
     }
 
     package static func bytes(_ value: some Encodable) throws -> [UInt8] {
-        let encoder: JSONEncoder = JSONEncoder()
+        let encoder = JSONEncoder()
         encoder.outputFormatting = [.sortedKeys, .withoutEscapingSlashes]
         encoder.dateEncodingStrategy = .custom { date, encoder in try date.isoText.encode(to: encoder) }
         return Array(try encoder.encode(value))
     }
 
     package static func decode<Value: Decodable>(_ type: Value.Type = Value.self, from text: String) throws -> Value {
-        let decoder: JSONDecoder = JSONDecoder()
+        let decoder = JSONDecoder()
         decoder.dateDecodingStrategy = .custom { decoder in
-            let text: String = try String(from: decoder)
+            let text = try String(from: decoder)
             guard let date: Date = Date(yearFirst: text) else {
                 throw Problem(.invalidInput, "'\(text)' is not a date.", hint: "Write it as 2026-03-01T09:30:00Z.")
             }

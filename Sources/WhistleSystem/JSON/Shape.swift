@@ -6,7 +6,10 @@ package indirect enum Shape: Equatable, Sendable {
         package let name: String
         package let shape: Shape
 
-        package init(_ name: String, _ shape: Shape) { (self.name, self.shape) = (name, shape) }
+        package init(_ name: String, _ shape: Shape) {
+            self.name = name
+            self.shape = shape
+        }
     }
 
     case text

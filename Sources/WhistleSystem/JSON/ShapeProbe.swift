@@ -30,8 +30,8 @@ private func probe<Value: Decodable>(_ type: Value.Type) throws -> (shape: Shape
         let names: [String]? = (type as? any ListedSet.Type)?.all.map(\.description)
         return (names.map(Shape.choice) ?? .text, specimen)
     }
-    let recorder: Recorder = Recorder(choices: (type as? any WithWiderChoices.Type)?.choices ?? [:])
-    let specimen: Value = try Value(from: recorder)
+    let recorder = Recorder(choices: (type as? any WithWiderChoices.Type)?.choices ?? [:])
+    let specimen = try Value(from: recorder)
     // "WhistleKit.Page<WhistleKit.Whistle>" is PageWhistle.
     let words: [Substring] = String(reflecting: type).split { "<>, ".contains($0) }.flatMap {
         $0.split(separator: ".").dropFirst()

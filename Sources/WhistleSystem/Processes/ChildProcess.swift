@@ -15,7 +15,7 @@ package final class ChildProcess {
         environment: [String: String]? = nil
     ) throws {
         let detached: Bool = detached && !ChildProcess.keepsChildrenInGroup.withLock { $0 }
-        let nowhere: File = try File("/dev/null", flags: O_RDWR)
+        let nowhere = try File("/dev/null", flags: O_RDWR)
         // Copies with high numbers, so that placing one never overwrites another's source.
         let sources: [Int32: File] = try files.merging([0: nowhere, 1: nowhere, 2: nowhere]) { given, _ in given }
             .mapValues {
@@ -93,7 +93,8 @@ package final class ChildProcess {
             let line: [UInt8] = (try? File(folder / "stat").bytes(at: 0, count: 1000)) ?? []
             return (String(decoding: line, as: UTF8.self).split(separator: ")").last ?? "").split(separator: " ")
         }
-        var (ticks, isWaiting): (Int, Bool) = (0, false)
+        var ticks: Int = 0
+        var isWaiting: Bool = false
         for name in try LocalPath("/proc").entries() where Int(name.name) != nil {
             let numbers: [Int] = fields(in: "/proc" / name).map { Int($0) ?? 0 }
             guard numbers.count > 14, numbers[2] == identifier else { continue }

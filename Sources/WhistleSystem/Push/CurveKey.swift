@@ -26,9 +26,11 @@ package final class CurveKey: @unchecked Sendable {
 
     private init(owning key: OpaquePointer?) throws {
         guard let key else { throw Problem.openSSL }
-        var (point, length): ([UInt8], Int) = (Array(repeating: 0, count: 65), 0)
+        var point: [UInt8] = Array(repeating: 0, count: 65)
+        var length: Int = 0
         let result: Int32 = EVP_PKEY_get_octet_string_param(key, "encoded-pub-key", &point, 65, &length)
-        (self.key, publicKey) = (key, point)
+        self.key = key
+        publicKey = point
         try requireOpenSSL(result)
     }
 
@@ -48,7 +50,8 @@ package final class CurveKey: @unchecked Sendable {
 
     /// The secret that ECDH shares with the holder of another key; nil if that is not a point on the curve.
     package func secret(sharedWith point: [UInt8]) throws -> [UInt8]? {
-        let (peer, context): (OpaquePointer?, OpaquePointer?) = (EVP_PKEY_new(), EVP_PKEY_CTX_new(key, nil))
+        let peer: OpaquePointer? = EVP_PKEY_new()
+        let context: OpaquePointer? = EVP_PKEY_CTX_new(key, nil)
         defer {
             EVP_PKEY_free(peer)
             EVP_PKEY_CTX_free(context)
@@ -58,7 +61,8 @@ package final class CurveKey: @unchecked Sendable {
         guard point.count == 65, point[0] == 4, EVP_PKEY_set1_encoded_public_key(peer, point, 65) > 0,
             EVP_PKEY_derive_set_peer(context, peer) > 0
         else { return nil }
-        var (secret, length): ([UInt8], Int) = (Array(repeating: 0, count: 32), 32)
+        var secret: [UInt8] = Array(repeating: 0, count: 32)
+        var length: Int = 32
         try requireOpenSSL(EVP_PKEY_derive(context, &secret, &length))
         return secret
     }
@@ -67,7 +71,8 @@ package final class CurveKey: @unchecked Sendable {
     package func signature(of text: String) throws -> [UInt8] {
         guard let context: OpaquePointer = EVP_MD_CTX_new() else { throw Problem.openSSL }
         defer { EVP_MD_CTX_free(context) }
-        var (der, length): ([UInt8], Int) = (Array(repeating: 0, count: 80), 80)
+        var der: [UInt8] = Array(repeating: 0, count: 80)
+        var length: Int = 80
         try requireOpenSSL(
             EVP_DigestSignInit(context, nil, EVP_sha256(), nil, key),
             EVP_DigestSign(context, &der, &length, text, text.utf8.count))

@@ -14,7 +14,8 @@ package struct SealHeader: Sendable {
     package let bytes: [UInt8]
 
     init(_ content: Content, key: SealKey) {
-        (salt, check) = (key.salt, key.check)
+        salt = key.salt
+        check = key.check
         bytes = SealHeader.magic + [SealHeader.version, content.rawValue] + salt + check
     }
 
@@ -28,7 +29,9 @@ package struct SealHeader: Sendable {
                 .newerLibrary, "The seal on \(name) is of version \(start[6]), or has been altered.",
                 hint: "Upgrade Whistle to open it.")
         }
-        (salt, check, bytes) = (Array(start[8..<24]), Array(start[24..<40]), Array(start[..<SealHeader.length]))
+        salt = Array(start[8..<24])
+        check = Array(start[24..<40])
+        bytes = Array(start[..<SealHeader.length])
     }
 
     package static func begins(_ start: [UInt8]) -> Bool { start.starts(with: magic) }

@@ -29,7 +29,9 @@ package final class SealKey: Sendable {
             crypto_kdf_derive_from_key(&bytes, length, number, "whistle1", root)
             return bytes
         }
-        (self.salt, check, secret) = (salt, derived(1, length: 16), derived(2, length: 32))
+        self.salt = salt
+        check = derived(1, length: 16)
+        secret = derived(2, length: 32)
     }
 
     package func fits(_ header: SealHeader) -> Bool { header.salt == salt && header.check == check }

@@ -24,7 +24,7 @@ extension SealKey {
 
     /// Returns the SHA-256 of what was sealed.
     package func seal(audio: File, into target: File, _ cancellation: Cancellation) throws -> String {
-        let digest: Digest = try Digest()
+        let digest = try Digest()
         let source: Source = { offset, count in
             try cancellation.check()
             let chunk: [UInt8] = try audio.bytes(at: offset, count: count)
@@ -37,7 +37,7 @@ extension SealKey {
 
     /// Returns the SHA-256 of what came out. After a failure, what is in `target` must not be used.
     package func open(audio: File, into target: File, name: String, _ cancellation: Cancellation) throws -> String {
-        let digest: Digest = try Digest()
+        let digest = try Digest()
         try open(.audio, name: name, from: audio.bytes) { chunk in
             try cancellation.check()
             try chunk.withUnsafeBytes(digest.add)
@@ -48,7 +48,8 @@ extension SealKey {
 
     private func seal(_ content: SealHeader.Content, from read: Source, to write: ([UInt8]) throws -> Void) throws {
         let header: [UInt8] = SealHeader(content, key: self).bytes
-        var (state, nonce): (State, [UInt8]) = (State(), Array(repeating: 0, count: SealKey.nonceLength))
+        var state = State()
+        var nonce: [UInt8] = Array(repeating: 0, count: SealKey.nonceLength)
         crypto_secretstream_xchacha20poly1305_init_push(&state, &nonce, secret)
         try write(header + nonce)
         for offset in stride(from: 0, to: Int.max, by: SealKey.chunkLength) {
@@ -67,7 +68,7 @@ extension SealKey {
     ) throws {
         let start: [UInt8] = try read(0, SealHeader.length + SealKey.nonceLength)
         let header: [UInt8] = try SealHeader(reading: start, as: content, name: name).bytes
-        var state: State = State()
+        var state = State()
         guard start.count == header.count + SealKey.nonceLength,
             crypto_secretstream_xchacha20poly1305_init_pull(&state, Array(start[header.count...]), secret) == 0
         else { throw Problem.altered(name) }
@@ -75,9 +76,8 @@ extension SealKey {
         for offset in stride(from: start.count, to: Int.max, by: step) {
             let sealed: [UInt8] = try read(offset, step)
             let isLast: Bool = sealed.count < step
-            var (plain, tag): ([UInt8], UInt8) = (
-                Array(repeating: 0, count: max(0, sealed.count - SealKey.overhead)), 0
-            )
+            var plain: [UInt8] = Array(repeating: 0, count: max(0, sealed.count - SealKey.overhead))
+            var tag: UInt8 = 0
             guard
                 crypto_secretstream_xchacha20poly1305_pull(
                     &state, &plain, nil, &tag, sealed, UInt64(sealed.count), header, UInt64(header.count)) == 0,

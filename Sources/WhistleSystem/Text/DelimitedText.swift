@@ -7,10 +7,14 @@ package struct DelimitedText {
     package private(set) var isTooLarge: Bool = false
 
     /// The first two are a spreadsheet's own.
-    package static let (mostColumns, mostRows, mostCells): (Int, Int, Int) = (16_384, 1_048_576, 30_000_000)
+    package static let mostColumns: Int = 16_384
+    package static let mostRows: Int = 1_048_576
+    package static let mostCells: Int = 30_000_000
 
     package init(_ text: [Unicode.Scalar], separator: Unicode.Scalar, mostRows: Int = .max) {
-        var (place, row, cells): (Int, [String], Int) = (0, [], 0)
+        var place: Int = 0
+        var row: [String] = []
+        var cells: Int = 0
         func endsCell(_ index: Int) -> Bool {
             index == text.count || text[index] == separator || text[index] == "\n" || text[index] == "\r"
         }
@@ -27,7 +31,8 @@ package struct DelimitedText {
             if case let opening = pastSpaces(place), opening < text.count, text[opening] == "\"" {
                 let (quoted, end): (String, Int?) = DelimitedText.quoted(in: text, from: opening + 1)
                 if let end, endsCell(pastSpaces(end)) {
-                    (cell, place) = (quoted, pastSpaces(end))
+                    cell = quoted
+                    place = pastSpaces(end)
                 } else if end == nil || quoted.unicodeScalars.contains("\n") {
                     unclosedRow = unclosedRow ?? rows.count
                 }
@@ -46,7 +51,8 @@ package struct DelimitedText {
 
     /// A quoted cell's text, with plain line ends, and the index after its closing quote.
     private static func quoted(in text: [Unicode.Scalar], from start: Int) -> (String, end: Int?) {
-        var (cell, place): (String.UnicodeScalarView, Int) = (.init(), start)
+        var cell: String.UnicodeScalarView = .init()
+        var place: Int = start
         while place < text.count {
             let isPair: Bool = text[place...].starts(with: ["\"", "\""]) || text[place...].starts(with: ["\r", "\n"])
             if text[place] == "\"", !isPair { return (String(cell), place + 1) }

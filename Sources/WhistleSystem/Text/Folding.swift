@@ -19,7 +19,7 @@ extension String {
     /// The folded letters and digits alone, for telling whether two names are the same.
     package var comparisonKey: String {
         let folded: String = folded
-        let kept: String = String(String.UnicodeScalarView(folded.unicodeScalars.filter(\.isPartOfWord)))
+        let kept = String(String.UnicodeScalarView(folded.unicodeScalars.filter(\.isPartOfWord)))
         return kept.isEmpty ? folded.trimmed : kept
     }
 

@@ -74,7 +74,7 @@ extension Double {
 
 extension Int {
     package func padded(to width: Int) -> String {
-        let digits: String = String(self)
+        let digits = String(self)
         return String(repeating: "0", count: Swift.max(0, width - digits.count)) + digits
     }
 }

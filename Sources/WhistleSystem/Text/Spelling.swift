@@ -1,8 +1,12 @@
 /// Help for someone who mistyped one of a few known words.
 package enum Spelling {
     /// "Did you mean …?" when a choice is close, and otherwise the fallback.
-    package static func hint(for typed: String, among choices: [String], otherwise fallback: String) -> String {
-        closest(to: typed, among: choices).map { "Did you mean '\($0)'?" } ?? fallback
+    package static func hint<Hint: ExpressibleByStringLiteral>(
+        for typed: String, among choices: [String], otherwise fallback: Hint
+    )
+        -> Hint where Hint.StringLiteralType == String
+    {
+        closest(to: typed, among: choices).map { Hint(stringLiteral: "Did you mean '\($0)'?") } ?? fallback
     }
 
     /// "a, b or c".

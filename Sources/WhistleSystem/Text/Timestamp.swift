@@ -50,7 +50,7 @@ extension Date {
 
     /// `utcOffset` is another clock's, in minutes east of Greenwich.
     package init?(yearFirst text: String, utcOffset: Int?) {
-        var reader: DateReader = DateReader(rest: Substring(text.trimmed), utcOffset: utcOffset)
+        var reader = DateReader(rest: Substring(text.trimmed), utcOffset: utcOffset)
         guard let milliseconds: Int = reader.read() else { return nil }
         self.init(milliseconds: milliseconds)
     }

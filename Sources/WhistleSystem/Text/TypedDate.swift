@@ -3,6 +3,8 @@ import FoundationEssentials
 /// The order of the numbers in a date such as 01/02/03.
 public struct DateOrder: OpenSet, ListedSet {
     public let rawValue: String
+
+    /// Wraps a name, even one that only a later version knows.
     public init(rawValue: String) { self.rawValue = rawValue }
 
     public static let dayFirst: DateOrder = DateOrder(rawValue: "dmy")
@@ -72,12 +74,18 @@ package enum TypedDate {
     /// The first and last moments of the year, month or day that the text names, or the one moment if it has a time.
     package static func period(_ text: String) -> ClosedRange<Date>? {
         guard let moment: Date = Date(yearFirst: text) else { return nil }
-        let day: String = String(moment.localText.prefix(10))
+        let day = String(moment.localText.prefix(10))
         let (first, lasts): (String, [String])
         switch (text.split { !$0.isNumber }.count, text.count(where: \.isNumber)) {
-        case (1, 4): (first, lasts) = (day, [day.prefix(4) + "-12-31"])
-        case (2, ...6), (1, 6): (first, lasts) = (day, (28...31).reversed().map { "\(day.prefix(7))-\($0)" })
-        case (...3, ...8): (first, lasts) = (day, [day])
+        case (1, 4):
+            first = day
+            lasts = [day.prefix(4) + "-12-31"]
+        case (2, ...6), (1, 6):
+            first = day
+            lasts = (28...31).reversed().map { "\(day.prefix(7))-\($0)" }
+        case (...3, ...8):
+            first = day
+            lasts = [day]
         default: return moment...moment
         }
         guard let start: Date = Date(yearFirst: first + " 00:00"),

@@ -20,8 +20,9 @@ extension Command {
         operands: [Operand("FOLDER", completing: .folders)], options: [.keep, .verify],
         examples: ["backup /mnt/usb/whistle", "backup /mnt/usb/whistle --keep 30"]
     ) { session in
-        var request: Backup = Backup(to: session.input.operands[0].path)
-        (request.keep, request.verifies) = (try session.input.count(.keep), session.input.has(.verify))
+        var request = Backup(to: session.input.operands[0].path)
+        request.keep = try session.input.count(.keep)
+        request.verifies = session.input.has(.verify)
         let library: Library = try await session.hostsLibrary(ifMissing: .fail)
         let report: Backup.Report = try await Interruption.cancelling { [request] in
             try await library.backUp(request, progress: session.console.showCount)
@@ -38,7 +39,7 @@ extension Command {
             throw Problem(
                 .damaged,
                 "The snapshot lacks \(counted(report.snapshot.missing.count, "recording")) that the library has lost or damaged.",
-                hint: "`whistle check` says which, and how to mend them. Then back up again.")
+                advice: "\(command: "whistle check") says which, and how to mend them. Then back up again.")
         }
     }
 
@@ -62,7 +63,7 @@ extension Command {
         examples: ["restore /mnt/usb/whistle --library ~/restored", "restore /mnt/usb/whistle --dry-run"]
     ) { session in
         let input: Input = session.input
-        var request: Restore = Restore(
+        var request = Restore(
             into: input.has(.onlyVerify) ? nil : try session.hostsFolder() ?? Library.defaultFolder)
         request.snapshot = input.text(.snapshot)
         request.allowsDamage = input.has(.partial)
@@ -73,7 +74,7 @@ extension Command {
         }
         let library: String? = try request.library?.absolute().description
         try session.console.show(
-            Extended(report, ["library": library]),
+            JSONWithExtraKeys(report, ["library": library]),
             [
                 "\(library == nil ? "Checked" : "Restored") snapshot \(report.snapshot.id, .cyan)\(library.map { " to " + (request.stores.database == nil ? $0 : "WHISTLE_DATABASE") } ?? ""): \(report.snapshot.contents)."
             ])

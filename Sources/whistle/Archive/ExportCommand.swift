@@ -23,8 +23,9 @@ extension Command {
             "list --path demos --all | whistle export demos-only -",
         ]
     ) { session in
-        let (input, console): (Input, Console) = (session.input, session.console)
-        var request: Export = Export(to: input.operands[0].path, format: try input.choice(.asFormat) ?? .json)
+        let input: Input = session.input
+        let console: Console = session.console
+        var request = Export(to: input.operands[0].path, format: try input.choice(.asFormat) ?? .json)
         let library: any WhistleService = try await session.library()
         request.overwrites = input.has(.replace)
         if input.operands.count > 1 { request.selection = try await session.ids(after: 1, library.whistleID) }
@@ -38,7 +39,7 @@ extension Command {
         let summary: Export.Summary = try await library.export(request) { step in
             done += 1
             if let problem: Problem = step.error { return console.report(problem) }
-            try console.show(Extended(nil, ["id": step.id, "path": step.path]), [])
+            try console.show(JSONWithExtraKeys(nil, ["id": step.id, "path": step.path]), [])
             console.status("\(counted(done, "whistle")) so far…")
         }
         let things: String = "\(counted(summary.whistles, "whistle")) and \(counted(summary.suggestions, "suggestion"))"

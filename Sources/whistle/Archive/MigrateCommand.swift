@@ -42,7 +42,7 @@ extension Command {
         guard report.damaged.isEmpty else {
             throw Problem(
                 .damaged, "It lacks \(counted(report.damaged.count, "damaged recording")).",
-                hint: "`whistle check` names their whistles.")
+                advice: "\(command: "whistle check") names their whistles.")
         }
     }
 }

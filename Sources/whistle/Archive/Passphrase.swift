@@ -38,7 +38,7 @@ extension Session {
     func vaultForSealing(in library: any WhistleService) async throws -> Vault {
         if let vault: Vault = try await vault(for: library, asking: nil) { return vault }
         guard let passphrase: String = try await askUnseen("Passphrase:") else { throw Problem.noPassphrase }
-        let vault: Vault = Vault(library, passphrase: passphrase)
+        let vault = Vault(library, passphrase: passphrase)
         guard try await vault.isNew else { return vault }
         try vault.checkStrength()
         console.note("If you lose this passphrase, nobody can open what it seals.")

@@ -19,7 +19,7 @@ extension Command {
         options: [.isPrivate],
         examples: ["channels create jazz", "channels create family --private"]
     ) { session in
-        let request: CreateChannel = CreateChannel(
+        let request = CreateChannel(
             session.input.operands[0].text, isPrivate: session.input.has(.isPrivate))
         let channel: Channel = try await session.library(ifMissing: .create).perform(request)
         let audience: String =
@@ -54,9 +54,8 @@ extension Command {
         details: "They must have let themselves be found: see `whistle findable`.",
         operands: [Operand("NAME"), Operand("USER", .oneOrMore)], examples: ["channels invite choir bo cy"]
     ) { session in
-        let (library, name): (any WhistleService, String) = (
-            try await session.library(), session.input.operands[0].text
-        )
+        let library: any WhistleService = try await session.library()
+        let name: String = session.input.operands[0].text
         try await session.forEach(Array(session.input.operands.dropFirst())) { user in
             let member: Channel.Member = try await library.perform(InviteToChannel(user.text, to: name))
             try session.console.show(
@@ -69,7 +68,8 @@ extension Command {
         name: "channels remove", summary: "Take someone out of your channel, or withdraw their invitation.",
         operands: [Operand("NAME"), Operand("USER")], examples: ["channels remove choir bo"]
     ) { session in
-        let (name, user): (String, String) = (session.input.operands[0].text, session.input.operands[1].text)
+        let name: String = session.input.operands[0].text
+        let user: String = session.input.operands[1].text
         let member: Channel.Member = try await session.library().perform(RemoveFromChannel(user, from: name))
         try session.console.show(
             member, ["\(member.name, .bold) is no longer \(member.standing == .invited ? "invited to" : "in") \(name)."]
@@ -81,7 +81,7 @@ extension Command {
         options: Option.paging,
         examples: ["channels members choir"]
     ) { session in
-        let table: Table = Table([
+        let table = Table([
             .init(title: "NAME", leastWidth: 16), .init(title: "IS"), .init(title: "SINCE", dropOrder: 1),
         ])
         try await session.list(ListMembers(of: session.input.operands[0].text), as: table, ifEmpty: "Nobody.") {
@@ -95,9 +95,8 @@ extension Command {
             "It says what will go and asks first. No recording is destroyed: its whistles become private to their owners.",
         operands: [Operand("NAME")], options: [.yes], examples: ["channels delete choir"]
     ) { session in
-        let (library, name): (any WhistleService, String) = (
-            try await session.library(), session.input.operands[0].text
-        )
+        let library: any WhistleService = try await session.library()
+        let name: String = session.input.operands[0].text
         if !session.input.has(.yes) {
             try await session.console.confirmDeleting(library.perform(DeleteChannel(name, dryRun: true)).losses)
         }
@@ -106,7 +105,7 @@ extension Command {
     }
 
     @Sendable private static func listChannels(_ session: Session) async throws {
-        let table: Table = Table([
+        let table = Table([
             .init(title: "NAME", leastWidth: 16), .init(title: "KIND"), .init(title: "YOU"),
             .init(title: "MEMBERS", alignsRight: true, dropOrder: 1),
             .init(title: "OWNER", leastWidth: 8, dropOrder: 2),

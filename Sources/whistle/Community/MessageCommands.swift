@@ -23,11 +23,11 @@ extension Command {
         name: "messages", summary: "Read a channel's messages and whistles, in order.", operands: [Operand("CHANNEL")],
         options: [.follow, .latest, .everyMessage], examples: ["messages choir", "messages choir --follow"]
     ) { session in
-        let (input, library): (Input, any WhistleService) = (session.input, try await session.library())
+        let input: Input = session.input
+        let library: any WhistleService = try await session.library()
         try input.forbid(.latest, with: .everyMessage)
-        let (name, wanted): (String, Int) = (
-            input.operands[0].text, try input.count(.latest) ?? (input.has(.everyMessage) ? .max : 50)
-        )
+        let name: String = input.operands[0].text
+        let wanted: Int = try input.count(.latest) ?? (input.has(.everyMessage) ? .max : 50)
         // First, so that nothing falls between the list and the watch.
         let start: String = try await library.perform(ListChanges(after: ListChanges.now)).next
         var latest: [Message] = []
@@ -55,9 +55,9 @@ extension Command {
     ) { session in
         let library: any WhistleService = try await session.library()
         let whistle: Whistle = try await library.whistle(session.input.operands[0].text)
-        var request: AddComment = AddComment(on: whistle.id, text: session.input.operands.dropFirst().first?.text)
+        var request = AddComment(on: whistle.id, text: session.input.operands.dropFirst().first?.text)
         if let path: LocalPath = session.input.path(.clip) {
-            var upload: Upload = Upload(path, details: WhistleChanges(visibility: .private))
+            var upload = Upload(path, details: WhistleChanges(visibility: .private))
             upload.identifies = false
             request.clip =
                 try await Argument(bytes: path.bytes).namesAFile()
@@ -84,7 +84,7 @@ extension Command {
         examples: ["unsay 3fa9"]
     ) { session in
         let library: any WhistleService = try await session.library()
-        let id: Message.ID = try Message.ID(
+        let id = try Message.ID(
             checked: .text(await library.perform(ResolveItemID(session.input.operands[0].text))))
         try session.console.show(await library.perform(DeleteMessage(id)), ["Deleted \(id, .cyan)."])
     }

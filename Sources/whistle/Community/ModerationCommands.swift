@@ -52,7 +52,7 @@ extension Command {
         operands: [Operand("NAME")],
         options: [.reason, .hideAll], examples: ["moderate ban spammer --hide-all"]
     ) { session in
-        let request: Ban = Ban(
+        let request = Ban(
             session.input.operands[0].text, reason: session.input.text(.reason), hideAll: session.input.has(.hideAll))
         try session.show(await session.library().perform(request))
     }
@@ -70,7 +70,7 @@ extension Command {
         options: Option.paging,
         examples: ["moderate abandoned"]
     ) { session in
-        let table: Table = Table([
+        let table = Table([
             .init(title: "ID"), .init(title: "TITLE", leastWidth: 20), .init(title: "GUESSES", alignsRight: true),
             .init(title: "OWNER", leastWidth: 8, dropOrder: 1),
         ])
@@ -95,7 +95,7 @@ extension Command {
         options: [.standing] + Option.paging,
         examples: ["moderate log", "moderate log --standing"]
     ) { session in
-        let table: Table = Table([
+        let table = Table([
             .init(title: "WHEN", dropOrder: 2), .init(title: "WHAT", leastWidth: 48),
             .init(title: "WHY", leastWidth: 12, dropOrder: 1),
         ])

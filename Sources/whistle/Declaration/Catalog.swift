@@ -61,8 +61,9 @@ enum Catalog {
         ]
         throw Problem(
             .usage, "There is no command '\(name)'.",
-            hint: habits[name].map { "Did you mean '\($0)'?" }
-                ?? Spelling.hint(for: name, among: commands.map(\.name), otherwise: "`whistle help` lists them."))
+            advice: habits[name].map { "Did you mean '\($0)'?" }
+                ?? Spelling.hint(
+                    for: name, among: commands.map(\.name), otherwise: "\(command: "whistle help") lists them."))
     }
 }
 

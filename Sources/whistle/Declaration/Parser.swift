@@ -30,7 +30,7 @@ struct Parser {
     private var values: [String: [Argument]] = [:]
 
     static func parse(_ arguments: [Argument]) throws -> Outcome {
-        var parser: Parser = Parser(rest: arguments[...])
+        var parser = Parser(rest: arguments[...])
         var optionsHaveEnded: Bool = false
         while let argument: Argument = parser.rest.popFirst() {
             if optionsHaveEnded || !argument.looksLikeOption {
@@ -66,7 +66,7 @@ struct Parser {
     private mutating func take(option argument: Argument) throws {
         let parts: [ArraySlice<UInt8>] = argument.bytes.split(
             separator: UInt8(ascii: "="), maxSplits: 1, omittingEmptySubsequences: false)
-        let spelling: String = String(decoding: parts[0], as: UTF8.self)
+        let spelling = String(decoding: parts[0], as: UTF8.self)
         let attached: Argument? = parts.dropFirst().first.map { Argument(bytes: Array($0)) }
         let known: [Option] = (command?.options ?? []) + Option.global
         guard let option: Option = known.first(where: { $0.spellings.contains(spelling) }) else {

@@ -23,7 +23,7 @@ struct DownloadPlan {
         } else if mayBeOriginal, wanted == ownName?.fileExtension || wanted == whistle.audio?.format {
             format = nil
         } else {
-            let named: OutputFormat = try OutputFormat(named: wanted)
+            let named = try OutputFormat(named: wanted)
             format = mayBeOriginal && named.fileExtension == whistle.audio?.format ? nil : named
         }
 
@@ -33,7 +33,8 @@ struct DownloadPlan {
             format?.fileExtension ?? ownName?.fileExtension.safeFileName ?? whistle.audio?.format ?? "audio"
         let isFree: Bool = taken.insert("\(stem).\(ending)".lowercased()).inserted
         let name: String = isFree ? "\(stem).\(ending)" : "\(stem) (\(whistle.id)).\(ending)"
-        target = output == "-" ? nil : isFolder ? (output ?? "") / name : output
+        let file: LocalPath? = isFolder ? (output ?? "") / name : output
+        target = output == "-" ? nil : file
     }
 
     static func isFolder(_ output: LocalPath?) throws -> Bool {

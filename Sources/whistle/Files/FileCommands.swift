@@ -37,7 +37,8 @@ extension Command {
         ]
     ) { session in
         let input: Input = session.input
-        let (format, part): (OutputFormat?, Range<Double>?) = try (input.format(), input.part())
+        let format: OutputFormat? = try input.format()
+        let part: Range<Double>? = try input.part()
         let library: any WhistleService = try await session.library(readingOffline: true)
         let typed: [String] = try await session.ids { $0 }
         if let output: LocalPath = input.path(.output), typed.count > 1 || input.operands[0].text == "-" {
@@ -47,7 +48,8 @@ extension Command {
                     .usage, "Several whistles cannot go into '\(output)'.", hint: "Name a folder, with a / at its end.")
             }
         }
-        var (taken, vault): (Set<String>, Vault?) = ([], nil)
+        var taken: Set<String> = []
+        var vault: Vault? = nil
         try await session.forEach(typed) { id in
             var whistle: Whistle = try await library.whistle(id)
             if whistle.sealed, let vault {
@@ -55,7 +57,7 @@ extension Command {
             } else if whistle.sealed {
                 (whistle, vault) = try await session.unsealed(whistle, in: library)
             }
-            let plan: DownloadPlan = try DownloadPlan(
+            let plan = try DownloadPlan(
                 whistle, output: input.path(.output), format: format, isPart: part != nil, taken: &taken)
             try await session.save(whistle, part: part, by: plan, from: library, vault: whistle.sealed ? vault : nil)
         }
@@ -72,8 +74,9 @@ extension Command {
             "convert memo.m4a chorus.mid --from 1:05 --to 1:30",
         ]
     ) { session in
-        let (input, target): (Input, LocalPath) = (session.input, session.input.operands[1].path)
-        var source: RecordingFile = RecordingFile(input.operands[0].path)
+        let input: Input = session.input
+        let target: LocalPath = session.input.operands[1].path
+        var source = RecordingFile(input.operands[0].path)
         guard target != "-" else {
             throw Problem(.usage, "convert cannot write to standard output.", hint: "Name a file.")
         }
@@ -82,7 +85,7 @@ extension Command {
         try format?.checkSuits(target)
         let warnings: [String]
         if case .notes(let format) = format {
-            let output: OutputFile = try OutputFile(target, overwriting: input.has(.force))
+            let output = try OutputFile(target, overwriting: input.has(.force))
             let heard: RecordingFile.Details = try await source.inspect()
             let bytes: [UInt8] = try format.contents(
                 for: heard.melody.notes.within(source.part), title: source.path.stem)
@@ -94,7 +97,8 @@ extension Command {
                 sampleRate: input.count(.rate),
                 channels: input.count(.channels), overwriting: input.has(.force))
         }
-        try session.console.show(Extended(nil, ["path": target.description, "warnings": warnings]), ["\(target)"])
+        try session.console.show(
+            JSONWithExtraKeys(nil, ["path": target.description, "warnings": warnings]), ["\(target)"])
         for warning in warnings { session.console.warn(warning) }
     }
 }
@@ -115,7 +119,7 @@ extension Session {
         let output: OutputFile? = try plan.target.map { try OutputFile($0, overwriting: input.has(.force)) }
         var wasCached: Bool = false
         func fetch(_ format: AudioFormat?) async throws -> DownloadedAudio {
-            let download: Download = Download(whistle.id, format: format)
+            let download = Download(whistle.id, format: format)
             let audio: DownloadedAudio =
                 if let vault { try await vault.download(download) } else { try await library.download(download) }
             wasCached = audio.wasCached
@@ -137,6 +141,6 @@ extension Session {
         guard let output, let target: LocalPath = plan.target else { return try console.print(bytesOf: file) }
         try output.write(file.copy)
         try console.show(
-            Extended(nil, ["id": whistle.id, "path": target.description, "cached": wasCached]), ["\(target)"])
+            JSONWithExtraKeys(nil, ["id": whistle.id, "path": target.description, "cached": wasCached]), ["\(target)"])
     }
 }

@@ -11,7 +11,7 @@ extension Command {
             "Run as root where the package is installed, it checks the service's site. Otherwise it checks your own library's.",
         options: [.systemRoot], examples: ["doctor"]
     ) { session in
-        let service: ServiceHome = try ServiceHome(root: session.input.path(.systemRoot)?.absolute() ?? "/")
+        let service = try ServiceHome(root: session.input.path(.systemRoot)?.absolute() ?? "/")
         let isService: Bool =
             try session.input.has(.systemRoot)
             || (geteuid() == 0 && !session.input.has(.library) && service.settingsPath.exists())
@@ -39,7 +39,9 @@ private struct Finding: Encodable {
     let remedy: String?
 
     init(_ check: String, _ message: String, unless isWell: Bool, _ remedy: String) {
-        (self.check, self.message, self.remedy) = (check, message, isWell ? nil : remedy)
+        self.check = check
+        self.message = message
+        self.remedy = isWell ? nil : remedy
     }
 
     static func ofSite(at url: ServerURL?, _ library: Library) throws -> [Finding] {
@@ -72,7 +74,7 @@ private struct Finding: Encodable {
         } catch let problem as Problem where problem.code == .unreachable {
             return [Finding("address", problem.message, unless: false, remedy)]
         }
-        let answers: Finding = Finding(
+        let answers = Finding(
             "address", "\(url) answers with HTTP \(ready.status).", unless: ready.status == 200,
             "A 502 means that the proxy cannot reach the server. For any other, see `journalctl -u whistle`.")
         guard url.isSecure, let connection: Connection = try? JSON.decode(from: seen.text) else { return [answers] }

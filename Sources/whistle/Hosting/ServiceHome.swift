@@ -18,12 +18,13 @@ struct ServiceHome {
 
     /// As the service would open it. One that is missing reads as empty, unless it is to be made.
     func library(as user: String = ServiceHome.user, creating: Bool) async throws -> Library {
-        let (settings, variables): (Settings, [String: String]) = try (settings(), variables())
+        let settings: Settings = try settings()
+        let variables: [String: String] = try variables()
         let named: String? = variables["WHISTLE_LIBRARY"] ?? settings.library
         let folder: LocalPath =
             named.map { $0.hasPrefix("~/") ? home / String($0.dropFirst(2)) : root / String($0.trimmingPrefix("/")) }
             ?? home / ".local/share/whistle"
-        var options: Library.Options = Library.Options()
+        var options = Library.Options()
         options.cache = DownloadCache(folder: home / ".cache/whistle")
         options.stores = try Stores(variables: variables)
         options.hosting = settings.server.hosting

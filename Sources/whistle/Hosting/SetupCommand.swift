@@ -26,23 +26,24 @@ extension Command {
         ],
         examples: ["setup", "setup --name 'Tuesday Choir' --address choir.example.org --admin ada --yes"]
     ) { session in
-        let (input, console): (Input, Console) = (session.input, session.console)
-        let service: ServiceHome = try ServiceHome(root: input.path(.systemRoot)?.absolute() ?? "/")
+        let input: Input = session.input
+        let console: Console = session.console
+        let service = try ServiceHome(root: input.path(.systemRoot)?.absolute() ?? "/")
         try service.requireReadyForSetup()
         guard !input.has(.library) else {
             throw Problem(
                 .usage, "setup uses the service's own library.",
-                hint: "Set `library` in \(service.settingsPath) instead.")
+                advice: "Set \(command: "library") in \(service.settingsPath) instead.")
         }
-        var invite: Invite = Invite()
+        var invite = Invite()
         invite.uses = try input.count(.uses) ?? 30
         try invite.requireWithinLimits()
         let keyboard: Keyboard? =
             input.has(.goAhead) || console.printsJSON || isatty(0) != 1 ? nil : try Keyboard.standardInput()
         let library: Library = try await service.library(creating: false)
-        let wishes: SetupPlan.Wishes = try await SetupInterview(session: session, keyboard: keyboard).wishes(
+        let answers: SetupPlan.Answers = try await SetupInterview(session: session, keyboard: keyboard).answers(
             for: service, library)
-        let plan: SetupPlan = try await SetupPlan(wishes, for: service, library: library)
+        let plan = try await SetupPlan(answers, for: service, library: library)
         for step in plan.steps where !console.printsJSON {
             try console.print(
                 ["- \(step.summary)"]
@@ -50,29 +51,31 @@ extension Command {
         }
         plan.warnings.forEach(console.warn)
         let changes: [String] = plan.steps.map(\.summary)
-        if input.has(.dryRun) { return try console.show(Extended(nil, ["changes": changes]), ["Nothing was changed."]) }
+        if input.has(.dryRun) {
+            return try console.show(JSONWithExtraKeys(nil, ["changes": changes]), ["Nothing was changed."])
+        }
         if let keyboard, try await keyboard.ask("Go ahead? [y/N]", on: console)?.lowercased().hasPrefix("y") != true {
             return console.note("Nothing was changed.")
         }
         for step in plan.steps { try await step.run() }
 
-        let host: Library = try await service.library(as: wishes.administrator, creating: true)
+        let host: Library = try await service.library(as: answers.administrator, creating: true)
         defer { host.settle() }
-        let login: String = try await wishes.url.description + host.perform(IssueLoginLink(for: host.user)).path
+        let login: String = try await answers.url.description + host.perform(IssueLoginLink(for: host.user)).path
         // A second run leaves an open invitation to do its work.
         let isWanted: Bool = try await host.all(ListInvitations()).isEmpty || input.has(.uses)
         let needsInvitation: Bool = try await host.perform(GetSitePolicy()).signUp != .closed && isWanted
-        let invitation: String? = needsInvitation ? try await wishes.url.description + host.perform(invite).path : nil
-        let trust: String? = wishes.url.isPublic ? nil : "http://\(wishes.url.host)/trust"
-        var lines: [Text] = ["", "The site is at \(wishes.url, .bold). `sudo whistle doctor` checks it."]
+        let invitation: String? = needsInvitation ? try await answers.url.description + host.perform(invite).path : nil
+        let trust: String? = answers.url.isPublic ? nil : "http://\(answers.url.host)/trust"
+        var lines: [Text] = ["", "The site is at \(answers.url, .bold). `sudo whistle doctor` checks it."]
         if let trust { lines.append("It has no public name, so each device must first open \(trust, .cyan)") }
         lines.append("Log in as \(host.user), once, within three days: \(login, .cyan)")
         if let invitation {
             lines.append("Invite up to \(invite.uses ?? 1) people, within two weeks: \(invitation, .cyan)")
         }
         try console.show(
-            Extended(
-                nil, ["changes": changes, "url": wishes.url, "login": login, "invitation": invitation, "trust": trust]),
+            JSONWithExtraKeys(
+                nil, ["changes": changes, "url": answers.url, "login": login, "invitation": invitation, "trust": trust]),
             lines)
         try invitation.map(console.showQRCode)
     }
@@ -81,17 +84,18 @@ extension Command {
 extension ServiceHome {
     fileprivate func requireReadyForSetup() throws {
         guard root != "/" || geteuid() == 0 else {
-            throw Problem(.forbidden, "Setting up a service needs root.", hint: "Run `sudo whistle setup`.")
+            throw Problem(
+                .forbidden, "Setting up a service needs root.", advice: "Run \(command: "sudo whistle setup").")
         }
         guard try home.exists(), try root != "/" || LocalPath("/run/systemd/system").exists() else {
             throw Problem(
                 .notFound, "This needs systemd, and Whistle's Debian package, which makes \(home).",
-                hint: "Install the package that scripts/package builds, or run `whistle serve` yourself.")
+                advice: "Install the package that scripts/package builds, or run \(command: "whistle serve") yourself.")
         }
         guard ChildProcess.find("caddy") != nil else {
             throw Problem(
                 .missingProgram, "HTTPS needs Caddy, which is not installed.",
-                hint: "Run `sudo apt install caddy` first.")
+                advice: "Run \(command: "sudo apt install caddy") first.")
         }
     }
 }
@@ -101,7 +105,7 @@ private struct SetupInterview {
     let session: Session
     let keyboard: Keyboard?
 
-    func wishes(for service: ServiceHome, _ library: Library) async throws -> SetupPlan.Wishes {
+    func answers(for service: ServiceHome, _ library: Library) async throws -> SetupPlan.Answers {
         let now: SitePolicy = try await library.perform(GetSitePolicy())
         let people: [Account] = try await library.all(ListUsers())
         var policy: ChangeSitePolicy = try session.input.policyChanges()
@@ -135,7 +139,7 @@ private struct SetupInterview {
         ) { text in
             text.hasPrefix("/") && text.allSatisfy { $0.isLetter || $0.isNumber || "/._-".contains($0) } ? text : nil
         }
-        return SetupPlan.Wishes(policy: policy, url: url, administrator: administrator, backupFolder: folder)
+        return SetupPlan.Answers(policy: policy, url: url, administrator: administrator, backupFolder: folder)
     }
 
     private func answer<Value>(_ option: Option, _ question: String, usually usual: String?, _ read: (String) -> Value?)

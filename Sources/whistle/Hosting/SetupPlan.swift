@@ -3,7 +3,7 @@ import WhistleKit
 
 /// What `setup` has to change to make a site, found by looking at what is there.
 struct SetupPlan {
-    struct Wishes {
+    struct Answers {
         var policy: ChangeSitePolicy
         var url: ServerURL
         var administrator: String
@@ -24,12 +24,12 @@ struct SetupPlan {
 
     private var isThisSystem: Bool { service.root == "/" }
 
-    init(_ wishes: Wishes, for service: ServiceHome, library: Library) async throws {
+    init(_ answers: Answers, for service: ServiceHome, library: Library) async throws {
         self.service = service
-        try planCaddy(for: wishes.url)
-        let needsRestart: Bool = try planSettings(for: wishes.url)
-        try await planLibrary(wishes, library)
-        try planBackup(to: wishes.backupFolder)
+        try planCaddy(for: answers.url)
+        let needsRestart: Bool = try planSettings(for: answers.url)
+        try await planLibrary(answers, library)
+        try planBackup(to: answers.backupFolder)
         guard isThisSystem else { return }
         let commands: [String] = [
             "daemon-reload", "enable whistle caddy whistle-backup.timer",
@@ -48,7 +48,8 @@ struct SetupPlan {
         let upstream: String =
             IPAddress(listen.host)?.isWildcard == true ? "127.0.0.1:\(listen.port)" : listen.description
         let site: SetupFile = SetupFile.caddySite(for: url, upstream: upstream, under: service.root)
-        let (caddyfile, line): (LocalPath, String) = (site.path.parent / "Caddyfile", "import \(site.path.name)")
+        let caddyfile: LocalPath = site.path.parent / "Caddyfile"
+        let line: String = "import \(site.path.name)"
         let before: String = try caddyfile.textIfPresent() ?? ""
         let isImported: Bool = before.lines.contains { $0.trimmed == line }
         if try site.state() == .current, isImported { return }
@@ -82,8 +83,10 @@ struct SetupPlan {
 
     /// Returns whether any changes.
     private mutating func planSettings(for url: ServerURL) throws -> Bool {
-        let (file, path): (SettingsFile, LocalPath) = (try SettingsFile(service.settingsPath), service.settingsPath)
-        let (address, proxy): (Setting, Setting) = try (Setting.named("server.url"), Setting.named("server.proxy"))
+        let file = try SettingsFile(service.settingsPath)
+        let path: LocalPath = service.settingsPath
+        let address: Setting = try Setting.named("server.url")
+        let proxy: Setting = try Setting.named("server.proxy")
         let wanted: [(setting: Setting, value: String)] = [
             (address, url.description), (proxy, file.value(of: proxy) ?? "127.0.0.1, ::1"),
         ]
@@ -96,9 +99,9 @@ struct SetupPlan {
         return !changes.isEmpty
     }
 
-    private mutating func planLibrary(_ wishes: Wishes, _ library: Library) async throws {
+    private mutating func planLibrary(_ answers: Answers, _ library: Library) async throws {
         let now: SitePolicy = try await library.perform(GetSitePolicy())
-        let name: String = wishes.administrator
+        let name: String = answers.administrator
         let people: [Account] = try await library.all(ListUsers())
         if !people.contains(where: { $0.name.folded == name.folded && $0.role == .admin }) {
             steps.append(
@@ -106,7 +109,7 @@ struct SetupPlan {
                     try await service.library(as: name, creating: true).perform(SetRole(of: name, to: .admin))
                 })
         }
-        let then: SitePolicy = SitePolicy(now.asChanges, overriddenBy: wishes.policy)
+        let then = SitePolicy(now.asChanges, overriddenBy: answers.policy)
         guard then.asChanges != now.asChanges else { return }
         guard SitePolicy(then.asChanges, overriddenBy: library.options.hosting.policy).asChanges == then.asChanges
         else {
@@ -122,7 +125,7 @@ struct SetupPlan {
             """
         steps.append(
             Step(summary: summary) { [service] in
-                try await service.library(as: name, creating: true).perform(wishes.policy)
+                try await service.library(as: name, creating: true).perform(answers.policy)
             })
     }
 
@@ -154,9 +157,13 @@ struct SetupPlan {
 
 extension SitePolicy {
     fileprivate var asChanges: ChangeSitePolicy {
-        var changes: ChangeSitePolicy = ChangeSitePolicy()
-        (changes.name, changes.description, changes.contact) = (name, description, contact)
-        (changes.access, changes.signUp, changes.quota) = (access, signUp, quota)
+        var changes = ChangeSitePolicy()
+        changes.name = name
+        changes.description = description
+        changes.contact = contact
+        changes.access = access
+        changes.signUp = signUp
+        changes.quota = quota
         return changes
     }
 }

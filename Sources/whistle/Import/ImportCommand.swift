@@ -39,8 +39,9 @@ extension Command {
             "import /media/recorder --dry-run", "import demos --visibility public --field trip=Skye",
         ]
     ) { session in
-        let (input, console): (Input, Console) = (session.input, session.console)
-        var request: Import = Import(
+        let input: Input = session.input
+        let console: Console = session.console
+        var request = Import(
             input.operands.map(\.path), details: try input.details(), isDryRun: input.has(.dryRun),
             again: input.has(.again))
         request.identifies = input.has(.identify)
@@ -48,7 +49,7 @@ extension Command {
         request.rehashes = input.has(.rehash)
         request.notes = try input.notesSheet()
         let library: any WhistleService = try await session.libraryToFill()
-        let reporter: ImportReporter = ImportReporter(console: console, isDryRun: request.isDryRun)
+        let reporter = ImportReporter(console: console, isDryRun: request.isDryRun)
         openFileLimit(raising: true)
         console.status("Looking for files…")
         do {
@@ -63,9 +64,13 @@ extension Command {
         if !console.printsJSON { try console.print(reporter.tally) }
         if reporter.summary.imported > 0, !request.isDryRun {
             let audience: String =
-                request.notes != nil
-                ? "Each is as its row says, or else"
-                : reporter.summary.fromExports > 0 ? "Each is as it was exported, or else" : "Each is"
+                if request.notes != nil {
+                    "Each is as its row says, or else"
+                } else if reporter.summary.fromExports > 0 {
+                    "Each is as it was exported, or else"
+                } else {
+                    "Each is"
+                }
             let visibility: Visibility = request.details.visibility ?? .private
             console.note(
                 "Saved in the library \(try session.placeName()). \(audience) \(visibility): \(visibility.audience).")

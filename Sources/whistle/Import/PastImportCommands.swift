@@ -5,7 +5,7 @@ extension Command {
         name: "imports", summary: "List your past imports, newest first.", options: Option.paging,
         examples: ["imports", "list --import last", "imports undo 4hx2"]
     ) { session in
-        let table: Table = Table([
+        let table = Table([
             .init(title: "ID"), .init(title: "WHEN", dropOrder: 1), .init(title: "WHISTLES", alignsRight: true),
             .init(title: "FROM", leastWidth: 24),
         ])
@@ -23,7 +23,8 @@ extension Command {
         operands: [Operand("IMPORT")], options: [.yes, .dryRun],
         examples: ["imports undo last", "imports undo 4hx2 --dry-run"]
     ) { session in
-        let (console, isDryRun): (Console, Bool) = (session.console, session.input.has(.dryRun))
+        let console: Console = session.console
+        let isDryRun: Bool = session.input.has(.dryRun)
         let library: any WhistleService = try await session.library()
         let past: PastImport = try await library.pastImport(session.input.operands[0].text)
         var result: UndoImport.Response = try await library.perform(UndoImport(past.id, dryRun: true))

@@ -68,7 +68,7 @@ extension Command {
         let status: DownloadCache.Status = try cache.status()
         let use: String = "\(ByteCount.text(status.bytes)) of \(ByteCount.text(status.limit))"
         try session.console.show(
-            Extended(status, ["path": cache.folder.description]),
+            JSONWithExtraKeys(status, ["path": cache.folder.description]),
             ["\(use) in \(counted(status.entries, "entry", "entries")), at \(cache.folder)"])
     }
 }

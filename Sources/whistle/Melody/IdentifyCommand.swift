@@ -18,11 +18,12 @@ extension Command {
         operands: [Operand("FILE|ID", .oneOrMore, completing: .files)], options: [.book, .clips, .limit],
         examples: ["identify hum.m4a", "identify 7k3m --book starter", "identify phrase.wav --clips"]
     ) { session in
-        let (input, console): (Input, Console) = (session.input, session.console)
+        let input: Input = session.input
+        let console: Console = session.console
         try input.forbid(.book, with: .clips)
-        let (book, clips, limit): (String?, Bool, Int) = (
-            input.text(.book), input.has(.clips), try input.count(.limit) ?? 5
-        )
+        let book: String? = input.text(.book)
+        let clips: Bool = input.has(.clips)
+        let limit: Int = try input.count(.limit) ?? 5
         // The library opens while the first file is decoded.
         let opening: Task<any WhistleService, any Error> = Task { try await session.library() }
         try await session.forEachOperand { operand in
@@ -34,10 +35,12 @@ extension Command {
                     limit: limit)
                 : Identify(opening.value.whistleID(operand.text), book: book, clipsOnly: clips, limit: limit)
             let response: Identify.Response = try await opening.value.perform(request)
-            if console.printsJSON { return try console.print(json: [Extended(response, ["query": operand.text])]) }
+            if console.printsJSON {
+                return try console.print(json: [JSONWithExtraKeys(response, ["query": operand.text])])
+            }
             let verdict: Text = verdict(response, session)
             try console.print(input.operands.count > 1 ? "\(operand.text): \(verdict)" : verdict)
-            var table: Table = Table([
+            var table = Table([
                 .init(title: "ID"), .init(title: "SONG", leastWidth: 20), .init(title: "SURE", alignsRight: true),
                 .init(title: "AT", alignsRight: true, dropOrder: 1), .init(title: "FROM", leastWidth: 16, dropOrder: 2),
             ])

@@ -6,7 +6,8 @@ extension HeardMelody {
         guard let low: Float = notes.map(\.pitch).min(), let high: Float = notes.map(\.pitch).max() else {
             return ["", "No notes were heard."]
         }
-        let (columns, rows): (Int, Int) = (max(1, min(64, width - 5)), 5)
+        let columns: Int = max(1, min(64, width - 5))
+        let rows: Int = 5
         var cells: [[UInt32]] = Array(repeating: Array(repeating: 0, count: columns), count: rows)
         for (index, pitch) in pitches.enumerated() {
             guard let pitch, (low - 1...high + 1).contains(pitch) else { continue }
@@ -15,7 +16,7 @@ extension HeardMelody {
             cells[y / 4][x / 2] |= [[1, 2, 4, 64], [8, 16, 32, 128]][x % 2][y % 4]
         }
         let picture: [Text] = cells.enumerated().map { row, dots in
-            let drawn: String = String(
+            let drawn = String(
                 String.UnicodeScalarView(dots.map { $0 == 0 ? " " : Unicode.Scalar(0x2800 + $0) ?? " " }))
             let label: String =
                 row == 0 || row == rows - 1 ? Note(pitch: row == 0 ? high : low, start: 0, length: 0).name : ""

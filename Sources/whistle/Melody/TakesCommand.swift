@@ -9,7 +9,8 @@ extension Command {
             """,
         operands: [Operand("ID", .optional)], examples: ["takes", "takes 7k3m | whistle edit - --field song=Lantern"]
     ) { session in
-        let (library, console): (any WhistleService, Console) = (try await session.library(), session.console)
+        let library: any WhistleService = try await session.library()
+        let console: Console = session.console
         let wanted: Whistle.ID? =
             if let typed: String = session.input.operands.first?.text { try await library.whistleID(typed) } else {
                 nil
@@ -35,7 +36,7 @@ extension Command {
         for (index, group) in groups.enumerated() {
             let members: [Whistle] = group.takes.compactMap { whistles[$0] }
             if console.printsJSON {
-                try console.print(json: members.map { Extended($0, ["group": index + 1]) })
+                try console.print(json: members.map { JSONWithExtraKeys($0, ["group": index + 1]) })
                 continue
             }
             let rows: [[Text]] = members.map { whistle in

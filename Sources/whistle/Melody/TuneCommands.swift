@@ -24,12 +24,12 @@ extension Command {
         name: "tunes list", summary: "List tunes by title.", options: [.inBook, .search] + Option.paging,
         examples: ["tunes list --book starter", "tunes list --search 'beethoven joy'"]
     ) { session in
-        let table: Table = Table([
+        let table = Table([
             .init(title: "ID"), .init(title: "TITLE", leastWidth: 24),
             .init(title: "LENGTH", alignsRight: true, dropOrder: 2),
             .init(title: "BOOK", leastWidth: 8, dropOrder: 1), .init(title: "SOURCE", leastWidth: 12, dropOrder: 3),
         ])
-        let request: ListTunes = ListTunes(book: session.input.text(.inBook), search: session.input.text(.search))
+        let request = ListTunes(book: session.input.text(.inBook), search: session.input.text(.search))
         try await session.list(request, as: table, ifEmpty: "No tunes match.") {
             [
                 "\($0.id, .cyan)", "\(songText($0.title, $0.credit, alsoCalled: $0.otherTitles))",
@@ -48,7 +48,8 @@ extension Command {
         let library: any WhistleService = try await session.library()
         let found: GetTune.Response = try await library.perform(
             GetTune(library.perform(ResolveTuneID(session.input.operands[0].text))))
-        let (tune, notes): (Tune, [Note]) = (found.tune, try found.notes(from: start))
+        let tune: Tune = found.tune
+        let notes: [Note] = try found.notes(from: start)
         let entries: [(String, String?)] = [
             ("Also called", tune.otherTitles?.joined(separator: "\n")),
             ("Composer", tune.artist == nil ? nil : tune.composer), ("Album", tune.album), ("Book", tune.book),
@@ -63,7 +64,7 @@ extension Command {
                         entries.compactMap { label, text in text.map { (label, $0) } }, width: console.textWidth))
         }
         let file: LocalPath? = session.input.has(.play) ? try await session.play(tune, notes, from: start) : nil
-        try console.show(Extended(tune, ["notes": notes, "path": file?.description]), [])
+        try console.show(JSONWithExtraKeys(tune, ["notes": notes, "path": file?.description]), [])
     }
 
     static let tunesRemove: Command = Command(
@@ -91,7 +92,7 @@ extension Command {
 extension Session {
     /// Returns the file that the sound came from.
     func play(_ tune: Tune, _ notes: [Note], from start: Double) async throws -> LocalPath {
-        let player: Player = Player(try settings())
+        let player = Player(try settings())
         if let record: LocalPath = tune.recordPath.map({ LocalPath($0) }) {
             do {
                 let excerpt: File = try await RecordingFile(record).excerpt(from: start)

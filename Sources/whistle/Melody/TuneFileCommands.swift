@@ -18,20 +18,21 @@ extension Command {
         operands: [Operand("PATH", .oneOrMore, completing: .files)], options: [.intoBook],
         examples: ["tunes add ~/Music --book records", "tunes add reels.abc"]
     ) { session in
-        let (console, book): (Console, String) = (session.console, session.input.text(.intoBook) ?? "mine")
+        let console: Console = session.console
+        let book: String = session.input.text(.intoBook) ?? "mine"
         let library: any WhistleService = try await session.libraryToFill()
         let tally: Locked<Tally> = Locked(Tally())
         console.status("Looking for files…")
         do {
             try await Interruption.cancelling {
-                var bar: ProgressBar = ProgressBar()
+                var bar = ProgressBar()
                 try await library.addTunes(
                     in: session.input.operands.map(\.path), to: book, limits: session.settings().limits
                 ) { progress in
                     tally.withLock { $0.count(progress) }
                     for problem in progress.problems { console.report(problem) }
                     if console.printsJSON {
-                        try console.print(json: progress.added.map { Extended($0.tune, ["isNew": $0.isNew]) })
+                        try console.print(json: progress.added.map { JSONWithExtraKeys($0.tune, ["isNew": $0.isNew]) })
                     }
                     // The time that it took to find the files says nothing of the time to read them.
                     if progress.filesDone == 0, !progress.added.isEmpty { bar = ProgressBar() }
@@ -58,7 +59,8 @@ extension Command {
         let count: Int = try await session.library().exportTunebook(
             book, to: path, overwriting: session.input.has(.force))
         try session.console.show(
-            Extended(nil, ["path": path.description, "tunes": count]), ["Wrote \(counted(count, "tune")) to \(path)"])
+            JSONWithExtraKeys(nil, ["path": path.description, "tunes": count]),
+            ["Wrote \(counted(count, "tune")) to \(path)"])
     }
 }
 

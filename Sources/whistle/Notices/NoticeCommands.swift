@@ -40,7 +40,7 @@ extension Command {
         details: "Unread ones are marked, and stay so until `whistle inbox read`.", options: [.unread] + Option.paging,
         examples: ["inbox", "inbox --unread", "inbox read"]
     ) { session in
-        let table: Table = Table([
+        let table = Table([
             .init(title: "NOTICE", dropOrder: 2), .init(title: "NEW"), .init(title: "WHISTLE"),
             .init(title: "MESSAGE", leastWidth: 48), .init(title: "WHEN", dropOrder: 1),
         ])
@@ -68,7 +68,8 @@ extension Command {
                     $0.id.starts(with: typed) || $0.whistle?.starts(with: typed) == true
                 }
                 guard !found.isEmpty else {
-                    throw Problem(.notFound, "You have no notice '\(typed)'.", hint: "`whistle inbox` lists them.")
+                    throw Problem(
+                        .notFound, "You have no notice '\(typed)'.", advice: "\(command: "whistle inbox") lists them.")
                 }
                 return found.map(\.id)
             }.flatMap { $0 }

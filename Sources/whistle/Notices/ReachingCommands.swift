@@ -22,7 +22,8 @@ extension Command {
         examples: ["devices remove 3"]
     ) { session in
         guard let id: Int = Int(session.input.operands[0].text) else {
-            throw Problem(.usage, "A device is named by its number.", hint: "`whistle devices` lists them.")
+            throw Problem(
+                .usage, "A device is named by its number.", advice: "\(command: "whistle devices") lists them.")
         }
         let device: Device = try await session.library().perform(RemoveDevice(id))
         try session.console.show(device, ["\(device.name, .bold) gets no more pushes."])
@@ -41,6 +42,6 @@ extension Command {
         let feed: IssueFeed.Response = try await service.perform(IssueFeed())
         let link: String =
             try await (session.publicURL(of: service) ?? session.runningURL(of: service)).description + feed.path
-        try session.console.show(Extended(feed, ["link": link]), ["\(link)"])
+        try session.console.show(JSONWithExtraKeys(feed, ["link": link]), ["\(link)"])
     }
 }

@@ -22,13 +22,14 @@ extension Command {
             "watch", "watch --after 0 --no-wait --json", "watch --inbox --exec 'notify-send -- \"$WHISTLE_MESSAGE\"'",
         ]
     ) { session in
-        let (input, console): (Input, Console) = (session.input, session.console)
+        let input: Input = session.input
+        let console: Console = session.console
         guard !input.has(.notices) || input.operands.isEmpty else {
             throw Problem(.usage, "--inbox cannot be used with a whistle.", hint: "Leave one out.")
         }
         let service: any WhistleService = try await session.library(
             ifMissing: input.has(.noWait) ? .failUnlessDefault : .create)
-        var request: ListChanges = ListChanges(
+        var request = ListChanges(
             after: input.text(.since) ?? (input.has(.noWait) ? nil : ListChanges.now),
             whistle: try await session.ids(service.whistleID).first, channel: input.text(.room),
             kind: input.has(.notices) ? .notice : nil)

@@ -4,8 +4,10 @@ extension Command {
     static let whoami: Command = Command(
         name: "whoami", summary: "Say which library commands use, and as whom.", examples: ["whoami"]
     ) { session in
-        let (place, service): (Place, any WhistleService) = (try session.place(), try await session.library())
-        var (account, name): (Account?, String?) = (nil, (service as? Library)?.user)
+        let place: Place = try session.place()
+        let service: any WhistleService = try await session.library()
+        var account: Account? = nil
+        var name: String? = (service as? Library)?.user
         do {
             if try place.server.map(session.token) != .some(nil) { account = try await service.perform(WhoAmI()) }
         } catch let problem as Problem where problem.code == .unreachable {
@@ -16,7 +18,8 @@ extension Command {
         }
         let who: Text = (account?.name ?? name).map { "as \($0, .bold)" } ?? "without logging in"
         try session.console.show(
-            Extended(account ?? Extended(nil, ["name": name]) as any Encodable, ["library": place.description]),
+            JSONWithExtraKeys(
+                account ?? JSONWithExtraKeys(nil, ["name": name]) as any Encodable, ["library": place.description]),
             ["Commands use \(place, .bold), \(who)."]
                 + Text.labelled(account?.entries(isRemote: place.server != nil) ?? [], width: session.console.textWidth)
         )
@@ -61,7 +64,8 @@ extension Command {
             """, options: [.yes], examples: ["delete-account"]
     ) { session in
         let service: any WhistleService = try await session.library()
-        let (name, place): (String, Place) = (try await service.perform(WhoAmI()).name, try session.place())
+        let name: String = try await service.perform(WhoAmI()).name
+        let place: Place = try session.place()
         func losses(_ doomed: DeleteAccount.Response) -> String {
             "the account \(doomed.name) at \(place), with \(counted(doomed.whistles, "whistle")) (\(ByteCount.text(doomed.bytes))) and \(counted(doomed.messages, "message"))"
         }
@@ -87,14 +91,13 @@ extension Command {
                 try await service.perform(WhoAmI()).name
             }
         let profile: Profile = try await service.perform(GetProfile(of: name))
-        var solvedBy: ListWhistles = ListWhistles(limit: 10)
+        var solvedBy = ListWhistles(limit: 10)
         solvedBy.solvedBy = name
-        let (asked, solved): ([Whistle], [Whistle]) = try await (
-            service.perform(ListWhistles(user: name, limit: 10)).items, service.perform(solvedBy).items
-        )
+        let asked: [Whistle] = try await service.perform(ListWhistles(user: name, limit: 10)).items
+        let solved: [Whistle] = try await service.perform(solvedBy).items
         let since: String = profile.joinedAt.map { ", here since \($0.localText.prefix(10))" } ?? ""
         try session.console.show(
-            Extended(profile, ["latestWhistles": asked, "latestAnswers": solved]),
+            JSONWithExtraKeys(profile, ["latestWhistles": asked, "latestAnswers": solved]),
             [
                 "\(profile.name, .bold)\(since)\(profile.followed ? " (followed)" : "")", "",
                 "\(counted(profile.answers, "accepted answer"), .bold)",

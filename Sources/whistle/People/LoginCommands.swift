@@ -14,15 +14,15 @@ extension Command {
         operands: [Operand("URL", .optional), Operand("NAME")], options: [.withPassword, .anyway],
         examples: ["signup https://whistle.example.org ada"]
     ) { session in
-        let door: Door = try Door(session)
-        guard let name: String = door.name else {
+        let flow = try LoginFlow(session)
+        guard let name: String = flow.name else {
             throw Problem(.usage, "signup needs NAME.", hint: "Usage: \(signup.usage)")
         }
-        try await door.checkNothingIsLost()
+        try await flow.checkNothingIsLost()
         let password: String? = session.input.has(.withPassword) ? try await session.askForNewPassword() : nil
-        var request: SignUp = SignUp(name, password: password, invitation: door.query["invitation"])
-        request.attempt = try door.attempt()
-        try await door.enter(door.asVisitor.perform(request))
+        var request = SignUp(name, password: password, invitation: flow.query["invitation"])
+        request.attempt = try flow.attempt()
+        try await flow.enter(flow.asVisitor.perform(request))
         if password == nil {
             session.console.note("This machine holds your only way in. Add another with `whistle password`.")
         }
@@ -36,24 +36,24 @@ extension Command {
             """, operands: [Operand("URL", .optional), Operand("NAME", .optional)], options: [.withToken, .anyway],
         examples: ["login https://whistle.example.org ada", "login 'https://whistle.example.org/login?code=CODE'"]
     ) { session in
-        let door: Door = try Door(session)
-        if let code: String = door.query["code"] {
-            try await door.checkNothingIsLost()
-            var request: UseLoginLink = UseLoginLink(code: code)
-            request.attempt = try door.attempt()
-            try await door.enter(door.asVisitor.perform(request))
+        let flow = try LoginFlow(session)
+        if let code: String = flow.query["code"] {
+            try await flow.checkNothingIsLost()
+            var request = UseLoginLink(code: code)
+            request.attempt = try flow.attempt()
+            try await flow.enter(flow.asVisitor.perform(request))
         } else if session.input.has(.withToken) {
-            try await door.checkNothingIsLost()
-            try await door.enter(token: session.askForSecret("Token:").trimmed)
-        } else if let name: String = door.name {
-            try await door.checkNothingIsLost()
-            try await door.enter(door.asVisitor.perform(LogIn(name, password: session.askForSecret("Password:"))))
-        } else if let saved: Logins.Saved = try Logins()[door.server] {
-            try await door.enter(token: saved.token)
+            try await flow.checkNothingIsLost()
+            try await flow.enter(token: session.askForSecret("Token:").trimmed)
+        } else if let name: String = flow.name {
+            try await flow.checkNothingIsLost()
+            try await flow.enter(flow.asVisitor.perform(LogIn(name, password: session.askForSecret("Password:"))))
+        } else if let saved: Logins.Saved = try Logins()[flow.server] {
+            try await flow.enter(token: saved.token)
         } else {
             throw Problem(
                 .usage, "login needs your name, a login link or --token.",
-                hint: "Usage: \(login.usage). If you are new there, use `whistle signup`.")
+                advice: "Usage: \(login.usage). If you are new there, use \(command: "whistle signup").")
         }
     }
 
@@ -61,14 +61,15 @@ extension Command {
         name: "logout", summary: "Log out of a server, and go back to your own library.",
         operands: [Operand("URL", .optional)], options: [.everywhere, .anyway], examples: ["logout"]
     ) { session in
-        let door: Door = try Door(session)
-        guard let token: String = try Logins()[door.server]?.token ?? session.token(for: door.server) else {
+        let flow = try LoginFlow(session)
+        guard let token: String = try Logins()[flow.server]?.token ?? session.token(for: flow.server) else {
             throw Problem(
-                .notFound, "You are not logged in to \(door.server).", hint: "`whistle whoami` says where you are.")
+                .notFound, "You are not logged in to \(flow.server).",
+                advice: "\(command: "whistle whoami") says where you are.")
         }
         do {
-            try await door.checkNothingIsLost()
-            try await session.remote(door.server, token: token).perform(
+            try await flow.checkNothingIsLost()
+            try await session.remote(flow.server, token: token).perform(
                 LogOut(everywhere: session.input.has(.everywhere)))
         } catch let problem as Problem where problem.code == .unauthenticated {
             session.console.note("The server had already ended this login.")
@@ -79,15 +80,15 @@ extension Command {
             }
             session.console.warn("\(problem.message) The token is forgotten here, but not revoked.")
         }
-        try session.remote(door.server, token: token).forgetWhatWasHeard()
-        try Logins.forget(door.server)
-        if case let waiting = try Outbox().items().count(where: { $0.server == door.server }), waiting > 0 {
+        try session.remote(flow.server, token: token).forgetWhatWasHeard()
+        try Logins.forget(flow.server)
+        if case let waiting = try Outbox().items().count(where: { $0.server == flow.server }), waiting > 0 {
             session.console.warn(
                 "The outbox has \(counted(waiting, "item")) for that server, to sync when you log in again.")
         }
         let place: Place = try session.usualPlace()
         try session.console.show(
-            ["server": door.server.description, "library": place.description],
-            ["Logged out of \(door.server). Commands now use \(place, .bold)."])
+            ["server": flow.server.description, "library": place.description],
+            ["Logged out of \(flow.server). Commands now use \(place, .bold)."])
     }
 }

@@ -24,7 +24,7 @@ extension Command {
         name: "users add", summary: "Make an account, and print its token.", operands: [Operand("NAME")],
         options: [.role], examples: ["users add bo", "users add cy --role admin"]
     ) { session in
-        let request: AddUser = AddUser(session.input.operands[0].text, role: try session.input.choice(.role))
+        let request = AddUser(session.input.operands[0].text, role: try session.input.choice(.role))
         let login: Login = try await session.library(ifMissing: .create, forHost: true).perform(request)
         session.console.note("Added \(login.name, .bold) to the library \(try session.placeName(forHost: true)).")
         try session.show(login)
@@ -50,9 +50,8 @@ extension Command {
         name: "users token", summary: "Make another token for someone, or revoke all of theirs.",
         operands: [Operand("NAME")], options: [.revoke], examples: ["users token bo", "users token bo --revoke"]
     ) { session in
-        let (service, name): (any WhistleService, String) = (
-            try await session.library(forHost: true), session.input.operands[0].text
-        )
+        let service: any WhistleService = try await session.library(forHost: true)
+        let name: String = session.input.operands[0].text
         guard session.input.has(.revoke) else { return try session.show(await service.perform(IssueToken(for: name))) }
         let result: Revocation = try await service.perform(RevokeTokens(of: name))
         try session.console.show(result, ["Revoked \(counted(result.revoked, "login")) of \(name, .bold)."])
@@ -64,7 +63,7 @@ extension Command {
         operands: [Operand("NAME")], options: [.reset], examples: ["users link bo", "users link bo --reset"]
     ) { session in
         let service: any WhistleService = try await session.library(forHost: true)
-        var request: IssueLoginLink = IssueLoginLink(for: session.input.operands[0].text)
+        var request = IssueLoginLink(for: session.input.operands[0].text)
         request.reset = session.input.has(.reset) ? true : nil
         try await session.show(service.perform(request), from: service, use: "login LINK")
     }
@@ -86,7 +85,7 @@ extension Command {
         options: [.uses, .expires, .toChannel],
         examples: ["users invite", "users invite --uses 40 --expires 7d --channel choir"]
     ) { session in
-        var request: Invite = Invite()
+        var request = Invite()
         request.uses = try session.input.count(.uses)
         request.seconds = try session.input.value(.expires, expected: "a time with its unit, such as 2h or 30d") {
             $0.last?.isLetter == true ? TimeSpan.parse($0) : nil
@@ -131,7 +130,7 @@ extension Command {
         guard let number: Int = Int(session.input.operands[0].text) else {
             throw Problem(
                 .usage, "'\(session.input.operands[0].text)' is not an invitation's number.",
-                hint: "`whistle users invitations` lists them.")
+                advice: "\(command: "whistle users invitations") lists them.")
         }
         try session.console.show(
             await session.library(forHost: true).perform(RevokeInvitation(number)), ["Revoked invitation \(number)."])
@@ -141,7 +140,7 @@ extension Command {
         name: "users role", summary: "Make someone a member, a moderator or an admin.",
         operands: [Operand("NAME"), Operand("ROLE")], examples: ["users role bo moderator"]
     ) { session in
-        let request: SetRole = SetRole(
+        let request = SetRole(
             of: session.input.operands[0].text, to: Role(rawValue: session.input.operands[1].text.lowercased()))
         let account: Account = try await session.library(forHost: true).perform(request)
         try session.console.show(account, ["\(account.name, .bold) has the role \(account.role)."])
@@ -150,14 +149,14 @@ extension Command {
     @Sendable private static func listUsers(_ session: Session) async throws {
         let accounts: [Account] = try await session.library(forHost: true).all(ListUsers())
         if session.console.printsJSON { return try session.console.print(json: accounts) }
-        var table: Table = Table([
+        var table = Table([
             .init(title: "NAME", leastWidth: 16), .init(title: "ROLE"), .init(title: "LOGINS", alignsRight: true),
             .init(title: "PASSWORD", dropOrder: 2), .init(title: "STORED", alignsRight: true, dropOrder: 1),
         ])
         try table.print(
             accounts.map {
                 [
-                    "\($0.name, .bold)", "\($0.isRemoved ? "removed" : $0.isBanned ? "banned" : $0.role.rawValue)",
+                    "\($0.name, .bold)", "\($0.standing)",
                     "\($0.logins)",
                     "\($0.hasPassword ? "yes" : "no")", "\(ByteCount.text($0.usedBytes))",
                 ]
@@ -176,7 +175,7 @@ extension Session {
     {
         let known: ServerURL? = try await publicURL(of: service)
         let link: String = try (known ?? runningURL(of: service)).description + code.path
-        try console.show(Extended(code, ["link": link]), ["\(link)"])
+        try console.show(JSONWithExtraKeys(code, ["link": link]), ["\(link)"])
         try console.showQRCode(of: link)
         console.note(
             "It works \(times == 1 ? "once" : "\(times) times"), until \(code.expiresAt?.localText ?? "used"): in a browser, or as `whistle \(use)`."
@@ -204,5 +203,12 @@ extension Console {
                 }.joined()
                 return "\(halves, .blackOnWhite)"
             })
+    }
+}
+
+extension Account {
+    fileprivate var standing: String {
+        if isRemoved { return "removed" }
+        return isBanned ? "banned" : role.rawValue
     }
 }

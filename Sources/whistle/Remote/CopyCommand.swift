@@ -20,14 +20,14 @@ extension Command {
         let ids: [Whistle.ID] = try await session.ids(source.whistleID)
         let target: RemoteLibrary = try session.remote(url)
         _ = try await target.perform(WhoAmI())
-        let copier: Copier = Copier(source: source, target: target, genres: try await target.perform(ListGenres()))
+        let copier = Copier(source: source, target: target, genres: try await target.perform(ListGenres()))
         try await session.forEach(ids) { id in
             let (result, warnings): (UploadResult, [String]) = try await copier.copy(id)
-            let (whistle, link): (Whistle, String?) = (
-                result.whistle, try await session.link(to: result.whistle.id, in: target)
-            )
+            let whistle: Whistle = result.whistle
+            let link: String? = try await session.link(to: result.whistle.id, in: target)
             try session.console.show(
-                Extended(whistle, ["from": id, "link": link, "isDuplicate": result.isDuplicate, "warnings": warnings]),
+                JSONWithExtraKeys(
+                    whistle, ["from": id, "link": link, "isDuplicate": result.isDuplicate, "warnings": warnings]),
                 [
                     "\(id, .cyan)  \(whistle.displayName, .bold) \(result.isDuplicate ? "was already" : "is now") at \(link ?? "") (\(whistle.visibility))"
                 ])
@@ -46,15 +46,17 @@ private struct Copier {
         let whistle: Whistle = try await source.perform(GetWhistle(id))
         let audio: DownloadedAudio = try await source.download(Download(id))
         let hasGenre: Bool = genres.contains { $0.comparisonKey == whistle.genre.comparisonKey }
-        var submission: Submission = Submission(
+        var submission = Submission(
             WhistleChanges(
                 title: whistle.title, comment: whistle.comment, genre: hasGenre ? whistle.genre : "",
                 visibility: whistle.visibility.outsideItsChannel, fields: whistle.fields, recordedAt: whistle.recordedAt
             ))
-        (submission.fileName, submission.importFolder, submission.importPath) = (
-            whistle.origin?.fileName, whistle.origin?.folder, whistle.origin?.path
-        )
-        (submission.skipDuplicate, submission.occasion, submission.identify) = (true, occasion, whistle.answer == nil)
+        submission.fileName = whistle.origin?.fileName
+        submission.importFolder = whistle.origin?.folder
+        submission.importPath = whistle.origin?.path
+        submission.skipDuplicate = true
+        submission.occasion = occasion
+        submission.identify = whistle.answer == nil
         submission.envelope = whistle.envelope
         var result: UploadResult = try await target.upload(Upload(audio.file, as: submission))
         // Also for a duplicate that is unsolved, as a copy that was cut off here would have left.

@@ -48,7 +48,7 @@ struct Logins: Codable {
     static func change(_ change: (inout Logins) -> Void) throws {
         try path.parent.createFolder()
         try File(path.parent).whileLocked {
-            var logins: Logins = try Logins()
+            var logins = try Logins()
             change(&logins)
             try OutputFile(path, overwriting: true).write(mode: 0o600) { try $0.write(Array(JSON.text(logins).utf8)) }
         }

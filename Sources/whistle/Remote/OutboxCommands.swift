@@ -8,7 +8,8 @@ extension Command {
             the reason. It exits with 1 if anything is left.
             """, examples: ["sync"]
     ) { session in
-        let (outbox, console): (Outbox, Console) = (Outbox(), session.console)
+        let outbox = Outbox()
+        let console: Console = session.console
         let (items, isWhole): ([OutboxItem], Bool) = try session.waitingItems()
         var deliveries: [Delivery] = []
         for server in Set(items.map(\.server)).sorted(by: { $0.description < $1.description }) {
@@ -43,7 +44,7 @@ extension Command {
                 throw Problem(
                     found.isEmpty ? .notFound : .ambiguous,
                     "\(found.isEmpty ? "No" : "More than one") item in the outbox starts with '\(operand.text)'.",
-                    hint: "`whistle outbox` lists them.")
+                    advice: "\(command: "whistle outbox") lists them.")
             }
             try Outbox().remove(found[0])
             try session.console.show(
@@ -77,7 +78,7 @@ extension Session {
         let id: String? = delivery.upload?.whistle.id.rawValue ?? delivery.suggestion?.id.rawValue
         let link: String = delivery.upload.map { "  " + SharedLink($0.whistle.id, on: delivery.item.server).text } ?? ""
         try console.show(
-            Extended(
+            JSONWithExtraKeys(
                 delivery.item.record(isSent: true),
                 ["id": id, "whistle": delivery.upload?.whistle, "suggestion": delivery.suggestion]),
             ["\("sent", .green)  \(id ?? "earlier", .cyan)  \(delivery.item.name, .bold)\(link)"])
@@ -95,11 +96,12 @@ extension Session {
 }
 
 extension OutboxItem {
-    fileprivate func record(isSent: Bool) -> Extended {
-        Extended(
+    fileprivate func record(isSent: Bool) -> JSONWithExtraKeys {
+        let unsent: String = isRefused ? "refused" : "queued"
+        return JSONWithExtraKeys(
             nil,
             [
-                "item": id, "outcome": isSent ? "sent" : isRefused ? "refused" : "queued",
+                "item": id, "outcome": isSent ? "sent" : unsent,
                 "kind": isUpload ? "upload" : "suggestion", "name": name, "library": server, "createdAt": createdAt,
                 "reason": isSent ? nil : reason, "path": isSent ? nil : Outbox().recording(of: self)?.description,
             ])

@@ -33,11 +33,14 @@ struct SharedLink {
     let server: ServerURL
     let id: Whistle.ID
 
-    init(_ id: Whistle.ID, on server: ServerURL) { (self.id, self.server) = (id, server) }
+    init(_ id: Whistle.ID, on server: ServerURL) {
+        self.id = id
+        self.server = server
+    }
 
     init?(_ text: String) {
         guard let (server, rest) = try? ServerURL.split(text), rest.hasPrefix("/w/"),
-            let id: Whistle.ID = Whistle.ID(rawValue: String(rest.dropFirst(3).prefix { $0 != "?" && $0 != "/" }))
+            let id = Whistle.ID(rawValue: String(rest.dropFirst(3).prefix { $0 != "?" && $0 != "/" }))
         else { return nil }
         self.init(id, on: server)
     }

@@ -15,18 +15,19 @@ extension Command {
             It logs a line for each request to standard error. Ctrl-C or SIGTERM lets requests finish, then stops it.
             """, options: [.listen], examples: ["serve", "serve --listen 0.0.0.0:8737"]
     ) { session in
-        let (settings, console): (Settings, Console) = (try session.settings(), session.console)
+        let settings: Settings = try session.settings()
+        let console: Console = session.console
         let address: ListenAddress =
             try session.input.value(.listen, expected: ListenAddress.form, ListenAddress.init) ?? settings.listen
-        let socket: ListeningSocket = try ListeningSocket(host: address.host, port: address.port)
+        let socket = try ListeningSocket(host: address.host, port: address.port)
         SQLiteDatabase.prepareForManyThreads()
         let library: Library = try await session.hostsLibrary(ifMissing: .create)
         let unfinished: Int = try await Interruption.cancelling {
             try await offload { cancellation in
-                let server: Server = try Server(
+                let server = try Server(
                     library, on: socket, options: settings.server,
                     decoder: WorkerDecoder(program: "/proc/self/exe", options: settings.server), log: console.log)
-                let announcement: Announcement = Announcement(
+                let announcement = Announcement(
                     library: library, socket: socket, options: settings.server)
                 let address: ServerAddress? = try ServerAddress(announcing: announcement.publicURL, in: library.folder)
                 defer { address?.withdraw() }
@@ -81,7 +82,7 @@ private struct Announcement {
             lines.append("To open it as \(library.user), with your private whistles: \(base + code.path, .cyan)")
         }
         try console.show(
-            Extended(
+            JSONWithExtraKeys(
                 nil,
                 [
                     "url": urls[0], "publicURL": options.hosting.url, "library": library.folder.description,

@@ -13,11 +13,13 @@ struct ListenAddress: Sendable, CustomStringConvertible {
 
     /// A port alone stays on this machine.
     init?(_ text: String) {
-        let whole: String = UInt16(text) != nil ? "\(host):\(text)" : text.hasPrefix(":") ? host + text : text
+        let withColon: String = UInt16(text) == nil ? text : ":" + text
+        let whole: String = withColon.hasPrefix(":") ? host + withColon : withColon
         guard let (host, port) = ServerURL.hostAndPort(whole), host == "localhost" || IPAddress(host) != nil else {
             return nil
         }
-        (self.host, self.port) = (host, port ?? ListenAddress.usualPort)
+        self.host = host
+        self.port = port ?? ListenAddress.usualPort
     }
 
     var description: String { "\(host):\(port)" }

@@ -46,7 +46,7 @@ extension Setting {
 extension Input {
     /// From the options of `Setting.policy`.
     func policyChanges() throws -> ChangeSitePolicy {
-        var settings: Settings = Settings()
+        var settings = Settings()
         for setting in Setting.policy { try text(setting.option).map { try setting.apply($0, to: &settings) } }
         return settings.server.hosting.policy
     }

@@ -9,7 +9,7 @@ extension Command {
         _ = try session.settings()
         let values: [SettingValue] = try Setting.all.map { SettingValue($0, in: try SettingsFile()) }
         if session.console.printsJSON { return try session.console.print(json: values) }
-        var table: Table = Table([
+        var table = Table([
             .init(title: "SETTING"), .init(title: "VALUE", leastWidth: 32),
             .init(title: "MEANING", leastWidth: 20, dropOrder: 1),
         ])
@@ -27,7 +27,7 @@ extension Command {
     static let configGet: Command = Command(
         name: "config get", summary: "Print one setting.", operands: [.settingKey], examples: ["config get cache.limit"]
     ) { session in
-        let current: SettingValue = try SettingValue(Setting.named(session.input.operands[0].text), in: SettingsFile())
+        let current = try SettingValue(Setting.named(session.input.operands[0].text), in: SettingsFile())
         try session.console.show(current, ["\(current.value)"])
         if current.isDefault, Setting.policy.contains(where: { $0.key == current.key }) {
             session.console.note(policyNote)
@@ -59,7 +59,7 @@ extension Command {
     }
 
     private static func change(_ setting: Setting, to value: String?, _ session: Session) throws {
-        var trial: Settings = Settings()
+        var trial = Settings()
         if let value { try setting.apply(value, to: &trial) }
         if let library: String = trial.library { _ = try Place(Settings.path(library)) }
         try SettingsFile.set(setting, to: value, at: SettingsFile.usualPath)
@@ -68,7 +68,7 @@ extension Command {
             session.console.note("Commands no longer use \(server). To go back: whistle login \(server)")
         }
         if setting.key == Setting.cacheLimit.key { try DownloadCache(limit: trial.cacheLimit).trim() }
-        let current: SettingValue = SettingValue(setting, in: try SettingsFile())
+        let current = SettingValue(setting, in: try SettingsFile())
         try session.console.show(current, ["\(setting.key) = \(current.value)"])
     }
 }

@@ -72,7 +72,8 @@ struct Setting: Sendable {
         guard let setting: Setting = all.first(where: { $0.key == key.lowercased() }) else {
             throw Problem(
                 .usage, "There is no setting '\(key)'.",
-                hint: Spelling.hint(for: key, among: all.map(\.key), otherwise: "`whistle config` lists them."))
+                advice: Spelling.hint(
+                    for: key, among: all.map(\.key), otherwise: "\(command: "whistle config") lists them."))
         }
         return setting
     }

@@ -14,7 +14,7 @@ struct SettingsFile {
     }
 
     func settings(warn: (String) -> Void) throws -> Settings {
-        var settings: Settings = Settings()
+        var settings = Settings()
         for (index, line) in lines.enumerated() where !line.trimmed.isEmpty && !line.trimmed.hasPrefix("#") {
             let place: String = "\(path), line \(index + 1)"
             guard let (key, value) = SettingsFile.entry(line) else {
@@ -30,7 +30,7 @@ struct SettingsFile {
                     warn("\(place): \(problem)")
                     continue
                 }
-                throw Problem(.invalidInput, "\(place): \(problem.message)", hint: problem.hint)
+                throw Problem(.invalidInput, "\(place): \(problem.message)", advice: problem.advice)
             }
         }
         return settings

@@ -9,12 +9,10 @@ extension Command {
             """,
         operands: [Operand("ID")], examples: ["play 7k3m"]
     ) { session in
-        let (console, library): (Console, any WhistleService) = (
-            session.console, try await session.library(readingOffline: true)
-        )
-        let (id, player): (Whistle.ID, Player) = try await (
-            library.whistleID(session.input.operands[0].text), Player(session.settings())
-        )
+        let console: Console = session.console
+        let library: any WhistleService = try await session.library(readingOffline: true)
+        let id: Whistle.ID = try await library.whistleID(session.input.operands[0].text)
+        let player = try Player(session.settings())
         let stored: Whistle
         do { stored = try await library.perform(GetWhistle(id)) } catch let problem as Problem
             where problem.code == .notFound
@@ -22,7 +20,7 @@ extension Command {
             // A reply clip, or what a moderator is reviewing, has a sound and nothing more.
             let file: LocalPath = try await library.playableFile(of: id)
             let played: Bool = try await player.play(file, explainingOn: console)
-            return try console.show(Extended(nil, ["id": id, "path": file.description, "played": played]), [])
+            return try console.show(JSONWithExtraKeys(nil, ["id": id, "path": file.description, "played": played]), [])
         }
         let (whistle, vault): (Whistle, Vault?) = try await session.unsealed(stored, in: library)
         if let vault {
@@ -33,13 +31,13 @@ extension Command {
                 inMemory: vault.download(Download(whistle.id, format: .wav)).file,
                 otherwise: "`whistle download` saves it unsealed.", explainingOn: console)
             return try console.show(
-                Extended(whistle, ["suggestions": [Suggestion](), "path": String?.none, "played": played]), [])
+                JSONWithExtraKeys(whistle, ["suggestions": [Suggestion](), "path": String?.none, "played": played]), [])
         }
         let suggestions: [Suggestion] = try await session.present(whistle, from: library)
         let file: LocalPath = try await library.playableFile(of: whistle.id)
         let played: Bool = try await player.play(file, explainingOn: console)
         try console.show(
-            Extended(whistle, ["suggestions": suggestions, "path": file.description, "played": played]), [])
+            JSONWithExtraKeys(whistle, ["suggestions": suggestions, "path": file.description, "played": played]), [])
     }
 }
 

@@ -23,7 +23,7 @@ struct Player: Sendable {
                     continue
                 }
                 let complaints: File = try File.inMemory(name: "the player's messages")
-                let process: ChildProcess = try ChildProcess(
+                let process = try ChildProcess(
                     program, command.dropFirst() + [file.description], files: [2: complaints])
                 while process.isRunning, !cancellation.isCancelled { usleep(10_000) }
                 if cancellation.isCancelled {

@@ -17,11 +17,11 @@ extension Command {
         options: [.seconds] + Option.details + [.noIdentify],
         examples: ["record --genre folk", "record --seconds 10 --visibility private"]
     ) { session in
-        let booth: Booth = try await Booth(session)
+        let booth = try await TakeRecorder(session)
         do {
             try await Interruption.cancelling(booth.run)
         } catch {
-            let problem: Problem = Problem(error)
+            let problem = Problem(error)
             guard try booth.take.exists() else { throw problem }
             let isUsable: Bool = ![.silent, .tooShort, .emptyFile].contains(problem.code)
             let kept: String =
@@ -34,7 +34,7 @@ extension Command {
 }
 
 /// Recording, reviewing and posting one take.
-private struct Booth: Sendable {
+private struct TakeRecorder: Sendable {
     let take: LocalPath
     private let session: Session
     private let details: WhistleChanges
@@ -84,7 +84,7 @@ private struct Booth: Sendable {
             return console.note("Nothing was posted.")
         }
         let library: any WhistleService = try await session.library(ifMissing: .create)
-        var upload: Upload = Upload(take, details: details)
+        var upload = Upload(take, details: details)
         upload.identifies = !session.input.has(.noIdentify)
         try await session.post(upload, to: library, inFull: true, onceSafe: take.remove)
     }

@@ -15,7 +15,7 @@ struct Recorder: Sendable {
     private static let patience: Duration = .seconds(5)
 
     private var commands: [[String]] {
-        let rate: String = String(Recorder.rate)
+        let rate = String(Recorder.rate)
         return [
             ["pw-record", "--rate", rate, "--channels", "1", "--format", "s16"],
             ["parecord", "--rate=\(rate)", "--channels=1", "--format=s16le", "--file-format=wav", "--latency-msec=50"],
@@ -33,7 +33,7 @@ struct Recorder: Sendable {
         for command in commands {
             guard let program: LocalPath = ChildProcess.find(command[0]) else { continue }
             try file.remove()
-            let process: ChildProcess = try ChildProcess(program, command.dropFirst() + [file.description], files: [:])
+            let process = try ChildProcess(program, command.dropFirst() + [file.description], files: [:])
             let wasStopped: Bool = try watch(process, writing: file, cancellation)
             // SIGINT lets it complete the header.
             process.stop(with: SIGINT)
@@ -45,12 +45,12 @@ struct Recorder: Sendable {
         throw tried.isEmpty
             ? Problem(
                 .missingProgram, "Recording needs pw-record, parecord or arecord, and none is installed.",
-                hint:
-                    "Install pipewire-bin, pulseaudio-utils or alsa-utils, or record elsewhere and use `whistle upload`."
+                advice:
+                    "Install pipewire-bin, pulseaudio-utils or alsa-utils, or record elsewhere and use \(command: "whistle upload")."
             )
             : Problem(
                 .system, "No microphone could be used (tried \(Spelling.list(tried, joinedBy: "and"))).",
-                hint: "Check that one is connected, or record elsewhere and use `whistle upload`.")
+                advice: "Check that one is connected, or record elsewhere and use \(command: "whistle upload").")
     }
 
     /// Shows the time until the take ends. Returns whether the person ended it.

@@ -15,14 +15,15 @@ extension Command {
             """,
         options: [.genre, .oldest, .unguessed], examples: ["guess", "guess --genre jazz --oldest"]
     ) { session in
-        let game: Game = try Game(
+        let game = try Game(
             session: session, service: await session.library(readingOffline: true), player: Player(session.settings()),
             keyboard: Keyboard.standardInput())
-        var request: ListWhistles = ListWhistles(genre: session.input.text(.genre), status: .open)
+        var request = ListWhistles(genre: session.input.text(.genre), status: .open)
         request.unanswered = true
         request.reversed = session.input.has(.oldest) ? true : nil
         request.unguessed = session.input.has(.unguessed) ? true : nil
-        var (whistles, rounds): ([Whistle], [Game.Result]) = ([], [])
+        var whistles: [Whistle] = []
+        var rounds: [Game.Result] = []
         try await game.service.forEachPage(of: request) { page in
             whistles += page.items
             while rounds.last != .quit, rounds.count < whistles.count {

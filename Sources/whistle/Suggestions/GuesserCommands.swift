@@ -9,7 +9,7 @@ extension Command {
         name: "guesses", summary: "List your guesses and votes, and how each stands.", options: Option.paging,
         examples: ["guesses"]
     ) { session in
-        let table: Table = Table([
+        let table = Table([
             .init(title: "ID"), .init(title: "SONG", leastWidth: 20), .init(title: "WHISTLE", dropOrder: 1),
             .init(title: "ASKER", leastWidth: 8, dropOrder: 2), .init(title: "STANDING", leastWidth: 16),
         ])
@@ -34,7 +34,7 @@ extension Command {
         let places: [GetLeaderboard.Place] = try await session.library().perform(
             GetLeaderboard(session.input.has(.allTime) ? .ever : .month))
         if session.console.printsJSON { return try session.console.print(json: places) }
-        var table: Table = Table([
+        var table = Table([
             .init(title: "PLACE", alignsRight: true), .init(title: "NAME", leastWidth: 12),
             .init(title: "SOLVED", alignsRight: true),
         ])

@@ -17,7 +17,7 @@ extension Command {
         examples: ["suggest 7k3m 'Take Five' --artist 'Dave Brubeck' --note 'The saxophone line'"]
     ) { session in
         let input: Input = session.input
-        let guess: OutboxItem.Guess = OutboxItem.Guess(
+        let guess = OutboxItem.Guess(
             on: SharedLink(input.operands[0].text)?.id.rawValue ?? input.operands[0].text,
             title: input.operands[1].text, artist: input.text(.artist), link: input.text(.link), note: input.text(.note)
         )
@@ -29,7 +29,8 @@ extension Command {
         name: "suggestions", summary: "List a whistle's suggestions, oldest first.", operands: [Operand("ID")],
         options: [.order], examples: ["suggestions 7k3m", "suggestions 7k3m --sort votes"]
     ) { session in
-        let (console, order): (Console, SuggestionOrder?) = (session.console, try session.input.choice(.order))
+        let console: Console = session.console
+        let order: SuggestionOrder? = try session.input.choice(.order)
         let library: any WhistleService = try await session.library()
         let id: Whistle.ID = try await library.whistleID(session.input.operands[0].text)
         let found: [Suggestion] = try await library.all(ListSuggestions(for: id, sort: order))
@@ -97,7 +98,7 @@ extension Command {
         }
         var file: LocalPath?
         if let source: Suggestion.Source = suggestion.source { file = try await session.play(source, in: library) }
-        try session.console.show(Extended(suggestion, ["searches": searches, "path": file?.description]), [])
+        try session.console.show(JSONWithExtraKeys(suggestion, ["searches": searches, "path": file?.description]), [])
     }
 
     static let merge: Command = Command(
@@ -105,9 +106,8 @@ extension Command {
         details: "It keeps the wording of INTO and the votes of both, and is credited to whoever made the earlier.",
         operands: [Operand("SUGGESTION"), Operand("INTO")], examples: ["merge c81h 9d2k"]
     ) { session in
-        let (library, operands): (any WhistleService, [String]) = (
-            try await session.library(), session.input.operands.map(\.text)
-        )
+        let library: any WhistleService = try await session.library()
+        let operands: [String] = session.input.operands.map(\.text)
         let merged: Suggestion = try await library.perform(
             MergeSuggestions(library.suggestionID(operands[0]), into: library.suggestionID(operands[1])))
         try session.console.show(merged, merged.lines(width: session.console.textWidth))
@@ -119,7 +119,8 @@ extension Command {
         operands: [Operand("ID"), Operand("TITLE", .optional)], options: [.artist],
         examples: ["correct 7k3m 'Let It Be' --artist 'The Beatles'"]
     ) { session in
-        let (operands, artist): ([String], String?) = (session.input.operands.map(\.text), session.input.text(.artist))
+        let operands: [String] = session.input.operands.map(\.text)
+        let artist: String? = session.input.text(.artist)
         guard operands.count > 1 || artist != nil else {
             throw Problem(.usage, "Nothing was corrected.", hint: "Give a title, or --artist NAME.")
         }

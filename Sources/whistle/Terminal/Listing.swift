@@ -25,7 +25,9 @@ extension Session {
         let wanted: Int = try input.count(.limit) ?? (showsAll ? .max : 50)
         let library: any WhistleService = try await library()
         let pageSize: Int = try await limits(of: library).pageSize
-        var (request, table, shown): (Asked, Table, Int) = (request, table, 0)
+        var request: Asked = request
+        var table: Table = table
+        var shown: Int = 0
         request.after = input.text(.after)
         repeat {
             request.limit = min(wanted - shown, pageSize)
@@ -36,7 +38,8 @@ extension Session {
             if console.printsJSON {
                 // Standard error is for errors alone here, so the last line carries the cursor.
                 let last: Asked.Item.ID? = shown == wanted && page.next != nil ? page.items.last?.id : nil
-                try console.print(json: page.items.map { Extended($0, $0.id == last ? ["next": page.next] : [:]) })
+                try console.print(
+                    json: page.items.map { JSONWithExtraKeys($0, $0.id == last ? ["next": page.next] : [:]) })
             } else if input.has(.ids) {
                 try console.print(page.items.map { "\($0.id)" })
             } else {

@@ -5,7 +5,8 @@ struct ProgressBar {
     private let start: ContinuousClock.Instant = .now
 
     func text(_ fraction: Double, done: Int, of total: Int) -> Text {
-        let (width, elapsed): (Int, Double) = (24, (ContinuousClock.now - start) / .seconds(1))
+        let width: Int = 24
+        let elapsed: Double = (ContinuousClock.now - start) / .seconds(1)
         let filled: Int = min(width, Int(fraction * Double(width)))
         let left: String = fraction > 0 ? ", \(TimeSpan.clock(elapsed * (1 / fraction - 1))) left" : ""
         let bar: Text =

@@ -26,9 +26,8 @@ struct Table {
         try console.print(
             (heading + rows).map { row in
                 fitted.reduce("" as Text) { line, column in
-                    let (isFirst, isLast): (Bool, Bool) = (
-                        column.index == fitted.first?.index, column.index == fitted.last?.index
-                    )
+                    let isFirst: Bool = column.index == fitted.first?.index
+                    let isLast: Bool = column.index == fitted.last?.index
                     let alignsRight: Bool = columns[column.index].alignsRight
                     let cell: Text =
                         columns[column.index].leastWidth == nil

@@ -43,7 +43,8 @@ struct Text: ExpressibleByStringInterpolation, Sendable {
     /// Ends with an ellipsis if it is wider than `width`.
     func cut(to width: Int) -> Text {
         guard columns > width else { return self }
-        var (result, room): (Text, Int) = ("", width - 1)
+        var result: Text = ""
+        var room: Int = width - 1
         for (text, style) in spans {
             let kept: Substring = text.prefix { character in
                 room -= character.columns
@@ -55,15 +56,17 @@ struct Text: ExpressibleByStringInterpolation, Sendable {
     }
 
     func padded(to width: Int, onLeft: Bool = false) -> Text {
-        let padding: String = String(repeating: " ", count: max(0, width - columns))
+        let padding = String(repeating: " ", count: max(0, width - columns))
         return onLeft ? "\(padding)\(self)" : "\(self)\(padding)"
     }
 
     private static func harmless(_ text: String) -> String {
         if text.utf8.allSatisfy({ (0x20..<0x7F).contains($0) }) { return text }
-        return String(
-            String.UnicodeScalarView(
-                text.unicodeScalars.map { !$0.steersTerminal ? $0 : $0.properties.isWhitespace ? " " : "\u{FFFD}" }))
+        let scalars: [Unicode.Scalar] = text.unicodeScalars.map { scalar in
+            guard scalar.steersTerminal else { return scalar }
+            return scalar.properties.isWhitespace ? " " : "\u{FFFD}"
+        }
+        return String(String.UnicodeScalarView(scalars))
     }
 }
 

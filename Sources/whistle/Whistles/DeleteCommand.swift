@@ -22,7 +22,7 @@ extension Command {
         }
         let deleted: [Deletion] = try await library.perform(DeleteWhistles(ids))
         if session.console.printsJSON {
-            return try session.console.print(json: deleted.map { Extended($0, ["id": $0.whistle.id]) })
+            return try session.console.print(json: deleted.map { JSONWithExtraKeys($0, ["id": $0.whistle.id]) })
         }
         try session.console.print("Deleted \(describe(deleted)).")
     }

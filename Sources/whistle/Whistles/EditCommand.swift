@@ -18,9 +18,8 @@ extension Command {
             "list --path demos --all | whistle edit - --visibility public",
         ]
     ) { session in
-        let (changes, revision): (WhistleChanges, Int?) = try (
-            session.input.details(), session.input.count(.ifRevision)
-        )
+        let changes: WhistleChanges = try session.input.details()
+        let revision: Int? = try session.input.count(.ifRevision)
         guard changes != WhistleChanges() else {
             throw Problem(
                 .usage, "There is nothing to change.", hint: "Name a detail, such as --title or --visibility.")
@@ -28,7 +27,7 @@ extension Command {
         let library: any WhistleService = try await session.library()
         let edited: [Whistle]
         do {
-            let request: EditWhistles = try await EditWhistles(
+            let request = try await EditWhistles(
                 session.ids(library.whistleID), changes: changes, ifRevision: revision)
             let isUnderSeal: Bool =
                 changes

@@ -5,7 +5,8 @@ extension Command {
         name: "info", summary: "Show everything about a whistle, or about an audio file.",
         operands: [Operand("ID|FILE", completing: .files)], examples: ["info 7k3m", "info memo.m4a --json"]
     ) { session in
-        let (operand, console): (Argument, Console) = (session.input.operands[0], session.console)
+        let operand: Argument = session.input.operands[0]
+        let console: Console = session.console
         if try operand.namesAFile() {
             let details: RecordingFile.Details = try await RecordingFile(operand.path).inspect()
             try console.show(
@@ -23,7 +24,7 @@ extension Command {
             ? try await session.vault(for: library, asking: "Passphrase (or Enter to leave it sealed):") : nil
         guard vault != nil || !stored.sealed else {
             return try console.show(
-                Extended(stored, ["waveform": Waveform?.none, "melody": HeardMelody?.none, "link": link]),
+                JSONWithExtraKeys(stored, ["waveform": Waveform?.none, "melody": HeardMelody?.none, "link": link]),
                 stored.card(nil, width: console.textWidth))
         }
         let (whistle, waveform, melody): (Whistle, Waveform, HeardMelody) =
@@ -35,7 +36,7 @@ extension Command {
                 )
             }
         try console.show(
-            Extended(whistle, ["waveform": waveform, "melody": melody, "link": link]),
+            JSONWithExtraKeys(whistle, ["waveform": waveform, "melody": melody, "link": link]),
             whistle.card(waveform, link: link, width: console.textWidth) + melody.lines(width: console.textWidth))
     }
 }

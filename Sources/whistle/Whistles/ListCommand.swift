@@ -67,7 +67,7 @@ extension Command {
     }
 
     private static func listRequest(from input: Input) throws -> ListWhistles {
-        var request: ListWhistles = try ListWhistles(
+        var request = try ListWhistles(
             genre: input.text(.inGenre), user: input.text(.user), status: input.choice(.status),
             visibility: input.choice(.withVisibility), path: input.text(.path), search: input.text(.search),
             sort: input.choice(.order))
@@ -76,7 +76,8 @@ extension Command {
         {
             request.path = try path.absolute().description
         }
-        (request.reversed, request.solvedBy) = (input.has(.reverse), input.text(.solvedBy))
+        request.reversed = input.has(.reverse)
+        request.solvedBy = input.text(.solvedBy)
         let dates: String = "a date such as 2019, 2019-04 or 2019-04-12"
         request.since = try input.value(.since, expected: dates, TypedDate.period)?.lowerBound
         request.until = try input.value(.until, expected: dates, TypedDate.period)?.upperBound
@@ -88,7 +89,8 @@ extension Command {
             request.fields = Dictionary(fields) { _, last in last }
         }
         request.sealed = input.has(.sealed) ? true : nil
-        (request.channel, request.shared) = (input.text(.inChannel), input.has(.shared) ? true : nil)
+        request.channel = input.text(.inChannel)
+        request.shared = input.has(.shared) ? true : nil
         return request
     }
 

@@ -15,7 +15,7 @@ enum PipedIDs {
                 guard let record: Record = try? JSON.decode(from: String(line)) else {
                     throw Problem(
                         .invalidInput, "Line \(index + 1) of standard input is not a whole JSON object.",
-                        hint: "Give one ID or one object a line, as `whistle list` prints them.")
+                        advice: "Give one ID or one object a line, as \(command: "whistle list") prints them.")
                 }
                 return record.id.map { [$0] } ?? []
             }

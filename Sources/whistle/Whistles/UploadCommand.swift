@@ -19,11 +19,12 @@ extension Command {
             "upload demo.wav --seal",
         ]
     ) { session in
-        let (details, files): (WhistleChanges, [Argument]) = (try session.input.details(), session.input.operands)
+        let details: WhistleChanges = try session.input.details()
+        let files: [Argument] = session.input.operands
         if files.contains(where: { $0.text == "-" }), isatty(0) == 1 {
             throw Problem(
                 .usage, "Standard input is a terminal, not a recording.",
-                hint: "Pipe a file in, or use `whistle record`.")
+                advice: "Pipe a file in, or use \(command: "whistle record").")
         }
         let library: any WhistleService = try await session.libraryToFill(readingOffline: session.input.has(.seal))
         let vault: Vault? = session.input.has(.seal) ? try await session.vaultForSealing(in: library) : nil
@@ -32,7 +33,8 @@ extension Command {
             try await session.forEachOperand { file in
                 var upload: Upload =
                     file.text == "-" ? Upload(standardInputWith: details) : Upload(file.path, details: details)
-                (upload.identifies, upload.occasion) = (!session.input.has(.noIdentify), occasion)
+                upload.identifies = !session.input.has(.noIdentify)
+                upload.occasion = occasion
                 try await session.post(upload, to: library, sealedBy: vault, inFull: files.count == 1)
             }
         }
@@ -67,11 +69,12 @@ extension Session {
 
     /// Shows a new whistle, where it went and who can hear it. It is saved, so losing the server now is no failure.
     private func announce(_ result: UploadResult, in library: any WhistleService, inFull: Bool) async throws {
-        let (whistle, place): (Whistle, Place) = (result.whistle, try place())
+        let whistle: Whistle = result.whistle
+        let place: Place = try place()
         let link: String? = try await link(to: whistle.id, in: library)
         if console.printsJSON {
             return try console.print(json: [
-                Extended(
+                JSONWithExtraKeys(
                     whistle,
                     [
                         "warnings": result.warnings, "suggestions": result.suggestions,

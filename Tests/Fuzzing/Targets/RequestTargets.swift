@@ -18,7 +18,8 @@ extension FuzzTarget {
         name: "cursors",
         seeds: { bytes(of: "newest-down.51.51", "title-up.3.x616972", "date-down.1.-5", "length-down.2.3", "0", "now") }
     ) { input in
-        let (library, cursor) = (try library.get(), String(decoding: input, as: UTF8.self))
+        let library = try library.get()
+        let cursor = String(decoding: input, as: UTF8.self)
         func follow(_ request: some PagedRequest) throws {
             var request = request
             request.after = cursor

@@ -3,6 +3,7 @@ import TestSupport
 import Testing
 
 /// Keeps the fuzz targets working between runs of `scripts/fuzz`.
+@Suite(.bounded)
 struct FuzzTests {
     @Test(arguments: FuzzTarget.all.map(\.name))
     func seededChangesToEachSeedBreakNoPromise(name: String) throws {
@@ -13,9 +14,8 @@ struct FuzzTests {
             for round in 0..<60 {
                 #expect(throws: Never.self, "\(input.prefix(2000))") { try target.run(input) }
                 if round.isMultiple(of: 6) { input = seed }
-                let (place, from) = (
-                    Int.random(in: 0...input.count, using: &chance), Int.random(in: seed.indices, using: &chance)
-                )
+                let place = Int.random(in: 0...input.count, using: &chance)
+                let from = Int.random(in: seed.indices, using: &chance)
                 let piece =
                     round.isMultiple(of: 2)
                     ? [UInt8.random(in: 0...255, using: &chance)] : seed[from...].prefix(round % 5)

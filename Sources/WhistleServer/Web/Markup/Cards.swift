@@ -1,7 +1,7 @@
 import WhistleHTTP
 import WhistleKit
 
-extension Screen {
+extension PageContext {
     func pager(next: String?, words: (first: String, more: String) = ("Newest", "Older")) -> HTML {
         """
         <p class="row pager">\(if: query("after") != nil, "<a class=\"button\" href=\"\(address(changing: ["after": nil]))\">\(words.first)</a>")\
@@ -17,14 +17,14 @@ extension Screen {
             }
             let name: HTML =
                 whistle.answer.map {
-                    "\(Icon.tick.html)<span class=\"unseen\">Solved: </span>\(Piece.song($0.title, $0.artist))"
+                    "\(Icon.tick.html)<span class=\"unseen\">Solved: </span>\(Fragment.song($0.title, $0.artist))"
                 }
                 ?? "\(names.first ?? whistle.displayName)"
             let excerpt: String? = names.dropFirst(whistle.answer == nil ? 1 : 0).first
             return try """
             <li class="card"><button type="button" class="play js-only"\(if: whistle.sealed, " disabled") data-clip="\(whistle.audioPath)" data-id="\(whistle.id)" aria-label="Play" aria-describedby="name-\(whistle.id)"></button>
             <div><h3 id="name-\(whistle.id)" dir="auto"><a href="\(whistle.path)">\(name)</a></h3>\(with: excerpt, { "<p class=\"excerpt\" dir=\"auto\">\($0)</p>" })\(more(whistle))
-            <p class="meta">\(words: whistle.owner) · \(Piece.time(whistle.createdAt))\
+            <p class="meta">\(words: whistle.owner) · \(Fragment.time(whistle.createdAt))\
             \(if: whistle.answer == nil && whistle.suggestionCount > 0, " · \(counted(whistle.suggestionCount, "guess", "guesses"))")\(whistle.labels)</p></div>
             <div class="glimpse"><svg viewBox="0 0 1000 100" preserveAspectRatio="none" aria-hidden="true">\
             <path class="bars" d="\(askIfThere(GetWaveform(of: whistle.id))?.bars(count: 16) ?? "")"/></svg>\(with: whistle.audio, { "\(TimeSpan.clock($0.seconds))" })</div></li>

@@ -3,7 +3,7 @@ import WhistleHTTP
 import WhistleKit
 
 /// The parts of forms, filled with what was typed when a form comes back with a problem.
-extension Screen {
+extension PageContext {
     var alert: HTML {
         "<p class=\"alert\" role=\"alert\">\(with: problem, { "\($0.forTheWeb)" })</p>"
     }
@@ -70,7 +70,7 @@ extension Screen {
         let current: String? = whistle?.channel ?? query("channel")
         let chosen: String =
             typed["visibility"] ?? current.map { "#" + $0 } ?? (whistle?.visibility ?? .public).rawValue
-        var choices: [(value: String, label: HTML)] = Screen.audiences.map { ($0, "\($1)") }
+        var choices: [(value: String, label: HTML)] = PageContext.audiences.map { ($0, "\($1)") }
         let joined: [Channel] = isSignedIn ? try ask(ListChannels()).items.filter(\.standing.isMember) : []
         choices += joined.map { ("#" + $0.name, "\($0.isPrivate ? "Members of" : "Everyone, in") \(words: $0.name)") }
         if chosen.hasPrefix("#"), !choices.contains(where: { $0.value == chosen }) {
@@ -79,7 +79,7 @@ extension Screen {
         let audiences: [HTML] = choices.map {
             "<label><input type=\"radio\" name=\"visibility\" value=\"\($0.value)\"\(if: $0.value == chosen, " checked")><span>\($0.label)</span></label>"
         }
-        let prompts: [HTML] = Screen.promptedFields.map { name, label, attributes in
+        let prompts: [HTML] = PageContext.promptedFields.map { name, label, attributes in
             field(
                 "\(label) <small>optional</small>", name: name,
                 "autocomplete=\"off\" maxlength=\"\(limits.textLength)\" \(attributes)")
@@ -90,7 +90,7 @@ extension Screen {
             <textarea name="comment" rows="2" dir="auto" maxlength="\(limits.textLength)" placeholder="\(isMemo ? "" : "An advert, years ago…")">\(typed["comment"] ?? whistle?.comment ?? "")</textarea></label>
             \(if: whistle == nil, "<div class=\"prompts\">\(prompts)</div>")
             <datalist id="decades">\(stride(from: 2020, through: 1920, by: -10).map { "<option value=\"\($0)s\">" as HTML })</datalist>
-            <label class="field"><span>Genre</span><select name="genre">\(Piece.options(genres, selected: typed["genre"] ?? whistle?.genre))</select></label>
+            <label class="field"><span>Genre</span><select name="genre">\(Fragment.options(genres, selected: typed["genre"] ?? whistle?.genre))</select></label>
             <fieldset class="choices"><legend>Who can hear it?</legend>\(audiences)</fieldset>
             """
     }

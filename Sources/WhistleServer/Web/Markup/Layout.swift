@@ -34,7 +34,7 @@ extension HTTPResponse {
 }
 
 extension WebPage {
-    func response(_ status: Int = 200, to visit: Visit, unread: Int) -> HTTPResponse {
+    func response(_ status: Int = 200, to context: RequestContext, unread: Int) -> HTTPResponse {
         let scripts: [HTML] = ["app.js", script].compactMap { $0 }.map {
             "<script type=\"module\" src=\"\(StaticFiles.path($0))\"></script>"
         }
@@ -47,7 +47,7 @@ extension WebPage {
             <head>
             <meta charset="utf-8">
             <meta name="viewport" content="width=device-width, initial-scale=1, viewport-fit=cover">
-            <title>\(title) · \(visit.policy.name)</title>
+            <title>\(title) · \(context.policy.name)</title>
             <meta name="color-scheme" content="light dark">
             <meta name="theme-color" content="#faf6ee" media="(prefers-color-scheme: light)">
             <meta name="theme-color" content="#121b1c" media="(prefers-color-scheme: dark)">
@@ -59,14 +59,14 @@ extension WebPage {
             <noscript><link rel="stylesheet" href="\(StaticFiles.path("noscript.css"))"></noscript>
             \(scripts)
             </head>
-            <body\(with: visit.account, { " data-account=\"\($0.number)\"" })>
+            <body\(with: context.account, { " data-account=\"\($0.number)\"" })>
             <a class="skip" href="#main">Skip to the content</a>
             <header class="masthead">
-            <a class="brand" href="/"\(if: visit.policy.name.count > 8, " data-named")><img src="\(StaticFiles.path("icon.svg"))" alt="" width="32" height="32"><span dir="auto">\(visit.policy.name)</span></a>
-            \(if: !visit.isShutOut, navigation(isSignedIn: visit.account != nil, unread: unread))
+            <a class="brand" href="/"\(if: context.policy.name.count > 8, " data-named")><img src="\(StaticFiles.path("icon.svg"))" alt="" width="32" height="32"><span dir="auto">\(context.policy.name)</span></a>
+            \(if: !context.isShutOut, navigation(isSignedIn: context.account != nil, unread: unread))
             </header>
             <main id="main"\(if: isWide, " class=\"roomier\"")>\(body)</main>
-            \(if: !visit.isShutOut, "<footer><a href=\"/about\">About \(words: visit.policy.name)</a></footer>")
+            \(if: !context.isShutOut, "<footer><a href=\"/about\">About \(words: context.policy.name)</a></footer>")
             <p id="announcer" class="unseen" role="status"></p>
             </body>
             </html>

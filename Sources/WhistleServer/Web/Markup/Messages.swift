@@ -2,21 +2,21 @@ import WhistleHTTP
 import WhistleKit
 
 /// Messages in a room and comments on a whistle, which look alike.
-extension Screen {
+extension PageContext {
     /// With `mayDeleteAny`, as the owner of the channel or the whistle.
     func messageList(_ messages: [Message], at path: String, mayDeleteAny: Bool = false) throws -> HTML {
         let rows: [HTML] = try messages.map { message in
             let about: HTML = "<span class=\"unseen\"> the message from \(message.author)</span>"
-            let delete: HTML = Piece.button(
+            let delete: HTML = Fragment.button(
                 "\(message.posted == nil ? "Delete" : "Take out")\(about)", to: "/messages/delete",
                 id: "delete-\(message.id)", style: "plain",
                 fields: ["message": message.id.rawValue, "next": path])
             let clip: HTML = """
-                \(with: message.clip, { "<div class=\"row\">\(Piece.listen(to: $0.whistle, label: "the reply clip"))<span class=\"meta\">A clip of \(TimeSpan.clock($0.seconds))</span></div>" })
+                \(with: message.clip, { "<div class=\"row\">\(Fragment.listen(to: $0.whistle, label: "the reply clip"))<span class=\"meta\">A clip of \(TimeSpan.clock($0.seconds))</span></div>" })
                 """
             return try """
-            <li id="message-\(message.id)"><div class="meta byline"><strong>\(Piece.person(message.author))</strong>\(Piece.time(message.createdAt))\
-            \(if: !message.yours, Piece.report(message.id.rawValue, about: about, next: path))\(if: message.yours || mayDeleteAny, delete)</div>
+            <li id="message-\(message.id)"><div class="meta byline"><strong>\(Fragment.person(message.author))</strong>\(Fragment.time(message.createdAt))\
+            \(if: !message.yours, Fragment.report(message.id.rawValue, about: about, next: path))\(if: message.yours || mayDeleteAny, delete)</div>
             \(with: message.text, { "<p class=\"said\" dir=\"auto\">\($0)</p>" })\(clip)\(if: message.posted != nil, cards([message.posted].compactMap { $0 }))</li>
             """
         }
@@ -24,7 +24,7 @@ extension Screen {
     }
 }
 
-extension Piece {
+extension Fragment {
     static func report(_ id: String, about: HTML = "", next: String, style: String = "plain") -> HTML {
         "<a class=\"\(style)\" href=\"/report/\(id)?next=\(next.percentEncoded)\" rel=\"nofollow\">Report\(about)</a>"
     }

@@ -11,7 +11,8 @@ package struct QRCode {
             throw Problem(.invalidInput, "The link is too long for a QR code.", hint: "Shorten the setting server.url.")
         }
         defer { QRcode_free(code) }
-        let (inside, margin): (Range<Int>, Int) = (0..<Int(code.pointee.width), 4)
+        let inside: Range<Int> = 0..<Int(code.pointee.width)
+        let margin: Int = 4
         let whole: Range<Int> = -margin..<inside.count + margin
         rows = whole.map { row in
             whole.map {

@@ -8,65 +8,65 @@ enum ArchivePage {
 
     private static let mostFolders: Int = 200
 
-    @Sendable private static func render(_ screen: Screen) throws -> WebPage {
-        guard screen.isSignedIn else { return LoginPages.invitation(to: "see your whistles", tab: .you, screen) }
-        var request: ListWhistles = try screen.archiveFilters()
-        request.limit = min(100, screen.limits.pageSize)
-        let summary: ArchiveSummary = try screen.visit.library.summary(of: request)
-        let page: Page<Whistle> = try screen.page(of: request)
+    @Sendable private static func render(_ context: PageContext) throws -> WebPage {
+        guard context.isSignedIn else { return LoginPages.invitation(to: "see your whistles", tab: .you, context) }
+        var request: ListWhistles = try context.archiveFilters()
+        request.limit = min(100, context.limits.pageSize)
+        let summary: ArchiveSummary = try context.requestContext.library.summary(of: request)
+        let page: Page<Whistle> = try context.page(of: request)
         let none: HTML =
-            screen.address() == "/mine"
-            ? Piece.empty(
+            context.address() == "/mine"
+            ? Fragment.empty(
                 "You have no whistles yet", "<a href=\"/\">Record one</a> or import a folder, and it will be kept here."
             )
-            : Piece.empty("Nothing matches", "Try fewer words, or <a href=\"/mine\">clear the filters</a>.")
+            : Fragment.empty("Nothing matches", "Try fewer words, or <a href=\"/mine\">clear the filters</a>.")
         return WebPage(
             title: "My whistles", tab: .you, script: "archive.js", head: StaticFiles.archiveStyle, isWide: true,
             body: try """
-            <h1>My whistles</h1>\(AccountPage.tabs(screen, current: "/mine"))\(AccountPage.recoveries(screen, withinDays: 30))
+            <h1>My whistles</h1>\(AccountPage.tabs(context, current: "/mine"))\(AccountPage.recoveries(context, withinDays: 30))
             <div class="aids"><details class="panel js-only find" data-find><summary>Find one by whistling it</summary>
-            \(AskPage.booth(label: "Whistle"))<div data-candidates aria-live="polite"></div></details>
-            \(FolderImport.panel(screen))<p class="panel"><a href="/takes">See the takes of each idea</a></p></div>
-            \(filterForm(screen, fieldNames: summary.fieldNames))
-            <div id="archive">\(folders(summary, screen))
-            \(page.items.isEmpty ? none : table(page.items, summary, screen))
-            \(screen.pager(next: page.next, words: ("First", "More")))</div>
+            \(AskPage.recorder(label: "Whistle"))<div data-candidates aria-live="polite"></div></details>
+            \(FolderImport.panel(context))<p class="panel"><a href="/takes">See the takes of each idea</a></p></div>
+            \(filterForm(context, fieldNames: summary.fieldNames))
+            <div id="archive">\(folders(summary, context))
+            \(page.items.isEmpty ? none : table(page.items, summary, context))
+            \(context.pager(next: page.next, words: ("First", "More")))</div>
             """)
     }
 
-    private static func filterForm(_ screen: Screen, fieldNames: [String]) throws -> HTML {
+    private static func filterForm(_ context: PageContext, fieldNames: [String]) throws -> HTML {
         func menu(_ label: String, _ name: String, _ choices: [(String, String)]) -> HTML {
-            "<label class=\"field\"><span>\(label)</span><select name=\"\(name)\">\(Piece.options(choices, selected: screen.query(name)))</select></label>"
+            "<label class=\"field\"><span>\(label)</span><select name=\"\(name)\">\(Fragment.options(choices, selected: context.query(name)))</select></label>"
         }
         func box(_ label: HTML, _ name: String, _ attributes: HTML = "") -> HTML {
-            screen.field(label, name: name, value: screen.query(name), attributes)
+            context.field(label, name: name, value: context.query(name), attributes)
         }
         let any: [(String, String)] = [("", "Any")]
-        let names: [String] = (fieldNames + [screen.query("field")].compactMap { $0 }).distinct
+        let names: [String] = (fieldNames + [context.query("field")].compactMap { $0 }).distinct
         let isUsed: Bool = ["field", "since", "until", "genre", "visibility", "status"].contains {
-            screen.query($0) != nil
+            context.query($0) != nil
         }
         let orders: [(String, String)] = [
             ("", "Last added"), ("date", "Last recorded"), ("-date", "First recorded"), ("title", "By name"),
             ("length", "Longest"), ("-length", "Shortest"),
         ]
         return """
-            <form role="search">\(Piece.hidden("path", screen.query("path")))<div class="filters">
-            <input type="search" name="search" value="\(screen.query("search") ?? "")" placeholder="Titles, file names, fields…" aria-label="Search" maxlength="\(screen.limits.titleLength)">
-            <select name="sort" aria-label="Order">\(Piece.options(orders, selected: screen.query("sort")))</select><button>Search</button></div>
+            <form role="search">\(Fragment.hidden("path", context.query("path")))<div class="filters">
+            <input type="search" name="search" value="\(context.query("search") ?? "")" placeholder="Titles, file names, fields…" aria-label="Search" maxlength="\(context.limits.titleLength)">
+            <select name="sort" aria-label="Order">\(Fragment.options(orders, selected: context.query("sort")))</select><button>Search</button></div>
             <details\(if: isUsed, " open")><summary>Filter by field or date</summary><div class="more-filters">
             \(menu("Field", "field", any + names.map { ($0, $0) }))\(box("Its value", "value", "placeholder=\"Any\""))
             \(box("Recorded from", "since", "type=\"date\""))\(box("Recorded until", "until", "type=\"date\""))
-            \(menu("Genre", "genre", any + (try screen.ask(ListGenres())).map { ($0, $0) }))
-            \(menu("Heard by", "visibility", any + Screen.audiences))
+            \(menu("Genre", "genre", any + (try context.ask(ListGenres())).map { ($0, $0) }))
+            \(menu("Heard by", "visibility", any + PageContext.audiences))
             \(menu("Status", "status", any + [("open", "Unsolved"), ("solved", "Solved")]))
             <button>Filter</button></div></details></form>
             """
     }
 
-    private static func folders(_ summary: ArchiveSummary, _ screen: Screen) -> HTML {
-        func link(_ path: String?) -> String { screen.address(changing: ["path": path, "after": nil]) }
-        let parts: [Substring] = (screen.query("path") ?? "").split(separator: "/")
+    private static func folders(_ summary: ArchiveSummary, _ context: PageContext) -> HTML {
+        func link(_ path: String?) -> String { context.address(changing: ["path": path, "after": nil]) }
+        let parts: [Substring] = (context.query("path") ?? "").split(separator: "/")
         // The folders above the one that was imported are no part of the collection.
         let first: Int = min(parts.count, summary.root?.split(separator: "/").count ?? parts.count)
         let trail: [HTML] = parts.indices.dropFirst(max(0, first - 1)).map {
@@ -82,8 +82,9 @@ enum ArchivePage {
             """
     }
 
-    private static func table(_ whistles: [Whistle], _ summary: ArchiveSummary, _ screen: Screen) -> HTML {
-        let filters: [HTML] = screen.visit.request.query.pairs.filter { !$0.value.isEmpty }.map(Piece.hidden)
+    private static func table(_ whistles: [Whistle], _ summary: ArchiveSummary, _ context: PageContext) -> HTML {
+        let filters: [HTML] = context.requestContext.request.query.pairs.filter { !$0.value.isEmpty }.map(
+            Fragment.hidden)
         let everyMatch: HTML =
             "<label><input type=\"checkbox\" name=\"all\" value=\"1\"> All \(summary.count), on every page</label>"
         return """
@@ -93,7 +94,7 @@ enum ArchivePage {
             \(if: summary.count > whistles.count, everyMatch)<span class="row">
             <button class="small">Edit</button><button class="small" formaction="/mine/publish">Publish</button>
             <button class="small" formaction="/mine/download">Download</button><button class="small" formaction="/mine/delete">Delete</button></span></div>
-            \(screen.memoTable(whistles))</form>
+            \(context.memoTable(whistles))</form>
             """
     }
 }
@@ -102,7 +103,7 @@ extension StaticFiles {
     static var archiveStyle: HTML { "<link rel=\"stylesheet\" href=\"\(path("archive.css"))\">" }
 }
 
-extension Screen {
+extension PageContext {
     func archiveFilters() throws -> ListWhistles {
         func period(_ name: String) throws -> ClosedRange<Date>? {
             try query(name).map { typed in
@@ -110,14 +111,14 @@ extension Screen {
                     throw Problem(.invalidInput, "'\(typed)' is not a date.", hint: "Write it as 2019-04-23.")
                 }
                 // From the server's clock to the reader's.
-                let shift: Double =
+                let shift =
                     Double(query("utcOffset").flatMap { Int16($0) }.map { period.lowerBound.utcOffset - Int($0) } ?? 0)
                     * 60
                 return period.lowerBound + shift...period.upperBound + shift
             }
         }
         var request: ListWhistles = filters
-        request.user = visit.account?.name
+        request.user = requestContext.account?.name
         request.path = query("path")
         request.visibility = query("visibility").map(Visibility.init)
         request.fields = query("field").map { [$0: query("value") ?? ""] }
@@ -131,7 +132,7 @@ extension Screen {
     /// Each row has a box, named "id", for a form around it.
     func memoTable(_ whistles: [Whistle]) -> HTML {
         let rows: [HTML] = whistles.map { whistle in
-            let name: String = String((whistle.title ?? whistle.answer?.title ?? whistle.displayName).prefix(160))
+            let name = String((whistle.title ?? whistle.answer?.title ?? whistle.displayName).prefix(160))
             let fields: [HTML] = whistle.fields.sorted { $0.key < $1.key }.prefix(6).map {
                 "<span><small>\(words: String($0.prefix(40)))</small> \(words: String($1.prefix(60)))</span> "
             }
@@ -139,7 +140,7 @@ extension Screen {
                 <tr><td><input type="checkbox" name="id" value="\(whistle.id)" aria-labelledby="name-\(whistle.id)"></td>
                 <td><button type="button" class="play js-only"\(if: whistle.sealed, " disabled") data-clip="\(whistle.audioPath)" aria-label="Play" aria-describedby="name-\(whistle.id)"></button></td>
                 <th scope="row"><a id="name-\(whistle.id)" href="\(whistle.path)" dir="auto">\(name)</a>\(whistle.labels)</th>
-                <td>\(Piece.day(whistle.recordedAt ?? whistle.createdAt))</td><td>\(with: whistle.audio, { "\(TimeSpan.clock($0.seconds))" })</td>
+                <td>\(Fragment.day(whistle.recordedAt ?? whistle.createdAt))</td><td>\(with: whistle.audio, { "\(TimeSpan.clock($0.seconds))" })</td>
                 <td>\(whistle.folderLink)</td><td>\(fields)</td></tr>
                 """
         }

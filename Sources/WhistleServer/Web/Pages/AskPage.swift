@@ -6,60 +6,64 @@ enum AskPage {
     static let endpoints: [Endpoint] = [
         .page("/", render),
         Endpoint("GET", "/ask") { _ in .reply(HTTPResponse(303, headers: [("Location", "/")])) },
-        Endpoint("POST", "/ask") { visit in
+        Endpoint("POST", "/ask") { requestContext in
             // A newcomer has no account until the nickname in the form has been read.
-            try visit.receivingRecording(isKept: visit.account != nil || visit.policy.signUp != .open) {
-                arrival in
-                try Screen(visit, form: arrival.fields).act(retry: render) { try post(arrival, $0) }
+            try requestContext.receivingRecording(
+                isKept: requestContext.account != nil || requestContext.policy.signUp != .open
+            ) {
+                recording in
+                try PageContext(requestContext, form: recording.fields).act(retry: render) { try post(recording, $0) }
             }
         },
     ]
 
-    private static func post(_ arrival: Arrival, _ screen: Screen) throws -> String {
-        guard arrival.staged.size > 0 else {
+    private static func post(_ recording: ReceivedRecording, _ context: PageContext) throws -> String {
+        guard recording.staged.size > 0 else {
             throw Problem(.emptyFile, "No recording came with the form.", hint: "Choose a file, then post again.")
         }
-        try screen.signUpIfNew()
-        var submission: Submission = Submission(screen.typedDetails)
+        try context.signUpIfNew()
+        var submission = Submission(context.typedDetails)
         // A plain form has no key, and going back and posting again must not make a twin.
-        (submission.fileName, submission.skipDuplicate) = (arrival.fileName, screen.visit.idempotencyKey == nil)
-        submission.utcOffset = screen.typed["utcOffset"].flatMap { Int($0) }
-        let result: UploadResult = try screen.visit.library.accept(
-            arrival.staged, as: submission, name: arrival.fileName ?? "the recording", key: screen.visit.idempotencyKey,
+        submission.fileName = recording.fileName
+        submission.skipDuplicate = context.requestContext.idempotencyKey == nil
+        submission.utcOffset = context.typed["utcOffset"].flatMap { Int($0) }
+        let result: UploadResult = try context.requestContext.library.accept(
+            recording.staged, as: submission, name: recording.fileName ?? "the recording",
+            key: context.requestContext.idempotencyKey,
             Cancellation())
-        if screen.typed["song"]?.isEmpty == false, result.whistle.answer == nil {
-            try GuessActions.save(on: result.whistle, screen)
+        if context.typed["song"]?.isEmpty == false, result.whistle.answer == nil {
+            try GuessActions.save(on: result.whistle, context)
         }
         if let channel: String = result.whistle.channel, !result.isDuplicate { return "/c/" + channel.percentEncoded }
         return result.whistle.path + (result.isDuplicate ? "?posted=before" : "?posted=now")
     }
 
-    @Sendable private static func render(_ screen: Screen) throws -> WebPage {
-        var others: ListWhistles = ListWhistles(status: .open, visibility: .public, limit: 3)
+    @Sendable private static func render(_ context: PageContext) throws -> WebPage {
+        var others = ListWhistles(status: .open, visibility: .public, limit: 3)
         others.unanswered = true
-        let waiting: [Whistle] = try screen.ask(others).items
+        let waiting: [Whistle] = try context.ask(others).items
         let details: HTML =
-            try screen.membersOnly ?? """
-                \(screen.detailFields(of: nil))\(screen.nicknameField)
+            try context.membersOnly ?? """
+                \(context.detailFields(of: nil))\(context.nicknameField)
                 <button class="primary wide">Post it</button>
                 <progress hidden aria-label="Uploading"></progress>
                 """
-        let cards: HTML = try screen.cards(waiting)
-        let own: HTML = try screen.isSignedIn ? ownQuestions(screen) : ""
+        let cards: HTML = try context.cards(waiting)
+        let own: HTML = try context.isSignedIn ? ownQuestions(context) : ""
         return WebPage(
             title: "Name that tune", tab: .ask, script: "ask.js",
             head:
                 "<meta name=\"description\" content=\"Whistle or hum the tune that is stuck in your head, and find out what it is.\">",
             body: """
-                <section class="ask" data-ask data-state="idle" data-longest="\(screen.limits.maximumSeconds)" data-largest="\(screen.limits.maximumBytes)" data-silence="\(screen.limits.silenceDecibels)">
-                \(with: screen.problem, { "<p class=\"alert\" role=\"alert\">\($0.forTheWeb) Choose the file again too.</p>" })
+                <section class="ask" data-ask data-state="idle" data-longest="\(context.limits.maximumSeconds)" data-largest="\(context.limits.maximumBytes)" data-silence="\(context.limits.silenceDecibels)">
+                \(with: context.problem, { "<p class=\"alert\" role=\"alert\">\($0.forTheWeb) Choose the file again too.</p>" })
                 <div class="welcome"><h1>Got a tune stuck in your head?</h1>
-                <p class="lead">Whistle or hum ten seconds of it. The matcher tries its <a href="/tunes">\(try TunePages.songsKnown(screen))</a> at once, and people do the rest.</p></div>
-                \(booth(label: "Record"))
+                <p class="lead">Whistle or hum ten seconds of it. The matcher tries its <a href="/tunes">\(try TunePages.songsKnown(context))</a> at once, and people do the rest.</p></div>
+                \(recorder(label: "Record"))
                 <form method="post" action="/ask" enctype="multipart/form-data">
                 <label class="picker"><span class="js-only">Or <u>choose a file</u><span class="roomy">, or drop one here</span></span>
                 <span class="no-js">A recording of it</span>
-                <input type="file" name="file" accept="\(Screen.recordingTypes)" required></label>
+                <input type="file" name="file" accept="\(PageContext.recordingTypes)" required></label>
                 \(review)
                 <div class="details panel"><h2>Ask people</h2><p class="hint" data-keeping hidden>You have your answer. Posting it is optional, and teaches the matcher.</p>
                 <input type="hidden" name="song"><input type="hidden" name="artist">\(details)</div>
@@ -75,18 +79,18 @@ enum AskPage {
     }
 
     /// The reader's unsolved whistles, those with new guesses first.
-    private static func ownQuestions(_ screen: Screen) throws -> HTML {
-        var request: ListWhistles = ListWhistles(status: .open, limit: min(50, screen.limits.pageSize))
+    private static func ownQuestions(_ context: PageContext) throws -> HTML {
+        var request = ListWhistles(status: .open, limit: min(50, context.limits.pageSize))
         request.asked = true
-        let open: [Whistle] = try screen.ask(request).items
-        let news: [Whistle.ID?] = try screen.ask(ListNotices(unreadOnly: true)).items.filter { $0.kind == .suggested }
+        let open: [Whistle] = try context.ask(request).items
+        let news: [Whistle.ID?] = try context.ask(ListNotices(unreadOnly: true)).items.filter { $0.kind == .suggested }
             .map(\.whistle)
         let shown: [Whistle] = Array(
             (open.filter { news.contains($0.id) } + open.filter { !news.contains($0.id) }).prefix(5))
-        let cards: HTML = try screen.cards(shown) { whistle in
+        let cards: HTML = try context.cards(shown) { whistle in
             let guesses: [String] =
-                try screen.askIfThere(
-                    ListSuggestions(for: whistle.id, sort: .votes, limit: min(10, screen.limits.pageSize)))?
+                try context.askIfThere(
+                    ListSuggestions(for: whistle.id, sort: .votes, limit: min(10, context.limits.pageSize)))?
                 .items.filter { $0.state == .proposed }.map(\.title) ?? []
             let count: Int = news.count { $0 == whistle.id }
             return """
@@ -100,7 +104,7 @@ enum AskPage {
     }
 
     /// The one large button, with its meter and timer.
-    static func booth(label: String) -> HTML {
+    static func recorder(label: String) -> HTML {
         """
         <div class="booth js-only" data-booth>
         <button type="button" class="record">\(Icon.microphone.html)<span data-label>\(label)</span></button>
@@ -115,7 +119,7 @@ enum AskPage {
         <div class="panel" data-take>
         <h1 tabindex="-1">Your take</h1>
         <div data-trim>
-        \(Piece.trimmer(bars: ""))
+        \(Fragment.trimmer(bars: ""))
         </div>
         <div class="transport"><button type="button" class="play" data-listen aria-label="Play"></button>
         <span class="clock" data-length></span><button type="button" class="small" data-retake>Retake</button></div>
@@ -125,11 +129,11 @@ enum AskPage {
         """
 }
 
-extension Screen {
+extension PageContext {
     var typedDetails: WhistleChanges {
-        var changes: WhistleChanges = WhistleChanges(
+        var changes = WhistleChanges(
             title: typed["title"], comment: typed["comment"], genre: typed["genre"])
-        changes.fields = Screen.promptedFields.reduce(into: [:]) { $0[$1.name] = typed[$1.name] }
+        changes.fields = PageContext.promptedFields.reduce(into: [:]) { $0[$1.name] = typed[$1.name] }
         guard let audience: String = typed["visibility"] else { return changes }
         (changes.visibility, changes.channel) =
             audience.count > 1 && audience.hasPrefix("#") ? (nil, audience) : (Visibility(rawValue: audience), "")

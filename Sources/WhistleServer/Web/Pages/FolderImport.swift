@@ -11,19 +11,19 @@ enum FolderImport {
     }
 
     static let endpoints: [Endpoint] = [
-        Endpoint("POST", "/mine/import") { visit in
-            try visit.readingBody { bytes in
-                try visit.answer(.read) {
-                    _ = try visit.perform(WhoAmI())
+        Endpoint("POST", "/mine/import") { requestContext in
+            try requestContext.readingBody { bytes in
+                try requestContext.answer(.read) {
+                    _ = try requestContext.perform(WhoAmI())
                     return try HTTPResponse(json: Parameters(urlEncoded: bytes).pairs.map { verdict(on: $0.value) })
                 }
             }
         }
     ]
 
-    static func panel(_ screen: Screen) -> HTML {
+    static func panel(_ context: PageContext) -> HTML {
         """
-        <details class="panel js-only" data-import data-largest="\(screen.limits.maximumBytes)" data-batch="\(min(50, screen.limits.pageSize))"><summary>Import a folder</summary>
+        <details class="panel js-only" data-import data-largest="\(context.limits.maximumBytes)" data-batch="\(min(50, context.limits.pageSize))"><summary>Import a folder</summary>
         <label class="picker"><u>Choose a folder</u><span class="roomy">, or drop one on this page</span><input type="file" webkitdirectory multiple></label>
         <label class="hint"><input type="checkbox" data-everything> Also bins, old versions, and what I have deleted here</label>
         <p class="hint">Each recording is private. Other files are not sent. If it is interrupted, do it again: nothing is added twice.</p>
@@ -34,7 +34,8 @@ enum FolderImport {
 
     /// By its name alone, since a photo or a document should not have to be sent to be turned away.
     private static func verdict(on path: String) -> Verdict {
-        let (file, parts): (LocalPath, [String]) = (LocalPath(path), path.split(separator: "/").map(String.init))
+        let file = LocalPath(path)
+        let parts: [String] = path.split(separator: "/").map(String.init)
         if file.name.hasPrefix("._") { return Verdict(reason: "It is a macOS sidecar file.") }
         let reasons: [String] = parts.indices.dropFirst().compactMap {
             Leftovers.reason(forSkipping: parts[$0], in: parts[$0 - 1], isFolder: $0 < parts.count - 1)

@@ -9,14 +9,15 @@ enum GuesserPages {
         let links: [(String, String)] = [
             ("/guess", "Queue"), ("/guesses", "Yours"), ("/leaders", "Leaders"),
         ]
-        return Piece.tabs("Guess", links.map { ($0, $1, $0 == current) })
+        return Fragment.tabs("Guess", links.map { ($0, $1, $0 == current) })
     }
 
-    @Sendable private static func guesses(_ screen: Screen) throws -> WebPage {
-        guard screen.isSignedIn else { return LoginPages.invitation(to: "see your guesses", tab: .guess, screen) }
-        let page: Page<Guess> = try screen.page(of: ListGuesses())
+    @Sendable private static func guesses(_ context: PageContext) throws -> WebPage {
+        guard context.isSignedIn else { return LoginPages.invitation(to: "see your guesses", tab: .guess, context) }
+        let page: Page<Guess> = try context.page(of: ListGuesses())
         let rows: [HTML] = page.items.map { guess in
-            let (whistle, suggestion): (Whistle, Suggestion) = (guess.whistle, guess.suggestion)
+            let whistle: Whistle = guess.whistle
+            let suggestion: Suggestion = guess.suggestion
             let standing: HTML =
                 switch guess.standing {
                 case .accepted: "<span class=\"label good\">The answer</span>"
@@ -26,26 +27,26 @@ enum GuesserPages {
                 }
             let name: String = whistle.title ?? whistle.comment.map { String($0.prefix(80)) } ?? whistle.publicName
             return """
-                <li class="card"><div><h3 dir="auto"><a href="\(whistle.path)#guess-\(suggestion.id)">\(Piece.song(suggestion.title, suggestion.artist))</a></h3>
+                <li class="card"><div><h3 dir="auto"><a href="\(whistle.path)#guess-\(suggestion.id)">\(Fragment.song(suggestion.title, suggestion.artist))</a></h3>
                 <p class="meta">\(suggestion.yours ? "Guessed" : "Backed") for \(words: whistle.owner): \(words: name) \(standing)</p></div></li>
                 """
         }
-        let none: HTML = Piece.empty(
+        let none: HTML = Fragment.empty(
             "No guesses yet", "Someone in <a href=\"/guess\">the queue</a> is waiting for one.")
         return WebPage(
             title: "Your guesses", tab: .guess,
             body: """
                 <h1>Guess</h1>\(tabs(current: "/guesses"))<h2 class="unseen">Your guesses</h2>
-                \(rows.isEmpty ? none : "<ul class=\"cards\">\(rows)</ul>")\(screen.pager(next: page.next))
+                \(rows.isEmpty ? none : "<ul class=\"cards\">\(rows)</ul>")\(context.pager(next: page.next))
                 """)
     }
 
-    @Sendable private static func leaders(_ screen: Screen) throws -> WebPage {
+    @Sendable private static func leaders(_ context: PageContext) throws -> WebPage {
         func board(_ heading: String, _ period: GetLeaderboard.Period) throws -> HTML {
-            let rows: [HTML] = try screen.ask(GetLeaderboard(period)).map {
+            let rows: [HTML] = try context.ask(GetLeaderboard(period)).map {
                 """
-                <li\(if: $0.name == screen.visit.account?.name, " class=\"own\"")><span class="meta">\($0.rank)</span>\
-                \(Piece.person($0.name))<span>\($0.answers) solved</span></li>
+                <li\(if: $0.name == context.requestContext.account?.name, " class=\"own\"")><span class="meta">\($0.rank)</span>\
+                \(Fragment.person($0.name))<span>\($0.answers) solved</span></li>
                 """
             }
             let none: HTML = "<p class=\"hint\">Nobody yet. <a href=\"/guess\">Be the first</a>.</p>"

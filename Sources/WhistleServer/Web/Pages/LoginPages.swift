@@ -5,51 +5,53 @@ import WhistleKit
 enum LoginPages {
     static let endpoints: [Endpoint] = [
         .page("/login", login), .page("/signup", signup), .page("/logout", logout),
-        .action("/login", cost: .login, retry: login) { screen in
+        .action("/login", cost: .login, retry: login) { context in
             let login: Login =
-                try screen.typed["code"].map { try screen.ask(UseLoginLink(code: $0)) }
-                ?? screen.ask(LogIn(screen.typed["name"] ?? "", password: screen.typed["password"] ?? ""))
-            try screen.visit.keepLogin(login.token)
-            return screen.next ?? "/mine"
+                try context.typed["code"].map { try context.ask(UseLoginLink(code: $0)) }
+                ?? context.ask(LogIn(context.typed["name"] ?? "", password: context.typed["password"] ?? ""))
+            try context.requestContext.keepLogin(login.token)
+            return context.next ?? "/mine"
         },
-        .action("/signup", cost: .login, retry: signup) { screen in
-            if let name: String = screen.visit.account?.name, name.folded != screen.typed["nickname"]?.trimmed.folded {
+        .action("/signup", cost: .login, retry: signup) { context in
+            if let name: String = context.requestContext.account?.name,
+                name.folded != context.typed["nickname"]?.trimmed.folded
+            {
                 throw Problem(
                     .conflict, "This browser has meanwhile logged in as \(name).", hint: "Load the page again.")
             }
-            let invitation: Invitation? = screen.typed["invitation"].flatMap {
-                try? screen.ask(GetInvitation(code: $0))
+            let invitation: Invitation? = context.typed["invitation"].flatMap {
+                try? context.ask(GetInvitation(code: $0))
             }
-            if !screen.isSignedIn {
-                var request: SignUp = SignUp(screen.typed["nickname"] ?? "", invitation: screen.typed["invitation"])
-                request.attempt = screen.typed["attempt"]
-                try screen.visit.keepLogin(screen.ask(request).token)
+            if !context.isSignedIn {
+                var request = SignUp(context.typed["nickname"] ?? "", invitation: context.typed["invitation"])
+                request.attempt = context.typed["attempt"]
+                try context.requestContext.keepLogin(context.ask(request).token)
             }
-            return screen.next ?? invitation?.channelPath ?? "/"
+            return context.next ?? invitation?.channelPath ?? "/"
         },
         .action("/invitation") { try $0.ask(AcceptInvitation(code: $0.typed["invitation"] ?? "")).channelPath ?? "/" },
-        .action("/logout") { screen in
-            if screen.isSignedIn { try screen.ask(LogOut(everywhere: screen.typed["everywhere"] != nil)) }
-            try screen.visit.keepLogin(nil)
+        .action("/logout") { context in
+            if context.isSignedIn { try context.ask(LogOut(everywhere: context.typed["everywhere"] != nil)) }
+            try context.requestContext.keepLogin(nil)
             return "/"
         },
     ]
 
     /// What a passer-by sees of a page that is about them. `purpose` completes "Log in to …".
-    static func invitation(to purpose: String, tab: WebPage.Tab, _ screen: Screen) -> WebPage {
+    static func invitation(to purpose: String, tab: WebPage.Tab, _ context: PageContext) -> WebPage {
         let join: HTML =
-            "<a class=\"button\" href=\"/signup\(Parameters([("next", screen.here)]).queryText)\">Pick a nickname</a>"
+            "<a class=\"button\" href=\"/signup\(Parameters([("next", context.here)]).queryText)\">Pick a nickname</a>"
         return WebPage(
             title: "Log in", tab: tab,
             body: """
                 <div class="empty">\(Icon.person.html)<h1>Log in to \(purpose)</h1>
-                <p class="row"><a class="button primary" href="\(screen.loginPath)">Log in</a>\(if: screen.policy.signUp == .open, join)</p></div>
+                <p class="row"><a class="button primary" href="\(context.loginPath)">Log in</a>\(if: context.policy.signUp == .open, join)</p></div>
                 """)
     }
 
     /// For someone about to give up the only way into their account.
-    private static func warning(_ screen: Screen) throws -> HTML {
-        guard screen.isSignedIn, case let account = try screen.ask(WhoAmI()), !account.hasPassword else { return "" }
+    private static func warning(_ context: PageContext) throws -> HTML {
+        guard context.isSignedIn, case let account = try context.ask(WhoAmI()), !account.hasPassword else { return "" }
         return """
             <p class="note">You are logged in as <strong>\(words: account.name)</strong>, with no password. To get back in you would need \
             another device or a link from the host. <a href="/account">Set a password first</a>.</p>
@@ -57,27 +59,27 @@ enum LoginPages {
     }
 
     /// Opening a link only shows a button, so that a chat app's preview of it does not use it up.
-    @Sendable private static func login(_ screen: Screen) throws -> WebPage {
-        let code: String? = screen.query("code")
+    @Sendable private static func login(_ context: PageContext) throws -> WebPage {
+        let code: String? = context.query("code")
         let fields: HTML = """
-            \(screen.field("Name", name: "name", "required autocomplete=\"username\" autocapitalize=\"none\""))
+            \(context.field("Name", name: "name", "required autocomplete=\"username\" autocapitalize=\"none\""))
             <label class="field"><span>Password</span><input type="password" name="password" required autocomplete="current-password"></label>
             """
-        let join: String = "/signup" + Parameters(screen.next.map { [("next", $0)] } ?? []).queryText
+        let join: String = "/signup" + Parameters(context.next.map { [("next", $0)] } ?? []).queryText
         return WebPage(
             title: "Log in", tab: .you, isSecret: true,
             body: try """
-            <div class="narrow"><h1>Log in</h1>\(warning(screen))\(if: screen.visit.isShutOut, "<p>\(words: screen.policy.name) is for its members. To join, open an invitation from its host.</p>")
-            <form class="panel" method="post" action="/login">\(Piece.hidden("next", screen.next))\(Piece.hidden("code", code))
+            <div class="narrow"><h1>Log in</h1>\(warning(context))\(if: context.requestContext.isShutOut, "<p>\(words: context.policy.name) is for its members. To join, open an invitation from its host.</p>")
+            <form class="panel" method="post" action="/login">\(Fragment.hidden("next", context.next))\(Fragment.hidden("code", code))
             \(code == nil ? fields : "<p>This link logs you in on this device. It works once.</p>")
-            \(screen.alert)<button class="primary wide">Log in</button></form>
+            \(context.alert)<button class="primary wide">Log in</button></form>
             \(if: code == nil, "<p class=\"hint\">No password? Make a login link on a device where you are logged in, or ask an administrator for one.</p>")
-            \(if: code == nil && screen.policy.signUp == .open, "<p>New here? <a href=\"\(join)\">Pick a nickname</a>.</p>")</div>
+            \(if: code == nil && context.policy.signUp == .open, "<p>New here? <a href=\"\(join)\">Pick a nickname</a>.</p>")</div>
             """)
     }
 
-    @Sendable private static func signup(_ screen: Screen) throws -> WebPage {
-        let code: String? = screen.typed["invitation"] ?? screen.query("invitation")
+    @Sendable private static func signup(_ context: PageContext) throws -> WebPage {
+        let code: String? = context.typed["invitation"] ?? context.query("invitation")
         func page(_ heading: HTML, _ body: HTML) -> WebPage {
             WebPage(
                 title: "Join", tab: .you, isSecret: true, body: "<div class=\"narrow\"><h1>\(heading)</h1>\(body)</div>"
@@ -85,9 +87,9 @@ enum LoginPages {
         }
         var invitation: Invitation?
         do {
-            invitation = try code.map { try screen.ask(GetInvitation(code: $0)) }
+            invitation = try code.map { try context.ask(GetInvitation(code: $0)) }
         } catch let problem as Problem where problem.code == .unauthenticated {
-            guard screen.policy.signUp == .open else {
+            guard context.policy.signUp == .open else {
                 return page(
                     "This invitation is spent",
                     "<p class=\"note\">\(problem.forTheWeb) If you have joined already, <a href=\"/login\">log in</a>.</p>"
@@ -96,30 +98,30 @@ enum LoginPages {
         }
         let greeting: HTML = """
             \(if: code?.nonEmpty != nil && invitation == nil, "<p class=\"note\">This invitation is spent. You can join without one, but not its channel.</p>")\
-            \(with: invitation, { "<p>\(words: $0.madeBy) invites you to \(words: screen.policy.name)\(with: $0.channel, { ", and to its channel \(words: $0)" }).</p>" })\
-            \(with: invitation == nil ? nil : screen.policy.description, { "<p class=\"hint\" dir=\"auto\">\($0)</p>" })
+            \(with: invitation, { "<p>\(words: $0.madeBy) invites you to \(words: context.policy.name)\(with: $0.channel, { ", and to its channel \(words: $0)" }).</p>" })\
+            \(with: invitation == nil ? nil : context.policy.description, { "<p class=\"hint\" dir=\"auto\">\($0)</p>" })
             """
-        if let name: String = screen.visit.account?.name {
+        if let name: String = context.requestContext.account?.name {
             let join: HTML =
-                "<form method=\"post\" action=\"/invitation\">\(Piece.hidden("invitation", code))<button class=\"primary wide\">Join the channel</button></form>"
+                "<form method=\"post\" action=\"/invitation\">\(Fragment.hidden("invitation", code))<button class=\"primary wide\">Join the channel</button></form>"
             return page(
                 "Join in",
-                "\(greeting)<p class=\"note\">You are already here, as \(Piece.person(name)).</p>\(if: invitation?.channel != nil, join)"
+                "\(greeting)<p class=\"note\">You are already here, as \(Fragment.person(name)).</p>\(if: invitation?.channel != nil, join)"
             )
         }
         let form: HTML = """
-            \(greeting)<form class="panel" method="post" action="/signup">\(Piece.hidden("next", screen.next))\(Piece.hidden("invitation", code))
-            \(screen.nicknameField)\(screen.alert)<button class="primary wide">Join</button></form>
+            \(greeting)<form class="panel" method="post" action="/signup">\(Fragment.hidden("next", context.next))\(Fragment.hidden("invitation", code))
+            \(context.nicknameField)\(context.alert)<button class="primary wide">Join</button></form>
             """
-        let isInvited: Bool = invitation != nil && screen.policy.signUp == .invite
-        return page("Join in", (isInvited ? nil : screen.membersOnly) ?? form)
+        let isInvited: Bool = invitation != nil && context.policy.signUp == .invite
+        return page("Join in", (isInvited ? nil : context.membersOnly) ?? form)
     }
 
-    @Sendable private static func logout(_ screen: Screen) throws -> WebPage {
+    @Sendable private static func logout(_ context: PageContext) throws -> WebPage {
         WebPage(
             title: "Log out", tab: .you,
             body: try """
-            <div class="narrow"><h1>Log out?</h1>\(warning(screen))<form class="panel" method="post" action="/logout" >
+            <div class="narrow"><h1>Log out?</h1>\(warning(context))<form class="panel" method="post" action="/logout" >
             <div class="choices"><label><input type="checkbox" name="everywhere">On every device</label></div>
             <div class="row"><button class="primary">Log out</button><a class="button" href="/account">Stay</a></div></form></div>
             """)

@@ -6,17 +6,17 @@ enum SitePages {
     static let endpoints: [Endpoint] = [
         .page("/about", about), .page("/trust", trust), .page("/admin/site", form),
         Endpoint("GET", "/manifest.webmanifest") { .reply(try manifest(of: $0.policy)) },
-        .action("/admin/site", retry: form) { screen in
-            var changes: ChangeSitePolicy = ChangeSitePolicy()
-            changes.name = screen.typed["name"]
-            changes.description = screen.typed["description"]
-            changes.contact = screen.typed["contact"]
-            changes.access = screen.typed["access"].map(SiteAccess.init)
+        .action("/admin/site", retry: form) { context in
+            var changes = ChangeSitePolicy()
+            changes.name = context.typed["name"]
+            changes.description = context.typed["description"]
+            changes.contact = context.typed["contact"]
+            changes.access = context.typed["access"].map(SiteAccess.init)
             // Left as it was, it goes on following the access, so that closing a site closes sign-up too.
-            changes.signUp = screen.typed["signUp"].map(SignUpPolicy.init).flatMap {
-                $0 == screen.policy.signUp ? nil : $0
+            changes.signUp = context.typed["signUp"].map(SignUpPolicy.init).flatMap {
+                $0 == context.policy.signUp ? nil : $0
             }
-            changes.quota = try screen.typed["quota"].flatMap { $0 == ByteCount.text(screen.policy.quota) ? nil : $0 }
+            changes.quota = try context.typed["quota"].flatMap { $0 == ByteCount.text(context.policy.quota) ? nil : $0 }
                 .map { text in
                     guard let bytes: Int = ByteCount.parse(text) else {
                         throw Problem(
@@ -25,7 +25,7 @@ enum SitePages {
                     }
                     return bytes
                 }
-            try screen.ask(changes)
+            try context.ask(changes)
             return "/admin/site?saved=1"
         },
     ]
@@ -51,8 +51,8 @@ enum SitePages {
             body: .bytes(try JSON.bytes(manifest)))
     }
 
-    @Sendable private static func about(_ screen: Screen) -> WebPage {
-        let policy: SitePolicy = screen.policy
+    @Sendable private static func about(_ context: PageContext) -> WebPage {
+        let policy: SitePolicy = context.policy
         func label(_ value: String, among choices: [(String, String)]) -> String {
             choices.first { $0.0 == value }?.1 ?? value
         }
@@ -73,7 +73,7 @@ enum SitePages {
     }
 
     /// Caddy serves the certificate itself, as `whistle setup` tells it to.
-    @Sendable private static func trust(_ screen: Screen) -> WebPage {
+    @Sendable private static func trust(_ context: PageContext) -> WebPage {
         let guides: KeyValuePairs<String, [String]> = [
             "iPhone or iPad": [
                 "Download it in Safari, and allow the profile.",
@@ -94,35 +94,35 @@ enum SitePages {
         return WebPage(
             title: "Trust this site",
             body: """
-                <h1>Trust \(words: screen.policy.name)</h1>
+                <h1>Trust \(words: context.policy.name)</h1>
                 <p>A site with no public name makes its own certificate, and each device must be told once to trust it. \
                 If your browser opens this site with no warning, there is nothing to do.</p>
                 <p class="note">Do this only on the host’s own network, and only if you trust them: their machine could then pass for any site.</p>
                 <p><a class="button primary" href="/trust/root.crt">Download the certificate</a></p>\(steps)
-                <p>Then open your invitation, or <a href="\(screen.visit.origin)/">the site</a>.</p>
+                <p>Then open your invitation, or <a href="\(context.requestContext.origin)/">the site</a>.</p>
                 """)
     }
 
-    @Sendable private static func form(_ screen: Screen) throws -> WebPage {
-        try screen.visit.library.requireAdministrator(to: "change the site")
-        let policy: SitePolicy = screen.policy
+    @Sendable private static func form(_ context: PageContext) throws -> WebPage {
+        try context.requestContext.library.requireAdministrator(to: "change the site")
+        let policy: SitePolicy = context.policy
         func lock(_ name: String) -> HTML { policy.overridden.contains(name) ? "disabled" : "" }
         func menu(_ label: String, _ name: String, _ choices: [(String, String)], _ current: String) -> HTML {
-            "<label class=\"field\"><span>\(label)</span><select name=\"\(name)\" \(lock(name))>\(Piece.options(choices, selected: screen.typed[name] ?? current))</select></label>"
+            "<label class=\"field\"><span>\(label)</span><select name=\"\(name)\" \(lock(name))>\(Fragment.options(choices, selected: context.typed[name] ?? current))</select></label>"
         }
         return WebPage(
             title: "Site", tab: .you, isSecret: true,
             body: """
-                <h1>Site</h1>\(AdminPages.tabs(screen))\(if: screen.query("saved") != nil, "<p class=\"note\" role=\"status\">Saved.</p>")
+                <h1>Site</h1>\(AdminPages.tabs(context))\(if: context.query("saved") != nil, "<p class=\"note\" role=\"status\">Saved.</p>")
                 \(if: policy.access != .everyone && policy.signUp == .open, "<p class=\"alert\">Anyone can join, and so anyone can listen.</p>")
                 <form class="panel" method="post" action="/admin/site" autocomplete="off">
-                \(screen.field("Name", name: "name", value: policy.name, lock("name")))
-                <label class="field"><span>Description</span><textarea name="description" rows="3" dir="auto" \(lock("description"))>\(screen.typed["description"] ?? policy.description ?? "")</textarea></label>
-                \(screen.field("Contact <small>such as an e-mail address</small>", name: "contact", value: policy.contact, lock("contact")))
+                \(context.field("Name", name: "name", value: policy.name, lock("name")))
+                <label class="field"><span>Description</span><textarea name="description" rows="3" dir="auto" \(lock("description"))>\(context.typed["description"] ?? policy.description ?? "")</textarea></label>
+                \(context.field("Contact <small>such as an e-mail address</small>", name: "contact", value: policy.contact, lock("contact")))
                 \(menu("Who can listen?", "access", accesses, policy.access.rawValue))\(menu("Who can join?", "signUp", signUps, policy.signUp.rawValue))
-                \(screen.field("Room for each member <small>0 for no limit</small>", name: "quota", value: ByteCount.text(policy.quota), lock("quota")))
+                \(context.field("Room for each member <small>0 for no limit</small>", name: "quota", value: ByteCount.text(policy.quota), lock("quota")))
                 \(if: !policy.overridden.isEmpty, "<p class=\"hint\">What is greyed out is set in the server’s settings file, which wins.</p>")
-                \(screen.alert)<button class="primary">Save</button></form>
+                \(context.alert)<button class="primary">Save</button></form>
                 """)
     }
 }

@@ -1,0 +1,97 @@
+/// Lists the library's tunebooks.
+public struct ListTunebooks: Request {
+    public typealias Response = [Tunebook]
+
+    /// Makes the request, which has no options.
+    public init() {}
+}
+
+extension ListTunebooks: ReadOperation {
+    func run(in context: Context) throws -> [Tunebook] { try context.tunes.books() }
+}
+
+/// Counts the songs in the tunebooks. Tunes with one title are one song.
+public struct CountSongs: Request {
+    public typealias Response = Int
+
+    /// Makes the request, which has no options.
+    public init() {}
+}
+
+extension CountSongs: ReadOperation {
+    func run(in context: Context) throws -> Int {
+        try context.transaction.count("SELECT count(*) FROM (SELECT DISTINCT title_key FROM tune) titles")
+    }
+}
+
+/// Lists tunes by title.
+public struct ListTunes: PagedRequest {
+    public typealias Item = Tune
+    public typealias Response = Page<Tune>
+
+    public var book: String?
+    /// Words that must each start a word of a title, the composer, the artist or the album.
+    public var search: String?
+    public var limit: Int?
+    public var after: String?
+
+    /// Asks for the first page of all tunes, or of those in one book or that match a search.
+    public init(book: String? = nil, search: String? = nil, limit: Int? = nil) {
+        self.book = book
+        self.search = search
+        self.limit = limit
+    }
+}
+
+extension ListTunes: ReadOperation {
+    func run(in context: Context) throws -> Page<Tune> {
+        var filters: [SQL] = [try book.map { "t.book = \(try context.tunes.book(named: $0))" } ?? "1 = 1"]
+        if let search: String = try context.limits.title(search, called: "search") {
+            // A word has no % or _ in it.
+            let words: [String] = SearchWords.toFind(search)
+            filters += words.isEmpty ? ["1 = 0"] : words.map { "t.words LIKE \("% " + $0 + "%")" }
+        }
+        return try Keyset(name: "title", key: "t.title_key", tiebreak: "t.seq", isDescending: false).page(
+            for: self, columns: TuneTable.columns, from: TuneTable.tables, where: filters, in: context
+        ) { try context.tunes.tune($0) }
+    }
+}
+
+/// Gets a tune with its notes.
+public struct GetTune: Request {
+    /// A tune and its notes.
+    public struct Response: Codable, Hashable, Sendable {
+        public let tune: Tune
+        public let notes: [Note]
+    }
+
+    public let id: Tune.ID
+
+    /// Names the tune.
+    public init(_ id: Tune.ID) { self.id = id }
+}
+
+extension GetTune: ReadOperation {
+    func run(in context: Context) throws -> Response {
+        let (tune, melody): (Tune, Melody) = try context.tunes.tune(where: "t.id = \(id)", called: id.rawValue)
+        return Response(tune: tune, notes: melody.notes)
+    }
+}
+
+/// Completes the start of a tune's ID.
+public struct ResolveTuneID: Request {
+    public typealias Response = Tune.ID
+    public let prefix: String
+
+    /// Takes the start of the ID.
+    public init(_ prefix: String) { self.prefix = prefix }
+}
+
+extension ResolveTuneID: ReadOperation {
+    func run(in context: Context) throws -> Tune.ID {
+        let id: Tune.ID? = try .resolve(
+            prefix, column: "id", in: "FROM tune WHERE 1 = 1", transaction: context.transaction)
+        guard let id else { throw Problem.noTune(prefix) }
+        return id
+    }
+}

@@ -1,0 +1,140 @@
+/// Adds tunes to a book, which is made if it is new. A tune that the book already has is not added again.
+public struct AddTunes: Request {
+    /// A tune that is now in the book, and whether it is new there.
+    public struct Added: Codable, Hashable, Sendable {
+        public let tune: Tune
+        public let isNew: Bool
+    }
+
+    public typealias Response = [Added]
+    public var tunes: [NewTune]
+    public var book: String
+
+    /// Takes the tunes and the book's name.
+    public init(_ tunes: [NewTune], to book: String) {
+        self.tunes = tunes
+        self.book = book
+    }
+}
+
+extension AddTunes: WriteOperation {
+    func run(in context: Context) throws -> [Added] {
+        let name: String = try context.limits.requiredTitle(book, called: "book's name")
+        try context.access.requireAdministrator(to: "change tunebooks")
+        try StarterBook.refuseChanges(to: name)
+        if tunes.isEmpty { return [] }
+        let book: Int = try context.tunes.findOrAddBook(name)
+        return try tunes.map { tune in
+            let checked: NewTune = try tune.checked(against: context.limits)
+            let melody: Melody
+            do {
+                let notes: [Note] = try Melody(validating: tune.notes).notes
+                melody = try tune.keepsTimes == true ? Melody(checkingInPlace: notes) : Melody(checking: notes)
+            } catch let fault as TuneFault {
+                throw Problem(.invalidInput, "'\(checked.title)': \(fault.reason)", hint: "Leave it out.")
+            }
+            let (stored, isNew): (Tune, Bool) = try context.tunes.add(checked, melody, to: book)
+            return Added(tune: stored, isNew: isNew)
+        }
+    }
+}
+
+extension NewTune {
+    static let mostOtherTitles: Int = 20
+
+    func checked(against limits: Limits) throws -> NewTune {
+        var tune: NewTune = self
+        tune.title = try limits.requiredTitle(title, called: "tune's title")
+        guard otherTitles?.count ?? 0 <= NewTune.mostOtherTitles else {
+            throw Problem(
+                .limitExceeded, "'\(tune.title)' has more than \(NewTune.mostOtherTitles) other titles.",
+                hint: "Keep the best known.")
+        }
+        // They are stored one to a line.
+        let others: [String] = try (otherTitles ?? []).compactMap {
+            try limits.title($0.lines.joined(separator: " "), called: "other title")
+        }
+        tune.otherTitles = others.isEmpty ? nil : others
+        tune.composer = try limits.title(composer, called: "composer")
+        tune.artist = try limits.title(artist, called: "artist")
+        tune.album = try limits.title(album, called: "album")
+        tune.source = try limits.text(source, called: "source") ?? ""
+        tune.recordPath = try limits.text(recordPath, called: "record's path")
+        _ = try extraction.map { try limits.requiredTitle($0.fingerprint, called: "fingerprint") }
+        return tune
+    }
+}
+
+/// Says which records a book already has the notes of, and notes where each of those now is.
+public struct RelinkRecords: Request {
+    /// A record's file, as a book would know it.
+    public struct Record: Codable, Hashable, Sendable {
+        public let extraction: NewTune.Extraction
+        public let path: String
+    }
+
+    /// For each record its tune, or nil if it has none, or has one from an older extractor.
+    public typealias Response = [Tune?]
+    public let records: [Record]
+    public let book: String
+
+    package init(records: [Record], book: String) {
+        self.records = records
+        self.book = book
+    }
+}
+
+extension RelinkRecords: WriteOperation {
+    func run(in context: Context) throws -> [Tune?] {
+        try context.access.requireAdministrator(to: "change tunebooks")
+        try context.limits.checkPage(records.count, of: "A request")
+        let book: Int? = try context.tunes.findBook(context.limits.requiredTitle(book, called: "book's name"))
+        return try records.map { record in
+            let isKnown: SQL = """
+                book = \(book ?? -1) AND extractor_version >= \(record.extraction.version)
+                AND digest = \(try context.limits.requiredTitle(record.extraction.fingerprint, called: "fingerprint"))
+                """
+            let path: String? = try context.limits.text(record.path, called: "record's path")
+            guard try context.transaction.execute("UPDATE tune SET record_path = \(path) WHERE \(isKnown)") > 0 else {
+                return nil
+            }
+            return try context.tunes.tune(where: isKnown, called: record.path).0
+        }
+    }
+}
+
+/// Removes tunes, all of them or none, and returns how many. Suggestions that came from them stay.
+public struct RemoveTunes: Request {
+    public typealias Response = Int
+    public let ids: [Tune.ID]
+
+    /// Names the tunes.
+    public init(_ ids: [Tune.ID]) { self.ids = ids }
+}
+
+extension RemoveTunes: WriteOperation {
+    func run(in context: Context) throws -> Int {
+        try context.access.requireAdministrator(to: "change tunebooks")
+        for id in ids {
+            try StarterBook.refuseChanges(to: context.tunes.tune(where: "t.id = \(id)", called: id.rawValue).0.book)
+        }
+        return try ids.reduce(0) { $0 + (try context.tunes.remove(where: "id = \($1)")) }
+    }
+}
+
+/// Removes a book, and returns how many tunes went with it.
+public struct RemoveTunebook: Request {
+    public typealias Response = Int
+    public let name: String
+
+    /// Names the book.
+    public init(_ name: String) { self.name = name }
+}
+
+extension RemoveTunebook: WriteOperation {
+    func run(in context: Context) throws -> Int {
+        try context.access.requireAdministrator(to: "change tunebooks")
+        try StarterBook.refuseChanges(to: name)
+        return try context.tunes.remove(where: "book = \(context.tunes.book(named: name))")
+    }
+}

@@ -1,0 +1,132 @@
+import WhistleKit
+
+extension Route.Topic {
+    var summary: String {
+        switch self {
+        case .whistles: "Posting, hearing, listing, editing and deleting recordings."
+        case .archive: "Imports, exports, takes and sealing."
+        case .suggestions: "Guessing a song, voting, and accepting an answer."
+        case .tunes: "Naming a melody, and the songs that the matcher knows."
+        case .people: "Accounts, logins and invitations."
+        case .notices: "Following, the inbox, pushes and the history of changes."
+        case .community: "Channels, comments and sharing."
+        case .moderation: "Reports, hiding and bans."
+        case .library: "The site's rules, its genres, and batches of requests."
+        }
+    }
+}
+
+extension OpenAPI {
+    /// What the fields of the main records mean, by record.
+    static let fieldDescriptions: [String: [String: String]] = [
+        "Whistle": [
+            "id": "Twelve characters, read in any case.",
+            "owner": "The name of whoever posted it.",
+            "title": "The owner's title for the recording, which need not be the song's.",
+            "comment": "What the owner says about it.",
+            "genre": "One of the library's genres.",
+            "visibility": "Who can hear it.",
+            "channel": "The name of the channel that it is in.",
+            "fields": "Further details, under names that the owner chose.",
+            "recordedAt": "When it was recorded, if that is known.",
+            "revision": "Counts its edits, from 1. Send it as ifRevision to refuse a stale edit.",
+            "createdAt": "When it was added.",
+            "status": "Solved once a suggestion is accepted.",
+            "answer": "The accepted suggestion, in brief.",
+            "suggestionCount": "How many songs have been suggested.",
+            "audio": "The facts of the recording. Null for a sealed whistle.",
+            "origin": "The file that it came from. Null for everyone but the owner.",
+            "hidden": "Whether a moderator has hidden it from everyone but the owner.",
+            "sealed": "Whether the library holds it only encrypted.",
+            "envelope": "A sealed whistle's encrypted details, in base 64.",
+        ],
+        "Audio": [
+            "sha256": "The hash of the original file. Null for everyone but the owner.",
+            "bytes": "The size of the original file.",
+            "format": "The original's format, such as wav.",
+            "seconds": "Its length, as decoded.",
+            "sampleRate": "In hertz.",
+            "channels": "How many channels of sound it has.",
+        ],
+        "Suggestion": [
+            "id": "Twelve characters, read in any case.",
+            "whistle": "The ID of the whistle that it is for.",
+            "author": "Who made it. Null for the matcher, and for an author who has left.",
+            "automatic": "Whether the matcher made it.",
+            "title": "The song's title.",
+            "otherTitles": "What else the song is called, if it came from a tune that says so.",
+            "artist": "Who wrote or performs the song.",
+            "note": "The author's remark.",
+            "link": "Where to hear the song.",
+            "state": "What the whistle's owner has made of it.",
+            "votes": "How many back it, with its author.",
+            "backers": "Those who voted for it, apart from its author.",
+            "yours": "Whether you are its author.",
+            "unverified": "Whether it came in a member's export, so that its names are only their word.",
+            "createdAt": "When it was made.",
+            "corrected": "Whether the whistle's owner has changed its title or artist.",
+            "source": "What the matcher heard the melody in. Null for a person's suggestion.",
+        ],
+        "Match": [
+            "kind": "Whether a tune or a whistle matched.",
+            "id": "The ID of that tune or whistle.",
+            "title": "The song's title, or an unsolved whistle's own.",
+            "otherTitles": "What else the song is called.",
+            "artist": "Who wrote or performs the song.",
+            "namesSong": "Whether the title is a song's.",
+            "book": "The tune's book.",
+            "source": "The name of the file that it came from, if you may know it.",
+            "offsetSeconds": "Where in it the query begins.",
+            "certainty": "An estimate, from 0 to 1, of the chance that this is the song.",
+            "confident": "Whether it is sure enough to be suggested unasked.",
+            "likely": "Whether it is worth showing.",
+            "others": "Further tunes and whistles of the same song, which fit less well.",
+        ],
+        "Tune": [
+            "id": "Twelve characters, read in any case.",
+            "title": "The song's title.",
+            "otherTitles": "What else the song is called.",
+            "composer": "Who wrote it.",
+            "artist": "Who performs it.",
+            "album": "The album that its record is on.",
+            "book": "The name of its tunebook.",
+            "source": "The name of the file that it came from.",
+            "seconds": "Its length.",
+            "recordPath": "Where its record is kept. Only administrators are told.",
+            "extractorVersion": "The version that heard its notes in a record. Null for written music.",
+        ],
+        "Notice": [
+            "id": "Twelve characters, read in any case.",
+            "kind": "What happened.",
+            "message": "The same in words, for people. The wording may change.",
+            "whistle": "The ID of the whistle that it is about.",
+            "channel": "The name of the channel that it is about.",
+            "count": "How many whistles or messages it stands for.",
+            "actor": "Who did it.",
+            "unread": "Whether it has yet to be marked as read.",
+            "createdAt": "When it happened.",
+        ],
+        "Change": [
+            "token": "Its place in the library's history. Send it as after to carry on from here.",
+            "action": "Losing sight of a record is a delete, and gaining it a create.",
+            "kind": "Which kind of record changed.",
+            "id": "The record's ID.",
+            "parent": "The ID of the whistle that the record belongs to.",
+            "madeAt": "When it was committed.",
+            "whistle": "The whistle as it is now, if that is the kind and you can still see it.",
+            "suggestion": "The suggestion as it is now, if that is the kind and you can still see it.",
+            "notice": "The notice as it is now, if that is the kind and you can still see it.",
+            "message": "The message as it is now, if that is the kind and you can still see it.",
+            "channel": "The channel as it is now, if that is the kind and you can still see it.",
+        ],
+        "Problem": [
+            "code": "A name for programs to test.",
+            "message": "The cause, as a sentence.",
+            "hint": "The remedy, as a sentence.",
+            "command": "The command line that the hint suggests, if it suggests one.",
+            "ancestor": "For a conflict, the whistle that the edit was made to.",
+            "current": "For a conflict, the whistle as it is now.",
+            "attempted": "For a conflict, the whistle as the edit would have left it.",
+        ],
+    ]
+}

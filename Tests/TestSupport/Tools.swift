@@ -1,0 +1,24 @@
+import Testing
+import WhistleSystem
+
+/// Finds a program that a test needs. Without it the test is skipped, or under WHISTLE_REQUIRE_TOOLS fails.
+@discardableResult
+package func requireTool(_ name: String) throws -> LocalPath {
+    if let program = ChildProcess.find(name) { return program }
+    guard environmentVariable("WHISTLE_REQUIRE_TOOLS") == nil else {
+        throw Problem(.missingProgram, "\(name) is missing.", hint: "Install it, or unset WHISTLE_REQUIRE_TOOLS.")
+    }
+    try Test.cancel("It needs \(name), which is not installed.")
+}
+
+/// Runs another program, which must succeed, and returns its output.
+@discardableResult
+package func runTool(_ name: String, _ arguments: [String]) throws -> [UInt8] {
+    let output = try File.inMemory(name: "output")
+    let errors = try File.inMemory(name: "errors")
+    guard try ChildProcess(requireTool(name), arguments, files: [1: output, 2: errors]).wait() else {
+        let said = String(decoding: try errors.contents(limit: .max), as: UTF8.self)
+        throw Problem(.system, "\(name) failed: \(said)", hint: "Its arguments were \(arguments).")
+    }
+    return try output.contents(limit: .max)
+}
