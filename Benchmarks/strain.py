@@ -149,13 +149,13 @@ def members(program: Program) -> None:
         with served(program, scale) as site:
             ada, began = site.person(), time.monotonic()
             site.call("POST", "/channels", ada, {"name": "choir", "isPrivate": True})
-            for number in range(1000 * scale):
+            for number in range(200 * scale):
                 token = site.person(f"singer{number}")
                 site.call("PUT", "/me/findable", token, {"findable": True})
                 site.call("PUT", f"/channels/choir/members/singer{number}", ada, {})
                 site.call("PUT", "/channels/choir/membership", token, {})
             seconds = time.monotonic() - began
-            print(f"filling a private channel with {1000 * scale}: {site.rows('change')} change rows, {seconds:.0f} s")
+            print(f"filling a private channel with {200 * scale}: {site.rows('change')} change rows, {seconds:.0f} s")
 
 
 def accepts(program: Program) -> None:

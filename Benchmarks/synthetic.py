@@ -1,7 +1,9 @@
 """Tunes, sounds and libraries to measure with."""
 
 import json
+import os
 import random
+import shutil
 import sqlite3
 import wave
 from contextlib import closing
@@ -70,6 +72,16 @@ def write_sound(path: Path, notes: Tune, lowest_hertz: float, rate: int = 16000)
 
 
 def fill_library(program: Program, count: int) -> str:
+    """Returns the ID of the first whistle. A million take minutes, so one run's parts share each size."""
+    shared = Program(program.path, Path(os.environ.get("WHISTLE_BENCHMARK_LIBRARIES", program.home)) / f"of-{count}")
+    if not shared.home.exists():
+        shared.home.mkdir()
+        (shared.home / "first").write_text(multiply_whistle(shared, count))
+    shutil.copytree(shared.database.parent, program.database.parent)
+    return (shared.home / "first").read_text()
+
+
+def multiply_whistle(program: Program, count: int) -> str:
     """Copies one whistle's row, with other words, owners and assets. Returns the ID of the first, which alone has audio.
 
     Each comment has "advert" and six of 5,000 words, of which "word1x" is the commonest. Each title has its number.

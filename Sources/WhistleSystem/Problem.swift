@@ -112,7 +112,7 @@ extension Problem: Codable {
         try container.encode(code, forKey: .code)
         try container.encode(message, forKey: .message)
         try container.encode(hint, forKey: .hint)
-        try container.encode(command, forKey: .command)
+        try container.encodeIfPresent(command, forKey: .command)
         try attachment?.encode(to: encoder)
     }
 }

@@ -6,6 +6,7 @@ import WhistleKit
 @Suite(.bounded)
 struct ArchiveCommandTests {
     @Test func theSampleSheetIsImportedFilteredExportedBackedUpAndUndone() async throws {
+        try requireTool("ffmpeg")
         let sandbox = try Sandbox()
         let samples = projectRoot / "Media/Samples"
         try await sandbox.records(ImportedFile.self, ["import", "\(samples)", "--notes", "\(samples)/notes.csv"])

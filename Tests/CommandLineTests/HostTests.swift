@@ -33,6 +33,7 @@ struct HostTests {
     }
 
     @Test func aCommandThatEndsLeavesNothingInTheLogEvenBesideAServer() async throws {
+        try requireTool("sqlite3")
         let sandbox = try Sandbox()
         let served = try await Served(sandbox)
         for number in 0..<3 {
@@ -45,6 +46,7 @@ struct HostTests {
 
     @Test func aDecoderThatGotNoProcessorIsNotTheFilesFault() async throws {
         var host = try Sandbox()
+        try requireTool("curl")
         try host.scratch.write("bin/ffmpeg", text: "#!/bin/sh\nkill -STOP $$\n")
         try host.scratch.write("memo.m4a", Clip.tone().encoded("-f ipod"))
         host.variables["PATH"] = "\(host.scratch["bin"]):/usr/bin:/bin"

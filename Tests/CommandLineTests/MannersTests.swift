@@ -42,6 +42,7 @@ struct MannersTests {
     }
 
     @Test func theManualRendersWithoutWarnings() async throws {
+        try requireTool("groff")
         let output = try await sandbox.shell("whistle manual | groff -man -ww -Tascii -P-cbou")
         #expect(output.status == 0 && output.errors.isEmpty)
         #expect(Catalog.commands.allSatisfy { output.text.includes("whistle " + $0.name) })
@@ -53,6 +54,7 @@ struct MannersTests {
         ("config set cache", ["cache.limit"]),
     ])
     func shellsComplete(typed: String, expected: [String]) async throws {
+        try requireTool("fish")
         let bash = """
             source <(whistle completions bash); COMP_WORDS=(whistle $1); COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
             _whistle; printf '%s\\n' "${COMPREPLY[@]}"
@@ -65,6 +67,7 @@ struct MannersTests {
     }
 
     @Test func zshCompletes() async throws {
+        try requireTool("zsh")
         try sandbox.scratch.write(
             "drive.zsh",
             text: """

@@ -93,6 +93,9 @@ struct MelodyCommandTests {
 
     @Test func aCacheThatCannotBeWrittenOnlySlowsASearch() async throws {
         try sandbox.scratch.write(".cache/whistle", text: "in the way")
+        // Enough for an index to be due.
+        try sandbox.scratch.write("many.abc", text: (1...8000).map { "X:1\nT:\($0)\nK:C\nCGc\n\n" }.joined())
+        try await sandbox.run("tunes", "add", "many.abc")
         let output = try await sandbox.run("upload", sample)
         #expect(output.status == 0 && output.text.includes("Ode to Joy") && output.errors.includes("warning"))
     }

@@ -10,6 +10,7 @@ struct ServingTests {
     init() throws { host = try Sandbox() }
 
     @Test func itSaysWhoCanHearWhatAndStopsWellOnASignal() async throws {
+        try requireTool("curl")
         try await host.post(0)
         try await host.post(1, "--visibility", "private")
         let served = try await Served(host)

@@ -165,6 +165,8 @@ struct WhistleCommandTests {
     }
 
     @Test func memoryDoesNotGrowWithARecordingsLength() async throws {
+        try requireTool("ffmpeg")
+        try requireTool("time")
         var peaks: [Int] = []
         for seconds in [1, 150] {
             let script = """

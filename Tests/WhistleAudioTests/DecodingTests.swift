@@ -34,6 +34,7 @@ struct DecodingTests {
     }
 
     @Test func amrIsRead() throws {
+        try requireTool("ffmpeg")
         // ffmpeg has no AMR encoder here. Each frame is a mode byte and 31 bytes of speech, lasting 20 ms.
         var chance = Seeded(1)
         let frames = (0..<100).flatMap { _ in [0x3C] + (0..<31).map { _ in UInt8.random(in: 0...255, using: &chance) } }
@@ -81,6 +82,7 @@ struct DecodingTests {
     }
 
     @Test(arguments: [0, 16000]) func aHeaderThatClaimsTooLittleIsNotBelieved(claim: Int) throws {
+        try requireTool("ffmpeg")
         var bytes = tone.wav
         bytes.replaceSubrange(4..<8, with: littleEndian(36 + claim, 4))
         bytes.replaceSubrange(40..<44, with: littleEndian(claim, 4))

@@ -35,6 +35,7 @@ struct IdentifyTests {
         ("when-the-saints.m4a", "When the Saints Go Marching In"), ("amazing-grace.opus", "Amazing Grace"),
     ])
     func uploadingASampleSuggestsItsSong(file: String, title: String) async throws {
+        if file.hasSuffix(".m4a") { try requireTool("ffmpeg") }
         let result = try await world.ada.upload(Upload(projectRoot / "Media/Samples" / file))
         let suggestion = try #require(result.suggestions.first)
         #expect(suggestion.title == title && suggestion.automatic && suggestion.author == nil && suggestion.votes == 0)

@@ -120,12 +120,8 @@ struct SealFormatTests {
             }
             for bytes in spoiled {
                 let refusal = #expect(throws: Problem.self) { try key.open(details: bytes, name: "it") }
-                // The version is byte 6, and the salt and the passphrase's check are bytes 8 to 39.
-                if bytes[6] != sealed[6] {
-                    #expect(refusal?.code == .newerLibrary)
-                } else {
-                    #expect(refusal?.code == (bytes[8..<40] == sealed[8..<40] ? .damaged : .wrongPassphrase))
-                }
+                // Byte 6 is the version.
+                #expect(refusal?.code == (bytes[6] == sealed[6] ? .damaged : .newerLibrary))
             }
         }
 

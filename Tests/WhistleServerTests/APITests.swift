@@ -31,6 +31,7 @@ struct APITests {
                 "-s", "--noproxy", "*", "-H", "Authorization: Bearer \(hosted.tokens["bo"] ?? "")",
                 "\(hosted.url)/api/v1/\(path)",
             ]
+            try requireTool("curl")
             return try await offload { _ in
                 try JSON.decode(from: String(decoding: runTool("curl", words + more), as: UTF8.self))
             }

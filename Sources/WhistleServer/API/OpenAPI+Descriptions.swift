@@ -123,7 +123,7 @@ extension OpenAPI {
             "code": "A name for programs to test.",
             "message": "The cause, as a sentence.",
             "hint": "The remedy, as a sentence.",
-            "command": "The command line that the hint suggests, if it suggests one.",
+            "command": "The command line that the hint suggests. The key is absent if there is none.",
             "ancestor": "For a conflict, the whistle that the edit was made to.",
             "current": "For a conflict, the whistle as it is now.",
             "attempted": "For a conflict, the whistle as the edit would have left it.",
