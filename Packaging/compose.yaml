@@ -1,4 +1,4 @@
-# Whistle behind Caddy. Whistle's makers have not run this file. docs/install.md has the steps.
+# Whistle behind Caddy. Whistle's makers have not run this file. docs/hosting/install.md has the steps.
 services:
   whistle:
     build:

@@ -113,7 +113,7 @@ class Failover(unittest.TestCase):
         cls.addClassCleanup(shutil.rmtree, home)
         home.chmod(0o755)
         # The manual's own configuration.
-        site = (ROOT / "docs/cluster.md").read_text().split("```nginx\n")[1].split("```")[0]
+        site = (ROOT / "docs/hosting/cluster.md").read_text().split("```nginx\n")[1].split("```")[0]
         site = site.replace("listen 80", f"listen 127.0.0.1:{cls.front}")
         for number, machine in enumerate(cls.machines, 1):
             site = site.replace(f"10.0.0.{number}:8737", f"127.0.0.1:{machine.port}")

@@ -134,7 +134,7 @@ struct MannersTests {
     }
 
     @Test func theManualListsEverySetting() throws {
-        let page = try (projectRoot / "docs/settings.md").readText()
+        let page = try (projectRoot / "docs/hosting/settings.md").readText()
         for setting in Setting.all {
             #expect(
                 page.includes("| `\(setting.key)` |" + (setting.key.contains(".") ? " \(setting.defaultText) |" : "")),

@@ -2,7 +2,7 @@ import TestSupport
 import Testing
 import WhistleSystem
 
-/// The rules in docs/architecture.md, which the compiler cannot hold within one module.
+/// The rules in docs/internals/architecture.md, which the compiler cannot hold within one module.
 @Suite(.bounded)
 struct ArchitectureTests {
     struct Source {

@@ -7,7 +7,7 @@ struct DocumentationTests {
     /// Compiled here, the example could use `package` API by mistake. As a file of no package, it cannot.
     @Test func theExampleNeedsOnlyThePublicAPI() throws {
         let example = projectRoot / "Tests/WhistleKitTests/Example.swift"
-        #expect(try (projectRoot / "docs/swift.md").readText().includes("```swift\n\(example.readText())```"))
+        #expect(try (projectRoot / "docs/programming/swift.md").readText().includes("```swift\n\(example.readText())```"))
         let libraries = projectRoot / "Sources/Libraries"
         let modules =
             try libraries.entries().map { libraries / $0 }
@@ -19,6 +19,21 @@ struct DocumentationTests {
             }
         try runTool(
             "swiftc", ["-typecheck", "-swift-version", "6", "\(example)"] + modules.flatMap { ["-I", "\($0)"] })
+    }
+
+    @Test func everyLinkInTheManualLeadsToAFileAndAHeading() throws {
+        let manual = try (projectRoot / "docs").files().filter { $0.fileExtension == "md" }
+        for page in manual + [projectRoot / "README.md", projectRoot / "CONTRIBUTING.md"] {
+            for link in try page.readText().split(separator: "](").dropFirst().map({ $0.prefix { $0 != ")" } }) {
+                if link.hasPrefix("https:") { continue }
+                let parts = link.split(separator: "#", omittingEmptySubsequences: false)
+                let target = parts[0].isEmpty ? page : page.parent / String(parts[0])
+                let anchors = try target.readText().lines.filter { $0.hasPrefix("## ") }.map { heading in
+                    heading.dropFirst(3).lowercased().filter { $0.isLetter || $0.isNumber || $0 == " " }.replacing(" ", with: "-")
+                }
+                #expect(parts.count == 1 || anchors.contains(String(parts[1])), "\(page): \(link)")
+            }
+        }
     }
 
     @Test func theExampleRuns() async throws {

@@ -19,7 +19,7 @@ public struct Snapshot: Codable, Hashable, Identifiable, Sendable {
     let databaseSHA256: String
 }
 
-/// A folder of snapshots, which share one copy of each recording. `docs/backup.md` describes it.
+/// A folder of snapshots, which share one copy of each recording. `docs/internals/formats.md` describes it.
 public struct BackupFolder: Sendable {
     public let root: LocalPath
 

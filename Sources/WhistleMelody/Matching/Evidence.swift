@@ -26,7 +26,7 @@ struct Evidence {
     private let rows: Range<Int>
 
     /// Higher is likelier. The difference between two candidates' scores is the logarithm of their odds.
-    /// The weights were fitted to real singers; docs/accuracy.md says how.
+    /// The weights were fitted to real singers; docs/internals/accuracy.md says how.
     /// What is added inside a logarithm keeps a perfect fit from counting without limit.
     static func score(_ alignment: Alignment, scanCost: Float) -> Float {
         let evidence = Evidence(alignment: alignment, rows: alignment.rows)

@@ -18,7 +18,7 @@ package struct Takes: Sendable {
 
     private static let candidates: Int = 12
     private static let linksKept: Int = 8
-    /// What a link must reach to join two groups, among up to 400 recordings. docs/accuracy.md says how it was set.
+    /// What a link must reach to join two groups, among up to 400 recordings. docs/internals/accuracy.md says how it was set.
     private static let leastStrength: Float = 5.5
     /// What a link loses when it has been found only one way.
     private static let oneWayPenalty: Float = 1.5

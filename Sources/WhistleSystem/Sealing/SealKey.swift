@@ -1,6 +1,6 @@
 import CSodium
 
-/// What a passphrase gives under one salt. `docs/sealing.md` describes the format.
+/// What a passphrase gives under one salt. `docs/internals/formats.md` describes the format.
 package final class SealKey: Sendable {
     package static let saltLength: Int = 16
 
