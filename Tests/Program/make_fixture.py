@@ -17,6 +17,11 @@ PASSPHRASE = "a passphrase for the fixture"
 PASSWORD = "a password for the fixture"
 # They hold rows only while something is under way.
 PASSING = {"asset_pin", "asset_mark", "job"}
+DEVICE = {
+    "endpoint": "https://127.0.0.1:1/fixture",
+    "p256dh": "BD-MayUXkqzD_aZFcfxErzhK-8xVn4wGlalHVbu7oJmYuG8svEApFyeQMO_TmEo6EvoLZZjxIS05rzRrUfgeuY4",
+    "auth": "AAAAAAAAAAAAAAAAAAAAAA",
+}
 
 
 def add_whistles(home):
@@ -57,6 +62,10 @@ def add_archive(home):
     imported = [file["id"] for file in home.run("import", "memos", "--notes", "notes.csv")]
     home.run("delete", imported[2], "--yes")
     home.run("share", imported[1], "bo")
+    home.run("upload", ROOT / "Media/Samples/frere-jacques.mp3", "--visibility", "private", "--no-identify")
+    home.run("takes")
+    home.run("tunes", "add", ROOT / "Media/Samples/amazing-grace.opus", "--book", "records")
+    home.run("tunes", "export", "records")
     home.post(4, "--seal", "--title", "Under seal", variables={"WHISTLE_PASSPHRASE": PASSPHRASE})
 
 
@@ -74,14 +83,20 @@ def add_community(home, asked):
     home.run("moderate", "hide", advert, "--reason", "Not a tune")
     home.run("moderate", "ban", "di")
     home.run("rename", "Cy L", user="cy")
-    home.run("users", "invite")
+    home.run("users", "invite", "--uses", "5", "--channel", "choir")
+    home.run("site", "--name", "Fixture choir")
+    home.run("inbox", "feed")
 
 
 def add_remote(home, asked):
     """Returns a token. Ada's own login, with an upload and a guess that wait in its outbox, is in a second home."""
     token, client = home.run("users", "token", "ada")[0]["token"], Home(home.path / "client")
+    home.run("config", "set", "server.push-hosts", "127.0.0.1:1")
     with serving(home) as url:
-        assert call(url, "signup", body=json.dumps({"name": "eve", "password": PASSWORD}).encode())[0] == 200
+        eve = call(url, "signup", body=json.dumps({"name": "eve", "password": PASSWORD}).encode())[1]["token"]
+        # Eve is never told of anything, so nothing is pushed to her device.
+        assert call(url, "me/devices", eve, json.dumps(DEVICE).encode())[0] == 200
+        Home(home.path / "recovered").run("login", url + home.run("users", "recover", "Cy L")[0]["path"], user=None)
         assert (
             call(url, f"whistles/{asked}/comments", token, b'{"text": "Once"}', {"Idempotency-Key": "once"})[0] == 200
         )
@@ -101,7 +116,8 @@ def questions(home):
                 yield from ((user, [command, whistle["id"]]) for command in ("suggestions", "comments"))
     for command in ("users list", "moderate", "moderate log", "messages choir", "channels members choir", "genres"):
         yield "ada", command.split()
-    yield "ada", ["tunes", "list", "--book", "mine"]
+    for command in ("tunes list --book mine", "tunes list --book records", "takes", "site"):
+        yield "ada", command.split()
 
 
 def main(target):

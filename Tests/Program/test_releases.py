@@ -41,7 +41,7 @@ def assert_whole(home, facts):
         comments = f"whistles/{facts['asked']}/comments"
         before = call(url, comments)
         status, reply = call(url, comments, facts["token"], b'{"text": "Once"}', {"Idempotency-Key": "once"})
-        # A receipt outlives its reply.
+        # A key outlives its saved reply.
         assert status == 200 or reply["error"]["code"] == "already_done"
         assert call(url, comments) == before
 
@@ -77,6 +77,10 @@ def test_the_export_comes_back(home, facts):
     other = Home(home.path / "other")
     other.run("import", home.path / "export")
     assert summary(other) == summary(home)
+    for book in home.path.glob("*.tunebook"):
+        assert [tune["title"] for tune in other.run("tunes", "add", book)] == [
+            tune["title"] for tune in home.run("tunes", "list", "--book", book.stem)
+        ]
     assert_audio_opens(other, facts)
 
 
