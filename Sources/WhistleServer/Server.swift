@@ -31,14 +31,20 @@ package final class Server: Sendable {
         }
         self.server = server
         http = try HTTPServer(on: socket, options: transport) { RequestContext($0, to: server) }
+        let nextAudit: Locked<Double> = Locked(0)
         tickers = [
             Ticker(every: 600) {
                 for chore in [server.library.keepHouse, server.library.remindAskers] {
                     do { try chore() } catch { log.report(Problem(error)) }
                 }
             },
-            Ticker(every: 10) { [indexing] in log.report(failureOf: server.library.extendIndexes, unless: indexing) },
-            Ticker(every: 6 * 3600) { [indexing] in log.report(failureOf: server.library.auditIndexes, unless: indexing)
+            // One thread does both, since an audit passes over an index that is being built.
+            Ticker(every: 10) { [indexing] in
+                if uptime() >= nextAudit.withLock({ $0 }) {
+                    log.report(failureOf: server.library.auditIndexes, unless: indexing)
+                    nextAudit.withLock { $0 = uptime() + 6 * 3600 }
+                }
+                log.report(failureOf: server.library.extendIndexes, unless: indexing)
             },
             // For the jobs that others left, and those that are to be tried again.
             Ticker(every: 5, jobs.wake),

@@ -125,6 +125,11 @@ struct ImportTests {
         try runTool("touch", ["-r", "\(copy)", "\(path)"])
         #expect(try [isRead(), isRead()] == [true, false])
 
+        let mistaken = try RememberedHashes(for: request, in: cache, now: Date() + 10)
+        try mistaken.forget(mistaken.hash(of: File(path), Cancellation()))
+        try mistaken.save()
+        #expect(try [isRead(), isRead()] == [true, false])
+
         let memory = try #require(cache.folder.files().first { $0.name == "hashes" })
         var bytes = try memory.read()
         bytes[bytes.count - 2] = bytes[bytes.count - 2] == 48 ? 49 : 48

@@ -78,6 +78,18 @@ struct LargeSearchTests {
         #expect(try await titles(like: 900, for: world.cy).first == "900")
     }
 
+    @Test func aSearchThatNobodyWaitsForStops() async throws {
+        let cancellation = Cancellation()
+        cancellation.cancel()
+        let refusal = await problem {
+            try world.library.read { context in
+                context.cancellation = cancellation
+                return try Identify(notes: song(7).notes).run(in: context)
+            }
+        }
+        #expect(refusal?.code == .cancelled)
+    }
+
     @Test func aScopeThatIsASmallPartOfTheTableStillFillsItsCandidates() throws {
         try add(songs: Array(repeating: 7, count: 100), .private)
         try add(songs: Array(2..<150), .public)

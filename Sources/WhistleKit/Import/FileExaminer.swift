@@ -113,6 +113,7 @@ struct FileExaminer: Sendable {
             return nil
         }
         guard staged.id == id else {
+            hashes.forget(id)
             throw Problem(
                 .system, "'\(file.name)' changed while it was being read.", hint: "Import it again once it is complete."
             )

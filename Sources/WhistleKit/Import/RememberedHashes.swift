@@ -19,10 +19,15 @@ package final class RememberedHashes: Sendable {
 
     package func hash(of file: File, _ cancellation: Cancellation) throws -> AssetID {
         let status: FileStatus = try file.status()
-        let hash: AssetID = try before[status.version] ?? AssetID(of: file, cancellation: cancellation)
-        if status.changed < changedBy { seen.withLock { $0[status.version] = hash } }
+        // FAT makes up its inodes, so two cards' files could differ in nothing else.
+        let key: String = try Digest.of("\(status.version) \(file.name)")
+        let hash: AssetID = try before[key] ?? AssetID(of: file, cancellation: cancellation)
+        if status.changed < changedBy { seen.withLock { $0[key] = hash } }
         return hash
     }
+
+    /// For a hash that has turned out to be wrong.
+    func forget(_ hash: AssetID) { seen.withLock { $0 = $0.filter { $0.value != hash } } }
 
     func save() throws {
         let hashes: [String: AssetID] = seen.withLock { $0 }

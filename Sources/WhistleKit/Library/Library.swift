@@ -47,9 +47,11 @@ public struct Library: WhistleService {
             let (database, assets): (any Database, any AssetStore) = try layout.open(
                 options.stores, creating: options.createsIfMissing)
             try StoreLabel.require(database, assets, areInFolder: options.stores.areInFolder)
+            // Libraries in PostgreSQL can share one folder.
+            let elsewhere: String = options.stores.database == nil ? "" : database.name
             return try Library(
                 layout, database: database, assets: assets, user, options,
-                indexFolder: options.cache.indexFolder(for: layout.root.bytes))
+                indexFolder: options.cache.indexFolder(for: layout.root.bytes + elsewhere.utf8))
         }
     }
 

@@ -23,7 +23,7 @@ final class Candidates {
     private var lastRanking: (excerpt: [Int16], ranking: Ranking)?
 
     init(_ kind: StoredMelodies.Kind, in context: Context) throws {
-        source = StoredMelodies(kind: kind, transaction: context.transaction)
+        source = StoredMelodies(kind: kind, transaction: context.transaction, cancellation: context.cancellation)
         index = try context.indexes.open(source)
     }
 

@@ -8,6 +8,7 @@ struct StoredMelodies: MelodySource {
 
     let kind: Kind
     let transaction: any Transaction
+    var cancellation: Cancellation = Cancellation()
 
     func items(in keys: Range<Int>, newestFirst: Bool, limit: Int) throws -> [MelodyIndex.Item] {
         let direction: SQL = newestFirst ? "DESC" : "ASC"
@@ -20,6 +21,7 @@ struct StoredMelodies: MelodySource {
     }
 
     func melodies(_ keys: [Int]) throws -> [Melody] {
+        try cancellation.check()
         var notes: [Int: [UInt8]] = [:]
         for row in try rows("notes", of: keys) { notes[try row["seq"]] = try row["notes"] as [UInt8] }
         return keys.map { Melody(bytes: notes[$0] ?? []) }

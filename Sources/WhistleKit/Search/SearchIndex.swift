@@ -73,10 +73,11 @@ struct SearchIndex {
     }
 
     private static func hasWord(_ group: [String]) -> SQL {
-        """
-        ((SELECT \(test(for: [group])) FROM whistle_words WHERE rowid = w.seq) OR (w.suggestion_count > 0 AND EXISTS
-        (SELECT 1 FROM suggestion g WHERE g.whistle = w.seq AND (SELECT \(test(for: [[group[0]]])) FROM suggestion_words WHERE rowid = g.seq))))
-        """
+        let inWhistle: SQL = "SELECT \(test(for: [group])) FROM whistle_words WHERE rowid = w.seq"
+        let inGuess: SQL = "SELECT \(test(for: [[group[0]]])) FROM suggestion_words WHERE rowid = g.seq"
+        // Given EXISTS, PostgreSQL may test every suggestion in the library beforehand.
+        let firstGuess: SQL = "SELECT 1 FROM suggestion g WHERE g.whistle = w.seq AND (\(inGuess)) LIMIT 1"
+        return "((\(inWhistle)) OR (w.suggestion_count > 0 AND (\(firstGuess)) IS NOT NULL))"
     }
 
     /// Whether 3% of both the newest whistles and the oldest have the words.

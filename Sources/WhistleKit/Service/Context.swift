@@ -12,6 +12,8 @@ final class Context {
     /// A page ends once it holds about this much text.
     let pageBytes: Int
     let now: Date = .timestamp
+    /// Stops a long search that nobody is waiting for.
+    var cancellation: Cancellation = Cancellation()
     var journal: Journal = Journal()
     lazy var changeLog: ChangeLog = ChangeLog(transaction: transaction, now: now)
     /// What happens on one occasion makes one notice. Several transactions can share one.

@@ -70,7 +70,12 @@ extension Library {
         -> Asked.Response
     {
         try operation.prepare(in: self, cancellation)
-        guard operation.writes else { return try read(operation.run) }
+        guard operation.writes else {
+            return try read { context in
+                context.cancellation = cancellation
+                return try operation.run(in: context)
+            }
+        }
         let idempotency: IdempotencyRecord? = try key.map { try IdempotencyRecord(key: $0, for: operation) }
         return try write(evenIfBanned: operation.isOpenToTheBanned) { context in
             try context.once(idempotency) { try operation.run(in: context) }

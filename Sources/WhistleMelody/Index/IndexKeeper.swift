@@ -1,3 +1,4 @@
+import CMelodyScan
 import WhistleSystem
 
 /// Builds an index a segment at a time, and throws away the segments that no longer hold.
@@ -26,6 +27,12 @@ package struct IndexKeeper: Sendable {
         guard try keysDue(in: source) != nil, let lock: File = try tryLock() else { return false }
         defer { lock.unlock() }
         guard let keys: Range<Int> = try keysDue(in: source) else { return false }
+        // Otherwise a full disk would waste the whole build, at every search.
+        guard try folder.freeSpace() > 2 * entriesPerSegment * MemoryLayout<snippet_entry>.stride else {
+            throw Problem(
+                .diskFull, "There is no room for the melody index in '\(folder)'.",
+                hint: "Free some space on that disk. Until then, searches are slower.")
+        }
         willBuild()
         var builder = SegmentBuilder(firstKey: keys.lowerBound)
         var rest: Range<Int> = keys
@@ -76,7 +83,7 @@ package struct IndexKeeper: Sendable {
     }
 
     private func tryLock() throws -> File? {
-        // Version 0.1.0 kept a file under this name.
+        // An earlier format kept a file under this name.
         if try folder.status()?.kind == .regular { try folder.remove() }
         try folder.createFolder()
         let lock = try File(folder)
