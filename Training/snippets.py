@@ -136,7 +136,9 @@ def pairs(chance: Chance, count: int, tempos: int) -> tuple[Signal, Signal]:
 
     def heard(snippets: Snippets, share_cut: float) -> Signal:
         shape: tuple[int, int] = (len(snippets.pitches), 1)
-        return inputs(snippets, np.where(chance.random(shape) < share_cut, chance.integers(20, SAMPLES, shape), SAMPLES))
+        return inputs(
+            snippets, np.where(chance.random(shape) < share_cut, chance.integers(20, SAMPLES, shape), SAMPLES)
+        )
 
     hummed: Signal = heard(sung(tunes.part(slice(count // 4)), chance, 0.8), 0.08)
     scored: Signal = heard(tunes.part(slice(count // 4, None)), 0.08)

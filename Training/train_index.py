@@ -51,7 +51,8 @@ def gradients(layers: list[Signal], references: Signal, queries: Signal) -> tupl
 def train(chance: Chance) -> list[Signal]:
     """By Adam, with a rate that falls to nothing."""
     layers: list[Signal] = [
-        chance.normal(0, (1 / before) ** 0.5, (before + 1, after)).astype(np.float32) for before, after in pairwise(WIDTHS)
+        chance.normal(0, (1 / before) ** 0.5, (before + 1, after)).astype(np.float32)
+        for before, after in pairwise(WIDTHS)
     ]
     means: list[Signal] = [np.zeros_like(layer) for layer in layers]
     squares: list[Signal] = [np.zeros_like(layer) for layer in layers]

@@ -112,7 +112,8 @@ struct ServingTests {
             try await host.run("config", "set", key, value)
         }
         let served = try await Served(host)
-        let recipe = try (projectRoot / "docs/hosting/site.md").readText().split(separator: "```caddyfile\n")[1].prefix {
+        let recipe = try (projectRoot / "docs/hosting/site.md").readText().split(separator: "```caddyfile\n")[1].prefix
+        {
             $0 != "`"
         }
         let site = recipe.replacing("whistle.example.org", with: "localhost:\(port)").replacing(

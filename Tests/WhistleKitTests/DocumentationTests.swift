@@ -7,7 +7,8 @@ struct DocumentationTests {
     /// Compiled here, the example could use `package` API by mistake. As a file of no package, it cannot.
     @Test func theExampleNeedsOnlyThePublicAPI() throws {
         let example = projectRoot / "Tests/WhistleKitTests/Example.swift"
-        #expect(try (projectRoot / "docs/programming/swift.md").readText().includes("```swift\n\(example.readText())```"))
+        #expect(
+            try (projectRoot / "docs/programming/swift.md").readText().includes("```swift\n\(example.readText())```"))
         let libraries = projectRoot / "Sources/Libraries"
         let modules =
             try libraries.entries().map { libraries / $0 }
@@ -29,7 +30,8 @@ struct DocumentationTests {
                 let parts = link.split(separator: "#", omittingEmptySubsequences: false)
                 let target = parts[0].isEmpty ? page : page.parent / String(parts[0])
                 let anchors = try target.readText().lines.filter { $0.hasPrefix("## ") }.map { heading in
-                    heading.dropFirst(3).lowercased().filter { $0.isLetter || $0.isNumber || $0 == " " }.replacing(" ", with: "-")
+                    heading.dropFirst(3).lowercased().filter { $0.isLetter || $0.isNumber || $0 == " " }.replacing(
+                        " ", with: "-")
                 }
                 #expect(parts.count == 1 || anchors.contains(String(parts[1])), "\(page): \(link)")
             }
