@@ -21,7 +21,9 @@ def save_side_by_side(browser, name, screens):
 
 
 def test_the_walkthrough_leads_from_a_hum_to_an_answer(browser, person):
-    ada, bo = (person(viewport={"width": 390, "height": 760}) for _ in range(2))
+    phone = {"viewport": {"width": 390, "height": 760}, "permissions": ["microphone", "notifications"]}
+    ada = person(**phone)
+    bo = person(**phone)
     ada.goto("/")
     screens = [ada.screenshot()]
     record(ada, 7)
