@@ -38,7 +38,9 @@ struct MovingTests {
         try victim.flipLastBit()
         #expect(
             await problem { try await Library.migrate(folder.folder, stores: stores, back: false) }?.code == .damaged)
-        #expect(await problem { try await machine(variables, in: scratch) }?.code == .busy)
+        // A new database knows that it is unfinished. The folder's own knows only that the store is not its own.
+        let unfinished: Problem.Code = without == "WHISTLE_DATABASE" ? .invalidInput : .busy
+        #expect(await problem { try await machine(variables, in: scratch) }?.code == unfinished)
         try victim.flipLastBit()
         #expect(
             try await Library.migrate(folder.folder, stores: stores, back: false).copied
@@ -82,8 +84,8 @@ struct MovingTests {
         _ = try await moved.upload(clip(1))
 
         let half = try Stores(variables: variables.filter { $0.key != "WHISTLE_ASSETS" })
-        for old in [folder.folder, scratch["twin"]] {
-            #expect(await problem { try await Library.migrate(old, stores: half, back: false) }?.code == .invalidInput)
+        for (old, code) in [(folder.folder, Problem.Code.invalidInput), (scratch["twin"], .alreadyExists)] {
+            #expect(await problem { try await Library.migrate(old, stores: half, back: false) }?.code == code)
         }
         #expect(try await moved.all(ListWhistles()).count == 2)
         #expect(await problem { try await machine([:], in: scratch) }?.message.includes("has been migrated") == true)

@@ -17,6 +17,17 @@ extension Route.Topic {
 }
 
 extension OpenAPI {
+    /// Parameters that mean the same wherever they appear.
+    static let parameterDescriptions: [String: String] = [
+        "after": "The 'next' of the page before.",
+        "limit": "The most items to return.",
+        "unanswered": "Only other people's whistles on which you have no suggestion or vote.",
+        "unguessed": "Only whistles with no suggestion at all.",
+        "asked": "Only your own whistles that are not private.",
+        "solvedBy": "The name of the person whose suggestion was accepted.",
+        "fieldChoices": "Fields that a whistle must have, each with any one of the values.",
+    ]
+
     /// What the fields of the main records mean, by record.
     static let fieldDescriptions: [String: [String: String]] = [
         "Whistle": [
@@ -25,7 +36,7 @@ extension OpenAPI {
             "title": "The owner's title for the recording, which need not be the song's.",
             "comment": "What the owner says about it.",
             "genre": "One of the library's genres.",
-            "visibility": "Who can hear it.",
+            "visibility": "Who can hear it. In a private channel it is 'channel'.",
             "channel": "The name of the channel that it is in.",
             "fields": "Further details, under names that the owner chose.",
             "recordedAt": "When it was recorded, if that is known.",

@@ -77,10 +77,16 @@ struct OpenAPI {
                 case .map, .record: true
                 default: false
                 }
-            return [
+            var parameter: [String: JSONValue] = [
                 "name": .text(field.name), "in": .text(place), "required": .flag(!field.shape.isOptional),
-                isJSON ? "content" : "schema": isJSON ? ["application/json": ["schema": schema]] : schema,
             ]
+            if isJSON {
+                parameter["content"] = ["application/json": ["schema": schema]]
+            } else {
+                parameter["schema"] = schema
+            }
+            parameter["description"] = OpenAPI.parameterDescriptions[field.name].map(JSONValue.text)
+            return .object(parameter)
         }
         if described.takesKey {
             parameters.append([
