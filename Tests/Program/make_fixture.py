@@ -64,7 +64,8 @@ def add_archive(home):
     home.run("share", imported[1], "bo")
     home.run("upload", ROOT / "Media/Samples/frere-jacques.mp3", "--visibility", "private", "--no-identify")
     home.run("takes")
-    home.run("tunes", "add", ROOT / "Media/Samples/amazing-grace.opus", "--book", "records")
+    record = home.write("music/grace.opus", (ROOT / "Media/Samples/amazing-grace.opus").read_bytes())
+    home.run("tunes", "add", record, "--book", "records")
     home.run("tunes", "export", "records")
     home.post(4, "--seal", "--title", "Under seal", variables={"WHISTLE_PASSPHRASE": PASSPHRASE})
 
