@@ -133,7 +133,7 @@ def matching(program: str, token: str, home: Path, first_song: int) -> None:
     """On a new server, while it builds its index and afterwards."""
 
     def index_bytes() -> int:
-        return sum(file.stat().st_size for file in home.glob("CACHE/whistle/indexes/*/recordings/*"))
+        return sum(file.stat().st_size for file in home.glob("CACHE/whistle/indexes/*/*/recordings/*"))
 
     songs = range(first_song, first_song + 50, 10)
     hums = [write_query(home / "hum.wav", song, first_note=2).read_bytes() for song in songs]

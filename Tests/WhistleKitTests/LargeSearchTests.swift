@@ -78,6 +78,11 @@ struct LargeSearchTests {
         #expect(try await titles(like: 900, for: world.cy).first == "900")
     }
 
+    @Test func theIndexLiesInTheFolderThatARestoreRemoves() throws {
+        let removed = try world.library.options.cache.indexFolder(for: world.library.folder.bytes)
+        #expect(try #require(world.library.indexes.folder).bytes.starts(with: removed.bytes))
+    }
+
     @Test func aSearchThatNobodyWaitsForStops() async throws {
         let cancellation = Cancellation()
         cancellation.cancel()

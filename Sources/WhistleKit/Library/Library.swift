@@ -47,11 +47,10 @@ public struct Library: WhistleService {
             let (database, assets): (any Database, any AssetStore) = try layout.open(
                 options.stores, creating: options.createsIfMissing)
             try StoreLabel.require(database, assets, areInFolder: options.stores.areInFolder)
-            // Libraries in PostgreSQL can share one folder.
-            let elsewhere: String = options.stores.database == nil ? "" : database.name
-            return try Library(
-                layout, database: database, assets: assets, user, options,
-                indexFolder: options.cache.indexFolder(for: layout.root.bytes + elsewhere.utf8))
+            // Libraries in PostgreSQL can share one folder. Their indexes lie inside its own, which a restore removes.
+            var indexFolder: LocalPath = try options.cache.indexFolder(for: layout.root.bytes)
+            if options.stores.database != nil { indexFolder = try indexFolder / Digest.of(database.name) }
+            return try Library(layout, database: database, assets: assets, user, options, indexFolder: indexFolder)
         }
     }
 

@@ -43,15 +43,18 @@ final class Candidates {
                 WHERE m.seq >= \(gap.lowerBound) AND m.seq < \(gap.upperBound) AND \(scope.milliseconds) IS NOT NULL
                 """)
         }
-        return { try (unindexed + self.best(most, for: $0, in: scope)).distinct }
+        var inScope: Set<Int>?
+        return { try (unindexed + self.best(most, for: $0, in: scope, listed: &inScope)).distinct }
     }
 
-    private func best(_ most: Int, for excerpt: Line, in scope: Scope) throws -> [Int] {
+    /// `listed` keeps the scope's keys for the next excerpt, once they have been needed.
+    private func best(_ most: Int, for excerpt: Line, in scope: Scope, listed: inout Set<Int>?) throws -> [Int] {
         let ranking: Ranking = ranking(for: excerpt)
         let first: (keys: [Int], isFull: Bool) = try take(most, of: ranking.best(most * Candidates.reach), in: scope)
         if first.isFull || ranking.count <= most * Candidates.reach { return first.keys }
         // The scope is a small part of the table.
-        let inScope: Set<Int> = Set(try source.transaction.rows(scope.listing).map { try $0["seq"] })
+        let inScope: Set<Int> = try listed ?? Set(source.transaction.rows(scope.listing).map { try $0["seq"] })
+        listed = inScope
         return try take(most, of: ranking.best(most, where: inScope.contains), in: scope).keys
     }
 
