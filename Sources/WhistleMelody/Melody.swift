@@ -105,10 +105,12 @@ package struct ParsedTune: Sendable {
     package let otherTitles: [String]
     /// The record that a chart belongs to, as the chart spells it. It may be any path, so it is not safe to open.
     package let audioFileName: String?
+    /// Their times are on the same clock as the melody.
+    package let lyrics: Lyrics?
 
     package init(
         title: String?, composer: String? = nil, melody: Melody, artist: String? = nil, album: String? = nil,
-        otherTitles: [String] = [], audioFileName: String? = nil
+        otherTitles: [String] = [], audioFileName: String? = nil, lyrics: Lyrics? = nil
     ) {
         self.title = title
         self.composer = composer
@@ -117,6 +119,7 @@ package struct ParsedTune: Sendable {
         self.album = album
         self.otherTitles = otherTitles
         self.audioFileName = audioFileName
+        self.lyrics = lyrics
     }
 }
 

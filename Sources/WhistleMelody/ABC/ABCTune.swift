@@ -28,7 +28,7 @@ struct ABCTune {
             parsed = ParsedTune(
                 title: title, composer: texts("C", in: lines).first,
                 melody: try Melody(checking: performance.notes(of: music.symbols, partOrder: order)),
-                otherTitles: Array(texts("T", in: header).dropFirst()))
+                otherTitles: Array(texts("T", in: header).dropFirst()), lyrics: ABCWords(lines).lyrics)
         } catch {
             throw TuneFault((title.map { "'\($0)': " } ?? "") + error.reason, line: error.line ?? firstLine)
         }

@@ -14,7 +14,10 @@ package enum MIDIMelody {
         else { throw file.tracks.compactMap(\.flaw).first ?? TuneFault("It has no notes apart from drums.") }
         if let flaw: TuneFault = best.part.flaw { throw flaw }
         let (title, artist): (String?, String?) = file.credits
-        return ParsedTune(title: title, melody: try Melody(checking: best.notes), artist: artist)
+        // The melody starts from zero, so the words must move with it.
+        let origin = Double(best.notes.first?.start ?? 0)
+        let lyrics: Lyrics? = file.lyrics { max(0, clock($0) - origin) }
+        return ParsedTune(title: title, melody: try Melody(checking: best.notes), artist: artist, lyrics: lyrics)
     }
 }
 

@@ -12,10 +12,15 @@ struct MIDITrack {
         var flaw: TuneFault?
     }
 
+    typealias Text = (tick: Int, text: String)
+
     private(set) var name: String = ""
     private(set) var instrument: String = ""
     /// The first of its texts and lyrics, among which a karaoke file has its title.
     private(set) var texts: [String] = []
+    /// With their spaces, which show where words end.
+    private(set) var lyricEvents: [Text] = []
+    private(set) var textEvents: [Text] = []
     private(set) var tempoChanges: [(tick: Int, microsecondsPerBeat: Int)] = []
     private(set) var eventCount: Int = 0
     private(set) var flaw: TuneFault?
@@ -23,7 +28,6 @@ struct MIDITrack {
     private var programs: [UInt8] = Array(repeating: 0, count: 16)
     /// The ticks at which each key of each channel went down, and up.
     private var keys: [Int: (presses: [Int], releases: [Int])] = [:]
-    private var syllables: Int = 0
     private var tick: Int = 0
     private var runningStatus: UInt8 = 0
 
@@ -54,7 +58,8 @@ struct MIDITrack {
                 }
             }
             guard channel != MIDITrack.drumChannel, !notes.isEmpty else { return nil }
-            return Part(name: name, program: programs[channel], notes: notes, hasLyrics: syllables >= 8, flaw: flaw)
+            let hasLyrics: Bool = lyricEvents.count >= 8
+            return Part(name: name, program: programs[channel], notes: notes, hasLyrics: hasLyrics, flaw: flaw)
         }
     }
 
@@ -109,11 +114,13 @@ struct MIDITrack {
 
     private mutating func readMeta(_ kind: UInt8, _ data: ByteReader) throws {
         var data: ByteReader = data
-        var text: String { String(legacyText: data.rest.prefix(1000).filter { $0 != 0 }).trimmed }
+        var exactText: String { String(legacyText: data.rest.prefix(1000).filter { $0 != 0 }) }
+        var text: String { exactText.trimmed }
         if kind == 0x03, name.isEmpty { name = text }
         if kind == 0x04, instrument.isEmpty { instrument = text }
         if kind == 0x01 || kind == 0x05, texts.count < 30 { texts.append(text) }
-        if kind == 0x05 { syllables += 1 }
+        if kind == 0x01, textEvents.count < Lyrics.mostCharacters { textEvents.append((tick, exactText)) }
+        if kind == 0x05, lyricEvents.count < Lyrics.mostCharacters { lyricEvents.append((tick, exactText)) }
         if kind == 0x51, data.rest.count >= 3, case let tempo = try data.number(3), tempo > 0 {
             tempoChanges.append((tick, tempo))
             eventCount += 2

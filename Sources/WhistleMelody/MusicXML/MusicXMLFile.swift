@@ -37,7 +37,7 @@ package enum MusicXMLFile {
         let composer: XMLElement? = root["identification"]?.all("creator").first { $0.attributes["type"] == "composer" }
         return ParsedTune(
             title: names.first, composer: filledText(of: composer), melody: melody,
-            otherTitles: names.dropFirst().filter { $0.folded != names.first?.folded })
+            otherTitles: names.dropFirst().filter { $0.folded != names.first?.folded }, lyrics: score.lyrics())
     }
 
     /// The score that the zip's own list names, or else its first.

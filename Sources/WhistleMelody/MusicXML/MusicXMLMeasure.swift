@@ -34,6 +34,9 @@ struct MusicXMLMeasure {
         return repeatEnd + symbols(for: closingSigns) + endingStop + (startsRepeatAfter ? [.repeatStart] : [])
     }
 
+    /// Whether the player goes back to an earlier measure after it.
+    var leadsBack: Bool { repeatPasses != nil || !closingSigns.isDisjoint(with: [.daCapo, .dalSegno]) }
+
     private func symbols(for signs: Set<JumpSign>) -> [ScoreSymbol] {
         signs.isEmpty ? [] : JumpSign.allCases.filter(signs.contains).map(ScoreSymbol.sign)
     }

@@ -9,7 +9,7 @@ struct MusicXMLPart {
         let length: Double
         let pitch: Int
         let isTied: Bool
-        let hasLyric: Bool
+        let syllables: [MusicXMLSyllable]
     }
 
     private(set) var voices: [Int: [WrittenNote]] = [:]
@@ -70,6 +70,7 @@ struct MusicXMLPart {
         voices[Int(note["voice"]?.text ?? "") ?? 1, default: []].append(
             WrittenNote(
                 measure: measureCount, start: start, length: try length(of: note), pitch: pitch,
-                isTied: ties.contains { $0.attributes["type"] == "start" }, hasLyric: note["lyric"] != nil))
+                isTied: ties.contains { $0.attributes["type"] == "start" },
+                syllables: note.all("lyric").map(MusicXMLSyllable.init)))
     }
 }

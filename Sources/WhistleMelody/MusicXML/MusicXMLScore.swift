@@ -10,6 +10,7 @@ struct MusicXMLScore {
     private var measures: [MusicXMLMeasure] = []
     private var entryCount: Int = 0
 
+    static let usualSecondsPerQuarter: Double = 0.5
     private static let mostParts: Int = 1000
     private static let mostEntries: Int = 10 * Melody.mostNotes
     /// In quarter notes. It absorbs the rounding of triplets.
@@ -37,7 +38,7 @@ struct MusicXMLScore {
     func melody() -> [ScoreSymbol] {
         let notesByMeasure: [Int: Voice] = Dictionary(grouping: leadingVoice(), by: \.measure)
         var symbols: [ScoreSymbol] = []
-        var secondsPerQuarter: Double = 0.5
+        var secondsPerQuarter: Double = MusicXMLScore.usualSecondsPerQuarter
         for (index, measure) in measures.enumerated() {
             let tempo = TempoMap(secondsPerBeat: secondsPerQuarter, changes: measure.tempoChanges)
             var place: Double = 0
@@ -62,10 +63,12 @@ struct MusicXMLScore {
         return symbols
     }
 
+    func lyrics() -> Lyrics? { Lyrics(under: leadingVoice(), in: measures) }
+
     /// The topmost voice that has a fair share of the words, or with no words, of the measures.
     private func leadingVoice() -> Voice {
         let voices: [Voice] = parts.flatMap { $0.voices.sorted { $0.key < $1.key }.map(\.value) }
-        let syllables: [Int] = voices.map { $0.count(where: \.hasLyric) }
+        let syllables: [Int] = voices.map { $0.count { !$0.syllables.isEmpty } }
         let shares: [Int] = syllables.contains { $0 > 0 } ? syllables : voices.map { Set($0.map(\.measure)).count }
         let largest: Int = shares.max() ?? 0
         return zip(voices, shares).first { 2 * $1 >= largest }?.0 ?? []

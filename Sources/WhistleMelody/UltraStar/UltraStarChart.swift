@@ -1,6 +1,6 @@
 import WhistleSystem
 
-/// Reads an UltraStar karaoke chart for its sung notes, at their times within the record.
+/// Reads an UltraStar karaoke chart for its sung notes and words, at their times within the record.
 package enum UltraStarChart {
     private static let mostBytes: Int = 2_000_000
     private static let usualHeaders: Set<String> = ["TITLE", "ARTIST", "BPM", "GAP", "MP3", "AUDIO"]
@@ -16,7 +16,9 @@ package enum UltraStarChart {
         guard bytes.count <= mostBytes else { throw TuneFault("It is more than \(ByteCount.text(mostBytes)) of text.") }
         var headers: [String: String] = [:]
         var music = UltraStarMusic()
-        for (index, line) in String(legacyText: bytes).lines.lazy.map(\.trimmed).enumerated() {
+        for (index, whole) in String(legacyText: bytes).lines.enumerated() {
+            // A space after a syllable ends a word, so it must stay.
+            let line = String(whole.drop(while: \.isWhitespace))
             if line.first == "E" || line.first == "e" { break }
             do throws(TuneFault) {
                 if let (name, value) = header(in: line) {
@@ -32,7 +34,8 @@ package enum UltraStarChart {
         return ParsedTune(
             title: headers["TITLE"]?.composed, melody: try Melody(checkingInPlace: music.notes()),
             artist: headers["ARTIST"]?.composed,
-            album: headers["ALBUM"]?.composed, audioFileName: headers["AUDIO"] ?? headers["MP3"])
+            album: headers["ALBUM"]?.composed, audioFileName: headers["AUDIO"] ?? headers["MP3"],
+            lyrics: try music.lyrics())
     }
 
     private static func isNote(_ line: String) -> Bool {

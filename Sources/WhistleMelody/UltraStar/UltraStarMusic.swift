@@ -1,6 +1,6 @@
 import WhistleSystem
 
-/// A chart's timing and notes, gathered line by line.
+/// A chart's timing, notes and words, gathered line by line.
 struct UltraStarMusic {
     private struct SungNote {
         let beat: Double
@@ -12,6 +12,8 @@ struct UltraStarMusic {
 
     /// The notes of each line of the lyrics.
     private var phrases: [[SungNote]] = [[]]
+    /// The syllables of each line, including those that have no pitch.
+    private var words: [[(beat: Double, text: Substring)]] = [[]]
     private var secondsPerBeat: Double?
     private var tempoChanges: [TempoMap.Change] = []
     /// When beat zero falls in the record.
@@ -24,6 +26,11 @@ struct UltraStarMusic {
     /// What follows a line's first character, without the syllable.
     static func fields(of line: String) -> [Substring] {
         Array(line.dropFirst().split(maxSplits: 3, whereSeparator: \.isWhitespace).prefix(3))
+    }
+
+    /// What follows a note's three numbers and one space.
+    private static func syllable(of line: String) -> Substring {
+        fields(of: line).last.map { line[$0.endIndex...].dropFirst() } ?? ""
     }
 
     mutating func set(_ header: String, to value: String) throws(TuneFault) {
@@ -50,24 +57,29 @@ struct UltraStarMusic {
             guard note.beats >= 0 else { throw TuneFault("A note's length is negative.") }
             guard (-60...127).contains(note.pitch) else { throw TuneFault("A note is too high or too low.") }
             phrases[phrases.count - 1].append(note)
+            words[words.count - 1].append((note.beat, UltraStarMusic.syllable(of: line)))
         case "-":
             if isRelative { origin += try field(fields.count > 1 ? 1 : 0) }
             phrases.append([])
+            words.append([])
         case "P":
             singer = try field(0)
             origin = 0
             phrases.append([])
+            words.append([])
         case "B": tempoChanges.append((max(0, origin + (try field(0))), try beatLength(atBPM: field(1))))
-        // Freestyle and rap notes have no pitch.
-        case "F", "R", "G", "#", nil: break
+        // Freestyle and rap notes have no pitch, so a flaw in one need not lose the tune.
+        case "F", "R", "G":
+            guard fields.count == 3, let beat: Double = try? field(0) else { break }
+            words[words.count - 1].append((origin + beat, UltraStarMusic.syllable(of: line)))
+        case "#", nil: break
         default: throw TuneFault("'\(line.prefix(40))' is neither a header nor a note.")
         }
     }
 
     /// One note at a time. In a duet, whoever began a phrase first keeps the tune until it ends.
     func notes() throws(TuneFault) -> [Note] {
-        guard let secondsPerBeat else { throw TuneFault("It has no #BPM line to give its tempo.") }
-        let tempo = TempoMap(secondsPerBeat: secondsPerBeat, changes: tempoChanges)
+        let tempo: TempoMap = try tempo()
         let ordered: [[SungNote]] = phrases.filter { !$0.isEmpty }.map { $0.sorted { $0.beat < $1.beat } }
             .sorted { $0[0].beat < $1[0].beat }
         var line: [SungNote] = []
@@ -91,6 +103,23 @@ struct UltraStarMusic {
             return Note(
                 pitch: Float(middleC + note.pitch), start: Float(gapSeconds + start), length: Float(end - start))
         }.filter { $0.start >= 0 }
+    }
+
+    /// In a duet, both singers' lines in the order that they are sung, and a line that they share once.
+    func lyrics() throws(TuneFault) -> Lyrics? {
+        let tempo: TempoMap = try tempo()
+        var verse = Verse(marksLines: true)
+        for line in words.filter({ !$0.isEmpty }).sorted(by: { $0[0].beat < $1[0].beat }) {
+            // A tilde holds a syllable over another note.
+            for (beat, text) in line { verse.add(text.filter { $0 != "~" }, at: gapSeconds + tempo.seconds(at: beat)) }
+            verse.endLine()
+        }
+        return Lyrics(tidying: verse.lines.distinct)
+    }
+
+    private func tempo() throws(TuneFault) -> TempoMap {
+        guard let secondsPerBeat else { throw TuneFault("It has no #BPM line to give its tempo.") }
+        return TempoMap(secondsPerBeat: secondsPerBeat, changes: tempoChanges)
     }
 
     /// With a decimal point or comma.

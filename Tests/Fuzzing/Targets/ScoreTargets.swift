@@ -1,3 +1,5 @@
+import WhistleKit
+
 extension FuzzTarget {
     static let musicXML = FuzzTarget(
         name: "musicxml",
@@ -7,7 +9,8 @@ extension FuzzTarget {
                 <attributes><divisions>2</divisions><transpose><chromatic>-2</chromatic></transpose></attributes>
                 <barline location="left"><repeat direction="forward"/></barline><sound tempo="90" segno="a"/>\(note)
                 <note><chord/><pitch><step>E</step><alter>-1</alter><octave>4</octave></pitch><duration>2</duration>
-                <tie type="start"/><voice>2</voice><lyric/></note><backup><duration>1</duration></backup>\(note)
+                <tie type="start"/><voice>2</voice><lyric number="2"><syllabic>begin</syllabic><text>la</text>
+                <elision/><text>a</text><end-line/></lyric></note><backup><duration>1</duration></backup>\(note)
                 <direction><direction-type><coda/></direction-type></direction>
                 """
             let second: String = """
@@ -43,6 +46,31 @@ extension FuzzTarget {
                     "notes":"ADwAAAAA9AEAAAA+9AEAAPQBAAAAQOgDAAD0AQAA"}
                     """)
         }, run: checkTunes)
+
+    static let lyrics = FuzzTarget(
+        name: "lyrics",
+        seeds: {
+            let long = String(repeating: "over the hills, ", count: 10)
+            let stored: [UInt8] = Lyrics(tidying: [LyricLine(text: "Far away", start: 1.5)])?.bytes ?? [0]
+            return [stored]
+                + bytes(
+                    of: "[ar:Larks]\r\n[offset:-250]\r\n[00:12.50][1:02:5]<00:12.50> Café <00:13.00>crème\r\n[Chorus]",
+                    "\u{FEFF}床前明月光\rカラス なぜなくの\n\t아리랑\u{1B}\n\(long)")
+        }, run: checkLyrics)
+
+    @Sendable private static func checkLyrics(_ input: [UInt8]) throws {
+        let text = String(legacyText: input)
+        let sent: Lyrics?? = try unlessRefused { try Lyrics(validating: [LyricLine(text: text)]) }
+        for lyrics in [Lyrics(text: text), Lyrics(bytes: input), sent ?? nil].compactMap({ $0 }) {
+            try require(try Lyrics(validating: lyrics.lines) == lyrics, "words that were kept are not refused")
+            try require(Lyrics(bytes: lyrics.bytes) == lyrics, "words can be stored")
+            let isSafe: Bool = lyrics.lines.allSatisfy { !$0.text.unicodeScalars.contains(where: \.steersTerminal) }
+            try require(isSafe, "words are safe to show")
+            guard let query = WordQuery(text), let fit: WordQuery.Fit = query.fit(in: lyrics) else { continue }
+            try require(lyrics.lines.contains(fit.line), "a match is one of the lines")
+            try require(query.logOdds(of: fit.score, rivals: [fit.score]).isFinite, "a match has odds")
+        }
+    }
 
     /// A zip of one file, uncompressed.
     private static func storedZip(of content: [UInt8]) -> [UInt8] {
