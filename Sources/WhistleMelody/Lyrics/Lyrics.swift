@@ -37,7 +37,10 @@ package struct Lyrics: Hashable, Sendable {
                 var piece: ArraySlice<Unicode.Scalar> = Lyrics.firstLine(of: rest)
                 rest = rest[piece.endIndex...].drop { $0 == " " }
                 if piece.last == " " { piece.removeLast() }
-                kept.append(LyricLine(text: String(String.UnicodeScalarView(piece)), start: start))
+                // Stored lines are tidy already, and building a string is most of the work.
+                let isUnchanged: Bool = piece.elementsEqual(line.text.unicodeScalars)
+                let text: String = isUnchanged ? line.text : String(String.UnicodeScalarView(piece))
+                kept.append(LyricLine(text: text, start: start))
                 // Nothing says when the rest of a broken line is sung.
                 start = nil
             }
@@ -68,7 +71,8 @@ package struct Lyrics: Hashable, Sendable {
         var scalars: [Unicode.Scalar] = []
         scalars.reserveCapacity(text.utf8.count)
         for scalar in text.unicodeScalars {
-            if ("!"..."~").contains(scalar) {
+            // These ranges hold no space or control, which saves looking that up.
+            if (0x21...0x7E).contains(scalar.value) || (0xA1...0x167F).contains(scalar.value) {
                 scalars.append(scalar)
             } else if scalar == " " || scalar.properties.isWhitespace {
                 if scalars.last ?? " " != " " { scalars.append(" ") }

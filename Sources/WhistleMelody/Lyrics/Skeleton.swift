@@ -12,10 +12,13 @@ struct Skeleton {
     /// The least weight of a gram: five letters, three kana or two ideographs.
     private static let gramWeight: Int = 5
     private static let soundAlikes: [Unicode.Scalar: Unicode.Scalar] = ["k": "c", "q": "c", "y": "i", "z": "s"]
-    /// Zero for what is not a letter or a digit.
-    private static let lettersByASCII: [Letter] = (0..<0x80 as Range<UInt8>).map { byte in
-        let scalar = Unicode.Scalar((0x41...0x5A).contains(byte) ? byte + 0x20 : byte)
-        return scalar.isPartOfWord ? (soundAlikes[scalar] ?? scalar).value : 0
+    private static var katakana: ClosedRange<UInt32> { 0x30A1...0x30F6 }
+    private static let hiraganaToKatakana: UInt32 = 0x60
+    private static let noLetter: Letter = 0
+    /// By scalar, for Latin, Greek, Cyrillic and Hebrew. Nil where one folds to several letters.
+    private static let commonLetters: [Letter?] = (0..<0x600 as Range<UInt32>).compactMap(Unicode.Scalar.init).map {
+        let letters: [Letter] = foldedLetters(of: String($0))
+        return letters.count > 1 ? nil : letters.first ?? noLetter
     }
 
     /// How much it tells, in letters of an alphabet.
@@ -29,11 +32,9 @@ struct Skeleton {
     }
 
     mutating func append(_ text: String) {
-        let table: [Letter] = Skeleton.lettersByASCII
-        for scalar in (text.utf8.allSatisfy { $0 < 0x80 } ? text : text.folded).unicodeScalars {
-            let letter: Letter = scalar.isASCII ? table[Int(scalar.value)] : Skeleton.letter(beyondASCII: scalar)
+        for letter in Skeleton.quickLetters(of: text) ?? Skeleton.foldedLetters(of: text) {
             let isDoubled: Bool = letter == letters.last && Skeleton.weight(of: letter) == 1
-            if letter != 0, !isDoubled { letters.append(letter) }
+            if !isDoubled { letters.append(letter) }
         }
     }
 
@@ -54,14 +55,36 @@ struct Skeleton {
         return hashes
     }
 
-    private static func letter(beyondASCII scalar: Unicode.Scalar) -> Letter {
-        switch scalar.value {
-        // Katakana become hiragana.
-        case 0x30A1...0x30F6: scalar.value - 0x60
-        // An apostrophe that Unicode counts as a letter, and the Arabic stroke that only stretches a word.
-        case 0x2BC, 0x640: 0
-        default: weight(of: scalar.value) == 3 || scalar.isPartOfWord ? scalar.value : 0
+    private static func foldedLetters(of text: String) -> [Letter] {
+        text.folded.unicodeScalars.filter(\.isPartOfWord).compactMap { scalar in
+            switch scalar.value {
+            case katakana: scalar.value - hiraganaToKatakana
+            // An apostrophe that Unicode counts as a letter, and the Arabic stroke that only stretches a word.
+            case 0x2BC, 0x640: nil
+            default: (soundAlikes[scalar] ?? scalar).value
+            }
         }
+    }
+
+    /// The same as `foldedLetters`, many times faster. Nil for text with a scalar that it does not know.
+    private static func quickLetters(of text: String) -> [Letter]? {
+        let table: [Letter?] = commonLetters
+        var letters: [Letter] = []
+        letters.reserveCapacity(text.utf8.count)
+        for scalar in text.unicodeScalars {
+            switch scalar.value {
+            case ..<UInt32(table.count):
+                guard let letter: Letter = table[Int(scalar.value)] else { return nil }
+                if letter != noLetter { letters.append(letter) }
+            case katakana: letters.append(scalar.value - hiraganaToKatakana)
+            // Hiragana, the long vowel mark, ideographs and Hangul.
+            case 0x3041...0x3096, 0x30FC, 0x4E00...0x9FFF, 0xAC00...0xD7A3: letters.append(scalar.value)
+            // Curly quotes, dashes and full-width punctuation.
+            case 0x2010...0x2027, 0x3000...0x3002, 0x3008...0x3011, 0xFF01...0xFF0F, 0xFF1A...0xFF1F: break
+            default: return nil
+            }
+        }
+        return letters
     }
 }
 

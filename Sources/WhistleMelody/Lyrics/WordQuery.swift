@@ -31,7 +31,8 @@ package struct WordQuery: Sendable {
         for word in String(text.unicodeScalars.prefix(WordQuery.mostCharacters)).split(whereSeparator: \.isWhitespace) {
             skeleton.append(String(word))
             // One ligature can fold to many letters.
-            let letters: ArraySlice<Skeleton.Letter> = skeleton.letters.prefix(WordQuery.mostCharacters)[sought.count...]
+            let letters: ArraySlice<Skeleton.Letter> = skeleton.letters.prefix(WordQuery.mostCharacters)[
+                sought.count...]
             sought += letters.map { .init(letter: $0, worth: WordQuery.worth(of: $0, inWordOf: letters.count)) }
         }
         guard !sought.isEmpty else { return nil }
@@ -73,7 +74,7 @@ package struct WordQuery: Sendable {
     }
 
     /// The score that is as likely to be chance as not. A longer query has more ways to be lucky.
-    private var evenScore: Float { max(7, 2 + 3 * log(fullScore)) }
+    private var evenScore: Float { max(7, 1.4 + 3 * log(fullScore)) }
 
     /// A long word tells little more than a short one, since its first letters give away the rest.
     private static func worth(of letter: Skeleton.Letter, inWordOf count: Int) -> LetterAlignment.Points {
