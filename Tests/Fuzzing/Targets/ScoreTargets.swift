@@ -54,7 +54,7 @@ extension FuzzTarget {
             let stored: [UInt8] = Lyrics(tidying: [LyricLine(text: "Far away", start: 1.5)])?.bytes ?? [0]
             return [stored]
                 + bytes(
-                    of: "[ar:Larks]\r\n[offset:-250]\r\n[00:12.50][1:02:5]<00:12.50> Café <00:13.00>crème\r\n[Chorus]",
+                    of: "[ar:A]\r\n[offset:-250]\r\n[00:12.50][1:02:5]<00:12.50> Café <00:13.00>noir\n[Chorus]",
                     "\u{FEFF}床前明月光\rカラス なぜなくの\n\t아리랑\u{1B}\n\(long)")
         }, run: checkLyrics)
 
