@@ -71,7 +71,7 @@ final class Session: Sendable {
         options.hosting = try settings().server.hosting
         options.createsIfMissing = ifMissing == .create
         options.onWarning = { [console] in console.warn($0.description) }
-        options.onIndexing = { [console] in console.status("Indexing the melodies, so that later searches are quick…") }
+        options.onIndexing = { [console] in console.status("Building an index, so that later searches are quick…") }
         do {
             let library: Library = try await Library.open(folder, as: input.text(.actAs), options: options)
             opened.withLock { $0.append(library) }

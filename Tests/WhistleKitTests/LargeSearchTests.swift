@@ -54,12 +54,12 @@ struct LargeSearchTests {
     /// Builds the index as if this library were large.
     func buildIndex() throws {
         let folder = try #require(world.library.indexes.folder) / "recordings"
-        var keeper = IndexKeeper(of: folder)
-        keeper.leastWorkToStart = 1
+        var keeper = IndexKeeper<MelodyFormat>(of: folder)
+        keeper.sizes.leastWorkToStart = 1
         try world.library.database.read { transaction in
-            let source = StoredMelodies(kind: .recordings, transaction: transaction)
+            let source = StoredRows(kind: .recordings, transaction: transaction)
             while try keeper.extend(from: source, Cancellation()) {}
-            #expect(try !MelodyIndex(in: folder, source: source).isEmpty)
+            #expect(try !Index<MelodyFormat>(in: folder, source: source).isEmpty)
         }
     }
 
@@ -101,7 +101,7 @@ struct LargeSearchTests {
         try buildIndex()
         try world.library.read { context in
             let choose = try Candidates(.recordings, in: context).chooser(
-                in: .recordings(where: "w.visibility = 'public'", solved: false), most: 3)
+                in: SearchScope(.recordings, ofWhistlesWhere: "w.visibility = 'public'", solved: false), most: 3)
             let keys = try choose(Line(song(7, notes: 18)))
             // The 32 newest, which no index holds, and then three from the ranking.
             #expect(keys.count == 35 && keys[32] == 1 + 100 + 6)

@@ -14,7 +14,7 @@ func melody(_ song: [(pitch: Double, seconds: Double)]) -> Melody {
 }
 
 /// Melodies by key. An invented song's stamp is its seed, which starts as one more than its key.
-final class Songs: MelodySource {
+final class Songs: IndexSource {
     var rows: [Int: (stamp: Int, melody: Melody)] = [:]
     var loaded: [Int] = []
 
@@ -28,15 +28,15 @@ final class Songs: MelodySource {
 
     func set(_ key: Int, song: Int) { rows[key] = (song, melody(inventedSong(song, notes: 30))) }
 
-    func items(in keys: Range<Int>, newestFirst: Bool, limit: Int) -> [MelodyIndex.Item] {
+    func items(in keys: Range<Int>, newestFirst: Bool, limit: Int) -> [IndexItem] {
         rows.filter { keys.contains($0.key) }.sorted { ($0.key < $1.key) != newestFirst }.prefix(limit).map {
-            .init(key: $0.key, stamp: $0.value.stamp, noteCount: $0.value.melody.notes.count)
+            .init(key: $0.key, stamp: $0.value.stamp, bytes: $0.value.melody.notes.count * Melody.bytesPerNote)
         }
     }
 
-    func melodies(_ keys: [Int]) -> [Melody] {
+    func contents(_ keys: [Int]) -> [[UInt8]] {
         loaded += keys
-        return keys.map { rows[$0]?.melody ?? Melody(notes: []) }
+        return keys.map { rows[$0]?.melody.bytes ?? [] }
     }
 }
 
@@ -44,19 +44,19 @@ final class Songs: MelodySource {
 struct IndexTests {
     let scratch: Scratch
     let songs = Songs(782)
-    var keeper: IndexKeeper
+    var keeper: IndexKeeper<MelodyFormat>
 
     /// Three segments of 250 songs, and the newest 32 in none.
     init() throws {
         scratch = try Scratch()
         keeper = IndexKeeper(of: scratch["index"])
-        keeper.leastWorkToStart = 20_000
-        keeper.leastWorkToExtend = 4000
-        keeper.entriesPerSegment = 4000
+        keeper.sizes.leastWorkToStart = 200_000
+        keeper.sizes.leastWorkToExtend = 40_000
+        keeper.sizes.entriesPerSegment = 4000
         try extend()
     }
 
-    var index: MelodyIndex { get throws { try MelodyIndex(in: scratch["index"], source: songs) } }
+    var index: Index<MelodyFormat> { get throws { try Index(in: scratch["index"], source: songs) } }
 
     /// Returns the keys of the melodies that it had to read.
     @discardableResult
@@ -83,7 +83,7 @@ struct IndexTests {
     }
 
     @Test func aSmallCollectionGetsNoIndex() throws {
-        #expect(try !IndexKeeper(of: scratch["small"]).extend(from: songs, Cancellation()))
+        #expect(try !IndexKeeper<MelodyFormat>(of: scratch["small"]).extend(from: songs, Cancellation()))
         #expect(try !scratch["small"].exists())
     }
 
@@ -93,7 +93,7 @@ struct IndexTests {
         #expect(try extend() == [])
         for key in 800..<832 { songs.set(key, song: key + 1) }
         var roomier = keeper
-        roomier.entriesPerSegment = 12_000
+        roomier.sizes.entriesPerSegment = 12_000
         #expect(try roomier.extend(from: songs, Cancellation()) && songs.loaded == Array(750..<800))
         for key in 832..<900 { songs.set(key, song: key + 1) }
         #expect(try roomier.extend(from: songs, Cancellation()))

@@ -42,7 +42,7 @@ struct MatcherTests {
         let named = [strangers, pool([("song", melody(inventedSong(1)))])]
         let alone = try Matcher.rank(query, in: named)[0]
         let crowded = try Matcher.rank(query, in: named + [pool((0..<30).map { (nil, hum(1, take: $0)) })])
-        #expect(alone.isConfident && crowded.first(where: \.hasName)?.certainty == alone.certainty)
+        #expect(alone.isConfident && crowded.first { !$0.names.isEmpty }?.certainty == alone.certainty)
     }
 
     @Test func twoSolvedHumsAreOneSongAndSaySomethingThatACopyDoesNot() throws {

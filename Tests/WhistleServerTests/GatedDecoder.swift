@@ -17,9 +17,9 @@ struct GatedDecoder: RecordingDecoder {
         try InProcessDecoder().inspect(record: record, limits: limits, cancellation: cancellation)
     }
 
-    func melody(ofQuery file: File, limits: Limits, cancellation: Cancellation) throws -> Melody {
+    func listen(toQuery file: File, limits: Limits, cancellation: Cancellation) throws -> HeardClip {
         try wait(cancellation)
-        return try InProcessDecoder().melody(ofQuery: file, limits: limits, cancellation: cancellation)
+        return try InProcessDecoder().listen(toQuery: file, limits: limits, cancellation: cancellation)
     }
 
     func convert(

@@ -29,7 +29,7 @@ package struct AudioDecoder {
         signature = try FileSignature(file)
     }
 
-    func checkPart(isWithin seconds: Double) throws {
+    package func checkPart(isWithin seconds: Double) throws {
         guard let part, min(seconds, part.upperBound) - part.lowerBound < 0.001 else { return }
         throw Problem(
             .invalidInput, "The part is empty. '\(name)' ends at \(TimeSpan.text(seconds)).", hint: "Start it earlier.")
@@ -52,6 +52,7 @@ package struct AudioDecoder {
         }
         var report: DecodeReport = source.report
         let sink: Sink = try pump(source, into: makeSink, report: &report)
+        if report.isStoppedAfterPart { return (sink, report) }
         report.isIncomplete = try source.isIncomplete(frames: report.frames)
         // A whole FLAC with an ID3v1 trailer reports the same error as a cut one.
         let broke: Bool = source.hadReadError && !source.isWhole(frames: report.frames)
@@ -64,7 +65,8 @@ package struct AudioDecoder {
         }
         var (secondSink, second): (Sink, DecodeReport) = try decodeWithFFmpeg(
             pastStatedLength: leftUnread && report.format == "wav", into: makeSink)
-        second.isIncomplete = try second.isIncomplete || source.isIncomplete(frames: second.frames)
+        second.isIncomplete =
+            try second.isIncomplete || (!second.isStoppedAfterPart && source.isIncomplete(frames: second.frames))
         second.isHighResolution = report.isHighResolution
         second.format = report.format
         return (secondSink, second)
@@ -86,6 +88,7 @@ package struct AudioDecoder {
                 ?? FFmpegSource.started(program, reading: file, pastStatedLength: pastStatedLength)
             var report = DecodeReport(format: signature.container ?? "mp3")
             let sink: Sink = try pump(source, into: makeSink, report: &report)
+            if report.isStoppedAfterPart { return (sink, report) }
             let (tags, log): (Tags.Found, FFmpegLog) = try source.finish()
             report.tags = tags
             report.isIncomplete =
@@ -109,12 +112,13 @@ package struct AudioDecoder {
         func frame(at seconds: Double) -> Int { Int((min(seconds, 1e9) * Double(layout.sampleRate)).rounded()) }
         let wanted: Range<Int> = frame(at: part?.lowerBound ?? 0)..<frame(at: part?.upperBound ?? .infinity)
         // Headers lie about length, so frames are counted and nothing is allocated from them.
-        while case let frames = try source.read(into: buffer), frames > 0 {
+        while !report.isStoppedAfterPart, case let frames = try source.read(into: buffer), frames > 0 {
             let block: UnsafeMutableBufferPointer<Float> = .init(rebasing: buffer[..<(frames * layout.channels)])
             report.spoiledSamples += AudioDecoder.zeroSpoiledSamples(in: block)
             let kept: Range<Int> = (wanted.lowerBound - report.frames..<wanted.upperBound - report.frames)
                 .clamped(to: 0..<frames)
             report.frames += frames
+            report.isStoppedAfterPart = report.frames > wanted.upperBound
             try checkpoint(layout, Double(report.frames) / Double(layout.sampleRate))
             if kept.isEmpty { continue }
             try sink.take(

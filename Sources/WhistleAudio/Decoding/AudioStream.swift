@@ -32,6 +32,8 @@ struct DecodeReport {
     var frames: Int = 0
     var tags: Tags.Found = []
     var isIncomplete: Bool = false
+    /// Only a part was wanted, and what follows it was not read.
+    var isStoppedAfterPart: Bool = false
     /// Samples that were NaN or infinite, and were read as zero.
     var spoiledSamples: Int = 0
     /// Whether 16 bits would lose some of the detail.

@@ -6,6 +6,7 @@ import WhistleSystem
 package enum Tags {
     /// Enough for any real tag, and a bound on what a made-up file can put into a library.
     private static let longestValue: Int = 2000
+    private static let longestLyrics: Int = 20_000
     private static let mostTags: Int = 100
     /// What ffmpeg reports of the container rather than of the recording.
     private static let bookkeeping: Set<String> = [
@@ -16,6 +17,7 @@ package enum Tags {
     /// The usual names for what formats and programs call something else.
     private static let usualNames: [String: String] = [
         "tracknumber": "track", "discnumber": "disc", "albumartist": "album_artist", "comments": "comment",
+        "unsyncedlyrics": "lyrics", "unsynced lyrics": "lyrics", "syncedlyrics": "lyrics",
     ]
 
     typealias Found = [(name: String, value: String)]
@@ -35,18 +37,26 @@ package enum Tags {
         // TagLib keeps only the year of a WAV's date.
         tags.merge(tidy(decoders).mapValues { $0[0] }) { own, other in other.hasPrefix(own) ? other : own }
         tags["comment"] = tags["comment"] ?? tags["description"]
-        return tags.mapValues { String($0.unicodeScalars.prefix(longestValue)) }
+        return Dictionary(uniqueKeysWithValues: tags.map { ($0, String($1.unicodeScalars.prefix(longest($0)))) })
+    }
+
+    private static func longest(_ name: String) -> Int { name == "lyrics" ? longestLyrics : longestValue }
+
+    /// An ID3 comment or lyric can have a description or a language, which the readers add to its name.
+    private static func usualName(for label: String) -> String {
+        let name = String(label.lowercased().prefix(100))
+        if name.hasPrefix("lyrics:") || name.hasPrefix("lyrics-") { return "lyrics" }
+        return name.hasPrefix("comment:") && !name.includes("itun") ? "comment" : usualNames[name] ?? name
     }
 
     private static func tidy(_ found: Found) -> [String: [String]] {
         var tags: [String: [String]] = [:]
         for (label, text) in found.prefix(10 * mostTags) where tags.count < mostTags {
-            let name = String(label.lowercased().prefix(100))
-            let kept = String(text.unicodeScalars.filter { $0 != "\0" }.prefix(longestValue))
+            let name: String = usualName(for: label)
+            let kept = String(text.unicodeScalars.filter { $0 != "\0" }.prefix(longest(name)))
             guard !bookkeeping.contains(name), !name.includes("itun"), let value: String = kept.trimmed.nonEmpty
             else { continue }
-            // An ID3 comment can have a description, which TagLib adds to its name.
-            tags[name.hasPrefix("comment:") ? "comment" : usualNames[name] ?? name, default: []].append(value)
+            tags[name, default: []].append(value)
         }
         return tags.mapValues(\.distinct)
     }

@@ -25,6 +25,15 @@ extension RemoteLibrary {
         }
     }
 
+    /// The MP3 that the server plays for a tune. It is not kept, since the caller may not always be allowed the record.
+    package func preview(of tune: Tune.ID, from start: Double) async throws -> File {
+        try await offload { cancellation in
+            let file: File = try File.inMemory(name: "the preview")
+            try fill(file, from: "\(Route.prefix)/tunes/\(tune)/audio?from=\(start.text(decimals: 1))", cancellation)
+            return file
+        }
+    }
+
     /// Drops what this machine has of a whistle that is gone, or is no longer for the caller's ears.
     func forgetAudio(of id: Whistle.ID) throws { try Conversion.removeAll(of: subject(of: id), from: options.cache) }
 

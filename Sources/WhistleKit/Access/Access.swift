@@ -51,6 +51,11 @@ struct Access {
     /// Phones write a location into a file's tags and name, so the original, its hash and its origin are the owner's.
     func maySeeOriginal(ownedBy owner: Int) -> Bool { isPerson(owner) }
 
+    /// Records are other people's work, so a site plays them only to a closed circle.
+    func mayHearRecords(on site: @autoclosure () throws -> SitePolicy) rethrows -> Bool {
+        try isAdministrator || (person != nil && !isBanned && site().access == .members)
+    }
+
     /// A way in as someone else would open their private whistles, so even an administrator cannot have one.
     func requireMayBecome(_ other: Int?) throws {
         guard isHost || isPerson(other) else {

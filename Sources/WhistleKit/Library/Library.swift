@@ -12,7 +12,7 @@ public struct Library: WhistleService {
         public var createsIfMissing: Bool = true
         /// Told when tidying up fails after a change was saved. The work is tried again by `collectGarbage`.
         public var onWarning: @Sendable (Problem) -> Void = { _ in }
-        /// Told before each part of a large library's melody index is built, which takes a few seconds.
+        /// Told before each part of a large library's index is built, which takes a few seconds.
         package var onIndexing: @Sendable () -> Void = {}
         package var hosting: Hosting = Hosting()
         package var stores: Stores = Stores()
@@ -29,7 +29,7 @@ public struct Library: WhistleService {
     public private(set) var user: String
     package internal(set) var options: Options
     var caller: Caller = .host
-    let indexes: MelodyIndexes
+    let indexes: Indexes
     let database: any Database
     var assets: any AssetStore
     var decoder: any RecordingDecoder = InProcessDecoder()
@@ -68,7 +68,7 @@ public struct Library: WhistleService {
     ) throws {
         try StarterBook.install(in: database)
         try Library.finishMigrating(database)
-        indexes = MelodyIndexes(folder: indexFolder, onWarning: options.onWarning)
+        indexes = Indexes(folder: indexFolder, onWarning: options.onWarning)
         folder = layout.root
         self.assets = assets
         self.database = database

@@ -21,11 +21,11 @@ extension SuggestSong: WriteOperation {
 extension Library {
     /// Suggests the songs that an open whistle confidently matches: the best tune's, and those of solved whistles.
     func suggestSong(for id: Whistle.ID) throws {
-        let songs: [[MelodySearch.Found.Place]] = try confidentSongs(for: id, tunes: .all)
-        let bestTune: Int? = songs.firstIndex { $0.contains { $0.reference.whistle == nil } }
+        let songs: [[Finding.Place]] = try confidentSongs(for: id, tunes: .all)
+        let bestTune: Int? = songs.firstIndex { $0.contains { $0.source.whistle == nil } }
         // A suggestion from a tune stays, while one from a whistle goes with that whistle's answer.
-        let found: [MelodySearch.Found.Place] = songs.enumerated().compactMap { index, places in
-            places.first { ($0.reference.whistle == nil) == (index == bestTune) }
+        let found: [Finding.Place] = songs.enumerated().compactMap { index, places in
+            places.first { ($0.source.whistle == nil) == (index == bestTune) }
         }
         try suggest(found, on: id)
     }
@@ -34,14 +34,14 @@ extension Library {
     func spreadAnswer(of id: Whistle.ID) throws {
         var asked: Set<Whistle.ID> = []
         var misses: Int = 0
-        // The search from the answer only says whom to ask, best first. Each is judged by its own melody.
+        // The search from the answer only says whom to ask, best first. Each is judged by its own sound.
         while misses < 5, case let similar = try openWhistles(like: id).filter({ !asked.contains($0) }),
             !similar.isEmpty
         {
             for target in similar where misses < 5 {
                 asked.insert(target)
-                let found: [MelodySearch.Found.Place] = try confidentSongs(for: target, tunes: .none).joined().filter {
-                    $0.reference.whistle?.record.id == id
+                let found: [Finding.Place] = try confidentSongs(for: target, tunes: .none).joined().filter {
+                    $0.source.whistle?.record.id == id
                 }
                 try suggest(found, on: target, announcedAs: "answer of \(id)")
                 misses = found.isEmpty ? misses + 1 : 0
@@ -50,7 +50,7 @@ extension Library {
     }
 
     /// What is suggested for a new upload is shown with it, and needs no notice.
-    private func suggest(_ places: [MelodySearch.Found.Place], on id: Whistle.ID, announcedAs occasion: String? = nil)
+    private func suggest(_ places: [Finding.Place], on id: Whistle.ID, announcedAs occasion: String? = nil)
         throws
     {
         if places.isEmpty { return }
@@ -62,10 +62,10 @@ extension Library {
         }
     }
 
-    private func confidentSongs(for id: Whistle.ID, tunes: MelodySearch.Tunes) throws -> [[MelodySearch.Found.Place]] {
+    private func confidentSongs(for id: Whistle.ID, tunes: SongSearch.Tunes) throws -> [[Finding.Place]] {
         try search(from: "w.id = \(id) AND answer.id IS NULL", tunes: tunes, amongSolved: true) {
             Access.wholeAudienceMayList(of: $0)
-        }.filter(\.match.isConfident).map(\.places)
+        }.filter(\.isConfident).map(\.places)
     }
 
     /// One shortlist of those that do not have the answer yet.
@@ -75,25 +75,25 @@ extension Library {
             \(Access.mightAllList(source)) AND NOT EXISTS
             (SELECT 1 FROM suggestion WHERE whistle = w.seq AND title_key = \(SongName.key(source.record.answer?.title ?? "")))
             """
-        }.flatMap(\.places).compactMap(\.reference.whistle?.record.id)
+        }.flatMap(\.places).compactMap(\.source.whistle?.record.id)
     }
 
-    /// Searches with a whistle's melody, on nobody's behalf: `recordings` must take its condition from `Access`.
+    /// Searches with a whistle's sound and words, on nobody's behalf: `recordings` must take its condition from `Access`.
     private func search(
-        from condition: SQL, tunes: MelodySearch.Tunes, amongSolved: Bool, recordings: (StoredWhistle) -> SQL
+        from condition: SQL, tunes: SongSearch.Tunes, amongSolved: Bool, recordings: (StoredWhistle) -> SQL
     ) throws
-        -> [MelodySearch.Found]
+        -> [Finding]
     {
         guard let asset: AssetID = try read({ try $0.whistles.all(where: condition).first?.asset }) else { return [] }
         try retrackStaleRecordings(only: asset, Cancellation())
-        try prepareIndexes(of: tunes == .none ? [.recordings] : [.tunes, .recordings], Cancellation())
+        try findPeaks(of: asset, Cancellation())
+        try prepareToSearch(tunes: tunes != .none, recordings: true, Cancellation())
         return try read { context in
-            guard let whistle: StoredWhistle = try context.whistles.all(where: condition).first,
-                let query = Query(try context.melodies.melody(of: asset))
-            else { return [] }
-            return try MelodySearch(
-                context: context, tunes: tunes, recordings: recordings(whistle), isSolved: amongSolved
-            ).matches(for: query)
+            guard let whistle: StoredWhistle = try context.whistles.all(where: condition).first else { return [] }
+            return try SongSearch(
+                context: context, tunes: tunes, recordings: recordings(whistle), solvedStates: [amongSolved]
+            )
+            .findings(for: Clues(of: whistle, in: context))
         }
     }
 }
@@ -101,7 +101,7 @@ extension Library {
 extension Context {
     /// The search ran outside this transaction, so its grounds are checked again.
     fileprivate func addAutomaticSuggestion(
-        on id: Whistle.ID, from place: MelodySearch.Found.Place, isAnnounced: Bool
+        on id: Whistle.ID, from place: Finding.Place, isAnnounced: Bool
     ) throws {
         guard let target: StoredWhistle = try whistles.all(where: "w.id = \(id) AND answer.id IS NULL").first,
             let new: SuggestionTable.New = try suggestion(from: place, for: target),
@@ -110,12 +110,12 @@ extension Context {
         try suggestions.insert(new, on: target.seq, isAnnounced: isAnnounced)
     }
 
-    private func suggestion(from place: MelodySearch.Found.Place, for target: StoredWhistle) throws
+    private func suggestion(from place: Finding.Place, for target: StoredWhistle) throws
         -> SuggestionTable.New?
     {
-        switch place.reference {
-        case .tune(let seq, let tune):
-            guard try transaction.exists("SELECT 1 FROM tune WHERE seq = \(seq)") else { return nil }
+        switch place.source {
+        case .tune(let tune):
+            guard let seq: Int = try transaction.value("SELECT seq FROM tune WHERE id = \(tune.id)") else { return nil }
             return SuggestionTable.New(
                 title: tune.title, artist: tune.credit, writtenBy: nil, isAutomatic: true, fromTune: seq,
                 offsetSeconds: place.offsetSeconds)

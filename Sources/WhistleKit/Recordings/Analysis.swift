@@ -5,6 +5,8 @@ package struct Analysis: Sendable {
     package let audio: AudioMeasurement
     let contour: Contour
     let melody: Melody
+    /// Only for a record.
+    private(set) var peaks: Peaks?
 
     init(_ decoder: AudioDecoder) throws {
         let (audio, listener): (AudioMeasurement, PitchListener) = try decoder.measure(
@@ -21,39 +23,19 @@ package struct Analysis: Sendable {
         self.audio = audio
         contour = Contour(bytes: [])
         melody = listener.extractor.finish()
-    }
-}
-
-extension Melody {
-    /// For a recording that is only to be searched for. Decoding stops once a `Query` would use no more of it.
-    init(ofQuery file: File, limits: Limits, _ cancellation: Cancellation) throws {
-        struct HeardEnough: Error {}
-        var listener = PitchListener()
-        let decoder: AudioDecoder = try AudioDecoder(file) { layout, seconds in
-            try cancellation.check()
-            try limits.check(layout, secondsSoFar: seconds, of: file.name)
-            if listener.tracker.pitchedSeconds > Query.mostPitchedSeconds { throw HeardEnough() }
-        }
-        func newListener() -> PitchListener {
-            listener = PitchListener()
-            return listener
-        }
-        do {
-            let layout = StreamLayout(sampleRate: PitchTracker.sampleRate, channels: 1)
-            try limits.checkWorthKeeping(decoder.measure(alsoTo: newListener, as: layout).0, name: file.name)
-        } catch is HeardEnough {}
-        self = listener.tracker.finish().melody
+        peaks = listener.extractor.peakFinder.finish().reference
     }
 }
 
 extension Analysis: Codable {
-    private enum CodingKeys: CodingKey { case audio, contour, melody }
+    private enum CodingKeys: CodingKey { case audio, contour, melody, peaks }
 
     package init(from decoder: any Decoder) throws {
         let values: KeyedDecodingContainer<CodingKeys> = try decoder.container(keyedBy: CodingKeys.self)
         audio = try values.decode(AudioMeasurement.self, forKey: .audio)
         contour = Contour(bytes: Array(try values.decode(Data.self, forKey: .contour)))
         melody = Melody(bytes: Array(try values.decode(Data.self, forKey: .melody)))
+        peaks = try values.decodeIfPresent(Peaks.self, forKey: .peaks)
     }
 
     package func encode(to encoder: any Encoder) throws {
@@ -61,6 +43,7 @@ extension Analysis: Codable {
         try values.encode(audio, forKey: .audio)
         try values.encode(Data(contour.bytes), forKey: .contour)
         try values.encode(Data(melody.bytes), forKey: .melody)
+        try values.encodeIfPresent(peaks, forKey: .peaks)
     }
 }
 

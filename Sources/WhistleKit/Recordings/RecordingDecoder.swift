@@ -4,11 +4,13 @@ package protocol RecordingDecoder: Sendable {
     func inspect(_ file: File, limits: Limits, cancellation: Cancellation) throws -> Analysis
     /// `inspect` for several files, which may share some of the work.
     func inspect(_ files: [File], limits: Limits, cancellation: Cancellation) -> [Result<Analysis, any Error>]
-    /// `inspect` for a record, of which only the notes and the tags are to be kept.
+    /// `inspect` for a record, of which only the notes, the peaks and the tags are to be kept.
     func inspect(record: File, limits: Limits, cancellation: Cancellation) throws -> Analysis
 
-    /// As much of a recording's melody as a search uses.
-    func melody(ofQuery file: File, limits: Limits, cancellation: Cancellation) throws -> Melody
+    /// As much of a recording as a search uses.
+    func listen(toQuery file: File, limits: Limits, cancellation: Cancellation) throws -> HeardClip
+    /// The same for a stored recording, whose notes are known.
+    func peaks(of file: File, cancellation: Cancellation) throws -> Peaks
 
     /// `seconds` is the recording's length.
     func convert(
@@ -17,8 +19,12 @@ package protocol RecordingDecoder: Sendable {
 }
 
 extension RecordingDecoder {
-    package func melody(ofQuery file: File, limits: Limits, cancellation: Cancellation) throws -> Melody {
-        try Melody(ofQuery: file, limits: limits, cancellation)
+    package func listen(toQuery file: File, limits: Limits, cancellation: Cancellation) throws -> HeardClip {
+        try HeardClip(file, limits: limits, cancellation)
+    }
+
+    package func peaks(of file: File, cancellation: Cancellation) throws -> Peaks {
+        try HeardClip(file, tracksPitch: false, cancellation).peaks
     }
 
     package func inspect(_ files: [File], limits: Limits, cancellation: Cancellation) -> [Result<Analysis, any Error>] {
@@ -75,13 +81,13 @@ package struct InProcessDecoder: RecordingDecoder {
 }
 
 extension Library {
-    /// The melody of a recording that is not kept. With `isQuery`, only as much as a search uses.
-    package func notes(in staged: StagedAsset, name: String, isQuery: Bool, _ cancellation: Cancellation) throws
-        -> [Note]
-    {
-        let file: File = try File(staged.path).named(name)
-        return try isQuery
-            ? decoder.melody(ofQuery: file, limits: options.limits, cancellation: cancellation).notes
-            : decoder.inspect(file, limits: options.limits, cancellation: cancellation).melody.notes
+    /// The whole melody of a recording that is not kept.
+    package func notes(in staged: StagedAsset, name: String, _ cancellation: Cancellation) throws -> [Note] {
+        try decoder.inspect(File(staged.path).named(name), limits: options.limits, cancellation: cancellation).melody
+            .notes
+    }
+
+    package func listen(toQuery staged: StagedAsset, name: String, _ cancellation: Cancellation) throws -> HeardClip {
+        try decoder.listen(toQuery: File(staged.path).named(name), limits: options.limits, cancellation: cancellation)
     }
 }

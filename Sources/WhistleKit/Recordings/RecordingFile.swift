@@ -10,7 +10,7 @@ public struct RecordingFile: Sendable {
     }
 
     public let path: LocalPath
-    /// The seconds that are converted; nil for all.
+    /// The seconds that are converted or identified; nil for all.
     public var part: Range<Double>?
 
     /// Names the file, without reading it yet.
@@ -26,16 +26,6 @@ public struct RecordingFile: Sendable {
             return Details(
                 audio: audio, waveform: Waveform(levels: found.waveform),
                 melody: HeardMelody(analysis.contour, analysis.melody), tags: found.tags, warnings: found.warnings)
-        }
-    }
-
-    /// Up to ten minutes of it, as a WAV that no disk holds.
-    package func excerpt(from start: Double) async throws -> File {
-        try await offload { cancellation in
-            let excerpt: File = try File.inMemory(name: "part of '\(path)'")
-            try AudioDecoder(File.recording(at: path), part: start..<start + 600) { _, _ in try cancellation.check() }
-                .convert(to: .wav, sampleRate: 44_100, channels: 1, into: excerpt)
-            return excerpt
         }
     }
 
@@ -85,6 +75,16 @@ extension DownloadedAudio {
 }
 
 extension File {
+    /// Up to ten minutes of a recording, as a WAV that no disk holds.
+    package func excerpt(from start: Double) async throws -> File {
+        try await offload { cancellation in
+            let excerpt: File = try File.inMemory(name: "part of '\(self.name)'")
+            try AudioDecoder(self, part: start..<start + 600) { _, _ in try cancellation.check() }
+                .convert(to: .wav, sampleRate: 44_100, channels: 1, into: excerpt)
+            return excerpt
+        }
+    }
+
     /// Opens a regular file. Opening a named pipe would wait for a writer, so it is looked at first.
     package static func recording(at path: LocalPath) throws -> File {
         if let kind: FileStatus.Kind = try path.status()?.kind, kind != .regular {

@@ -16,6 +16,7 @@ enum Schema {
         Migration("answers and push", sqlite: answers(in: .sqlite), postgres: answers(in: .postgres)),
         Migration("takes", sqlite: takes(in: .sqlite), postgres: takes(in: .postgres)),
         Migration("site policy and group invitations", sqlite: site(in: .sqlite), postgres: site(in: .postgres)),
+        Migration("peaks and words", sqlite: peaksAndWords(in: .sqlite), postgres: peaksAndWords(in: .postgres)),
     ]
 
     static let whistleWords: TextIndex = TextIndex(table: "whistle_words")

@@ -7,7 +7,7 @@ final class Context {
     let access: Access
     let limits: Limits
     let hosting: Hosting
-    let indexes: MelodyIndexes
+    let indexes: Indexes
     let cache: DownloadCache
     /// A page ends once it holds about this much text.
     let pageBytes: Int

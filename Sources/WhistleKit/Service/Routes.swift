@@ -55,6 +55,7 @@ extension Route {
         Route(.post, "/suggestions/{id}/merge", MergeSuggestions.self, "Make two guesses on your whistle one."),
         Route(.patch, "/whistles/{whistle}/answer", CorrectAnswer.self, "Correct your whistle's answer."),
         Route(.get, "/suggestions/{id}", GetSuggestion.self, "Get a suggestion."),
+        Route(.get, "/suggestions/{id}/source", GetSuggestionSource.self, "Say what can be played to check a guess."),
         Route(.get, "/whistles/{whistle}/titles", CompleteTitle.self, "Offer known titles for a guess."),
         Route(.get, "/me/guesses", ListGuesses.self, "List your guesses, and how each stands."),
         Route(.get, "/leaderboard", GetLeaderboard.self, "List who has solved the most."),
@@ -62,7 +63,7 @@ extension Route {
     ]
 
     private static let tunes: [Route] = [
-        Route(.post, "/identify", Identify.self, "Name a melody, given as notes or a whistle.", cost: .matching),
+        Route(.post, "/identify", Identify.self, "Name a song from a whistle, notes, peaks or words.", cost: .matching),
         Route(
             .post, "/whistles/{whistle}/identify", SuggestSong.self, "Have the matcher suggest your whistle's song.",
             cost: .matching),

@@ -22,7 +22,7 @@ public struct Suggestion: Codable, Hashable, Identifiable, Sendable {
         public let link: String?
     }
 
-    /// What the matcher heard the whistle's melody in.
+    /// The tune or the solved whistle in which a suggestion's song can be heard.
     public struct Source: Codable, Hashable, Sendable {
         public let kind: Match.Kind
         /// A tune's, or a solved whistle's.

@@ -141,6 +141,7 @@ struct SuggestionTable {
             ])
         try context.record(.suggestion(seq, on: whistle, .added(isAnnounced: isAnnounced)))
         try context.whistles.changeSuggestionCount(of: whistle, by: 1)
+        if new.state == .accepted { try context.peaks.want(forWhistle: whistle) }
         return seq
     }
 
@@ -173,6 +174,7 @@ struct SuggestionTable {
         if [state, before.record.state].contains(.accepted) {
             try context.record(.whistle(before.whistle, .answerChanged(isOffered: isOffered)))
         }
+        if state == .accepted { try context.peaks.want(forWhistle: before.whistle) }
         // Only the first time counts, so that accepting it again cannot carry it into another month's leaderboard.
         let time: SQL = state == .accepted ? ", accepted_at = coalesce(accepted_at, \(context.now))" : ""
         try transaction.execute("UPDATE suggestion SET state = \(state)\(time) WHERE id = \(id)")

@@ -19,8 +19,8 @@ extension WhistleService {
         var sources: [TuneSource] = try await offload { try TuneSource.find(under: paths, cancellation: $0) }
         // Someone who may not change the book hears so before the long part.
         try await perform(AddTunes([], to: book))
-        let known: [String: Tune] = try await relink(sources, in: book, atOnce: min(200, limits.pageSize))
-        sources.removeAll { $0.extraction.flatMap { known[$0.fingerprint] } != nil }
+        let known: [Tune] = try await relink(&sources, in: book, atOnce: min(200, limits.pageSize))
+        sources.removeAll { $0.extraction != nil && $0.isRecordKnown }
         let bytesInAll: Int = max(1, sources.reduce(0) { $0 + $1.found.size })
         var filesDone: Int = 0
         var bytesDone: Int = 0
@@ -30,14 +30,13 @@ extension WhistleService {
                     added: added, problems: problems, filesDone: filesDone, filesInAll: sources.count,
                     fraction: Double(bytesDone) / Double(bytesInAll)))
         }
-        try report(known.values.sorted { $0.source < $1.source }.map { AddTunes.Added(tune: $0, isNew: false) }, [])
+        try report(known.sorted { $0.source < $1.source }.map { AddTunes.Added(tune: $0, isNew: false) }, [])
         let sizes: [LocalPath: Int] = Dictionary(sources.map { ($0.found.path, $0.found.size) }, uniquingKeysWith: max)
         // A long record must not hold back the saving of those after it.
-        let keepsOrder: Bool = sources.allSatisfy { $0.extraction == nil }
+        let keepsOrder: Bool = sources.allSatisfy { $0.record == nil || $0.isRecordKnown }
         try await TuneFile.read(sources, limits: limits, keepsOrder: keepsOrder) { files in
             var added: [AddTunes.Added] = []
-            // The weight is a generous guess at a tune's JSON.
-            for tunes in files.flatMap(\.tunes).split(weighing: 900_000, by: { 3000 + 64 * $0.notes.count }) {
+            for tunes in files.flatMap(\.tunes).split(weighing: mostJSONBytes, by: \.jsonBytes) {
                 added += try await perform(AddTunes(tunes, to: book))
             }
             bytesDone += files.reduce(0) { $0 + sizes[$1.path, default: 0] }
@@ -46,17 +45,46 @@ extension WhistleService {
         }
     }
 
-    /// The tunes of the records that the book already has, by fingerprint.
-    private func relink(_ sources: [TuneSource], in book: String, atOnce: Int) async throws -> [String: Tune] {
-        let records: [RelinkRecords.Record] = sources.compactMap { source in
-            source.extraction.map { RelinkRecords.Record(extraction: $0, path: source.recordPath ?? "") }
-        }
-        var known: [String: Tune] = [:]
-        for run in records.split(intoRunsOf: atOnce) {
-            for (record, tune) in zip(run, try await perform(RelinkRecords(records: run, book: book))) {
-                known[record.extraction.fingerprint] = tune
+    /// Marks the sources whose records the book already has. Returns the tunes of those that are not charts.
+    private func relink(_ sources: inout [TuneSource], in book: String, atOnce: Int) async throws -> [Tune] {
+        var known: [Tune] = []
+        for batch in sources.indices.filter({ sources[$0].record != nil }).split(intoRunsOf: atOnce) {
+            let asked: [(index: Int, record: RelinkRecords.Record)] = batch.compactMap { index in
+                sources[index].relinking.map { (index, $0) }
+            }
+            for run in asked.split(weighing: mostJSONBytes, by: { 1000 + ($0.record.lyrics?.jsonBytes ?? 0) }) {
+                for (each, tune) in zip(run, try await perform(RelinkRecords(records: run.map(\.record), book: book))) {
+                    sources[each.index].isRecordKnown = tune != nil
+                    if let tune, sources[each.index].extraction != nil { known.append(tune) }
+                }
             }
         }
-        return known
+        return known.distinct
     }
+}
+
+extension TuneSource {
+    /// Nil when the words beside the record cannot be read. The record is then read again, which reports why.
+    fileprivate var relinking: RelinkRecords.Record? {
+        guard let record else { return nil }
+        // No extractor made a chart's notes.
+        let asked: NewTune.Extraction =
+            extraction ?? NewTune.Extraction(fingerprint: record.extraction.fingerprint, version: 0)
+        return try? RelinkRecords.Record(
+            extraction: asked, path: record.path.description,
+            lyrics: extraction == nil ? nil : Lyrics(beside: record.path)?.lines)
+    }
+}
+
+/// What a server takes in one request, by default. The sizes below are generous guesses.
+private let mostJSONBytes: Int = 900_000
+
+extension NewTune {
+    fileprivate var jsonBytes: Int {
+        3000 + 64 * notes.count + 2 * (peaks?.bytes.count ?? 0) + (lyrics?.jsonBytes ?? 0)
+    }
+}
+
+extension [LyricLine] {
+    fileprivate var jsonBytes: Int { reduce(0) { $0 + 40 + 2 * $1.text.utf8.count } }
 }

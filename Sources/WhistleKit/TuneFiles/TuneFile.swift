@@ -39,12 +39,31 @@ public struct TuneFile: Sendable {
             try self.init(
                 File(source.found.path), named: source.found.path, as: source.extraction, by: InProcessDecoder(),
                 limits: limits, cancellation)
-            for index in tunes.indices { tunes[index].recordPath = source.recordPath }
+            if let record: TuneSource.Record = source.record, tunes.count == 1 {
+                link(to: record, of: source, cancellation)
+            }
         } catch {
             // A chart's folder often has a silent video to sing along to.
             let problem = Problem(error)
             self.init(
                 path: source.found.path, problems: problem.code == .noSoundTrack && !source.isNamed ? [] : [problem])
+        }
+    }
+
+    /// Adds what lies beside the file: a record's words, or a chart's record. The tune is kept even if that fails.
+    private mutating func link(to record: TuneSource.Record, of source: TuneSource, _ cancellation: Cancellation) {
+        tunes[0].recordPath = record.path.description
+        tunes[0].recordFingerprint = record.extraction.fingerprint
+        do {
+            if source.extraction != nil {
+                tunes[0].lyrics = try Lyrics(beside: record.path)?.lines ?? tunes[0].lyrics
+            } else if !source.isRecordKnown {
+                tunes[0].peaks = try HeardClip(
+                    File(record.path), tracksPitch: false, mostSeconds: Melody.mostSeconds, cancellation
+                ).peaks.reference
+            }
+        } catch {
+            problems.append(Problem(error))
         }
     }
 
@@ -66,7 +85,10 @@ public struct TuneFile: Sendable {
         let record: Analysis = try decoder.inspect(record: file, limits: limits, cancellation: cancellation)
         self.init(path: path, problems: [])
         take([Result { try ParsedTune(record: record, named: path) }], remedy: "It was left out.")
-        for index in tunes.indices { tunes[index].extraction = extraction }
+        for index in tunes.indices {
+            tunes[index].extraction = extraction
+            tunes[index].peaks = record.peaks
+        }
     }
 
     /// The contents say which kind of file it is.
@@ -107,6 +129,7 @@ public struct TuneFile: Sendable {
                 tune.artist = TuneFile.fitted(parsed.artist)
                 tune.album = TuneFile.fitted(parsed.album)
                 tune.keepsTimes = true
+                tune.lyrics = parsed.lyrics?.lines
                 tunes.append(tune)
             } catch {
                 report(error, remedy: remedy)

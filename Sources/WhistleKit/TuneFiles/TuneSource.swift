@@ -8,18 +8,25 @@ struct TuneSource: Sendable {
         case unreadable(Problem)
     }
 
+    struct Record: Sendable {
+        let path: LocalPath
+        let extraction: NewTune.Extraction
+    }
+
     let found: FoundFile
     let content: Content
     /// Whether the caller named this very file, and not a folder that holds it.
     let isNamed: Bool
-    /// A record's own place, or that of the record beside a chart.
-    private(set) var recordPath: String?
+    /// The record itself, or the one beside a chart.
+    private(set) var record: Record?
+    /// Whether the book has that record's peaks, so that it need not be read.
+    var isRecordKnown: Bool = false
 
     private static let writtenExtensions: Set<String> = [
         "abc", "mid", "midi", "kar", "rmi", "musicxml", "mxl", TunebookFile.fileExtension,
     ]
 
-    /// Files, and whatever holds tunes under folders. A record is left out if it has a chart beside it.
+    /// Files, and whatever holds tunes under folders. A record that has a chart beside it goes with the chart.
     static func find(under paths: [LocalPath], cancellation: Cancellation) throws -> [TuneSource] {
         let named: Set<LocalPath> = Set(paths)
         var sources: [TuneSource] = try FolderWalk.files(under: paths, excluding: [], cancellation: cancellation)
@@ -31,24 +38,24 @@ struct TuneSource: Sendable {
                 .notFound, "There are no records, scores or charts there.",
                 hint: "A folder is searched for audio, ABC, MIDI, MusicXML, UltraStar and tunebook files.")
         }
-        var records: [String: String] = [:]
+        var records: [String: Record] = [:]
         for source in try sources + sources.flatMap({ try $0.neighboursOfNamedChart() }) where source.extraction != nil
         {
             for name in [source.found.path.name, source.found.path.stem] {
-                records[source.key(forNeighbour: name)] = source.recordPath
+                records[source.key(forNeighbour: name)] = source.record
             }
         }
-        var charted: Set<String?> = []
+        var charted: Set<LocalPath?> = []
         for index in sources.indices {
             guard case .chart(let audio) = sources[index].content else { continue }
             // A record that was converted has another extension than its chart says.
             let names: [String] = [audio, audio.map { LocalPath($0).stem }, sources[index].found.path.stem].compactMap {
                 $0
             }
-            sources[index].recordPath = names.compactMap { records[sources[index].key(forNeighbour: $0)] }.first
-            charted.insert(sources[index].recordPath)
+            sources[index].record = names.compactMap { records[sources[index].key(forNeighbour: $0)] }.first
+            charted.insert(sources[index].record?.path)
         }
-        return sources.filter { $0.extraction == nil || !charted.contains($0.recordPath) }
+        return sources.filter { $0.extraction == nil || !charted.contains($0.record?.path) }
     }
 
     var extraction: NewTune.Extraction? { if case .record(let extraction) = content { extraction } else { nil } }
@@ -81,7 +88,7 @@ struct TuneSource: Sendable {
         } catch {
             content = .unreadable(Problem(error))
         }
-        if extraction != nil { recordPath = found.wholePath.description }
+        record = extraction.map { Record(path: found.wholePath, extraction: $0) }
     }
 
     /// Nil when neither its name nor its first bytes say that it holds a tune.

@@ -15,7 +15,6 @@ extension NewTune.Extraction {
 extension ParsedTune {
     /// A record's notes, named by its tags or else by its file, as in "03 - Artist - Title.mp3".
     init(record: Analysis, named path: LocalPath) throws(TuneFault) {
-        guard record.melody.notes.count >= 3 else { throw TuneFault("No melody was heard in it.") }
         let tags: [String: String] = record.audio.tags
         let name: Substring = ParsedTune.withoutTrackNumber(path.spacedStem)
         var parts: [String] = name.split(separator: " - ").map(String.init)
@@ -26,8 +25,11 @@ extension ParsedTune {
         self.init(
             title: tags["title"] ?? (isCredited ? parts[1] : parts.joined(separator: " - ")),
             composer: tags["composer"],
-            melody: try Melody(checkingInPlace: record.melody.notes),
-            artist: tags["artist"] ?? tags["album_artist"] ?? (isCredited ? parts[0] : nil), album: tags["album"])
+            // Rap, drums or an orchestra may have no melody to follow, and are still known by their peaks.
+            melody: record.melody.notes.count < 3
+                ? Melody(notes: []) : try Melody(checkingInPlace: record.melody.notes),
+            artist: tags["artist"] ?? tags["album_artist"] ?? (isCredited ? parts[0] : nil), album: tags["album"],
+            lyrics: tags["lyrics"].flatMap(Lyrics.init(text:)))
     }
 
     /// Drops "03 ", "3. ", "3 - ", "03-" and "1-03 ". "99 Luftballons" and "5-4-3-2-1" keep their numbers.

@@ -1,5 +1,20 @@
 /// A reference melody in a named book.
 public struct Tune: Codable, Hashable, Identifiable, Sendable {
+    /// What someone can hear of a tune.
+    public struct Preview: OpenSet, ListedSet {
+        public let rawValue: String
+
+        /// Wraps a name, even one that only a later version knows.
+        public init(rawValue: String) { self.rawValue = rawValue }
+
+        /// Its record, while the host's machine has the file, and otherwise its notes.
+        public static let record: Preview = Preview(rawValue: "record")
+        public static let notes: Preview = Preview(rawValue: "notes")
+        /// It has no melody, and its record is not for them to hear.
+        public static let nothing: Preview = Preview(rawValue: "nothing")
+        package static let all: [Preview] = [.record, .notes, .nothing]
+    }
+
     public let id: RecordID<Tune>
     public let title: String
     /// What else the song is called; nil for nothing.
@@ -16,6 +31,8 @@ public struct Tune: Codable, Hashable, Identifiable, Sendable {
     public let recordPath: String?
     /// The version of the extractor that heard it in a record; nil for any other tune.
     public let extractorVersion: Int?
+    /// What the caller would hear of it. Nil only from an older server.
+    public let preview: Preview?
 
     /// Whom the song is known by.
     package var credit: String? { artist ?? composer }
@@ -42,6 +59,12 @@ public struct NewTune: Codable, Hashable, Sendable {
     /// Where its audio is, on this machine.
     public var recordPath: String?
     public var extraction: Extraction?
+    /// For a chart: the fingerprint of the record beside it.
+    public var recordFingerprint: String?
+    /// Those of its record. A tune that has them needs no notes.
+    public var peaks: Peaks?
+    /// Its words, with times on the same clock as its notes.
+    public var lyrics: [LyricLine]?
 
     /// Describes a tune. `source` is the name of the file that it came from.
     public init(title: String, composer: String? = nil, source: String, notes: [Note]) {

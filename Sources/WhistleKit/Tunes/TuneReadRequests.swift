@@ -73,7 +73,7 @@ public struct GetTune: Request {
 
 extension GetTune: ReadOperation {
     func run(in context: Context) throws -> Response {
-        let (tune, melody): (Tune, Melody) = try context.tunes.tune(where: "t.id = \(id)", called: id.rawValue)
+        let (tune, melody): (Tune, Melody) = try context.tunes.tune(id)
         return Response(tune: tune, notes: melody.notes)
     }
 }

@@ -3,10 +3,12 @@ struct TuneTable {
     let transaction: any Transaction
     /// Whether the caller may know where records are kept.
     var showsPaths: Bool = false
+    /// Whether the caller may hear records.
+    var playsRecords: () throws -> Bool = { false }
 
     static let columns: SQL = """
         t.id, t.title, t.other_titles, t.composer, t.artist, t.album, t.source, t.milliseconds, t.record_path,
-        t.extractor_version, b.name AS book_name
+        t.extractor_version, t.record_fingerprint, length(t.notes) AS note_bytes, b.name AS book_name
         """
     static let tables: SQL = "tune t JOIN book b ON b.seq = t.book"
 
@@ -40,17 +42,25 @@ struct TuneTable {
         return try (tune(row), Melody(bytes: row["notes"]))
     }
 
+    func tune(_ id: Tune.ID) throws -> (tune: Tune, melody: Melody) {
+        try tune(where: "t.id = \(id)", called: id.rawValue)
+    }
+
     /// They are stored one to a line.
     static func otherTitles(in row: Row) throws -> [String]? {
         try (row["other_titles"] as String?)?.lines.map(String.init)
     }
 
     func tune(_ row: Row) throws -> Tune {
-        try Tune(
+        let hasRecord: Bool =
+            try (row["record_path"] as String?) != nil && (row["record_fingerprint"] as String?) != nil
+        let otherwise: Tune.Preview = try row["note_bytes"] as Int > 0 ? .notes : .nothing
+        return try Tune(
             id: row["id"], title: row["title"], otherTitles: Self.otherTitles(in: row),
             composer: row["composer"], artist: row["artist"], album: row["album"], book: row["book_name"],
             source: row["source"], seconds: Double(row["milliseconds"] as Int) / 1000,
-            recordPath: showsPaths ? row["record_path"] : nil, extractorVersion: row["extractor_version"])
+            recordPath: showsPaths ? row["record_path"] : nil, extractorVersion: row["extractor_version"],
+            preview: hasRecord && playsRecords() ? .record : otherwise)
     }
 
     /// Adds a tune, unless the book has one from the same record, or with the same title and notes. That one keeps its
@@ -71,6 +81,8 @@ struct TuneTable {
         let artist: String? = new.artist ?? old?.artist
         let album: String? = new.album ?? old?.album
         let words: [String] = [new.title, otherTitles, composer, artist, album].compactMap { $0 }
+        let fingerprint: String? = new.extraction?.fingerprint ?? new.recordFingerprint
+        let peaks: Peaks? = try new.peaks ?? fingerprint.flatMap(peaks(ofRecord:))
         let insert: SQL = .insert(
             into: "tune",
             [
@@ -79,17 +91,22 @@ struct TuneTable {
                 "other_titles": otherTitles, "composer": composer, "artist": artist, "album": album,
                 "source": new.source, "record_path": new.recordPath ?? old?.recordPath,
                 "words": " " + SearchWords.toIndex(words.joined(separator: " ")).joined(separator: " "),
-                "extractor_version": new.extraction?.version, "milliseconds": Int(melody.seconds * 1000),
-                "notes": notes,
+                "extractor_version": new.extraction?.version,
+                "milliseconds": Int(max(melody.seconds, peaks?.seconds ?? 0) * 1000),
+                "notes": notes, "record_fingerprint": fingerprint,
             ])
-        try transaction.execute(
+        let seq: Int = try transaction.count(
             """
             \(insert) ON CONFLICT (book, digest) DO UPDATE
             SET other_titles = excluded.other_titles, composer = excluded.composer, artist = excluded.artist,
             album = excluded.album, record_path = excluded.record_path, words = excluded.words,
             extractor_version = excluded.extractor_version, milliseconds = excluded.milliseconds, notes = excluded.notes,
+            record_fingerprint = coalesce(excluded.record_fingerprint, tune.record_fingerprint),
             stamp = CASE WHEN tune.notes = excluded.notes THEN tune.stamp ELSE excluded.stamp END
+            RETURNING seq
             """)
+        try save(peaks?.bytes, in: .recordPeaks, for: seq)
+        try save(new.lyrics, for: seq)
         if let path: String = new.recordPath {
             // The file has changed, or has gained a chart.
             try transaction.execute(
@@ -100,6 +117,28 @@ struct TuneTable {
         }
         let stored: Tune = try tune(where: isSame, called: new.title).0
         return (stored, old == nil || old?.extractorVersion != stored.extractorVersion)
+    }
+
+    /// With none, the tune keeps the words that it has.
+    func save(_ lyrics: [LyricLine]?, for tune: Int) throws {
+        try save(Lyrics(validating: lyrics ?? [])?.bytes, in: .lyrics, for: tune)
+    }
+
+    /// Changed content goes under a new key, which no index has seen.
+    private func save(_ content: [UInt8]?, in kind: IndexedTable<some LandmarkFormat>, for tune: Int) throws {
+        guard let content,
+            try !transaction.exists("SELECT 1 FROM \(kind.table) WHERE tune = \(tune) AND content = \(content)")
+        else { return }
+        try transaction.execute("DELETE FROM \(kind.table) WHERE tune = \(tune)")
+        try transaction.execute(
+            .insert(into: kind.table, ["tune": tune, "stamp": Int.randomStamp(), "content": content]))
+    }
+
+    /// From any tune that has them, so that a chart can change without its record being read again.
+    private func peaks(ofRecord fingerprint: String) throws -> Peaks? {
+        try transaction.value(
+            "SELECT p.content FROM tune t JOIN tune_peaks p ON p.tune = t.seq WHERE t.record_fingerprint = \(fingerprint) LIMIT 1"
+        ).map(Peaks.init(bytes:))
     }
 
     /// Suggestions that came from them stay. A book goes with its last tune.
@@ -121,5 +160,9 @@ extension Problem {
 }
 
 extension Context {
-    var tunes: TuneTable { TuneTable(transaction: transaction, showsPaths: access.isAdministrator) }
+    var tunes: TuneTable {
+        TuneTable(transaction: transaction, showsPaths: access.isAdministrator) { [self] in
+            try access.mayHearRecords(on: policy())
+        }
+    }
 }

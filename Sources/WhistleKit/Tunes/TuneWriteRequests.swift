@@ -28,8 +28,7 @@ extension AddTunes: WriteOperation {
             let checked: NewTune = try tune.checked(against: context.limits)
             let melody: Melody
             do {
-                let notes: [Note] = try Melody(validating: tune.notes).notes
-                melody = try tune.keepsTimes == true ? Melody(checkingInPlace: notes) : Melody(checking: notes)
+                melody = try tune.melody()
             } catch let fault as TuneFault {
                 throw Problem(.invalidInput, "'\(checked.title)': \(fault.reason)", hint: "Leave it out.")
             }
@@ -41,6 +40,12 @@ extension AddTunes: WriteOperation {
 
 extension NewTune {
     static let mostOtherTitles: Int = 20
+
+    func melody() throws -> Melody {
+        let valid: [Note] = try Melody(validating: notes).notes
+        if valid.isEmpty, peaks != nil { return Melody(notes: []) }
+        return try keepsTimes == true || peaks != nil ? Melody(checkingInPlace: valid) : Melody(checking: valid)
+    }
 
     func checked(against limits: Limits) throws -> NewTune {
         var tune: NewTune = self
@@ -61,19 +66,24 @@ extension NewTune {
         tune.source = try limits.text(source, called: "source") ?? ""
         tune.recordPath = try limits.text(recordPath, called: "record's path")
         _ = try extraction.map { try limits.requiredTitle($0.fingerprint, called: "fingerprint") }
+        tune.recordFingerprint = try limits.title(recordFingerprint, called: "fingerprint")
+        tune.peaks = peaks?.reference
         return tune
     }
 }
 
-/// Says which records a book already has the notes of, and notes where each of those now is.
+/// Says which records a book has already learnt, and notes where each of those now is.
 public struct RelinkRecords: Request {
     /// A record's file, as a book would know it.
     public struct Record: Codable, Hashable, Sendable {
         public let extraction: NewTune.Extraction
         public let path: String
+        /// Those of a file beside it, which can change while the record does not.
+        public var lyrics: [LyricLine]?
     }
 
-    /// For each record its tune, or nil if it has none, or has one from an older extractor.
+    /// For each record its tune, or nil if it has none, or has one with no peaks or from an older extractor.
+    /// A chart counts, and the version 0 asks for any.
     public typealias Response = [Tune?]
     public let records: [Record]
     public let book: String
@@ -91,14 +101,17 @@ extension RelinkRecords: WriteOperation {
         let book: Int? = try context.tunes.findBook(context.limits.requiredTitle(book, called: "book's name"))
         return try records.map { record in
             let isKnown: SQL = """
-                book = \(book ?? -1) AND extractor_version >= \(record.extraction.version)
-                AND digest = \(try context.limits.requiredTitle(record.extraction.fingerprint, called: "fingerprint"))
+                book = \(book ?? -1) AND coalesce(extractor_version, 0) >= \(record.extraction.version)
+                AND record_fingerprint = \(try context.limits.requiredTitle(record.extraction.fingerprint, called: "fingerprint"))
+                AND EXISTS (SELECT 1 FROM tune_peaks p WHERE p.tune = tune.seq)
                 """
             let path: String? = try context.limits.text(record.path, called: "record's path")
-            guard try context.transaction.execute("UPDATE tune SET record_path = \(path) WHERE \(isKnown)") > 0 else {
-                return nil
-            }
-            return try context.tunes.tune(where: isKnown, called: record.path).0
+            guard
+                let seq: Int = try context.transaction.value(
+                    "UPDATE tune SET record_path = \(path) WHERE \(isKnown) RETURNING seq")
+            else { return nil }
+            try context.tunes.save(record.lyrics, for: seq)
+            return try context.tunes.tune(where: "t.seq = \(seq)", called: record.path).0
         }
     }
 }
@@ -116,7 +129,7 @@ extension RemoveTunes: WriteOperation {
     func run(in context: Context) throws -> Int {
         try context.access.requireAdministrator(to: "change tunebooks")
         for id in ids {
-            try StarterBook.refuseChanges(to: context.tunes.tune(where: "t.id = \(id)", called: id.rawValue).0.book)
+            try StarterBook.refuseChanges(to: context.tunes.tune(id).tune.book)
         }
         return try ids.reduce(0) { $0 + (try context.tunes.remove(where: "id = \($1)")) }
     }

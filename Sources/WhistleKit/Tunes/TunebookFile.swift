@@ -3,7 +3,7 @@ import FoundationEssentials
 /// A book as a file, for another library to add: a line that names the format, then a tune to a line, all in JSON.
 enum TunebookFile {
     static let fileExtension: String = "tunebook"
-    /// About 80,000 records.
+    /// About 35,000 records.
     static let largest: Int = 1_000_000_000
     static let header: String = #"{"format":"whistle tunebook","version":1}"#
 
@@ -30,7 +30,7 @@ enum TunebookFile {
     }
 }
 
-/// A tune as a tunebook file has it. Where its record is kept is left out.
+/// A tune as a tunebook file has it. Its words, which are their writer's work, and its record's place are left out.
 public struct ExportedTune: Codable, Hashable, Sendable {
     public let title: String
     public let otherTitles: [String]?
@@ -42,21 +42,24 @@ public struct ExportedTune: Codable, Hashable, Sendable {
     /// In base 64, ten bytes a note, low byte first: two for its pitch in 256ths of a semitone, then four each for its
     /// start and its length in milliseconds.
     public let notes: String
+    /// Nil for a tune with no record.
+    public let peaks: Peaks?
 
     fileprivate func unpacked() throws -> NewTune {
         guard let bytes: Data = Data(base64Encoded: notes) else { throw TuneFault("Its notes are not in base 64.") }
-        let melody = try Melody(checkingInPlace: Melody(validating: Melody(bytes: Array(bytes)).notes).notes)
-        var tune = NewTune(title: title, composer: composer, source: source, notes: melody.notes)
+        var tune = NewTune(title: title, composer: composer, source: source, notes: Melody(bytes: Array(bytes)).notes)
         tune.otherTitles = otherTitles
         tune.artist = artist
         tune.album = album
         tune.extraction = extraction
         tune.keepsTimes = true
+        tune.peaks = peaks
+        tune.notes = try tune.melody().notes
         return try tune.checked(against: Limits())
     }
 }
 
-/// Lists a book's tunes with their notes, in the order in which they were added.
+/// Lists a book's tunes with their notes and peaks, in the order in which they were added.
 public struct ExportTunes: PagedRequest {
     public typealias Item = ExportedTune
     public typealias Response = Page<ExportedTune>
@@ -76,8 +79,9 @@ extension ExportTunes: ReadOperation {
     func run(in context: Context) throws -> Page<ExportedTune> {
         try context.access.requireAdministrator(to: "export a tunebook")
         return try Keyset(name: "added", key: "t.seq", tiebreak: "t.seq", isDescending: false).page(
-            for: self, columns: "\(TuneTable.columns), t.digest, t.notes", from: TuneTable.tables,
-            where: ["t.book = \(context.tunes.book(named: book))"], in: context
+            for: self, columns: "\(TuneTable.columns), t.digest, t.notes, t.seq", from: TuneTable.tables,
+            where: ["t.book = \(context.tunes.book(named: book))"], in: context,
+            extraBytes: { $0.notes.utf8.count + ($0.peaks?.bytes.count ?? 0) * 4 / 3 }
         ) { row in
             let tune: Tune = try context.tunes.tune(row)
             return try ExportedTune(
@@ -85,7 +89,9 @@ extension ExportTunes: ReadOperation {
                 album: tune.album, source: tune.source,
                 extraction: tune.extractorVersion.map {
                     NewTune.Extraction(fingerprint: try row["digest"], version: $0)
-                }, notes: Data(row["notes"] as [UInt8]).base64EncodedString())
+                }, notes: Data(row["notes"] as [UInt8]).base64EncodedString(),
+                peaks: context.transaction.value("SELECT content FROM tune_peaks WHERE tune = \(row["seq"] as Int)")
+                    .map(Peaks.init(bytes:)))
         }
     }
 }

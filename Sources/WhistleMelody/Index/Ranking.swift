@@ -1,4 +1,4 @@
-/// The melodies of an index that are at all like a query. Only as many are sorted as are asked for.
+/// The rows of an index that are at all like a query. Only as many are sorted as are asked for.
 package struct Ranking: Sendable {
     struct Score: Sendable {
         let key: Int

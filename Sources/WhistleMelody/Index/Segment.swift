@@ -1,38 +1,39 @@
-import CMelodyScan
 import WhistleSystem
 
-/// One file of an index: the snippets of the melodies in a run of keys. It is memory-mapped, and never changed.
+struct SegmentHeader {
+    let version: Int
+    let checksum: Int
+    let firstKey: Int
+    let passageCount: Int
+    let entryCount: Int
+}
+
+/// A stretch of one row.
+struct Passage: Equatable {
+    let key: Int
+    let stamp: Int
+}
+
+/// One file of an index: the entries of the rows in a run of keys. It is memory-mapped, and never changed.
 ///
-/// It has a header, the place where each cell's entries start, the melody that each passage is from, and the entries.
-struct Segment: @unchecked Sendable {
-    struct Header {
-        /// Raise this when the network, its inputs or this layout changes, and indexes are made again.
-        static let currentVersion: Int = 1
-
-        var version: Int = Header.currentVersion
-        let checksum: Int
-        let firstKey: Int
-        let passageCount: Int
-        let entryCount: Int
-    }
-
-    /// A stretch of one melody, whose snippets' votes are added up.
-    struct Passage: Equatable {
-        let key: Int
-        let stamp: Int
-    }
-
-    let path: LocalPath
-    let header: Header
-    private let file: MappedFile
-    private let cellStarts: UnsafeBufferPointer<Int>
+/// It has a header, the row that each passage is from, the place where each cell's entries start, and the entries.
+struct Segment<Format: IndexFormat>: @unchecked Sendable {
+    let header: SegmentHeader
     /// In order of their keys, and never empty.
-    private let passages: UnsafeBufferPointer<Passage>
-    private let entries: UnsafeBufferPointer<snippet_entry>
+    let passages: UnsafeBufferPointer<Passage>
+    /// Damage can put any number here, so a search checks each.
+    let cellStarts: UnsafeBufferPointer<UInt32>
+    let entries: UnsafeBufferPointer<Format.Entry>
+    private let file: MappedFile
 
-    /// Nil when the file is gone, is of another version, or has the wrong size.
+    /// Nil when the file is gone, is not named for its first key, is of another version, or has the wrong size.
     init?(_ path: LocalPath) throws {
         guard try path.status()?.kind == .regular, let opened: File = try File.ifPresent(path) else { return nil }
+        try self.init(opened)
+        guard path.name == name else { return nil }
+    }
+
+    init?(_ opened: File) throws {
         let file = try MappedFile(opened)
         var rest: UnsafeRawBufferPointer = file.bytes
         func take<Element>(_ count: Int) -> UnsafeBufferPointer<Element>? {
@@ -41,14 +42,12 @@ struct Segment: @unchecked Sendable {
             defer { rest = UnsafeRawBufferPointer(rebasing: rest[size...]) }
             return UnsafeRawBufferPointer(rebasing: rest[..<size]).bindMemory(to: Element.self)
         }
-        guard let header: Header = take(1)?.first, header.version == Header.currentVersion,
-            let cellStarts: UnsafeBufferPointer<Int> = take(SnippetNetwork.cellCount + 1),
+        guard let header: SegmentHeader = take(1)?.first, header.version == Format.version,
             let passages: UnsafeBufferPointer<Passage> = take(header.passageCount),
-            let entries: UnsafeBufferPointer<snippet_entry> = take(header.entryCount),
-            let last: Passage = passages.last, header.firstKey <= last.key, last.key < .max,
-            rest.isEmpty, path.name == String(header.firstKey)
+            let cellStarts: UnsafeBufferPointer<UInt32> = take(Format.cellCount + 1),
+            let entries: UnsafeBufferPointer<Format.Entry> = take(header.entryCount),
+            let last: Passage = passages.last, header.firstKey <= last.key, last.key < .max, rest.isEmpty
         else { return nil }
-        self.path = path
         self.header = header
         self.file = file
         self.cellStarts = cellStarts
@@ -56,59 +55,46 @@ struct Segment: @unchecked Sendable {
         self.entries = entries
     }
 
+    /// Its file's.
+    var name: String { String(header.firstKey) }
+
     var keys: Range<Int> { header.firstKey..<passages[passages.count - 1].key + 1 }
 
-    var melodyCount: Int { zip(passages, passages.dropFirst()).count { $0.key != $1.key } + 1 }
+    var rowCount: Int { zip(passages, passages.dropFirst()).count { $0.key != $1.key } + 1 }
 
     /// Reads all of it, which a search does not.
     var isSound: Bool {
         var checksum = Checksum()
-        checksum.add(UnsafeRawBufferPointer(rebasing: file.bytes[MemoryLayout<Header>.stride...]))
+        checksum.add(UnsafeRawBufferPointer(rebasing: file.bytes[MemoryLayout<SegmentHeader>.stride...]))
         return checksum.value == header.checksum
     }
 
-    func contains(_ item: MelodyIndex.Item) -> Bool {
-        var range: Range<Int> = passages.indices
+    func contains(_ item: IndexItem) -> Bool {
+        passages[firstPassage(of: item.key)] == Passage(key: item.key, stamp: item.stamp)
+    }
+
+    /// If the key has none, it is a neighbour's.
+    func firstPassage(of key: Int) -> Int {
+        var range: ClosedRange<Int> = 0...passages.count - 1
         while range.count > 1 {
-            let middle: Int = range.lowerBound + range.count / 2
-            range = passages[middle].key <= item.key ? middle..<range.upperBound : range.lowerBound..<middle
+            let middle: Int = (range.lowerBound + range.upperBound) / 2
+            range = passages[middle].key < key ? middle + 1...range.upperBound : range.lowerBound...middle
         }
-        return passages[range.lowerBound] == Passage(key: item.key, stamp: item.stamp)
+        return range.lowerBound
     }
+}
 
-    /// Each melody that gets any, with the votes of its best passage.
-    func votes(from probes: [Probe]) -> [Ranking.Score] {
-        var tallies: [snippet_tally] = Array(repeating: snippet_tally(), count: passages.count)
-        for probe in probes {
-            for cell in probe.cells {
-                let start: Int = cellStarts[cell]
-                let end: Int = cellStarts[cell + 1]
-                guard 0 <= start, start < end, end <= entries.count else { continue }
-                snippet_vote(
-                    probe.direction, probe.voter, entries.baseAddress?.advanced(by: start), end - start, &tallies,
-                    passages.count)
-            }
-        }
-        var scores: [Ranking.Score] = []
-        for (passage, tally) in zip(passages, tallies) where tally.total > 0 {
-            let earlier: Float = scores.last?.key == passage.key ? scores.removeLast().votes : 0
-            scores.append(Ranking.Score(key: passage.key, votes: max(earlier, tally.total)))
-        }
-        return scores
-    }
+/// Fletcher's, over 32-bit words.
+struct Checksum {
+    private var sum: Int = 1
+    private var sumOfSums: Int = 0
 
-    /// Fletcher's, over 32-bit words.
-    struct Checksum {
-        private var sum: Int = 1
-        private var sumOfSums: Int = 0
+    var value: Int { sum ^ sumOfSums.byteSwapped }
 
-        var value: Int { sum ^ sumOfSums.byteSwapped }
-
-        mutating func add(_ bytes: UnsafeRawBufferPointer) {
-            for word in bytes.bindMemory(to: UInt32.self) {
-                sum &+= Int(word)
-                sumOfSums &+= sum
-            }
+    mutating func add(_ bytes: UnsafeRawBufferPointer) {
+        for word in bytes.bindMemory(to: UInt32.self) {
+            sum &+= Int(word)
+            sumOfSums &+= sum
         }
     }
 }

@@ -1,74 +1,65 @@
-import CMelodyScan
 import WhistleSystem
 
-/// Gathers the snippets of melodies, in order of their keys, and writes them as a segment.
-struct SegmentBuilder {
-    private struct FiledEntry: Sendable {
-        let cell: Int32
-        var entry: snippet_entry
-    }
-
-    /// Longer than a query, and short enough that a long record gathers no more votes by chance than a short tune.
-    private static let passageFrames: Int = 16 * Line.rate
-    /// Notes that follow more quickly than this start no snippet of their own.
-    private static let leastSpacing: Int = Line.rate / 5
+/// Gathers the entries of rows, in order of their keys, and writes them as a segment.
+struct SegmentBuilder<Format: IndexFormat> {
+    /// How many rows to add at once.
+    static var batchSize: Int { 250 }
 
     let firstKey: Int
-    private var passages: [Segment.Passage] = []
-    private var cells: [[snippet_entry]] = Array(repeating: [], count: SnippetNetwork.cellCount)
+    private var passages: [Passage] = []
+    private var filings: [Filing<Format.Entry>] = []
     private(set) var entryCount: Int = 0
 
     init(firstKey: Int) { self.firstKey = firstKey }
 
-    mutating func add(_ items: [MelodyIndex.Item], melodies: [Melody]) {
-        for (item, filed) in zip(items, melodies.parallelMap(SegmentBuilder.entries)) {
-            for var each in filed {
-                each.entry.passage += UInt32(passages.count)
-                cells[Int(each.cell)].append(each.entry)
-            }
-            // A melody with no snippets has a passage too, which shows that it was looked at.
-            let passageCount: Int = Int(filed.last?.entry.passage ?? 0) + 1
-            passages += repeatElement(Segment.Passage(key: item.key, stamp: item.stamp), count: passageCount)
-            entryCount += filed.count
+    mutating func add(_ items: [IndexItem], contents: [[UInt8]]) {
+        for (item, filing) in zip(items, contents.parallelMap { Format.filing($0) }) {
+            filings.append(filing)
+            passages += repeatElement(Passage(key: item.key, stamp: item.stamp), count: filing.passageCount)
+            entryCount += filing.entries.count
         }
     }
 
-    /// Replaces any segment that has the same first key.
-    func write(in folder: LocalPath) throws {
-        let cellStarts: [Int] = cells.reduce(into: [0]) { $0.append($0[$0.count - 1] + $1.count) }
+    func write(to file: File) throws {
+        let (cellStarts, entries): ([UInt32], [Format.Entry]) = sortedByCell()
         func forEachPart(_ visit: (UnsafeRawBufferPointer) throws -> Void) rethrows {
-            try cellStarts.withUnsafeBytes(visit)
             try passages.withUnsafeBytes(visit)
-            for cell in cells { try cell.withUnsafeBytes(visit) }
+            try cellStarts.withUnsafeBytes(visit)
+            try entries.withUnsafeBytes(visit)
         }
-        var checksum = Segment.Checksum()
+        var checksum = Checksum()
         forEachPart { checksum.add($0) }
-        let header = Segment.Header(
-            checksum: checksum.value, firstKey: firstKey, passageCount: passages.count, entryCount: entryCount)
-        try OutputFile(folder / String(firstKey), overwriting: true).write(mode: 0o600) { file in
-            try withUnsafeBytes(of: header, file.write)
-            try forEachPart(file.write)
-        }
+        let header = SegmentHeader(
+            version: Format.version, checksum: checksum.value, firstKey: firstKey, passageCount: passages.count,
+            entryCount: entryCount)
+        try withUnsafeBytes(of: header, file.write)
+        try forEachPart(file.write)
     }
 
-    /// Their passages count from the melody's first.
-    @Sendable private static func entries(of melody: Melody) -> [FiledEntry] {
-        let line = Line(melody)
-        var starts: [Int] = []
-        var snippets: [SnippetNetwork.Snippet] = []
-        for start in line.noteStarts where start >= (starts.last.map { $0 + leastSpacing } ?? 0) {
-            let snippet: SnippetNetwork.Snippet = line.snippet(from: start, step: Float(Line.outlineStep))
-            guard snippet.count >= (start == 0 ? 1 : SnippetNetwork.leastSamples) else { break }
-            starts.append(start)
-            snippets.append(snippet)
+    private func sortedByCell() -> (cellStarts: [UInt32], entries: [Format.Entry]) {
+        // Each place first counts its cell, then holds the cell's end, and is walked back to its start.
+        var places: [UInt32] = Array(repeating: 0, count: Format.cellCount + 1)
+        for filing in filings {
+            for cell in filing.cells { places[Int(cell)] += 1 }
         }
-        var filed: [FiledEntry] = []
-        SnippetNetwork.describe(snippets) { place, direction, scores in
-            var entry: snippet_entry = snippet_entry()
-            entry.passage = UInt32(starts[place] / passageFrames)
-            withUnsafeMutableBytes(of: &entry.direction) { direction.withUnsafeBytes($0.copyMemory) }
-            filed.append(FiledEntry(cell: Int32(place_of_largest(scores.baseAddress, scores.count)), entry: entry))
+        var total: UInt32 = 0
+        for cell in places.indices {
+            total += places[cell]
+            places[cell] = total
         }
-        return filed
+        let entries: [Format.Entry] = Array(unsafeUninitializedCapacity: entryCount) { sorted, count in
+            var passagesBefore: Int = passages.count
+            for filing in filings.reversed() {
+                passagesBefore -= filing.passageCount
+                for index in filing.cells.indices.reversed() {
+                    var entry: Format.Entry = filing.entries[index]
+                    Format.move(&entry, byPassages: passagesBefore)
+                    places[Int(filing.cells[index])] -= 1
+                    sorted.initializeElement(at: Int(places[Int(filing.cells[index])]), to: entry)
+                }
+            }
+            count = entryCount
+        }
+        return (places, entries)
     }
 }

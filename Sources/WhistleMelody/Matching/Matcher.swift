@@ -4,10 +4,10 @@ import WhistleSystem
 package enum Matcher {
     /// A tune, a record or a hum, and what the caller knows it by.
     package struct Reference<Item: Sendable>: Sendable {
-        let item: Item
+        package let item: Item
         let melody: Melody
         /// References that share a name are one song. An unsolved whistle has none.
-        let names: Set<String>
+        package let names: Set<String>
 
         package init(_ item: Item, melody: Melody, names: Set<String>) {
             self.item = item
@@ -20,14 +20,14 @@ package enum Matcher {
     package struct Pool<Item: Sendable> {
         let isFromRecords: Bool
         let leastShortlist: Int
-        let source: any MelodySource
+        let source: any IndexSource
         /// The keys of the melodies that are worth scanning for an excerpt.
         let candidates: (Line) throws -> [Int]
         /// Fetches what a key stands for.
         let load: (Int) throws -> Reference<Item>
 
         package init(
-            of source: any MelodySource, isFromRecords: Bool = false, leastShortlist: Int,
+            of source: any IndexSource, isFromRecords: Bool = false, leastShortlist: Int,
             candidates: @escaping (Line) throws -> [Int], load: @escaping (Int) throws -> Reference<Item>
         ) {
             self.source = source
@@ -44,8 +44,8 @@ package enum Matcher {
             let count: Int = max(leastShortlist, Int(2 * Double(keys.count).squareRoot()))
             var hits: [Scan.Hit] = []
             for batch in keys.split(intoRunsOf: Matcher.melodiesHeld) {
-                let outlines: [[Int16]] = try source.melodies(batch).split(intoRunsOf: Matcher.melodiesPerTask)
-                    .parallelMap { $0.map(Line.outline(of:)) }.flatMap { $0 }
+                let outlines: [[Int16]] = try source.contents(batch).split(intoRunsOf: Matcher.melodiesPerTask)
+                    .parallelMap { $0.map { Line.outline(of: Melody(bytes: $0)) } }.flatMap { $0 }
                 for var hit in Scan.shortlist(excerpt, among: outlines, count: count) {
                     hit.index = batch[hit.index]
                     hits.append(hit)
@@ -58,19 +58,19 @@ package enum Matcher {
     package struct Match<Item: Sendable>: Sendable {
         /// The song's references, best first, each with the time at which the query begins in it.
         package let places: [(item: Item, offsetSeconds: Double)]
-        package let hasName: Bool
+        /// What its references are called. An unsolved whistle has no name.
+        package let names: Set<String>
         /// An estimate, from 0 to 1, of the chance that this is the song.
         package let certainty: Double
         let score: Float
 
         package var isConfident: Bool { certainty >= Matcher.leastConfident }
-        package var isLikely: Bool { certainty >= Matcher.leastLikely }
     }
 
     /// The certainty from which a match is suggested without being asked for.
-    private static let leastConfident: Double = 0.93
+    package static let leastConfident: Double = 0.93
     /// The certainty from which a match is worth showing.
-    private static let leastLikely: Double = 0.35
+    package static let leastLikely: Double = 0.35
     /// How many are in memory at once.
     private static let melodiesHeld: Int = 1000
     /// Outlining fewer takes less time than handing them to a thread.

@@ -67,7 +67,8 @@ struct Song<Item: Sendable> {
             certainty = rivals.isEmpty ? 0 : min(certainty, 1 / (1 + exp(-min(odds, oddsAgainstBest))))
             return Matcher.Match(
                 places: ([song.best] + song.others).map { ($0.item, $0.alignment.offsetSeconds) },
-                hasName: song.hasName, certainty: Double(certainty), score: song.score)
+                names: song.others.reduce(song.best.names) { $0.union($1.names) }, certainty: Double(certainty),
+                score: song.score)
         }
     }
 }

@@ -14,6 +14,9 @@ package final class MelodyExtractor {
     private var sung: [Contour.Frame] = []
     private var played: [Contour.Frame] = []
 
+    /// It is given the same spectra, which saves making them twice.
+    package let peakFinder: PeakFinder = PeakFinder()
+
     package init() {}
 
     /// Takes the next stereo frames, at `sampleRate`.
@@ -28,6 +31,7 @@ package final class MelodyExtractor {
     private func analyse(isLast: Bool) {
         let sides: [[Float]] = SpectrumAnalyser.takeSpectra(from: &side, isLast: isLast)
         for spectra in zip(SpectrumAnalyser.takeSpectra(from: &middle, isLast: isLast), sides) {
+            peakFinder.take(spectrum: spectra.0)
             bands.append(Bands(middle: spectra.0, side: spectra.1))
             if bands.count == Self.stretchFrames + 2 * Self.contextFrames { settle(holdingBack: Self.contextFrames) }
         }

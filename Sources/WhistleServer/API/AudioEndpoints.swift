@@ -86,15 +86,16 @@ extension Endpoint {
 
     static let suggestionAudio: Endpoint = excerpt(
         "/suggestions/{id}/audio", "GetSuggestionAudio", .suggestions,
-        "Listen to 15 seconds of what the matcher's suggestion came from, from the place that matched, as an MP3.", []
+        "Listen to up to 20 seconds of a suggestion's source, from the place that matched, as an MP3.", []
     ) { context, id, _ in try context.library.excerpt(for: Suggestion.ID(checked: id), context.request.cancellation) }
 
     static let tuneAudio: Endpoint = excerpt(
         "/tunes/{id}/audio", "GetTuneAudio", .tunes,
-        "Listen to 15 seconds of a tune's notes on a synthetic tone, as an MP3. 'from' is in seconds.",
+        "Listen to 20 seconds of a tune's record if you may, or else 15 of its notes, as an MP3. 'from' is in seconds.",
         [.init("from", .optional(.number))]
     ) { context, id, query in
-        try context.library.excerpt(of: Tune.ID(checked: id), from: query["from"].map(Double.init(checked:)) ?? 0)
+        try context.library.preview(
+            of: Tune.ID(checked: id), from: query["from"].map(Double.init(checked:)) ?? 0, context.request.cancellation)
     }
 
     private static func excerpt(

@@ -32,18 +32,21 @@ extension Endpoint {
     static func identifyRecording() throws -> Endpoint {
         let search = try Shape(of: Identify.self)
         let options: Shape = .record(
-            name: "IdentifyRecording", search.fields.filter { !["whistle", "notes"].contains($0.name) })
+            name: "IdentifyRecording", search.fields.filter { !["whistle", "notes", "peaks"].contains($0.name) })
         let description = OperationDescription(
-            name: "IdentifyRecording", topic: .tunes, summary: "Name the melody in a recording, which is not stored.",
+            name: "IdentifyRecording", topic: .tunes,
+            summary: "Name the song in a hum or an excerpt, which is not stored.",
             parameters: options.fields,
             body: .recording(options), result: .json(200, try Shape(of: Identify.Response.self)))
         return Endpoint("POST", Route.prefix + "/identify/recording", description: description) { context in
             try context.receivingRecording(isKept: false, isQuery: true) { recording in
                 let fields = Parameters(context.request.query.pairs + recording.fields.pairs)
                 var request = try Identify(members: fields.members(for: options), shaped: options)
-                request.notes = try context.library.notes(
-                    in: recording.staged, name: recording.fileName ?? "the recording", isQuery: true,
-                    context.request.cancellation)
+                let clip: HeardClip = try context.library.listen(
+                    toQuery: recording.staged, name: recording.fileName ?? "the recording", context.request.cancellation
+                )
+                request.notes = clip.notes
+                request.peaks = clip.peaks
                 return try HTTPResponse(json: context.perform(request))
             }
         }

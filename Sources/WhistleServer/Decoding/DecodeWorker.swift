@@ -8,12 +8,13 @@ package enum DecodeWorker {
         case inspect(Limits)
         case inspectRecord(Limits)
         case query(Limits)
+        case peaks
         case convert(Conversion)
 
         /// Uploads and first plays take the processor before all else that is decoded.
         var isUrgent: Bool {
             switch self {
-            case .inspect: true
+            case .inspect, .peaks: true
             case .convert(let conversion): conversion == .rendition
             case .inspectRecord, .query: false
             }
@@ -29,7 +30,8 @@ package enum DecodeWorker {
 
     struct Outcome: Codable {
         var analysis: Analysis?
-        var notes: [Note]?
+        var clip: HeardClip?
+        var peaks: Peaks?
         var problem: Problem?
     }
 
@@ -49,7 +51,9 @@ package enum DecodeWorker {
             case .inspectRecord(let limits):
                 outcome.analysis = try decoder.inspect(record: file, limits: limits, cancellation: Cancellation())
             case .query(let limits):
-                outcome.notes = try decoder.melody(ofQuery: file, limits: limits, cancellation: Cancellation()).notes
+                outcome.clip = try decoder.listen(toQuery: file, limits: limits, cancellation: Cancellation())
+            case .peaks:
+                outcome.peaks = try decoder.peaks(of: file, cancellation: Cancellation())
             case .convert(let conversion):
                 try decoder.convert(
                     file, seconds: 0, to: conversion, into: File(owning: 4, name: "the conversion"),

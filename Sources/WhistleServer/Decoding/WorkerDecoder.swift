@@ -19,8 +19,16 @@ package struct WorkerDecoder: RecordingDecoder {
         try analysis(by: .inspectRecord(limits), of: record, cancellation)
     }
 
-    package func melody(ofQuery file: File, limits: Limits, cancellation: Cancellation) throws -> Melody {
-        Melody(notes: try run(.query(limits), on: file, seconds: options.decodeSeconds, cancellation).notes ?? [])
+    package func listen(toQuery file: File, limits: Limits, cancellation: Cancellation) throws -> HeardClip {
+        guard let clip: HeardClip = try run(.query(limits), on: file, seconds: options.decodeSeconds, cancellation).clip
+        else { throw crash(on: file) }
+        return clip
+    }
+
+    package func peaks(of file: File, cancellation: Cancellation) throws -> Peaks {
+        guard let peaks: Peaks = try run(.peaks, on: file, seconds: options.decodeSeconds, cancellation).peaks
+        else { throw crash(on: file) }
+        return peaks
     }
 
     private func analysis(by work: DecodeWorker.Work, of file: File, _ cancellation: Cancellation) throws -> Analysis {

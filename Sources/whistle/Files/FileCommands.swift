@@ -8,8 +8,8 @@ extension Option {
         "format", value: "FORMAT", "The format to write. MIDI and ABC hold the notes that were heard.",
         completing: .words(OutputFormat.names))
     static let force: Option = Option("force", letter: "f", "Replace a file that is already there.")
-    fileprivate static let partStart: Option = Option("from", value: "TIME", "Start here, such as 12.5 or 1:30.")
-    fileprivate static let partEnd: Option = Option("to", value: "TIME", "Stop here.")
+    static let partStart: Option = Option("from", value: "TIME", "Start here, such as 12.5 or 1:30.")
+    static let partEnd: Option = Option("to", value: "TIME", "Stop here.")
     fileprivate static let rate: Option = Option("rate", value: "HZ", "The sample rate.")
     fileprivate static let channels: Option = Option("channels", value: "N", "1 for mono, 2 for stereo.")
 }
@@ -19,7 +19,7 @@ extension Input {
         try value(.format, expected: Spelling.list(OutputFormat.names)) { try? OutputFormat(named: $0) }
     }
 
-    fileprivate func part() throws -> Range<Double>? { try Range(from: text(.partStart), to: text(.partEnd)) }
+    func part() throws -> Range<Double>? { try Range(from: text(.partStart), to: text(.partEnd)) }
 }
 
 extension Command {

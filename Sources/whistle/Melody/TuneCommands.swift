@@ -5,9 +5,7 @@ extension Option {
     fileprivate static let wholeBook: Option = Option("book", value: "NAME", "Remove this whole book.")
     fileprivate static let search: Option = Option(
         "search", letter: "s", value: "TEXT", "Words that must each start a word of a title, a name or the album.")
-    fileprivate static let play: Option = Option(
-        "play", "Play its record if that is on this machine, or else its notes.")
-    fileprivate static let from: Option = Option("from", value: "TIME", "Start here, such as at 0:42.")
+    fileprivate static let play: Option = Option("play", "Play its record if that can be had, or else its notes.")
 }
 
 extension Command {
@@ -41,30 +39,11 @@ extension Command {
 
     static let tunesShow: Command = Command(
         name: "tunes show", summary: "Show a tune, or play it to check a guess by ear.", operands: [Operand("TUNE")],
-        options: [.play, .from], examples: ["tunes show 4hx2", "tunes show 4hx2 --play --from 0:16"]
+        options: [.play, .partStart], examples: ["tunes show 4hx2", "tunes show 4hx2 --play --from 0:16"]
     ) { session in
-        let console: Console = session.console
-        let start: Double = try session.input.value(.from, expected: "a time, such as 0:42", TimeSpan.parse) ?? 0
         let library: any WhistleService = try await session.library()
-        let found: GetTune.Response = try await library.perform(
-            GetTune(library.perform(ResolveTuneID(session.input.operands[0].text))))
-        let tune: Tune = found.tune
-        let notes: [Note] = try found.notes(from: start)
-        let entries: [(String, String?)] = [
-            ("Also called", tune.otherTitles?.joined(separator: "\n")),
-            ("Composer", tune.artist == nil ? nil : tune.composer), ("Album", tune.album), ("Book", tune.book),
-            ("Source", tune.source), ("Record", tune.recordPath),
-            ("Extractor", tune.extractorVersion.map { "version \($0)" }), ("Length", TimeSpan.clock(tune.seconds)),
-            ("Notes", notes.names),
-        ]
-        if !console.printsJSON {
-            try console.print(
-                ["\(tune.id, .cyan)  \(songText(tune.title, tune.credit), .bold)"]
-                    + Text.labelled(
-                        entries.compactMap { label, text in text.map { (label, $0) } }, width: console.textWidth))
-        }
-        let file: LocalPath? = session.input.has(.play) ? try await session.play(tune, notes, from: start) : nil
-        try console.show(JSONWithExtraKeys(tune, ["notes": notes, "path": file?.description]), [])
+        let id: Tune.ID = try await library.perform(ResolveTuneID(session.input.operands[0].text))
+        try await session.show(id, in: library, playing: session.input.has(.play))
     }
 
     static let tunesRemove: Command = Command(
@@ -90,20 +69,26 @@ extension Command {
 }
 
 extension Session {
-    /// Returns the file that the sound came from.
-    func play(_ tune: Tune, _ notes: [Note], from start: Double) async throws -> LocalPath {
-        let player = Player(try settings())
-        if let record: LocalPath = tune.recordPath.map({ LocalPath($0) }) {
-            do {
-                let excerpt: File = try await RecordingFile(record).excerpt(from: start)
-                try await player.play(inMemory: excerpt, otherwise: "The record is at \(record)", explainingOn: console)
-                return record
-            } catch let problem as Problem {
-                console.warn("\(problem.message) Its notes are played instead.")
-            }
+    func show(_ id: Tune.ID, in library: any WhistleService, playing: Bool) async throws {
+        let start: Double = try input.start() ?? 0
+        let found: GetTune.Response = try await library.perform(GetTune(id))
+        let tune: Tune = found.tune
+        try tune.requireLasts(until: start)
+        let notes: [Note] = found.notes.filter { Double($0.start + $0.length) > start }
+        let entries: [(String, String?)] = [
+            ("Also called", tune.otherTitles?.joined(separator: "\n")),
+            ("Composer", tune.artist == nil ? nil : tune.composer), ("Album", tune.album), ("Book", tune.book),
+            ("Source", tune.source), ("Record", tune.recordPath),
+            ("Extractor", tune.extractorVersion.map { "version \($0)" }), ("Length", TimeSpan.clock(tune.seconds)),
+            ("Notes", notes.names.nonEmpty ?? "none were heard"),
+        ]
+        if !console.printsJSON {
+            try console.print(
+                ["\(tune.id, .cyan)  \(songText(tune.title, tune.credit), .bold)"]
+                    + Text.labelled(
+                        entries.compactMap { label, text in text.map { (label, $0) } }, width: console.textWidth))
         }
-        let tone: LocalPath = try await cache().audio(playing: notes).playablePath()
-        try await player.play(tone, explainingOn: console)
-        return tone
+        let file: LocalPath? = playing ? try await play(found, from: start, in: library) : nil
+        try console.show(JSONWithExtraKeys(tune, ["notes": notes, "path": file?.description]), [])
     }
 }

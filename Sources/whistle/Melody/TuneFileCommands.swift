@@ -10,8 +10,8 @@ extension Command {
     static let tunesAdd: Command = Command(
         name: "tunes add", summary: "Teach the matcher songs from records, scores and charts, or folders of them.",
         details: """
-            It reads audio, ABC, MIDI, MusicXML, UltraStar charts and exported tunebooks. Of a record it keeps only the \
-            melody's notes and the tags, and never the sound.
+            It reads audio, ABC, MIDI, MusicXML, UltraStar charts and exported tunebooks. Of a record it keeps the \
+            melody's notes, the spectrum's peaks, the tags and any words, and never the sound.
             A file that cannot be read is reported, and the rest are added. Run it again at any time: it carries on \
             after an interruption, and listens only to new records.
             """,
@@ -50,7 +50,8 @@ extension Command {
 
     static let tunesExport: Command = Command(
         name: "tunes export", summary: "Write a book to a file that another library can add.",
-        details: "The file holds titles and notes. It has no sound, and does not say where any record is kept.",
+        details:
+            "The file holds titles, notes and peaks. It has no sound or words, and does not say where any record is kept.",
         operands: [Operand("BOOK")], options: [.bookFile, .force],
         examples: ["tunes export records", "tunes export choir -o hymns.tunebook"]
     ) { session in

@@ -86,20 +86,9 @@ extension Command {
     }
 
     static let hear: Command = onSuggestion(
-        "hear", "Check a suggestion by ear: play what the matcher heard, and say where else to listen.",
+        "hear", "Check a suggestion by ear: play its song if the library knows it, and say where else to listen.",
         example: "hear c81h"
-    ) { id, library, session in
-        let suggestion: Suggestion = try await library.perform(GetSuggestion(id))
-        let searches: [String] = try await (library.perform(DescribeLibrary()).searchLinks ?? []).map {
-            $0.address(for: suggestion.title, by: suggestion.artist)
-        }
-        if !session.console.printsJSON {
-            try session.console.print(suggestion.lines(width: session.console.textWidth) + searches.map { "    \($0)" })
-        }
-        var file: LocalPath?
-        if let source: Suggestion.Source = suggestion.source { file = try await session.play(source, in: library) }
-        try session.console.show(JSONWithExtraKeys(suggestion, ["searches": searches, "path": file?.description]), [])
-    }
+    ) { id, library, session in try await session.hear(id, in: library) }
 
     static let merge: Command = Command(
         name: "merge", summary: "Make two suggestions on your whistle one.",
@@ -144,17 +133,24 @@ extension Command {
 }
 
 extension Session {
-    /// From the place that matched. Returns the file that the sound came from.
-    fileprivate func play(_ source: Suggestion.Source, in library: any WhistleService) async throws -> LocalPath {
-        if source.kind == .tune {
-            let found: GetTune.Response = try await library.perform(GetTune(library.perform(ResolveTuneID(source.id))))
-            return try await play(found.tune, found.notes(from: source.offsetSeconds), from: source.offsetSeconds)
+    /// Shows a suggestion and where to look for its song, and plays that if the library has it.
+    func hear(_ id: Suggestion.ID, in library: any WhistleService) async throws {
+        let suggestion: Suggestion = try await library.perform(GetSuggestion(id))
+        let searches: [String] = try await (library.perform(DescribeLibrary()).searchLinks ?? []).map {
+            $0.address(for: suggestion.title, by: suggestion.artist)
         }
-        let file: LocalPath = try await library.playableFile(of: library.whistleID(source.id))
-        try await Player(settings()).play(
-            inMemory: RecordingFile(file).excerpt(from: source.offsetSeconds), otherwise: "The audio is at \(file)",
-            explainingOn: console)
-        return file
+        if !console.printsJSON {
+            try console.print(suggestion.lines(width: console.textWidth) + searches.map { "    \($0)" })
+        }
+        var file: LocalPath?
+        if let source: Suggestion.Source = try await unlessMissing({
+            try await library.perform(GetSuggestionSource(id))
+        }) {
+            file = try await play(source.kind, source.id, from: input.start() ?? source.offsetSeconds, in: library)
+        } else if !console.printsJSON {
+            console.note("The library does not know that song, so there is nothing to play here.")
+        }
+        try console.show(JSONWithExtraKeys(suggestion, ["searches": searches, "path": file?.description]), [])
     }
 
     /// Makes a guess, or keeps it in the outbox, and says which. Returns nil for one that is kept.

@@ -23,7 +23,7 @@ enum TunePages {
             var tune = NewTune(
                 title: context.typed["title"] ?? "", source: "a hum",
                 notes: try context.requestContext.library.notes(
-                    in: recording.staged, name: recording.fileName ?? "the recording", isQuery: false,
+                    in: recording.staged, name: recording.fileName ?? "the recording",
                     context.requestContext.request.cancellation))
             tune.artist = context.typed["artist"]
             tune.otherTitles = context.typed["otherTitles"]?.lines.map(String.init)
@@ -116,7 +116,7 @@ enum TunePages {
             <details class="panel find"><summary>Add records, scores or charts</summary>
             <form method="post" action="/tunes/add" enctype="multipart/form-data" data-add>\(bookField)
             <label class="field"><span>Audio, ABC, MIDI, MusicXML, UltraStar or tunebook files</span><input type="file" name="file" required></label>
-            <p class="hint">Only the notes and the titles are kept. For a whole collection, <code>whistle tunes add</code> is quicker.</p>
+            <p class="hint">The notes, peaks, words and titles are kept, and never the sound. For a whole collection, <code>whistle tunes add</code> is quicker.</p>
             <button class="primary">Add</button><progress hidden aria-label="Adding"></progress><p class="alert" role="alert"></p></form></details>
             <details class="panel find"><summary>Teach a song by humming it</summary>
             <form method="post" action="/tunes/teach" enctype="multipart/form-data" data-teach data-longest="\(context.limits.maximumSeconds)">

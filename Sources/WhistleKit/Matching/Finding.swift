@@ -1,0 +1,116 @@
+import Glibc
+
+/// A song, or an unsolved recording, that a search has found, and how sure it is.
+struct Finding {
+    enum Source: Sendable {
+        case tune(Tune)
+        case whistle(StoredWhistle)
+
+        var tune: Tune? { if case .tune(let tune) = self { tune } else { nil } }
+        var whistle: StoredWhistle? { if case .whistle(let whistle) = self { whistle } else { nil } }
+
+        var id: String {
+            switch self {
+            case .tune(let tune): tune.id.rawValue
+            case .whistle(let stored): stored.record.id.rawValue
+            }
+        }
+
+        /// The main one first. An unsolved whistle has only its own, if that.
+        var titles: [String] {
+            switch self {
+            case .tune(let tune): [tune.title] + (tune.otherTitles ?? [])
+            case .whistle(let stored): [stored.record.answer?.title ?? stored.record.title].compactMap { $0 }
+            }
+        }
+
+        var artist: String? {
+            switch self {
+            case .tune(let tune): tune.credit
+            case .whistle(let stored): stored.record.answer?.artist
+            }
+        }
+    }
+
+    struct Place {
+        let source: Source
+        let offsetSeconds: Double
+    }
+
+    /// The log odds of a song for which a search has no evidence.
+    private static let priorLogOdds: Double = -4.23
+
+    /// Best first.
+    private(set) var places: [Place]
+    /// Each way in which it was found, the strongest first, with the log odds that this alone gives.
+    private(set) var evidence: [(way: Match.Way, logOdds: Double)]
+    /// An estimate, from 0 to 1, of the chance that this is the song.
+    private(set) var certainty: Double
+    /// The words that matched.
+    var line: LyricLine?
+    private var names: Set<String>
+
+    var hasName: Bool { !names.isEmpty }
+    var isConfident: Bool { certainty >= Matcher.leastConfident }
+    var isLikely: Bool { certainty >= Matcher.leastLikely }
+
+    init(_ match: Matcher.Match<[Source]>) {
+        places = match.places.flatMap { place in
+            place.item.map { Place(source: $0, offsetSeconds: place.offsetSeconds) }
+        }
+        names = match.names
+        certainty = match.certainty
+        // A hum is never so sure that it outweighs the very sound of a record.
+        let bounded: Double = min(max(certainty, 1e-9), 0.999)
+        evidence = [(.melody, log(bounded / (1 - bounded)))]
+    }
+
+    init(_ reference: SongSearch.Reference, at offsetSeconds: Double, by way: Match.Way, logOdds: Float) {
+        places = reference.item.map { Place(source: $0, offsetSeconds: offsetSeconds) }
+        names = reference.names
+        certainty = 1 / (1 + exp(-Double(logOdds)))
+        evidence = [(way, Double(logOdds))]
+    }
+
+    /// Makes one of all that are of one song, adds up its evidence, and weighs that against the others'. Best first.
+    static func combining(_ findings: [Finding]) -> [Finding] {
+        var songs: [Finding] = []
+        var songByKey: [String: Int] = [:]
+        for finding in findings.sorted(by: { $0.logOdds > $1.logOdds }) {
+            let keys: [String] = finding.names + finding.places.map { "id " + $0.source.id }
+            let song: Int = keys.compactMap { songByKey[$0] }.min() ?? songs.count
+            if song == songs.count { songs.append(finding) } else { songs[song].absorb(finding) }
+            for key in keys where songByKey[key] == nil { songByKey[key] = song }
+        }
+        songs.sort { $0.logOdds > $1.logOdds }
+        return songs.indices.map { index in
+            var song: Finding = songs[index]
+            let rival: Int? = songs.indices.first { $0 != index && song.isContradicted(by: songs[$0]) }
+            let rivalLogOdds: Double = rival.map { songs[$0].logOdds } ?? -.infinity
+            song.certainty = 1 / (1 + exp(-song.logOdds) + exp(rivalLogOdds - song.logOdds))
+            return song
+        }
+    }
+
+    /// What each way adds to the prior is independent of the others. A way that found little takes nothing away.
+    private var logOdds: Double {
+        evidence.dropFirst().reduce(evidence[0].logOdds) { $0 + max(0, $1.logOdds - Finding.priorLogOdds) }
+    }
+
+    /// The other is no stronger than this.
+    private mutating func absorb(_ other: Finding) {
+        let known: Set<String> = Set(places.map(\.source.id))
+        places += other.places.filter { !known.contains($0.source.id) }
+        names.formUnion(other.names)
+        line = line ?? other.line
+        evidence += other.evidence.filter { new in
+            new.logOdds > Finding.priorLogOdds && !evidence.contains { $0.way == new.way }
+        }
+    }
+
+    /// Each way has already weighed its own songs against each other. An unsolved whistle may be of any song.
+    private func isContradicted(by other: Finding) -> Bool {
+        let isSameWay: Bool = evidence[0].way == other.evidence[0].way
+        return hasName && other.hasName && (!isSameWay || (evidence[0].way != .excerpt && other.evidence.count > 1))
+    }
+}

@@ -1,0 +1,76 @@
+extension SongSearch {
+    /// A table of peaks, and the parts of it that are searched.
+    private struct PeakPool {
+        let candidates: Candidates<PeakFormat>
+        let scopes: [(scope: SearchScope, load: (_ key: Int) throws -> Reference)]
+    }
+
+    private typealias Hit = (reference: Reference, fit: Excerpt.Fit)
+
+    /// How many of a scope the index passes to the check.
+    private static let soundsChecked: Int = 100
+    /// A song that agrees this much less than another has only borrowed from it, or uses the same sample.
+    private static let shareOfBestScore: Float = 0.5
+
+    /// Goes through a clip until a part of it is named for sure, and then again for records that have been altered.
+    func findings(ofExcerpt clip: Peaks, triesAltered: Bool) throws -> [Finding] {
+        let records: [PeakPool] = try recordPools()
+        let passes: [(pools: [PeakPool], isAltered: Bool)] = try [
+            (records + recordingPools(), false), (triesAltered ? records : [], true),
+        ]
+        var findings: [Finding] = []
+        for (pools, isAltered) in passes where !pools.isEmpty {
+            for excerpt in Excerpt.all(in: clip, isAltered: isAltered) {
+                findings += judge(try pools.flatMap { try hits(for: excerpt, in: $0) })
+                if findings.contains(where: { $0.hasName && $0.isConfident }) { return findings }
+            }
+        }
+        return findings
+    }
+
+    private func recordPools() throws -> [PeakPool] {
+        guard let condition: SQL = tunes.condition else { return [] }
+        let scope = SearchScope(.recordPeaks, ofTunesWhere: condition)
+        return try pools(
+            of: .recordPeaks, [(scope, { try tune(where: "t.seq = (SELECT tune FROM tune_peaks WHERE seq = \($0))") })])
+    }
+
+    private func recordingPools() throws -> [PeakPool] {
+        guard let recordings else { return [] }
+        return try pools(
+            of: .recordingPeaks,
+            solvedStates.map { isSolved in
+                let scope = SearchScope(.recordingPeaks, ofWhistlesWhere: recordings, solved: isSolved)
+                return (scope, { try recording($0, of: .recordingPeaks, isSolved: isSolved) })
+            })
+    }
+
+    /// None when there is nothing to search.
+    private func pools(
+        of kind: IndexedTable<PeakFormat>, _ scopes: [(scope: SearchScope, load: (Int) throws -> Reference)]
+    ) throws -> [PeakPool] {
+        let candidates = try Candidates(kind, in: context)
+        try candidates.coverGaps(in: scopes.map(\.scope))
+        return candidates.index.isEmpty ? [] : [PeakPool(candidates: candidates, scopes: scopes)]
+    }
+
+    private func hits(for excerpt: Excerpt, in pool: PeakPool) throws -> [Hit] {
+        let votes: LandmarkVotes = try excerpt.votes(in: pool.candidates.index)
+        return try pool.scopes.flatMap { scope, load -> [Hit] in
+            let keys: [Int] = try pool.candidates.best(max(most, Self.soundsChecked), of: votes.ranking, in: scope)
+            let fits: [Excerpt.Fit?] = Array(zip(keys, try pool.candidates.source.contents(keys))).parallelMap {
+                excerpt.fit(in: Peaks(bytes: $1), at: votes.places(in: $0))
+            }
+            return try zip(keys, fits).compactMap { key, fit in try fit.map { (try load(key), $0) } }
+        }
+    }
+
+    private func judge(_ hits: [Hit]) -> [Finding] {
+        let best: Float = hits.filter { !$0.reference.names.isEmpty }.map(\.fit.score).max() ?? 0
+        return hits.map { reference, fit in
+            let isBorrowed: Bool = !reference.names.isEmpty && fit.score < Self.shareOfBestScore * best
+            return Finding(
+                reference, at: fit.offsetSeconds, by: .excerpt, logOdds: isBorrowed ? min(0, fit.logOdds) : fit.logOdds)
+        }
+    }
+}

@@ -1,0 +1,45 @@
+/// Says what can be played to check a suggestion: what the matcher found it in, or else a tune of its name.
+public struct GetSuggestionSource: Request {
+    public typealias Response = Suggestion.Source
+    public let id: Suggestion.ID
+
+    /// Names the suggestion.
+    public init(_ id: Suggestion.ID) { self.id = id }
+}
+
+extension GetSuggestionSource: ReadOperation {
+    private static let tunesCompared: Int = 50
+
+    func run(in context: Context) throws -> Suggestion.Source {
+        let guess: Suggestion = try context.suggestions.requireVisible(id).record
+        if let source: Suggestion.Source = guess.source { return source }
+        let namesakes: [Tune] = try tunes(namedLike: guess, in: context).filter { $0.preview != .nothing }
+        guard let best: Tune = namesakes.first(where: { $0.preview == .record }) ?? namesakes.first else {
+            throw Problem(
+                .notFound, "Suggestion \(id) has nothing to play.",
+                hint: "The library does not know that song. Try its link or a search.")
+        }
+        // Nothing has matched, so it starts where the melody does.
+        let start: Float = try context.tunes.tune(best.id).melody.notes.first?.start ?? 0
+        return Suggestion.Source(
+            kind: .tune, id: best.id.rawValue, book: best.book, offsetSeconds: Double(start).rounded(.down))
+    }
+
+    /// Any version of the song, unless both name an artist and those differ.
+    private func tunes(namedLike guess: Suggestion, in context: Context) throws -> [Tune] {
+        // The guess may go on to its artist, and the tune to its version.
+        let opening: Substring = guess.title.prefix { $0.isLetter || $0.isNumber || $0 == " " }
+        let key: String = WhistleOrder.titleKey(opening.split(separator: " by ").first?.trimmed.nonEmpty ?? guess.title)
+        let song = Song(guess.title, by: guess.artist)
+        let version: String = SongName.keyOfAnyVersion(guess.title)
+        return try context.transaction.rows(
+            """
+            SELECT \(TuneTable.columns) FROM \(TuneTable.tables)
+            WHERE t.title_key >= \(key) AND t.title_key < \(key + "\u{10FFFD}") ORDER BY t.title_key LIMIT \(Self.tunesCompared)
+            """
+        ).map(context.tunes.tune).filter { tune in
+            Song(SongName.keyOfAnyVersion(tune.title) == version ? guess.title : tune.title, by: tune.artist).mayBe(
+                song)
+        }
+    }
+}

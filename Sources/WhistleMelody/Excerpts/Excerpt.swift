@@ -1,0 +1,80 @@
+import CMelodyScan
+
+/// Some seconds of a clip, to be looked for in records by their peaks.
+package struct Excerpt: Sendable {
+    package struct Fit: Sendable {
+        /// Where in the record the clip's music begins.
+        package let offsetSeconds: Double
+        /// How far the agreement is above chance, in standard deviations.
+        package let score: Float
+        /// That this is the very recording.
+        package let logOdds: Float
+    }
+
+    private static let longest: Int = 12 * Peak.rate
+    private static let longestStep: Int = 10 * Peak.rate
+    private static let leastPeaks: Int = 20
+    private static let peaksLookedUpPerSecond: Int = 60
+    /// Fewer, since they are looked up again for each alteration.
+    private static let peaksLookedUpPerSecondIfAltered: Int = 12
+    /// The score that is as likely to be chance as not.
+    private static let evenScore: Float = 8
+    /// A lower one is not worth a mention.
+    private static let leastScore: Float = 2
+    private static let logOddsPerDeviation: Float = 2
+
+    /// Their frames count from its middle, so that an error in the speed moves both ends least.
+    private let peaks: [Peak]
+    private let frames: Range<Int>
+    private let map: PeakMap
+    private let alterations: [Alteration]
+
+    /// Overlapping parts that cover a clip, each made when it is reached.
+    /// With `isAltered`, they are looked for at other speeds, tempos and keys.
+    package static func all(in clip: Peaks, isAltered: Bool) -> some Sequence<Excerpt> {
+        let total: Int = Int(min(clip.seconds, Peaks.mostClipSeconds) * Double(Peak.rate)) + 2
+        let length: Int = min(total, longest)
+        let steps: Int = (total - length + longestStep - 1) / longestStep
+        return (0...steps).lazy.map { $0 * (total - length) / max(1, steps) }.compactMap {
+            Excerpt(of: clip, in: $0..<$0 + length, alterations: isAltered ? Alteration.all : [.none])
+        }
+    }
+
+    private init?(of clip: Peaks, in part: Range<Int>, alterations: [Alteration]) {
+        let middle: Int = part.lowerBound + part.count / 2
+        peaks = clip.within(part).map { Peak(frame: $0.frame - Int32(middle), pitch: $0.pitch, strength: $0.strength) }
+        guard peaks.count >= Excerpt.leastPeaks else { return nil }
+        frames = part.lowerBound - middle..<part.upperBound - middle
+        map = PeakMap(peaks, frames: frames)
+        self.alterations = alterations
+    }
+
+    package func votes(in index: Index<PeakFormat>) throws -> LandmarkVotes {
+        let chosen: [Peak] =
+            alterations == [.none]
+            ? peaks.strongest(perSecond: Excerpt.peaksLookedUpPerSecond)
+            : peaks.thinned(toPerSecond: Excerpt.peaksLookedUpPerSecondIfAltered)
+        return try index.votes(from: alterations.map { PeakFormat.allPairs(of: $0.undone(on: chosen)) })
+    }
+
+    /// The best of the places that the votes chose. Nil when none is much better than chance.
+    package func fit(in record: Peaks, at places: [LandmarkVotes.Place]) -> Fit? {
+        var best: Overlay?
+        for place in places {
+            let reach: Int = frames.count
+            let near: [Peak] = record.within(place.offset - reach..<place.offset + reach)
+            let rough: Alteration = alterations[place.list]
+            for alteration in alterations == [.none] ? [rough] : rough.finer {
+                let overlay = Overlay(near, on: map, middle: place.offset, alteration: alteration)
+                if overlay.score > best?.score ?? Excerpt.leastScore { best = overlay }
+            }
+        }
+        guard let best else { return nil }
+        let logOdds: Float = (best.score - Excerpt.evenScore) * Excerpt.logOddsPerDeviation
+        return Fit(
+            offsetSeconds: Double(max(0, best.start(ofClipFrom: frames.lowerBound))) / Double(Peak.rate),
+            score: best.score,
+            // Many songs may be built on one loop, so having it names none of them.
+            logOdds: logOdds > 0 && record.isOneLoop ? 0 : logOdds)
+    }
+}

@@ -1,0 +1,73 @@
+import CMelodyScan
+
+/// Files pairs of a sound's strongest peaks, by the first's pitch and the steps in pitch and time to the second.
+package enum PeakFormat: LandmarkFormat {
+    package static let version: Int = 1
+    package static let cellCount: Int = pitchCells * intervalCells * gapCells
+    package static let sizes: IndexSizes = IndexSizes(
+        leastWorkToStart: 100_000, leastWorkToExtend: 100_000, entriesPerSegment: 12_000_000)
+
+    private static let peaksPerSecond: Int = 12
+    private static let partnersPerPeak: Int = 2
+    /// In frames.
+    private static let gaps: ClosedRange<Int32> = 2...41
+    /// In steps of pitch, as are the next two.
+    private static let widestInterval: Int16 = 307
+    /// The first pitch is filed coarsely, so that few speeds need be tried. An interval hardly moves with the speed.
+    private static let pitchStep: Int = 8
+    private static let intervalStep: Int = 5
+    /// An echo moves a peak by a frame or two.
+    private static let gapStep: Int = 3
+    private static let pitchCells: Int = Peak.pitchCount / pitchStep
+    private static let intervalCells: Int = 2 * Int(widestInterval) / intervalStep + 1
+    private static let gapCells: Int = Int(gaps.upperBound) / gapStep + 1
+
+    /// Each peak is paired with the strongest that follow it, which are the likeliest to be heard in a noisy room.
+    package static func landmarks(in content: [UInt8]) -> [landmark] {
+        let peaks: [Peak] = Peaks(bytes: content).all.strongest(perSecond: peaksPerSecond)
+        var landmarks: [landmark] = []
+        var partners: [Peak] = []
+        for index in peaks.indices {
+            partners.removeAll(keepingCapacity: true)
+            forEachPartner(of: index, in: peaks) { partner in
+                let place: Int = partners.firstIndex { $0.rank < partner.rank } ?? partners.count
+                if place < partnersPerPeak { partners.insert(partner, at: place) }
+            }
+            for partner in partners.prefix(partnersPerPeak) { landmarks.append(pair(peaks[index], partner)) }
+        }
+        return landmarks
+    }
+
+    /// Every pair, since a query cannot tell which of them its record chose.
+    static func allPairs(of peaks: [Peak]) -> [landmark] {
+        var landmarks: [landmark] = []
+        for index in peaks.indices {
+            forEachPartner(of: index, in: peaks) { landmarks.append(pair(peaks[index], $0)) }
+        }
+        return landmarks
+    }
+
+    /// A drone or a loop fills a few cells to the brim. Passing over those keeps every query quick.
+    package static func rules(among entryCount: Int) -> landmark_rules {
+        landmark_rules(
+            bucket_bits: 2, least_votes: entryCount > 500_000 ? 3 : 2, longest_cell: 200 + 8 * entryCount / cellCount,
+            usual_count: 600, votes_to_stay: 16)
+    }
+
+    @inline(__always)
+    private static func forEachPartner(of index: Int, in peaks: [Peak], _ visit: (Peak) -> Void) {
+        let first: Peak = peaks[index]
+        for later in index + 1..<peaks.count {
+            let gap: Int32 = peaks[later].frame - first.frame
+            if gap > gaps.upperBound { return }
+            if gap >= gaps.lowerBound, abs(peaks[later].pitch - first.pitch) <= widestInterval { visit(peaks[later]) }
+        }
+    }
+
+    private static func pair(_ first: Peak, _ second: Peak) -> landmark {
+        let interval: Int = Int(second.pitch - first.pitch + widestInterval) / intervalStep
+        let gap: Int = Int(second.frame - first.frame) / gapStep
+        let cell: Int = (interval * gapCells + gap) * pitchCells + Int(first.pitch) / pitchStep
+        return landmark(cell: UInt32(cell), position: first.frame)
+    }
+}
