@@ -83,6 +83,58 @@ struct SoundTests {
         #expect(try await (sandbox.whistles().count, takes().count) == (posted, kept))
     }
 
+    /// Learns a synthetic record, and returns its tune's ID.
+    func learnRecord() async throws -> String {
+        try sandbox.scratch.write("Known Song.wav", Clip.inventedRecord(1, seconds: 20).wav)
+        return try await sandbox.records(Tune.self, ["tunes", "add", "Known Song.wav"])[0].id.rawValue
+    }
+
+    /// Where in that record the sound that was played begins.
+    func placeOfWhatWasPlayed() async throws -> Double {
+        let played = try sandbox.scratch["speaker.raw"].read().prefix(4 * 88_200)
+        try sandbox.scratch.write(
+            "played.wav",
+            Clip(
+                channels: [played.withUnsafeBytes { $0.bindMemory(to: Int16.self).map { Float($0) / 32768 } }],
+                rate: 44_100
+            ).wav)
+        let best = try await sandbox.records(Identify.Response.self, ["identify", "played.wav"])[0].matches[0]
+        return best.foundBy?.first == .excerpt ? best.offsetSeconds.rounded() : -1
+    }
+
+    @Test mutating func withNothingToGoOnIdentifyListensAndKeepsNothing() async throws {
+        _ = try await learnRecord()
+        try plugInDevice()
+        let heard = Clip.inventedRecord(1).part(from: 5, seconds: 13).played(at: 10 / 48)
+        try sandbox.scratch.write("microphone.raw", Array(heard.wav.dropFirst(44)))
+        let output = try await sandbox.run("identify")
+        #expect(try output.text.hasPrefix("It is Known Song") && output.text.includes("excerpt") && takes().isEmpty)
+    }
+
+    @Test mutating func identifyReadsPartOfAPipeAndPlaysTheRecordFromThere() async throws {
+        _ = try await learnRecord()
+        try plugInDevice()
+        let clip = Clip.inventedRecord(2, seconds: 10).followed(by: Clip.inventedRecord(1).part(from: 5, seconds: 8))
+        try sandbox.scratch.write("clip.wav", clip.wav)
+        try await sandbox.shell("whistle identify - --from 12 --to 16 --play < <(/bin/cat clip.wav)")
+        #expect(try await placeOfWhatWasPlayed() == 7)
+        #expect(try await !sandbox.run("identify", "clip.wav", "--to", "9").text.includes("It is Known Song"))
+    }
+
+    @Test mutating func playTakesATuneAGuessOrAWhistleAndAStart() async throws {
+        let tune = try await learnRecord()
+        let whistle = try await sandbox.records(Whistle.self, ["upload", "Known Song.wav", "--no-identify"])[0].id
+            .rawValue
+        let guess = try await sandbox.records(Suggestion.self, ["suggest", whistle, "known song", "--as", "bo"])[0].id
+            .rawValue
+        try plugInDevice()
+        for (id, start) in [(tune, 3), (String(tune.prefix(8)), 5), (guess, 8), (whistle, 11)] {
+            #expect(try await sandbox.run("play", id, "--from", "\(start)").status == 0)
+            #expect(try await placeOfWhatWasPlayed() == Double(start))
+        }
+        #expect(try await sandbox.run("play", "zzzzzzzzzzzz").errors.includes("There is no whistle"))
+    }
+
     @Test mutating func withNoRecorderItNamesThePackages() async throws {
         try sandbox.allowOnly()
         let output = try await sandbox.run("record", "--seconds", "1")

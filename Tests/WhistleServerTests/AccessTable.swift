@@ -61,6 +61,7 @@ enum AccessTable {
             Trial(GetSuggestion(guess), open),
             Trial(CompleteTitle("hay", for: id), open),
             // Only the matcher's have a sound.
+            Trial(GetSuggestionSource(guess)) { _ in 404 },
             Trial("GetSuggestionAudio", "GET", "suggestions/\(guess)/audio") { _ in 404 },
             Trial(CorrectAnswer(of: id, artist: "Someone"), owning),
             Trial(ListGuesses(), accounts),

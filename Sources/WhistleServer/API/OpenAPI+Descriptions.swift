@@ -76,7 +76,7 @@ extension OpenAPI {
             "unverified": "Whether it came in a member's export, so that its names are only their word.",
             "createdAt": "When it was made.",
             "corrected": "Whether the whistle's owner has changed its title or artist.",
-            "source": "What the matcher heard the melody in. Null for a person's suggestion.",
+            "source": "What the matcher found the song in. Null for a person's suggestion.",
         ],
         "Match": [
             "kind": "Whether a tune or a whistle matched.",
@@ -87,11 +87,14 @@ extension OpenAPI {
             "namesSong": "Whether the title is a song's.",
             "book": "The tune's book.",
             "source": "The name of the file that it came from, if you may know it.",
-            "offsetSeconds": "Where in it the query begins.",
+            "offsetSeconds": "Where in it the query begins, or its music if that comes late.",
             "certainty": "An estimate, from 0 to 1, of the chance that this is the song.",
             "confident": "Whether it is sure enough to be suggested unasked.",
             "likely": "Whether it is worth showing.",
             "others": "Further tunes and whistles of the same song, which fit less well.",
+            "foundBy": "The ways in which it was found, the strongest first.",
+            "line": "The one line of the song's words that matched, with its time if that is known.",
+            "preview": "What you would hear of a tune. Null for a whistle.",
         ],
         "Tune": [
             "id": "Twelve characters, read in any case.",
@@ -105,6 +108,7 @@ extension OpenAPI {
             "seconds": "Its length.",
             "recordPath": "Where its record is kept. Only administrators are told.",
             "extractorVersion": "The version that heard its notes in a record. Null for written music.",
+            "preview": "What you would hear of it: its record, its notes or nothing.",
         ],
         "Notice": [
             "id": "Twelve characters, read in any case.",

@@ -8,7 +8,7 @@ package struct FuzzTarget: Sendable {
     package let run: @Sendable ([UInt8]) throws -> Void
 
     package static let all: [FuzzTarget] = [
-        .abc, .midi, .musicXML, .ultraStar, .tunebook, .lyrics, .csv, .ranges, .cursors, .forms, .sealed,
+        .abc, .midi, .musicXML, .ultraStar, .tunebook, .lyrics, .peaks, .csv, .ranges, .cursors, .forms, .sealed,
     ]
 }
 

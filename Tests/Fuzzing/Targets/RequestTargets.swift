@@ -49,6 +49,28 @@ extension FuzzTarget {
         _ = try unlessRefused { try library.get().run(ListWhistles(members: form.members(for: list), shaped: list)) }
     }
 
+    /// Learnt as a record, and then searched for as a clip, whose match must be within the record.
+    static let peaks = FuzzTarget(
+        name: "peaks",
+        seeds: {
+            [(0..<400).flatMap { [UInt8($0 * 37 % 256), UInt8(0x24 + $0 * 13 % 28)] }, [0xFF, 0x03, 0xFF, 0xFF]]
+        }
+    ) { input in
+        guard let peaks = try unlessRefused({ try Peaks(validating: input) }) else { return }
+        try require(try JSON.decode(from: JSON.text(peaks)) == peaks, "peaks read back from JSON")
+        let library = try library.get()
+        var record = NewTune(title: "Fuzzed", source: "", notes: [])
+        record.peaks = peaks
+        _ = try library.run(AddTunes([record], to: "fuzzed"))
+        var search = Identify(notes: [], book: "fuzzed")
+        search.peaks = peaks
+        for match in try library.run(search).matches {
+            try require((0...peaks.seconds).contains(match.offsetSeconds), "a match is within its record")
+            try require((0...1).contains(match.certainty), "a certainty is a chance")
+        }
+        _ = try library.run(RemoveTunebook("fuzzed"))
+    }
+
     private static let shapes = Result { try (Shape(of: Submission.self), Shape(of: ListWhistles.self)) }
     private static let library = Result { try Library.empty(at: "/nowhere", as: "ada", options: Library.Options()) }
 }
