@@ -18,16 +18,19 @@ package struct Excerpt: Sendable {
     /// Fewer, since they are looked up again for each alteration.
     private static let peaksLookedUpPerSecondIfAltered: Int = 12
     /// The score that is as likely to be chance as not.
-    private static let evenScore: Float = 8
-    /// A lower one is not worth a mention.
-    private static let leastScore: Float = 2
-    private static let logOddsPerDeviation: Float = 2
+    private static let evenScore: Float = 6.5
+    /// It is higher for an altered clip, which has hundreds more ways to be lucky.
+    private static let evenScoreIfAltered: Float = 7.5
+    private static let logOddsPerDeviation: Float = 2.6
+    /// A match that is less likely is not worth a mention.
+    private static let leastLogOdds: Float = -1.5
 
     /// Their frames count from its middle, so that an error in the speed moves both ends least.
     private let peaks: [Peak]
     private let frames: Range<Int>
     private let map: PeakMap
-    private let alterations: [Alteration]
+    private let isAltered: Bool
+    private var alterations: [Alteration] { isAltered ? Alteration.all : [.none] }
 
     /// Overlapping parts that cover a clip, each made when it is reached.
     /// With `isAltered`, they are looked for at other speeds, tempos and keys.
@@ -36,24 +39,24 @@ package struct Excerpt: Sendable {
         let length: Int = min(total, longest)
         let steps: Int = (total - length + longestStep - 1) / longestStep
         return (0...steps).lazy.map { $0 * (total - length) / max(1, steps) }.compactMap {
-            Excerpt(of: clip, in: $0..<$0 + length, alterations: isAltered ? Alteration.all : [.none])
+            Excerpt(of: clip, in: $0..<$0 + length, isAltered: isAltered)
         }
     }
 
-    private init?(of clip: Peaks, in part: Range<Int>, alterations: [Alteration]) {
+    private init?(of clip: Peaks, in part: Range<Int>, isAltered: Bool) {
         let middle: Int = part.lowerBound + part.count / 2
         peaks = clip.within(part).map { Peak(frame: $0.frame - Int32(middle), pitch: $0.pitch, strength: $0.strength) }
         guard peaks.count >= Excerpt.leastPeaks else { return nil }
         frames = part.lowerBound - middle..<part.upperBound - middle
         map = PeakMap(peaks, frames: frames)
-        self.alterations = alterations
+        self.isAltered = isAltered
     }
 
     package func votes(in index: Index<PeakFormat>) throws -> LandmarkVotes {
         let chosen: [Peak] =
-            alterations == [.none]
-            ? peaks.strongest(perSecond: Excerpt.peaksLookedUpPerSecond)
-            : peaks.thinned(toPerSecond: Excerpt.peaksLookedUpPerSecondIfAltered)
+            isAltered
+            ? peaks.thinned(toPerSecond: Excerpt.peaksLookedUpPerSecondIfAltered)
+            : peaks.strongest(perSecond: Excerpt.peaksLookedUpPerSecond)
         return try index.votes(from: alterations.map { PeakFormat.allPairs(of: $0.undone(on: chosen)) })
     }
 
@@ -64,13 +67,14 @@ package struct Excerpt: Sendable {
             let reach: Int = frames.count
             let near: [Peak] = record.within(place.offset - reach..<place.offset + reach)
             let rough: Alteration = alterations[place.list]
-            for alteration in alterations == [.none] ? [rough] : rough.finer {
+            for alteration in isAltered ? rough.finer : [rough] {
                 let overlay = Overlay(near, on: map, middle: place.offset, alteration: alteration)
-                if overlay.score > best?.score ?? Excerpt.leastScore { best = overlay }
+                if overlay.score > best?.score ?? 0 { best = overlay }
             }
         }
         guard let best else { return nil }
-        let logOdds: Float = (best.score - Excerpt.evenScore) * Excerpt.logOddsPerDeviation
+        let logOdds: Float = (best.score - (isAltered ? Excerpt.evenScoreIfAltered : Excerpt.evenScore)) * Excerpt.logOddsPerDeviation
+        guard logOdds >= Excerpt.leastLogOdds else { return nil }
         return Fit(
             offsetSeconds: Double(max(0, best.start(ofClipFrom: frames.lowerBound))) / Double(Peak.rate),
             score: best.score,

@@ -37,7 +37,7 @@ struct PeakMap: Sendable {
         let height: Float = (4 + Float(peak.strength)) * (4 + Float(peak.strength))
         for bin in (Int(peak.bin) - 1..<Int(peak.bin) + 3).clamped(to: Peak.bins) {
             let distance: Float = (Float(bin) - peak.bin) / PeakMap.halfWidthInBins
-            for step in -1...1 {
+            for step in -1...1 where frames.contains(Int(peak.frame) + step) {
                 let index: Int = place(bin: bin, frame: Int(peak.frame) + step)
                 let share: Float = (step == 0 ? 1 : PeakMap.shareInNextFrame) * (1 - distance * distance)
                 values[index] = max(values[index], height * share)
