@@ -43,7 +43,7 @@ if (finder) {
   setUpBooth(finder.querySelector("[data-booth]"), {
     longest: 30,
     onTake: (samples) =>
-      showCandidates(finder.querySelector("[data-candidates]"), toWAV(samples), {
+      showCandidates(finder.querySelector("[data-candidates]"), { recording: toWAV(samples) }, {
         isOwn: true,
         ifNone: "None of your recordings has that melody. Eight to twelve seconds work best.",
       }),

@@ -1,4 +1,4 @@
-// The front page: from a recording or a file, through trimming and the matcher's candidates, to a post.
+// The front page: from a recording, a file or words, through trimming and the matcher's candidates, to a post.
 import { showCandidates } from "./candidates.js";
 import { claimSound } from "./clips.js";
 import { element, showProblem } from "./dom.js";
@@ -7,12 +7,15 @@ import { setUpBooth } from "./recorder.js";
 import { decode, isSilent, toWAV } from "./samples.js";
 import { failure, signUpIfNew } from "./server.js";
 import { takeEditor } from "./take.js";
+import { wordsBox } from "./words.js";
 
 const page = document.querySelector("[data-ask]");
 const form = page.querySelector("form");
 const [picker, alert, progress] = ["[type=file]", ":scope > .alert", "progress"].map((selector) => form.querySelector(selector));
 const DETAILS = ["comment", "decade", "language", "words", "genre", "visibility"].filter((name) => form.elements[name]);
 const undo = page.querySelector("[data-undo]");
+const named = page.querySelector("[data-named-by-words]");
+const words = wordsBox(form.elements.words, identify);
 let draft, previous, isKept, trimTimer;
 
 const editor = takeEditor(page.querySelector("[data-take]"), () => {
@@ -31,12 +34,27 @@ function showAnswer(match) {
   form.querySelector(".details").toggleAttribute("data-solved", Boolean(match));
 }
 
-function identify() {
+/** With words alone there is no take to post. */
+function showNamed(match) {
+  const advice = "Nothing is posted. To teach the matcher how you hum it, record it and post that as solved.";
+  const parts = match ? ["It is ", element("bdi", {}, match.title), `. ${advice}`] : [];
+  named.replaceChildren(...parts);
+  if (match) named.scrollIntoView({ block: "nearest" });
+}
+
+async function identify() {
+  if (form.ariaBusy === "true") return;
   showAnswer(null);
-  showCandidates(page.querySelector("[data-candidates]"), editor.opening(), {
-    ifNone: "The matcher does not know this one. People are better at it: post it, and send them the link.",
-    onChoose: showAnswer,
+  showNamed(null);
+  const recording = draft && editor.clip(page.dataset.searched, page.dataset.largest);
+  await showCandidates(page.querySelector("[data-candidates]"), { recording, words: words.take() }, {
+    ifNone: draft
+      ? "The matcher does not know this one. People are better at it: post it, and send them the link."
+      : "The matcher does not know those words. Record the tune too, and you can ask people.",
+    onChoose: draft ? showAnswer : showNamed,
   });
+  // On a phone, what words alone find would be below the screen.
+  if (!draft && document.activeElement === form.elements.words) page.querySelector(".words").scrollIntoView();
 }
 
 async function keep() {
@@ -125,7 +143,8 @@ function upload() {
 /** While a take is on its way, nothing may change it, or seem to change who will hear it. */
 function setBusy(isBusy) {
   [form.ariaBusy, progress.hidden] = [isBusy, !isBusy];
-  for (const part of page.querySelectorAll(".review, .details :is(.field, fieldset), [data-undo]")) part.inert = isBusy;
+  const parts = ".review, .words, [data-candidates], .details :is(.field, fieldset), [data-undo]";
+  for (const part of page.querySelectorAll(parts)) part.inert = isBusy;
 }
 
 form.onsubmit = async (event) => {
@@ -142,6 +161,7 @@ form.onsubmit = async (event) => {
     if (["key_reused", "already_done"].includes(error.code)) {
       await discard();
       page.dataset.state = "idle";
+      page.querySelector("[data-candidates]").replaceChildren();
       const link = element("a", { href: "/mine" }, "See who can hear it");
       alert.replaceChildren("An earlier try had already posted this take, without your later changes. It may be public. ", link);
     } else {
@@ -159,6 +179,7 @@ page.querySelector("[data-retake]").onclick = async () => {
   claimSound();
   await setAside();
   [page.dataset.state, alert.textContent] = ["idle", ""];
+  identify();
   page.querySelector(".record:enabled, [type=file]").focus();
 };
 

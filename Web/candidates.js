@@ -1,75 +1,99 @@
-// What the matcher makes of a recording, worded by how sure it is, with each candidate playable.
-import { clock, element } from "./dom.js";
+// @ts-check
+// What the matcher makes of a recording, some words or both, arranged by how sure it is.
+import { candidateRow } from "./candidate.js";
+import { claimSound } from "./clips.js";
+import { element } from "./dom.js";
 import { fetchJSON } from "./server.js";
 
-// Among one's own recordings a long shot is worth a listen. A wrong song's name only misleads.
+/** @typedef {import("./candidate.js").Match} Match */
+/** @typedef {{ heardMelody: boolean, matches: Match[] }} Reply */
+/** @typedef {{ recording?: Blob | null, words?: string }} Clues */
+
+/**
+ * @typedef {object} Options
+ * @property {string} ifNone What to say when nothing is likely.
+ * @property {boolean} [isOwn] Whether to search only one's own whistles.
+ * @property {import("./candidate.js").OnChoose} [onChoose] Told of the song that the person agrees with.
+ */
+
+// Among one's own recordings a long shot is worth a listen.
 const LEAST_FOR_OWN = 0.05;
-let asking;
+const NO_MELODY = "Try again closer to the microphone, with a few clear notes or more of the record.";
+let asking = new AbortController();
 
-function wording({ confident, likely }) {
-  if (confident) return "Very likely";
-  return likely ? "Could be" : "A long shot";
-}
-
-/** Pressing it again takes it back. */
-function choice(match, label, onChoose) {
-  const button = element("button", { type: "button", className: "small good" }, "That’s it!");
-  button.setAttribute("aria-describedby", label);
-  button.setAttribute("aria-pressed", false);
-  button.onclick = () => {
-    const isChosen = button.getAttribute("aria-pressed") === "false";
-    for (const other of button.closest("ul").querySelectorAll("[aria-pressed]")) other.setAttribute("aria-pressed", false);
-    button.setAttribute("aria-pressed", isChosen);
-    onChoose(isChosen ? match : null);
-  };
-  return button;
-}
-
-function row(match, index, { isOwn, onChoose }) {
-  const isTune = match.kind === "tune";
-  const title = match.namesSong || isOwn ? (match.title ?? match.source ?? "An untitled whistle") : "An unsolved whistle";
-  const name = element("bdi", {}, title);
-  const song = element("p", { className: "song", id: `candidate-${index}` });
-  song.append(isTune ? name : element("a", { href: `/w/${match.id}` }, name));
-  if (match.artist) song.append(element("span", { className: "artist" }, " by ", element("bdi", {}, match.artist)));
-  const place = `${isTune ? "in the tunebook" : "heard"} at ${clock(match.offsetSeconds)}`;
-  const lines = [song, element("p", { className: "meta" }, `${wording(match)} · ${place}`)];
-  if (match.otherTitles) {
-    lines.splice(1, 0, element("p", { className: "meta" }, "Also called ", element("bdi", {}, match.otherTitles.join("; "))));
-  }
-  const button = element("button", { type: "button", className: "play", ariaLabel: "Play" });
-  button.setAttribute("aria-describedby", song.id);
-  button.dataset.clip = `/api/v1/${isTune ? `tunes/${match.id}/audio?from` : `whistles/${match.id}/audio#t`}=${match.offsetSeconds}`;
-  if (onChoose && match.confident && match.namesSong) lines.push(choice(match, song.id, onChoose));
-  return element("li", {}, button, element("div", {}, ...lines));
-}
-
-/** The likely songs, and then at most one unsolved whistle. */
-function worthShowing(matches) {
-  const songs = matches.filter((match) => match.namesSong && match.likely);
-  return [...songs.slice(0, 3), ...matches.filter((match) => !match.namesSong && match.confident).slice(0, 1)];
+/**
+ * @param {Clues} clues
+ * @param {Options} options
+ * @returns {Promise<Reply>}
+ */
+function identify({ recording, words }, { isOwn }) {
+  const request = { method: "POST", signal: asking.signal };
+  if (!recording) return fetchJSON("/api/v1/identify", { ...request, body: JSON.stringify({ words }) });
+  const query = new URLSearchParams(isOwn ? "clipsOnly=true&ownOnly=true&limit=5" : "limit=10");
+  if (words) query.set("words", words);
+  return fetchJSON(`/api/v1/identify/recording?${query}`, { ...request, body: recording });
 }
 
 /**
- * With `isOwn` it searches only one's own whistles. `ifNone` is what to say when nothing fits.
- * `onChoose` is told of the song that the person agrees with. Nothing is stored.
+ * @param {string} heading
+ * @param {string} text
  */
-export async function showCandidates(panel, recording, { isOwn = false, ifNone, onChoose }) {
-  const query = isOwn ? "clipsOnly=true&ownOnly=true&limit=5" : "limit=10";
-  const say = (heading, text) => panel.replaceChildren(element("h2", {}, heading), element("p", { className: "hint" }, text));
-  asking?.abort();
+const message = (heading, text) => [element("h2", {}, heading), element("p", { className: "hint" }, text)];
+
+/**
+ * The likely songs, and then at most one unsolved whistle.
+ * @param {Match[]} matches
+ */
+function worthShowing(matches) {
+  const songs = matches.filter((match) => match.namesSong && match.likely);
+  return [...songs, ...matches.filter((match) => !match.namesSong && match.confident).slice(0, 1)];
+}
+
+/**
+ * A wrong song's name misleads, so these are a press away.
+ * @param {Match[]} matches
+ * @param {Options} options
+ */
+function longShots(matches, options) {
+  const rows = matches.filter((match) => match.namesSong && !match.likely).map((match) => candidateRow(match, options));
+  if (options.isOwn || !rows.length) return [];
+  const summary = element("summary", {}, rows.length === 1 ? "1 long shot" : `${rows.length} long shots`);
+  return [element("details", {}, summary, element("ul", { className: "long-shots" }, ...rows))];
+}
+
+/**
+ * @param {Reply} reply
+ * @param {Clues} clues
+ * @param {Options} options
+ */
+function verdict({ heardMelody, matches }, { recording }, options) {
+  const shown = options.isOwn ? matches.filter((match) => match.certainty >= LEAST_FOR_OWN) : worthShowing(matches);
+  if (!shown.length && recording && !heardMelody) return message("No match, and no melody was heard", NO_MELODY);
+  if (!shown.length) return message("No match", options.ifNone);
+  const heading = shown[0].confident ? "It sounds like…" : "The matcher is not sure";
+  const rows = shown.map((match) => candidateRow(match, options));
+  return [element("h2", {}, heading), element("ul", { className: "candidates" }, ...rows)];
+}
+
+/**
+ * Replaces any earlier search, and with no clues empties the panel. Nothing is stored.
+ * @param {Element} panel
+ * @param {Clues} clues
+ * @param {Options} options
+ */
+export async function showCandidates(panel, clues, options) {
+  asking.abort();
   asking = new AbortController();
-  say("Listening…", "The matcher is comparing it with the tunes that it knows.");
+  // Its button is about to go, and nothing else would stop it.
+  if (panel.querySelector("[data-playing]")) claimSound();
+  if (!clues.recording && !clues.words) return panel.replaceChildren();
+  const doing = clues.recording ? "Listening…" : "Searching…";
+  panel.replaceChildren(...message(doing, "The matcher is comparing it with the songs that it knows."));
   try {
-    const options = { method: "POST", body: recording, signal: asking.signal };
-    const { heardMelody, matches } = await fetchJSON(`/api/v1/identify/recording?${query}`, options);
-    const shown = isOwn ? matches.filter((match) => match.certainty >= LEAST_FOR_OWN) : worthShowing(matches);
-    if (!heardMelody) return say("No melody was heard", "Try again closer to the microphone, with a few clear notes.");
-    if (!shown.length) return say("No match", ifNone);
-    const heading = shown[0].confident ? "It sounds like…" : "The matcher is not sure";
-    const rows = shown.map((match, index) => row(match, index, { isOwn, onChoose }));
-    panel.replaceChildren(element("h2", {}, heading), element("ul", { className: "candidates" }, ...rows));
+    const reply = await identify(clues, options);
+    panel.replaceChildren(...verdict(reply, clues, options), ...longShots(reply.matches, options));
   } catch (error) {
-    if (error.name !== "AbortError") say("The matcher could not listen", error.message);
+    const { name, message: reason } = /** @type {Error} */ (error);
+    if (name !== "AbortError") panel.replaceChildren(...message("The matcher could not search", reason));
   }
 }

@@ -50,7 +50,8 @@ export function replaceParts(fresh, ids) {
 
 export function showPlaying(button, isPlaying) {
   button.toggleAttribute("data-playing", isPlaying);
-  button.setAttribute("aria-label", isPlaying ? "Pause" : "Play");
+  const what = button.dataset.plays ? ` the ${button.dataset.plays}` : "";
+  button.setAttribute("aria-label", (isPlaying ? "Pause" : "Play") + what);
 }
 
 export function showProblem(alert, error, more = "") {

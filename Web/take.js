@@ -59,8 +59,13 @@ export function takeEditor(panel, onTrim) {
     trim: () => (isWhole() ? null : [start.valueAsNumber, end.valueAsNumber]),
     /** An untrimmed file goes as it is, byte for byte. */
     recording: () => (isWhole() ? file : toWAV(part())),
-    /** As much as the matcher uses. */
-    opening: () => (samples ? toWAV(part().subarray(0, 35 * RATE)) : file),
+    /** As much as the matcher uses and the server takes, in the smaller of its two forms. */
+    clip(mostSeconds, mostBytes) {
+      if (!samples) return file;
+      const used = part().subarray(0, mostSeconds * RATE);
+      if (used.length === samples.length && file.size <= 2 * used.length) return file;
+      return toWAV(used.subarray(0, (mostBytes - 44) / 2));
+    },
   };
   return editor;
 }

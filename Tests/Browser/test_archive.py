@@ -78,6 +78,8 @@ def test_a_dropped_folder_is_browsed_hummed_at_and_edited_twenty_at_once(site, p
     page.locator("[name=id]").last.click(modifiers=["Shift"])
     page.get_by_role("button", name="Publish").click()
     page.get_by_role("button", name="Publish 3 whistles").click()
+    # A tick that comes before the script is undone by it.
+    page.wait_for_load_state()
     page.get_by_label("Select all").check()
     assert len(site.run("list", "--visibility", "public")) == 3
     page.get_by_role("button", name="Delete").click()

@@ -57,7 +57,6 @@ extension PageContext {
     /// What guessers most often ask. Each is kept as one of the whistle's fields.
     static let promptedFields: [(name: String, label: String, attributes: HTML)] = [
         ("decade", "Decade", "list=\"decades\" placeholder=\"1980s\""), ("language", "Language", ""),
-        ("words", "Any words you remember", ""),
     ]
 
     /// An iPhone greys out any kind of audio file that is not named by its extension.

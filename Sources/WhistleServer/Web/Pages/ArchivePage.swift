@@ -25,7 +25,7 @@ enum ArchivePage {
             body: try """
             <h1>My whistles</h1>\(AccountPage.tabs(context, current: "/mine"))\(AccountPage.recoveries(context, withinDays: 30))
             <div class="aids"><details class="panel js-only find" data-find><summary>Find one by whistling it</summary>
-            \(AskPage.recorder(label: "Whistle"))<div data-candidates aria-live="polite"></div></details>
+            \(AskPage.recorder(label: "Whistle"))\(context.candidatesPanel())</details>
             \(FolderImport.panel(context))<p class="panel"><a href="/takes">See the takes of each idea</a></p></div>
             \(filterForm(context, fieldNames: summary.fieldNames))
             <div id="archive">\(folders(summary, context))

@@ -1,7 +1,7 @@
 import WhistleHTTP
 import WhistleKit
 
-/// The front page: record or choose a file, hear what the matcher thinks, and post.
+/// The front page: record, choose a file or type some words, hear what the matcher thinks, and post.
 enum AskPage {
     static let endpoints: [Endpoint] = [
         .page("/", render),
@@ -50,21 +50,24 @@ enum AskPage {
                 """
         let cards: HTML = try context.cards(waiting)
         let own: HTML = try context.isSignedIn ? ownQuestions(context) : ""
+        let summary: String = "Hum a tune, play a snippet or type some of its words, and find out what it is."
         return WebPage(
             title: "Name that tune", tab: .ask, script: "ask.js",
-            head:
-                "<meta name=\"description\" content=\"Whistle or hum the tune that is stuck in your head, and find out what it is.\">",
+            head: "<meta name=\"description\" content=\"\(summary)\">",
             body: """
-                <section class="ask" data-ask data-state="idle" data-longest="\(context.limits.maximumSeconds)" data-largest="\(context.limits.maximumBytes)" data-silence="\(context.limits.silenceDecibels)">
+                <section class="ask" data-ask data-state="idle" \(attributes(of: context.limits))>
                 \(with: context.problem, { "<p class=\"alert\" role=\"alert\">\($0.forTheWeb) Choose the file again too.</p>" })
-                <div class="welcome"><h1>Got a tune stuck in your head?</h1>
-                <p class="lead">Whistle or hum ten seconds of it. The matcher tries its <a href="/tunes">\(try TunePages.songsKnown(context))</a> at once, and people do the rest.</p></div>
+                \(try welcome(context))
                 \(recorder(label: "Record"))
                 <form method="post" action="/ask" enctype="multipart/form-data">
-                <label class="picker"><span class="js-only">Or <u>choose a file</u><span class="roomy">, or drop one here</span></span>
+                <label class="picker"><span class="js-only">Or <u>choose a file</u> (audio or video)\
+                <span class="roomy">, or drop one here</span></span>
                 <span class="no-js">A recording of it</span>
                 <input type="file" name="file" accept="\(PageContext.recordingTypes)" required></label>
                 \(review)
+                \(wordsField(context))
+                \(context.candidatesPanel(style: "panel"))
+                <p class="note" data-named-by-words role="status"></p>
                 <div class="details panel"><h2>Ask people</h2><p class="hint" data-keeping hidden>You have your answer. Posting it is optional, and teaches the matcher.</p>
                 <input type="hidden" name="song"><input type="hidden" name="artist">\(details)</div>
                 <p class="alert" role="alert"></p>
@@ -76,6 +79,31 @@ enum AskPage {
                     <section class="waiting"><div class="heading"><h2>Can you name these?</h2><a href="/guess">Start guessing</a></div>\(cards)</section>
                     """)
                 """)
+    }
+
+    /// What the script needs to know before it sends a take.
+    private static func attributes(of limits: Limits) -> HTML {
+        """
+        data-longest="\(limits.maximumSeconds)" data-largest="\(limits.maximumBytes)" \
+        data-searched="\(min(limits.maximumSeconds, Peaks.mostClipSeconds))" data-silence="\(limits.silenceDecibels)"
+        """
+    }
+
+    private static func welcome(_ context: PageContext) throws -> HTML {
+        """
+        <div class="welcome"><h1>Got a tune stuck in your head?</h1>
+        <p class="lead">Hum it, record the real thing, or type its words.
+        The matcher tries its <a href="/tunes">\(try TunePages.songsKnown(context))</a>, and people do the rest.</p>
+        </div>
+        """
+    }
+
+    /// It is searched for with or without a take, and posted with one.
+    private static func wordsField(_ context: PageContext) -> HTML {
+        let attributes: HTML = """
+            type="search" autocomplete="off" maxlength="\(WordQuery.mostCharacters)" placeholder="Half a line will do"
+            """
+        return "<div class=\"words\">\(context.field("Any words you remember", name: "words", attributes))</div>"
     }
 
     /// The reader's unsolved whistles, those with new guesses first.
@@ -124,7 +152,6 @@ enum AskPage {
         <div class="transport"><button type="button" class="play" data-listen aria-label="Play"></button>
         <span class="clock" data-length></span><button type="button" class="small" data-retake>Retake</button></div>
         </div>
-        <div class="panel" data-candidates aria-live="polite"></div>
         </div>
         """
 }
@@ -133,7 +160,8 @@ extension PageContext {
     var typedDetails: WhistleChanges {
         var changes = WhistleChanges(
             title: typed["title"], comment: typed["comment"], genre: typed["genre"])
-        changes.fields = PageContext.promptedFields.reduce(into: [:]) { $0[$1.name] = typed[$1.name] }
+        let fieldNames: [String] = PageContext.promptedFields.map(\.name) + ["words"]
+        changes.fields = fieldNames.reduce(into: [:]) { $0[$1] = typed[$1] }
         guard let audience: String = typed["visibility"] else { return changes }
         (changes.visibility, changes.channel) =
             audience.count > 1 && audience.hasPrefix("#") ? (nil, audience) : (Visibility(rawValue: audience), "")

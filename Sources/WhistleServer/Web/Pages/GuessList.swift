@@ -14,12 +14,13 @@ enum GuessList {
         let ordered: [Suggestion] = [Suggestion.State.accepted, .proposed, .rejected].flatMap { state in
             all.filter { $0.state == state }
         }
+        let rows: [HTML] = try ordered.map { try row($0, on: whistle, context) }
         let none: HTML =
             whistle.origin == nil
             ? "No guesses yet. Yours could be the first." : "No guesses yet. They appear here as they come."
         return """
             <section id="guesses"><h2>\(all.isEmpty ? "Guesses" : counted(whistle.suggestionCount, "guess", "guesses"))</h2>
-            \(all.isEmpty ? "<p class=\"hint\">\(none)</p>" : "<ol class=\"guesses\">\(ordered.map { row($0, on: whistle, context) })</ol>" as HTML)
+            \(all.isEmpty ? "<p class=\"hint\">\(none)</p>" : "<ol class=\"guesses\">\(rows)</ol>" as HTML)
             \(with: page.next, { Fragment.pageLink("More guesses", to: "\(whistle.path)?guesses=\($0)#guesses") })\
             \(if: request.after != nil, Fragment.pageLink("Top guesses", to: "\(whistle.path)#guesses"))
             \(if: whistle.origin != nil && all.count > 1, merging(ordered, on: whistle))<p class="alert" role="alert"></p></section>
@@ -53,6 +54,7 @@ enum GuessList {
         let solver: HTML =
             answer.automatic ? " by the matcher" : "\(with: answer.author, { " by \(Fragment.person($0))" })"
         let most: HTML = "maxlength=\"\(context.limits.titleLength)\" autocomplete=\"off\""
+        let player: HTML = try context.player(answer, describedBy: "solver")
         let correction: HTML = """
             <details\(if: context.typed["answer"] != nil, " open")><summary>Correct the title or artist</summary>
             <form method="post" action="\(whistle.path)/correct" data-in-place>
@@ -60,20 +62,10 @@ enum GuessList {
             \(context.typed["answer"] == nil ? "<p class=\"alert\" role=\"alert\"></p>" : context.alert)<button>Save the correction</button></form></details>
             """
         return """
-            <div id="answer"><div class="answer" data-song="\(answer.title)"><div class="row">\(player(answer, named: "solver"))<div>
+            <div id="answer"><div class="answer" data-song="\(answer.title)"><div class="row">\(player)<div>
             <p id="solver">\(Icon.tick.html)<span>Solved\(solver)</span></p>
             <p class="look">\(with: answer.firstLink, Fragment.outsideLink)\(context.searchLinks(answer))</p></div></div>
             \(if: whistle.origin != nil, correction)</div></div>
-            """
-    }
-
-    /// `label` is the ID of what describes it.
-    private static func player(_ guess: Suggestion, named label: String) -> HTML {
-        guard guess.source != nil else { return "" }
-        let address: String = "\(Route.prefix)/suggestions/\(guess.id)/audio"
-        return """
-            <button type="button" class="play js-only" data-clip="\(address)" aria-label="Play" aria-describedby="\(label)"></button>\
-            <a class="button no-js" href="\(address)">Play</a>
             """
     }
 
@@ -101,7 +93,7 @@ enum GuessList {
             """
     }
 
-    private static func row(_ guess: Suggestion, on whistle: Whistle, _ context: PageContext) -> HTML {
+    private static func row(_ guess: Suggestion, on whistle: Whistle, _ context: PageContext) throws -> HTML {
         func button(_ verb: String, _ label: HTML, id: String, style: String = "small") -> HTML {
             Fragment.button(
                 "\(label)<span class=\"unseen\">: \(guess.title)</span>", to: "\(whistle.path)/\(verb)",
@@ -127,6 +119,7 @@ enum GuessList {
             ? [button("reopen", "Not it after all", id: "reopen")]
             : [button("accept", "That’s it!", id: "judge", style: guess.state == .rejected ? "small" : "small good")]
                 + (guess.state == .rejected ? [] : [button("reject", "Not it", id: "reject")])
+        let player: HTML = try context.player(guess, describedBy: "song-\(guess.id)")
         let states: [Suggestion.State: HTML] = [
             .accepted: " <span class=\"label good\">The answer</span>",
             .rejected: " <span class=\"label\">Ruled out</span>",
@@ -135,7 +128,7 @@ enum GuessList {
             <li class="\(guess.state)" id="guess-\(guess.id)" data-guess="\(guess.id)">\(votes)<div><p class="song" id="song-\(guess.id)">\(Fragment.song(guess.title, guess.artist))</p>\(Fragment.otherTitles(guess.otherTitles))
             <p class="meta">\(origin(of: guess)) · \(Fragment.time(guess.createdAt))\(if: guess.corrected == true, " · corrected by the asker")\(if: guess.unverified, " · as its owner imported it")\(states[guess.state] ?? "")\(if: !guess.yours && !guess.automatic, " · \(Fragment.report(guess.id.rawValue, about: "<span class=\"unseen\"> \(guess.title)</span>", next: whistle.path))")</p>\(remarks(on: guess))
             <p class="look">\(context.searchLinks(guess))</p>
-            \(if: whistle.origin != nil, "<div class=\"row\">\(verdicts)</div>")</div>\(player(guess, named: "song-\(guess.id)"))</li>
+            \(if: whistle.origin != nil, "<div class=\"row\">\(verdicts)</div>")</div>\(player)</li>
             """
     }
 
@@ -152,16 +145,5 @@ enum GuessList {
         }
         return
             "\(lines)\(if: all.count > shown.count, "<p class=\"hint\">And \(counted(all.count - shown.count, "more note")).</p>")"
-    }
-}
-
-extension PageContext {
-    fileprivate func searchLinks(_ guess: Suggestion) -> [HTML] {
-        hosting.searchLinks.map {
-            """
-            <a href="\($0.address(for: guess.title, by: guess.artist))" rel="nofollow noreferrer" target="_blank">\
-            <span class="unseen">Search for \(guess.title) on </span>\($0.name)</a>
-            """
-        }
     }
 }

@@ -100,8 +100,10 @@ enum TunePages {
         let remove: HTML = Fragment.button(
             "Remove<span class=\"unseen\"> \(tune.title)</span>", to: "/tunes/remove", id: "remove-\(tune.id)",
             style: "small", fields: ["tune": tune.id.rawValue])
+        let play: HTML = Fragment.playButton(
+            "\(Route.prefix)/tunes/\(tune.id)/audio", preview: tune.preview, describedBy: "tune-\(tune.id)")
         return """
-            <li><button type="button" class="play js-only" data-clip="\(Route.prefix)/tunes/\(tune.id)/audio" aria-label="Play" aria-describedby="tune-\(tune.id)"></button>
+            <li>\(play)
             <div><p class="song" id="tune-\(tune.id)">\(Fragment.song(tune.title, tune.credit))</p>
             \(Fragment.otherTitles(tune.otherTitles))
             <p class="meta">\(words: facts.joined(separator: " · "))</p></div>\(if: isRemovable, remove)</li>
