@@ -122,7 +122,7 @@ struct ExcerptSearchTests {
     @Test func anImportFindsNoPeaksAndItsSolvedMemosTeachLater() async throws {
         let memo = try world.snippet(of: 1, from: 3, seconds: 10)
         var request = Import([memo.parent])
-        request.notes = try world.scratch.write("notes.csv", text: "file,answer\n\(memo.name),Known Song\n")
+        request.notes = NotesSheet(try world.scratch.write("notes.csv", text: "file,answer\n\(memo.name),Known Song\n"))
         _ = try await world.ada.imported(request)
         // A server finds them by itself, in the background.
         #expect(try world.hosted != nil || world.count("asset_peaks") == 0)

@@ -38,7 +38,7 @@ struct Shelf: IndexSource {
         for excerpt in [false, true].flatMap({ Excerpt.all(in: heard, isAltered: $0) }) {
             let votes = try excerpt.votes(in: index ?? self.index)
             let fits = votes.ranking.best(100).compactMap { key in
-                excerpt.fit(in: records[key], at: votes.places(in: key)).map { (key, $0) }
+                excerpt.fit(in: records[key], key: key, chosenBy: votes).map { (key, $0) }
             }
             if let (key, fit) = fits.max(by: { $0.1.score < $1.1.score }), fit.logOdds > 2.6 {
                 return (key, fit.offsetSeconds)

@@ -42,7 +42,7 @@ struct PreviewTests {
 
     @Test func onlyAdministratorsAndTheMembersOfAClosedSiteHearTheRecord() async throws {
         let target = "tunes/\(tune.id)/audio?from=6"
-        try await hosted.library.perform(SetRole(.moderator, of: "cy"))
+        try await hosted.library.perform(SetRole(of: "cy", to: .moderator))
         #expect(try await place(of: target, as: "ada") == 6)
         for name in ["bo", "cy", ""] {
             #expect(try await place(of: target, as: name) == nil)

@@ -97,15 +97,16 @@ struct Finding {
         evidence.dropFirst().reduce(evidence[0].logOdds) { $0 + max(0, $1.logOdds - Finding.priorLogOdds) }
     }
 
-    /// The other is no stronger than this.
+    /// The other was found in one way, and is no stronger than this.
     private mutating func absorb(_ other: Finding) {
-        let known: Set<String> = Set(places.map(\.source.id))
-        places += other.places.filter { !known.contains($0.source.id) }
+        let isEvidence: Bool = other.logOdds > Finding.priorLogOdds
+        // Where the clip was heard is more use than where its words are.
+        let leads: Bool = isEvidence && evidence.map(\.way) == [.words] && other.evidence[0].way != .words
+        var seen: Set<String> = []
+        places = (leads ? other.places + places : places + other.places).filter { seen.insert($0.source.id).inserted }
         names.formUnion(other.names)
         line = line ?? other.line
-        evidence += other.evidence.filter { new in
-            new.logOdds > Finding.priorLogOdds && !evidence.contains { $0.way == new.way }
-        }
+        if isEvidence, !evidence.contains(where: { $0.way == other.evidence[0].way }) { evidence += other.evidence }
     }
 
     /// Each way has already weighed its own songs against each other. An unsolved whistle may be of any song.

@@ -59,7 +59,7 @@ extension SongSearch {
         return try pool.scopes.flatMap { scope, load -> [Hit] in
             let keys: [Int] = try pool.candidates.best(max(most, Self.soundsChecked), of: votes.ranking, in: scope)
             let fits: [Excerpt.Fit?] = Array(zip(keys, try pool.candidates.source.contents(keys))).parallelMap {
-                excerpt.fit(in: Peaks(bytes: $1), at: votes.places(in: $0))
+                excerpt.fit(in: Peaks(bytes: $1), key: $0, chosenBy: votes)
             }
             return try zip(keys, fits).compactMap { key, fit in try fit.map { (try load(key), $0) } }
         }

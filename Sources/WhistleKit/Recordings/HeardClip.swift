@@ -6,7 +6,7 @@ package struct HeardClip: Codable, Sendable {
     /// Far more than a search uses, and few enough to send to a server.
     private static let mostNotes: Int = 2000
 
-    /// Decoding stops once a search would use no more.
+    /// Decoding stops once a search would use no more, or at the limit on length.
     init(
         _ file: File, part: Range<Double>? = nil, tracksPitch: Bool = true, mostSeconds: Double = Peaks.mostClipSeconds,
         limits: Limits? = nil, _ cancellation: Cancellation
@@ -15,9 +15,8 @@ package struct HeardClip: Codable, Sendable {
         var listener = ClipListener(tracksPitch: tracksPitch, mostSeconds: mostSeconds)
         let decoder: AudioDecoder = try AudioDecoder(file, part: part) { layout, seconds in
             try cancellation.check()
-            if !listener.needsPitch, !listener.needsPeaks || seconds > limits?.maximumSeconds ?? .infinity {
-                throw HeardEnough()
-            }
+            let isSatisfied: Bool = !listener.needsPitch && !listener.needsPeaks
+            if isSatisfied || seconds > limits?.maximumSeconds ?? .infinity { throw HeardEnough() }
             try limits?.check(layout, secondsSoFar: seconds, of: file.name)
         }
         func newListener() -> ClipListener {

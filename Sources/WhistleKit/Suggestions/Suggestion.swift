@@ -30,6 +30,8 @@ public struct Suggestion: Codable, Hashable, Identifiable, Sendable {
         /// Nil for a whistle.
         public let book: String?
         public let offsetSeconds: Double
+        /// What the caller would hear of a tune; nil for a whistle.
+        public let preview: Tune.Preview?
     }
 
     public let id: RecordID<Suggestion>

@@ -21,8 +21,7 @@ extension GetSuggestionSource: ReadOperation {
         }
         // Nothing has matched, so it starts where the melody does.
         let start: Float = try context.tunes.tune(best.id).melody.notes.first?.start ?? 0
-        return Suggestion.Source(
-            kind: .tune, id: best.id.rawValue, book: best.book, offsetSeconds: Double(start).rounded(.down))
+        return Suggestion.Source(best, at: Double(start).rounded(.down))
     }
 
     /// Any version of the song, unless both name an artist and those differ.
@@ -41,5 +40,11 @@ extension GetSuggestionSource: ReadOperation {
             Song(SongName.keyOfAnyVersion(tune.title) == version ? guess.title : tune.title, by: tune.artist).mayBe(
                 song)
         }
+    }
+}
+
+extension Suggestion.Source {
+    init(_ tune: Tune, at seconds: Double) {
+        self.init(kind: .tune, id: tune.id.rawValue, book: tune.book, offsetSeconds: seconds, preview: tune.preview)
     }
 }

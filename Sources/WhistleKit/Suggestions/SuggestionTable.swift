@@ -95,14 +95,13 @@ struct SuggestionTable {
     private func source(of row: Row) throws -> Suggestion.Source? {
         let offset: Double = Double(try row["offset_ms"] as Int) / 1000
         if let tune: Int = try row["from_tune"] {
-            return try transaction.rows(
-                "SELECT t.id, b.name FROM tune t JOIN book b ON b.seq = t.book WHERE t.seq = \(tune)"
-            ).first.map { try Suggestion.Source(kind: .tune, id: $0["id"], book: $0["name"], offsetSeconds: offset) }
+            return try transaction.rows("SELECT \(TuneTable.columns) FROM \(TuneTable.tables) WHERE t.seq = \(tune)")
+                .first.map { try Suggestion.Source(context.tunes.tune($0), at: offset) }
         }
         guard let answer: Int = try row["from_answer"] else { return nil }
         let id: String? = try transaction.value(
             "SELECT w.id FROM \(Self.tables) WHERE s.seq = \(answer) AND \(context.access.mayList)")
-        return id.map { Suggestion.Source(kind: .whistle, id: $0, book: nil, offsetSeconds: offset) }
+        return id.map { Suggestion.Source(kind: .whistle, id: $0, book: nil, offsetSeconds: offset, preview: nil) }
     }
 
     func all(where condition: SQL) throws -> [StoredSuggestion] {

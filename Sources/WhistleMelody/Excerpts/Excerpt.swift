@@ -1,4 +1,4 @@
-import CMelodyScan
+import Glibc
 
 /// Some seconds of a clip, to be looked for in records by their peaks.
 package struct Excerpt: Sendable {
@@ -17,10 +17,12 @@ package struct Excerpt: Sendable {
     private static let peaksLookedUpPerSecond: Int = 60
     /// Fewer, since they are looked up again for each alteration.
     private static let peaksLookedUpPerSecondIfAltered: Int = 12
-    /// The score that is as likely to be chance as not.
-    private static let evenScore: Float = 6.5
-    /// It is higher for an altered clip, which has hundreds more ways to be lucky.
-    private static let evenScoreIfAltered: Float = 7.5
+    /// The score that is as likely to be chance as not, among a million pairs of peaks, which is some 200 records.
+    private static let evenScore: Float = 5.9
+    /// The best score by chance rises by this much for e times as many pairs.
+    private static let chancePerLog: Float = 0.27
+    /// An altered clip has some hundreds of times as many ways to be lucky.
+    private static let chanceOfAltering: Float = 1.2
     private static let logOddsPerDeviation: Float = 2.6
     /// A match that is less likely is not worth a mention.
     private static let leastLogOdds: Float = -1.5
@@ -60,10 +62,10 @@ package struct Excerpt: Sendable {
         return try index.votes(from: alterations.map { PeakFormat.allPairs(of: $0.undone(on: chosen)) })
     }
 
-    /// The best of the places that the votes chose. Nil when none is much better than chance.
-    package func fit(in record: Peaks, at places: [LandmarkVotes.Place]) -> Fit? {
+    /// The best of the places that the votes chose in a record. Nil when none is much better than chance.
+    package func fit(in record: Peaks, key: Int, chosenBy votes: LandmarkVotes) -> Fit? {
         var best: Overlay?
-        for place in places {
+        for place in votes.places(in: key) {
             let reach: Int = frames.count
             let near: [Peak] = record.within(place.offset - reach..<place.offset + reach)
             let rough: Alteration = alterations[place.list]
@@ -73,7 +75,10 @@ package struct Excerpt: Sendable {
             }
         }
         guard let best else { return nil }
-        let logOdds: Float = (best.score - (isAltered ? Excerpt.evenScoreIfAltered : Excerpt.evenScore)) * Excerpt.logOddsPerDeviation
+        let millions: Float = max(0.5, Float(votes.entriesSearched) / 1e6)
+        let even: Float =
+            Excerpt.evenScore + Excerpt.chancePerLog * log(millions) + (isAltered ? Excerpt.chanceOfAltering : 0)
+        let logOdds: Float = (best.score - even) * Excerpt.logOddsPerDeviation
         guard logOdds >= Excerpt.leastLogOdds else { return nil }
         return Fit(
             offsetSeconds: Double(max(0, best.start(ofClipFrom: frames.lowerBound))) / Double(Peak.rate),

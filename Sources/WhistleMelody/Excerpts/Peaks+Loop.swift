@@ -8,7 +8,7 @@ extension Peaks {
     /// Whether nearly every strong peak comes again after the same short time, as a metronome's do.
     var isOneLoop: Bool { shareThatRecurs >= Peaks.leastShareThatRecurs }
 
-    var shareThatRecurs: Float {
+    private var shareThatRecurs: Float {
         let peaks: [Peak] = all
         guard let period: Int32 = commonestPeriod, let end: Int32 = peaks.last?.frame else { return 0 }
         let strong: [Peak] = peaks.strongest(perSecond: 8).filter { $0.frame + period < end }

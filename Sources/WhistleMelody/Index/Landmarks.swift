@@ -27,7 +27,7 @@ extension LandmarkFormat {
 
 /// The places in an index's rows where many of a query's landmarks line up.
 package struct LandmarkVotes: Sendable {
-    package struct Place: Sendable {
+    struct Place: Sendable {
         /// Which of the query's lists of landmarks found it.
         let list: Int
         /// The position in the row that the query's zero falls on.
@@ -38,6 +38,7 @@ package struct LandmarkVotes: Sendable {
     /// A chorus comes several times, and the most votes do not always go to the right one.
     private static let placesPerRow: Int = 4
 
+    let entriesSearched: Int
     private var placesByKey: [Int: [Place]] = [:]
 
     package var ranking: Ranking {
@@ -45,9 +46,10 @@ package struct LandmarkVotes: Sendable {
     }
 
     /// Best first.
-    package func places(in key: Int) -> [Place] { placesByKey[key] ?? [] }
+    func places(in key: Int) -> [Place] { placesByKey[key] ?? [] }
 
-    fileprivate init(_ found: [(key: Int, place: Place)]) {
+    fileprivate init(_ found: [(key: Int, place: Place)], among entryCount: Int) {
+        entriesSearched = entryCount
         for (key, place) in found.sorted(by: { $0.place.votes > $1.place.votes }) {
             let earlier: [Place] = places(in: key)
             let isRepeat: Bool = earlier.contains { $0.list == place.list && abs($0.offset - place.offset) <= 4 }
@@ -62,7 +64,7 @@ extension Index where Format: LandmarkFormat {
         let found: [Result<[(key: Int, place: LandmarkVotes.Place)], any Error>] = segments.parallelMap { segment in
             Result { try segment.places(for: lists) }
         }
-        return LandmarkVotes(try found.flatMap { try $0.get() })
+        return LandmarkVotes(try found.flatMap { try $0.get() }, among: segments.reduce(0) { $0 + $1.entries.count })
     }
 }
 

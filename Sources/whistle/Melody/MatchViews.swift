@@ -45,7 +45,7 @@ extension Match {
     fileprivate var name: String { songText(title ?? source ?? "an unsolved whistle", artist, alsoCalled: otherTitles) }
 
     fileprivate var cells: [Text] {
-        let isTimeUnknown: Bool = foundBy?.first == .words && line?.start == nil
+        let isTimeUnknown: Bool = foundBy == [.words] && line?.start == nil
         return [
             "\(id, .cyan)", "\(name, confident ? .bold : .plain)", "\(min(99, Int(certainty * 100)))%",
             "\((foundBy ?? [.melody]).map(\.rawValue).joined(separator: ", "))",

@@ -145,10 +145,10 @@ extension Session {
         var file: LocalPath?
         if let source: Suggestion.Source = try await unlessMissing({
             try await library.perform(GetSuggestionSource(id))
-        }) {
+        }), source.preview != .nothing {
             file = try await play(source.kind, source.id, from: input.start() ?? source.offsetSeconds, in: library)
         } else if !console.printsJSON {
-            console.note("The library does not know that song, so there is nothing to play here.")
+            console.note("The library has nothing of that song to play.")
         }
         try console.show(JSONWithExtraKeys(suggestion, ["searches": searches, "path": file?.description]), [])
     }

@@ -53,7 +53,9 @@ extension FuzzTarget {
     static let peaks = FuzzTarget(
         name: "peaks",
         seeds: {
-            [(0..<400).flatMap { [UInt8($0 * 37 % 256), UInt8(0x24 + $0 * 13 % 28)] }, [0xFF, 0x03, 0xFF, 0xFF]]
+            let pitches: [UInt8] = (0..<400).map { (index: Int) in UInt8(truncatingIfNeeded: index * 37) }
+            let dense: [UInt8] = pitches.flatMap { (pitch: UInt8) in [pitch, 0x24 + pitch % 28] }
+            return [dense, [0xFF, 0x03, 0xFF, 0xFF]]
         }
     ) { input in
         guard let peaks = try unlessRefused({ try Peaks(validating: input) }) else { return }

@@ -39,16 +39,10 @@ extension PageContext {
 
     /// Empty unless the library has something of the song that this reader may hear.
     func player(_ guess: Suggestion, describedBy label: String) throws -> HTML {
-        guard let source: Suggestion.Source = try guess.source ?? askIfThere(GetSuggestionSource(guess.id)) else {
-            return ""
-        }
-        var preview: Tune.Preview?
-        if source.kind == .tune {
-            preview = try Tune.ID(rawValue: source.id).flatMap { try askIfThere(GetTune($0)) }?.tune.preview
-            if preview == nil || preview == .nothing { return "" }
-        }
+        let source: Suggestion.Source? = try guess.source ?? askIfThere(GetSuggestionSource(guess.id))
+        guard let source, source.preview != .nothing else { return "" }
         let address: String = "\(Route.prefix)/suggestions/\(guess.id)/audio"
-        let button: HTML = Fragment.playButton(address, preview: preview, describedBy: label)
+        let button: HTML = Fragment.playButton(address, preview: source.preview, describedBy: label)
         return "\(button)<a class=\"button no-js\" href=\"\(address)\">Play</a>"
     }
 }
