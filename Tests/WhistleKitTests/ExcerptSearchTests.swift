@@ -5,10 +5,10 @@ import Testing
 @testable import WhistleMelody
 
 extension World {
-    /// Writes synthetic records, "music/Song N.wav", and adds that folder to the book "records".
+    /// Writes synthetic records, "music/Piece N.wav", and adds that folder to the book "records".
     @discardableResult
     func learn(_ songs: some Sequence<Int>) async throws -> (tunes: [Tune], read: Int) {
-        for song in songs { try scratch.write("music/Song \(song).wav", Clip.inventedRecord(song, seconds: 20).wav) }
+        for song in songs { try scratch.write("music/Piece \(song).wav", Clip.inventedRecord(song, seconds: 20).wav) }
         var steps: [TuneProgress] = []
         try await ada.addTunes(in: [scratch["music"]], to: "records") { steps.append($0) }
         #expect(steps.flatMap(\.problems).isEmpty)
@@ -43,7 +43,7 @@ struct ExcerptSearchTests {
         #expect(best.id == tunes[1].id.rawValue && best.confident && best.foundBy?.first == .excerpt)
         #expect(abs(best.offsetSeconds - 6) < 0.2)
         let suggested = try await world.bo.upload(Upload(world.snippet(of: 1, from: 11))).suggestions
-        #expect(suggested.map(\.title) == ["Song 1"] && abs((suggested[0].source?.offsetSeconds ?? 0) - 11) < 0.2)
+        #expect(suggested.map(\.title) == ["Piece 1"] && abs((suggested[0].source?.offsetSeconds ?? 0) - 11) < 0.2)
         #expect(try await world.bo.excerptMatches(world.snippet(of: 3)).isEmpty)
     }
 
@@ -69,7 +69,7 @@ struct ExcerptSearchTests {
         let posted = try await world.bo.upload(Upload(world.snippet(of: 1, from: 4, seconds: 8)))
         try await world.bo.perform(AcceptSuggestion(posted.suggestions[0].id))
         let matches = try await world.cy.excerptMatches(world.snippet(of: 1))
-        #expect(matches.map(\.title) == ["Song 1"] && matches[0].others?.count == 1 && matches[0].confident)
+        #expect(matches.map(\.title) == ["Piece 1"] && matches[0].others?.count == 1 && matches[0].confident)
     }
 
     @Test func aRecordLearntWithoutPeaksGainsThemWhenItIsNextRead() async throws {
@@ -86,14 +86,14 @@ struct ExcerptSearchTests {
         for title in ["First", "Second"] {
             try world.scratch.write(
                 "music/song.txt",
-                text: "#TITLE:\(title)\n#MP3:Song 1.wav\n#BPM:60\n: 0 1 0 la\n: 2 1 2 la\n: 4 1 4 la\n")
+                text: "#TITLE:\(title)\n#MP3:Piece 1.wav\n#BPM:60\n: 0 1 0 la\n: 2 1 2 la\n: 4 1 4 la\n")
             #expect(try await world.learn([1]).tunes.map(\.preview) == [.record])
             #expect(try await world.bo.excerptMatches(world.snippet(of: 1)).map(\.title).contains(title))
         }
     }
 
     @Test func aTunebookFileCarriesPeaksAndNoWords() async throws {
-        try world.scratch.write("music/Song 1.lrc", text: "[00:03.00]Lanterns over the harbour\n")
+        try world.scratch.write("music/Piece 1.lrc", text: "[00:03.00]Lanterns over the harbour\n")
         try await world.learn([1])
         let file = world.scratch["book.tunebook"]
         try await world.ada.exportTunebook("records", to: file)
@@ -133,7 +133,7 @@ struct ExcerptSearchTests {
         func tune(_ song: Int) -> NewTune {
             let finder = PeakFinder()
             Clip.inventedRecord(song, seconds: 12).samples.withUnsafeBufferPointer(finder.take)
-            var tune = NewTune(title: "Song \(song)", source: "", notes: [])
+            var tune = NewTune(title: "Piece \(song)", source: "", notes: [])
             tune.peaks = finder.finish()
             return tune
         }
@@ -153,7 +153,7 @@ struct ExcerptSearchTests {
             let best = try await world.bo.perform(
                 Identify(listeningTo: RecordingFile(world.snippet(of: song)), book: "records")
             ).matches[0]
-            #expect(best.title == "Song \(song)" && best.confident)
+            #expect(best.title == "Piece \(song)" && best.confident)
         }
     }
 }

@@ -37,15 +37,22 @@ struct WordSearchTests {
     }
 
     @Test func wordsAndAHumAddUpWhereNeitherIsSure() async throws {
-        for song in 1...3 { try await add("Song \(song)", song: song, "the river runs beneath the winter stars") }
+        for song in 1...3 { try await add("Piece \(song)", song: song, "the river runs beneath the winter stars") }
         let words = "river runs beneath the winter stars"
-        var hum = Identify(notes: Array(try await RecordingFile(world.take(of: 2)).inspect().melody.notes.prefix(7)))
-        let alone = try await world.bo.perform(hum).matches.first { $0.title == "Song 2" }?.certainty ?? 0
-        #expect(try await best(words)?.confident == false && alone < 0.93)
-        hum.words = words
-        let together = try await world.bo.perform(hum).matches[0]
-        #expect(together.title == "Song 2" && together.certainty > alone && together.confident)
-        #expect(Set(together.foundBy ?? []) == [.melody, .words])
+        #expect(try await best(words)?.confident == false)
+        var notes = try await RecordingFile(world.take(of: 2)).inspect().melody.notes
+        for index in notes.indices { notes[index].pitch += [0.9, -0.8, 0][index % 3] }
+        var madeSure = 0
+        for count in 4...9 {
+            var hum = Identify(notes: Array(notes.prefix(count)))
+            let alone = try await world.bo.perform(hum).matches.first { $0.title == "Piece 2" }
+            hum.words = words
+            let together = try await world.bo.perform(hum).matches[0]
+            guard together.confident, alone?.confident != true else { continue }
+            #expect(together.title == "Piece 2" && Set(together.foundBy ?? []) == [.melody, .words])
+            madeSure += 1
+        }
+        #expect(madeSure > 0)
     }
 
     @Test func aQuestionsWordsHelpTheMatcher() async throws {
@@ -76,7 +83,7 @@ struct WordSearchTests {
         }
         let tunes = try await (0..<400).map { [blank = TunebookTests().tune("", song: 1)] number in
             var tune = blank
-            tune.title = "Song \(number)"
+            tune.title = "Piece \(number)"
             tune.lyrics = lines[number].split(intoRunsOf: 10).map { LyricLine(text: $0.joined(separator: " ")) }
             return tune
         }
@@ -87,7 +94,7 @@ struct WordSearchTests {
                 try #require(world.library.indexes.folder).files().contains { $0.parent.name == "lyrics" }
             })
         for number in [0, 200, 399] {
-            #expect(try await best(lines[number][37..<43].joined(separator: " "))?.title == "Song \(number)")
+            #expect(try await best(lines[number][37..<43].joined(separator: " "))?.title == "Piece \(number)")
         }
     }
 

@@ -37,8 +37,10 @@ struct Shelf: IndexSource {
         let heard = peaks(of: clip)
         for excerpt in [false, true].flatMap({ Excerpt.all(in: heard, isAltered: $0) }) {
             let votes = try excerpt.votes(in: index ?? self.index)
-            let fits = votes.ranking.best(100).compactMap { key in
-                excerpt.fit(in: records[key], key: key, chosenBy: votes).map { (key, $0) }
+            let keys = votes.ranking.best(100)
+            let fits = zip(keys, excerpt.fits(in: keys.map { ($0, records[$0]) }, chosenBy: votes)).compactMap {
+                key, fit in
+                fit.map { (key, $0) }
             }
             if let (key, fit) = fits.max(by: { $0.1.score < $1.1.score }), fit.logOdds > 2.6 {
                 return (key, fit.offsetSeconds)
@@ -117,10 +119,11 @@ struct ExcerptTests {
 
     @Test func whatIsNoSongIsNeverSureThoughItHasBeenLearnt() throws {
         let silence = Clip(channels: [[Float](repeating: 0, count: 100_000)], rate: 10_000)
-        for clip in [silence, .noise(seconds: 30), Self.metronome, Self.drone, Self.loop] {
-            #expect(try Self.shelf.get().sureMatch(for: clip.part(from: 0.7, seconds: 10)) == nil)
+        for (number, clip) in [silence, .noise(seconds: 30), Self.metronome, Self.drone, Self.loop].enumerated() {
+            let match = try Self.shelf.get().sureMatch(for: clip.part(from: 0.7, seconds: 10))
+            #expect(match?.key == nil, "clip \(number)")
         }
-        #expect(try Self.shelf.get().records.prefix(60).allSatisfy { !$0.isOneLoop })
+        #expect(try Self.shelf.get().records.prefix(60).allSatisfy { !$0.isMonotonous })
     }
 
     @Test func aRecordTakesUnderFourKilobytesAMinuteHoweverItsSoundArrives() {

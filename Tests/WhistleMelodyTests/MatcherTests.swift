@@ -26,7 +26,10 @@ struct MatcherTests {
     func rank(_ sung: Melody, among songs: Songs) throws -> [Matcher.Match<Int>] {
         let pool = Matcher.Pool(
             of: songs, leastShortlist: 20, candidates: { _ in songs.rows.keys.sorted() },
-            load: { Matcher.Reference(songs.rows[$0]?.stamp ?? 0, melody: Melody(bytes: songs.contents([$0])[0]), names: ["\($0)"]) })
+            load: {
+                Matcher.Reference(
+                    songs.rows[$0]?.stamp ?? 0, melody: Melody(bytes: songs.contents([$0])[0]), names: ["\($0)"])
+            })
         return try Matcher.rank(#require(Query(sung)), in: [pool])
     }
 

@@ -64,7 +64,9 @@ struct PreviewTests {
         planted.recordFingerprint = "anything"
         let id = try await ada.perform(AddTunes([planted], to: "other"))[0].tune.id
         #expect(try await place(of: "tunes/\(id)/audio", as: "ada") == nil)
-        #expect(try await hosted.call("GET", "tunes/\(id)/audio?path=\(secret)", as: "ada").status == 400)
+        #expect(
+            try await hosted.call("GET", "tunes/\(id)/audio?path=\(secret.description.percentEncoded)", as: "ada")
+                .status == 400)
         try secret.move(to: record)
         #expect(try await place(of: "tunes/\(tune.id)/audio", as: "ada") == nil)
         try record.remove()

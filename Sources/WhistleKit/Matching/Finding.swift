@@ -109,9 +109,11 @@ struct Finding {
         if isEvidence, !evidence.contains(where: { $0.way == other.evidence[0].way }) { evidence += other.evidence }
     }
 
-    /// Each way has already weighed its own songs against each other. An unsolved whistle may be of any song.
+    /// Each way has already weighed its own songs against each other. An unsolved whistle may be of any song, and
+    /// one person's wrong answer must not hide a tune.
     private func isContradicted(by other: Finding) -> Bool {
         let isSameWay: Bool = evidence[0].way == other.evidence[0].way
-        return hasName && other.hasName && (!isSameWay || (evidence[0].way != .excerpt && other.evidence.count > 1))
+        return hasName && other.places.first?.source.tune != nil
+            && (!isSameWay || (evidence[0].way != .excerpt && other.evidence.count > 1))
     }
 }

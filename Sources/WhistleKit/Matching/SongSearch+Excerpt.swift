@@ -9,8 +9,8 @@ extension SongSearch {
 
     /// How many of a scope the index passes to the check.
     private static let soundsChecked: Int = 100
-    /// A song that agrees this much less than another has only borrowed from it, or uses the same sample.
-    private static let shareOfBestScore: Float = 0.5
+    /// A song that agrees only this share as well as the best record has borrowed from it, or uses the same sample.
+    private static let shareOfBestScore: Float = 0.6
 
     /// Goes through a clip until a part of it is named for sure, and then again for records that have been altered.
     func findings(ofExcerpt clip: Peaks, triesAltered: Bool) throws -> [Finding] {
@@ -58,15 +58,14 @@ extension SongSearch {
         let votes: LandmarkVotes = try excerpt.votes(in: pool.candidates.index)
         return try pool.scopes.flatMap { scope, load -> [Hit] in
             let keys: [Int] = try pool.candidates.best(max(most, Self.soundsChecked), of: votes.ranking, in: scope)
-            let fits: [Excerpt.Fit?] = Array(zip(keys, try pool.candidates.source.contents(keys))).parallelMap {
-                excerpt.fit(in: Peaks(bytes: $1), key: $0, chosenBy: votes)
-            }
+            let peaks: [Peaks] = try pool.candidates.source.contents(keys).map(Peaks.init(bytes:))
+            let fits: [Excerpt.Fit?] = excerpt.fits(in: Array(zip(keys, peaks)), chosenBy: votes)
             return try zip(keys, fits).compactMap { key, fit in try fit.map { (try load(key), $0) } }
         }
     }
 
     private func judge(_ hits: [Hit]) -> [Finding] {
-        let best: Float = hits.filter { !$0.reference.names.isEmpty }.map(\.fit.score).max() ?? 0
+        let best: Float = hits.filter { $0.reference.item.first?.tune != nil }.map(\.fit.score).max() ?? 0
         return hits.map { reference, fit in
             let isBorrowed: Bool = !reference.names.isEmpty && fit.score < Self.shareOfBestScore * best
             return Finding(

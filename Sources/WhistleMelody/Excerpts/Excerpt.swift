@@ -1,11 +1,11 @@
-import Glibc
+import WhistleSystem
 
 /// Some seconds of a clip, to be looked for in records by their peaks.
 package struct Excerpt: Sendable {
     package struct Fit: Sendable {
         /// Where in the record the clip's music begins.
         package let offsetSeconds: Double
-        /// How far the agreement is above chance, in standard deviations.
+        /// How well the two agree. Chance seldom gives more than 4.
         package let score: Float
         /// That this is the very recording.
         package let logOdds: Float
@@ -14,18 +14,11 @@ package struct Excerpt: Sendable {
     private static let longest: Int = 12 * Peak.rate
     private static let longestStep: Int = 10 * Peak.rate
     private static let leastPeaks: Int = 20
+    /// A match that is less likely is not worth a mention.
+    private static let leastLogOdds: Float = -1.5
     private static let peaksLookedUpPerSecond: Int = 60
     /// Fewer, since they are looked up again for each alteration.
     private static let peaksLookedUpPerSecondIfAltered: Int = 12
-    /// The score that is as likely to be chance as not, among a million pairs of peaks, which is some 200 records.
-    private static let evenScore: Float = 5.9
-    /// The best score by chance rises by this much for e times as many pairs.
-    private static let chancePerLog: Float = 0.27
-    /// An altered clip has some hundreds of times as many ways to be lucky.
-    private static let chanceOfAltering: Float = 1.2
-    private static let logOddsPerDeviation: Float = 2.6
-    /// A match that is less likely is not worth a mention.
-    private static let leastLogOdds: Float = -1.5
 
     /// Their frames count from its middle, so that an error in the speed moves both ends least.
     private let peaks: [Peak]
@@ -62,28 +55,29 @@ package struct Excerpt: Sendable {
         return try index.votes(from: alterations.map { PeakFormat.allPairs(of: $0.undone(on: chosen)) })
     }
 
-    /// The best of the places that the votes chose in a record. Nil when none is much better than chance.
-    package func fit(in record: Peaks, key: Int, chosenBy votes: LandmarkVotes) -> Fit? {
-        var best: Overlay?
-        for place in votes.places(in: key) {
-            let reach: Int = frames.count
-            let near: [Peak] = record.within(place.offset - reach..<place.offset + reach)
-            let rough: Alteration = alterations[place.list]
-            for alteration in isAltered ? rough.finer : [rough] {
-                let overlay = Overlay(near, on: map, middle: place.offset, alteration: alteration)
-                if overlay.score > best?.score ?? 0 { best = overlay }
-            }
+    /// Checks the records that the votes chose. Each has nil if it is not much better than chance.
+    package func fits(in records: [(key: Int, peaks: Peaks)], chosenBy votes: LandmarkVotes) -> [Fit?] {
+        let overlays: [Overlay?] = records.parallelMap { bestOverlay(of: $1, at: votes.places(in: $0)) }
+        let chance = ExcerptOdds(
+            among: overlays.compactMap { $0?.score }, pairsSearched: votes.entriesSearched, isAltered: isAltered)
+        return zip(records, overlays).map { record, overlay in
+            guard let overlay, case let logOdds = chance.logOdds(of: overlay.score), logOdds >= Excerpt.leastLogOdds
+            else { return nil }
+            let start: Int = max(0, overlay.start(ofClipFrom: frames.lowerBound))
+            // Many songs may be built on one loop or drone, so having it names none of them.
+            let isMonotonous: Bool = logOdds > 0 && record.peaks.isMonotonous
+            return Fit(
+                offsetSeconds: Double(start) / Double(Peak.rate), score: overlay.score,
+                logOdds: isMonotonous ? 0 : logOdds)
         }
-        guard let best else { return nil }
-        let millions: Float = max(0.5, Float(votes.entriesSearched) / 1e6)
-        let even: Float =
-            Excerpt.evenScore + Excerpt.chancePerLog * log(millions) + (isAltered ? Excerpt.chanceOfAltering : 0)
-        let logOdds: Float = (best.score - even) * Excerpt.logOddsPerDeviation
-        guard logOdds >= Excerpt.leastLogOdds else { return nil }
-        return Fit(
-            offsetSeconds: Double(max(0, best.start(ofClipFrom: frames.lowerBound))) / Double(Peak.rate),
-            score: best.score,
-            // Many songs may be built on one loop, so having it names none of them.
-            logOdds: logOdds > 0 && record.isOneLoop ? 0 : logOdds)
+    }
+
+    private func bestOverlay(of record: Peaks, at places: [LandmarkVotes.Place]) -> Overlay? {
+        places.flatMap { place -> [Overlay] in
+            let near: [Peak] = record.within(place.offset - frames.count..<place.offset + frames.count)
+            return (isAltered ? alterations[place.list].finer : [.none]).map {
+                Overlay(near, on: map, middle: place.offset, alteration: $0)
+            }
+        }.max { $0.score < $1.score }
     }
 }

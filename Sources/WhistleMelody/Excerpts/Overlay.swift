@@ -13,6 +13,9 @@ struct Overlay {
 
     /// A few peaks could all agree by luck, so the count is never taken to be less.
     private static let leastCount: Int = 40
+    /// A note's harmonics all agree or none do, and two songs often share a note. So a moment can add only so much.
+    private static let momentFrames: Int32 = 4
+    private static let mostForMoment: Float = 3
     /// Music that starts sooner than this after the clip does is taken to start with it.
     private static let leastLateness: Int = 3 * Peak.rate
 
@@ -22,12 +25,21 @@ struct Overlay {
         self.middle = middle
         self.alteration = alteration
         var sums: PeakMap.Readings = .zero
+        var moment: (number: Int32, sums: PeakMap.Readings) = (0, .zero)
         var count: Int = 0
+        func endMoment() {
+            sums += moment.sums.replacing(with: Overlay.mostForMoment, where: moment.sums .> Overlay.mostForMoment)
+        }
         for peak in record {
             guard let readings: PeakMap.Readings = map.readings(under: peak, middle, alteration) else { continue }
-            sums += readings
+            if peak.frame / Overlay.momentFrames != moment.number {
+                endMoment()
+                moment = (peak.frame / Overlay.momentFrames, .zero)
+            }
+            moment.sums += readings
             count += 1
         }
+        endMoment()
         let highest: Float = sums.max()
         lane = sums.indices.first { sums[$0] == highest } ?? 0
         score = highest / Float(max(count, Overlay.leastCount)).squareRoot()
