@@ -18,7 +18,7 @@ from synthetic import write_query
 
 ROUNDS = 5
 QUERIES = 5
-ROOM = "highpass=400,aecho=0.8:0.7:23|61|113:0.5:0.35:0.2"
+ROOM = "highpass=400,aecho=0.8:0.7:23|61|113:0.5|0.35|0.2"
 
 
 def with_earlier(program: Program) -> tuple[Program, Program]:

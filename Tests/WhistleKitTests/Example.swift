@@ -1,8 +1,7 @@
 import WhistleKit
 
 func nameTheTune(in clip: LocalPath, using service: some WhistleService) async throws -> String? {
-    let notes = try await RecordingFile(clip).inspect().melody.notes
-    let matches = try await service.perform(Identify(notes: notes)).matches
+    let matches = try await service.perform(Identify(listeningTo: RecordingFile(clip))).matches
     return matches.first(where: \.confident)?.title
 }
 
