@@ -79,9 +79,13 @@ def notes_of(number: int) -> str:
 def write_crowd(path: Path, heard: Path, count: int) -> Path:
     """A tunebook of the records that were heard, and then of others, titled by number, up to the count."""
     header, *lines = heard.read_text().splitlines()
-    sources = [unpacked(json.loads(line)["peaks"]) for line in lines]
+    originals = [json.loads(line) for line in lines]
+    sources = [unpacked(original["peaks"]) for original in originals]
     with path.open("w") as book:
-        print(header, *lines, sep="\n", file=book)
+        print(header, file=book)
+        for number, original in enumerate(originals):
+            # The earlier release takes no record that has no notes.
+            print(json.dumps(original | {"notes": original["notes"] or notes_of(count + number)}), file=book)
         for number in range(count - len(lines)):
             record = {"title": str(number), "source": "crowd", "extraction": {"fingerprint": str(number), "version": 1}}
             print(json.dumps(record | {"notes": notes_of(number), "peaks": packed(spliced(sources, number))}), file=book)

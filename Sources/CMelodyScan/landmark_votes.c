@@ -1,6 +1,7 @@
 #include "landmark_votes.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     uint32_t start, end;
@@ -35,17 +36,18 @@ static long keep_best(const landmark_hit *found, long count, landmark_rules rule
     return kept;
 }
 
-long landmark_vote(landmark_table table, const landmark *query, long count, landmark_rules rules, landmark_hit *hits, long room) {
+long landmark_vote(landmark_table table, const landmark *query, long count, landmark_rules rules, uint8_t *counters,
+                   landmark_hit *hits, long room) {
     span *spans = calloc(count + spans_fetched_ahead, sizeof *spans);
     if (!spans) return -1;
     long total = find_spans(table, query, count, rules.longest_cell, spans);
     // Distant offsets share a counter, so that the counters stay in the processor's cache. Few of them are in use.
     uint32_t mask = 0xFFFF;
-    while (mask < 8 * total && mask < 0xFFFFFF) mask = 2 * mask + 1;
-    uint8_t *counters = calloc(mask + 1, 1);
+    while (mask < 8 * total && mask + 1 < landmark_counter_count) mask = 2 * mask + 1;
+    memset(counters, 0, mask + 1);
     landmark_hit *found = malloc((total / rules.least_votes + 1) * sizeof *found);
     long found_count = 0, kept = -1;
-    if (counters && found) {
+    if (found) {
         for (long index = 0; index < count; index++) {
             __builtin_prefetch(table.positions + spans[index + spans_fetched_ahead].start);
             int32_t position = query[index].position;
@@ -62,6 +64,6 @@ long landmark_vote(landmark_table table, const landmark *query, long count, land
         }
         kept = keep_best(found, found_count, rules, hits, room);
     }
-    free(spans), free(counters), free(found);
+    free(spans), free(found);
     return kept;
 }

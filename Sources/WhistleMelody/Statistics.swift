@@ -1,6 +1,18 @@
 extension Collection<Float> {
     /// The value with this share of the others below it; nil when there are none.
-    func quantile(_ share: Float) -> Float? { isEmpty ? nil : sorted()[Int(share * Float(count - 1) + 0.5)] }
+    /// It selects and does not sort, since every melody that a search reads needs one.
+    func quantile(_ share: Float) -> Float? {
+        var values: [Float] = Array(self)
+        var rank = Int(share * Float(count - 1) + 0.5)
+        while let pivot: Float = values.dropFirst(values.count / 2).first {
+            let below: Int = values.count { $0 < pivot }
+            let notAbove: Int = values.count - values.count { $0 > pivot }
+            if (below..<notAbove).contains(rank) { return pivot }
+            values = rank < below ? values.filter { $0 < pivot } : values.filter { $0 > pivot }
+            if rank >= notAbove { rank -= notAbove }
+        }
+        return nil
+    }
 
     var mean: Float? { isEmpty ? nil : reduce(0, +) / Float(count) }
 }

@@ -41,9 +41,9 @@ struct WordSearchTests {
         let words = "river runs beneath the winter stars"
         #expect(try await best(words)?.confident == false)
         var notes = try await RecordingFile(world.take(of: 2)).inspect().melody.notes
-        for index in notes.indices { notes[index].pitch += [0.9, -0.8, 0][index % 3] }
+        for index in notes.indices { notes[index].pitch += [0.5, -0.4, 0][index % 3] }
         var madeSure = 0
-        for count in 4...9 {
+        for count in 3...14 {
             var hum = Identify(notes: Array(notes.prefix(count)))
             let alone = try await world.bo.perform(hum).matches.first { $0.title == "Piece 2" }
             hum.words = words

@@ -35,9 +35,9 @@ struct Shelf: IndexSource {
     /// The first record that any part of the clip is sure of, as it is or altered.
     func sureMatch(for clip: Clip, in index: Index<PeakFormat>? = nil) throws -> (key: Int, offset: Double)? {
         let heard = peaks(of: clip)
-        for excerpt in [false, true].flatMap({ Excerpt.all(in: heard, isAltered: $0) }) {
+        for excerpt in [.thorough, .altered].flatMap({ Excerpt.all(in: heard, for: $0) }) {
             let votes = try excerpt.votes(in: index ?? self.index)
-            let keys = votes.ranking.best(100)
+            let keys = votes.ranking.best(40, where: records.indices.contains)
             let fits = zip(keys, excerpt.fits(in: keys.map { ($0, records[$0]) }, chosenBy: votes)).compactMap {
                 key, fit in
                 fit.map { (key, $0) }

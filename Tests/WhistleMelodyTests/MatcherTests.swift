@@ -23,6 +23,17 @@ var strangers: Matcher.Pool<Int> { pool((2000..<2100).map { ("\($0)", melody(inv
 
 @Suite(.bounded)
 struct MatcherTests {
+    @Test func aQuantileIsWhatSortingWouldGive() {
+        var chance = Seeded(1)
+        for count in 0..<60 {
+            let values = (0..<count).map { _ in Float(Int.random(in: 0...count / 2, using: &chance)) }
+            for share: Float in [0, 0.5, 0.85, 1] {
+                #expect(
+                    values.quantile(share) == (count == 0 ? nil : values.sorted()[Int(share * Float(count - 1) + 0.5)]))
+            }
+        }
+    }
+
     func rank(_ sung: Melody, among songs: Songs) throws -> [Matcher.Match<Int>] {
         let pool = Matcher.Pool(
             of: songs, leastShortlist: 20, candidates: { _ in songs.rows.keys.sorted() },

@@ -29,6 +29,9 @@ typedef struct {
     int32_t votes;
 } landmark_hit;
 
+enum { landmark_counter_count = 1 << 22 };
+
 // Each stored landmark that shares a cell with one of the query's votes for the offset between the two.
-// Returns how many hits it wrote, or -1 if there was no memory.
-long landmark_vote(landmark_table table, const landmark *query, long count, landmark_rules rules, landmark_hit *hits, long room);
+// `counters` is room for that many, which need not be cleared. Returns how many hits it wrote, or -1 if there was no memory.
+long landmark_vote(landmark_table table, const landmark *query, long count, landmark_rules rules, uint8_t *counters,
+                   landmark_hit *hits, long room);

@@ -7,21 +7,21 @@ extension SongSearch {
 
     private typealias Hit = (reference: Reference, fit: Excerpt.Fit)
 
-    /// How many of a scope the index passes to the check.
-    private static let soundsChecked: Int = 100
     /// A song that agrees only this share as well as the best record has borrowed from it, or uses the same sample.
     private static let shareOfBestScore: Float = 0.6
 
     /// Goes through a clip until a part of it is named for sure, and then again for records that have been altered.
-    func findings(ofExcerpt clip: Peaks, triesAltered: Bool) throws -> [Finding] {
+    /// A clip that its melody has named is a clear one, and needs only a brief search.
+    func findings(ofExcerpt clip: Peaks, isNamedAlready: Bool) throws -> [Finding] {
         let records: [PeakPool] = try recordPools()
-        let passes: [(pools: [PeakPool], isAltered: Bool)] = try [
-            (records + recordingPools(), false), (triesAltered ? records : [], true),
-        ]
+        let all: [PeakPool] = try records + recordingPools()
+        let passes: [(search: Excerpt.Search, pools: [PeakPool])] =
+            isNamedAlready ? [(.brief, all)] : [(.thorough, all), (.altered, records)]
         var findings: [Finding] = []
-        for (pools, isAltered) in passes where !pools.isEmpty {
-            for excerpt in Excerpt.all(in: clip, isAltered: isAltered) {
-                findings += judge(try pools.flatMap { try hits(for: excerpt, in: $0) })
+        for (search, pools) in passes where !pools.isEmpty {
+            for excerpt in Excerpt.all(in: clip, for: search) {
+                let count: Int = max(most, search.recordsChecked)
+                findings += judge(try pools.flatMap { try hits(for: excerpt, in: $0, checking: count) })
                 if findings.contains(where: { $0.hasName && $0.isConfident }) { return findings }
             }
         }
@@ -54,10 +54,10 @@ extension SongSearch {
         return candidates.index.isEmpty ? [] : [PeakPool(candidates: candidates, scopes: scopes)]
     }
 
-    private func hits(for excerpt: Excerpt, in pool: PeakPool) throws -> [Hit] {
+    private func hits(for excerpt: Excerpt, in pool: PeakPool, checking count: Int) throws -> [Hit] {
         let votes: LandmarkVotes = try excerpt.votes(in: pool.candidates.index)
         return try pool.scopes.flatMap { scope, load -> [Hit] in
-            let keys: [Int] = try pool.candidates.best(max(most, Self.soundsChecked), of: votes.ranking, in: scope)
+            let keys: [Int] = try pool.candidates.best(count, of: votes.ranking, in: scope)
             let peaks: [Peaks] = try pool.candidates.source.contents(keys).map(Peaks.init(bytes:))
             let fits: [Excerpt.Fit?] = excerpt.fits(in: Array(zip(keys, peaks)), chosenBy: votes)
             return try zip(keys, fits).compactMap { key, fit in try fit.map { (try load(key), $0) } }

@@ -48,7 +48,7 @@ struct SongSearch {
     func findings(for clues: Clues) throws -> [Finding] {
         let byMelody: [Finding] = try clues.melody.map(findings(ofMelody:)) ?? []
         let isNamed: Bool = byMelody.contains { $0.hasName && $0.isConfident }
-        let byExcerpt: [Finding] = try clues.peaks.map { try findings(ofExcerpt: $0, triesAltered: !isNamed) } ?? []
+        let byExcerpt: [Finding] = try clues.peaks.map { try findings(ofExcerpt: $0, isNamedAlready: isNamed) } ?? []
         let byWords: [Finding] = try clues.words.map(findings(ofWords:)) ?? []
         let found: [Finding] =
             byExcerpt.isEmpty && byWords.isEmpty ? byMelody : Finding.combining(byExcerpt + byMelody + byWords)

@@ -11,47 +11,56 @@ package struct Excerpt: Sendable {
         package let logOdds: Float
     }
 
+    package enum Search: Sendable {
+        /// Looks up only the strongest peaks, which is enough for a clear clip.
+        case brief
+        case thorough
+        /// Tries other speeds, tempos and keys, each of them briefly.
+        case altered
+
+        /// How many records of a scope the votes pass to the check.
+        package var recordsChecked: Int { self == .thorough ? 100 : 40 }
+    }
+
+    private static let manyPerSecond: Int = 60
+    private static let fewPerSecond: Int = 12
     private static let longest: Int = 12 * Peak.rate
     private static let longestStep: Int = 10 * Peak.rate
     private static let leastPeaks: Int = 20
     /// A match that is less likely is not worth a mention.
     private static let leastLogOdds: Float = -1.5
-    private static let peaksLookedUpPerSecond: Int = 60
-    /// Fewer, since they are looked up again for each alteration.
-    private static let peaksLookedUpPerSecondIfAltered: Int = 12
 
     /// Their frames count from its middle, so that an error in the speed moves both ends least.
     private let peaks: [Peak]
     private let frames: Range<Int>
     private let map: PeakMap
-    private let isAltered: Bool
+    private let search: Search
+    private var isAltered: Bool { search == .altered }
     private var alterations: [Alteration] { isAltered ? Alteration.all : [.none] }
 
     /// Overlapping parts that cover a clip, each made when it is reached.
-    /// With `isAltered`, they are looked for at other speeds, tempos and keys.
-    package static func all(in clip: Peaks, isAltered: Bool) -> some Sequence<Excerpt> {
+    package static func all(in clip: Peaks, for search: Search) -> some Sequence<Excerpt> {
         let total: Int = Int(min(clip.seconds, Peaks.mostClipSeconds) * Double(Peak.rate)) + 2
         let length: Int = min(total, longest)
         let steps: Int = (total - length + longestStep - 1) / longestStep
         return (0...steps).lazy.map { $0 * (total - length) / max(1, steps) }.compactMap {
-            Excerpt(of: clip, in: $0..<$0 + length, isAltered: isAltered)
+            Excerpt(of: clip, in: $0..<$0 + length, for: search)
         }
     }
 
-    private init?(of clip: Peaks, in part: Range<Int>, isAltered: Bool) {
+    private init?(of clip: Peaks, in part: Range<Int>, for search: Search) {
         let middle: Int = part.lowerBound + part.count / 2
         peaks = clip.within(part).map { Peak(frame: $0.frame - Int32(middle), pitch: $0.pitch, strength: $0.strength) }
         guard peaks.count >= Excerpt.leastPeaks else { return nil }
         frames = part.lowerBound - middle..<part.upperBound - middle
         map = PeakMap(peaks, frames: frames)
-        self.isAltered = isAltered
+        self.search = search
     }
 
     package func votes(in index: Index<PeakFormat>) throws -> LandmarkVotes {
         let chosen: [Peak] =
-            isAltered
-            ? peaks.thinned(toPerSecond: Excerpt.peaksLookedUpPerSecondIfAltered)
-            : peaks.strongest(perSecond: Excerpt.peaksLookedUpPerSecond)
+            search == .thorough
+            ? peaks.strongest(perSecond: Excerpt.manyPerSecond) : peaks.thinned(toPerSecond: Excerpt.fewPerSecond)
         return try index.votes(from: alterations.map { PeakFormat.allPairs(of: $0.undone(on: chosen)) })
     }
 
@@ -73,8 +82,9 @@ package struct Excerpt: Sendable {
     }
 
     private func bestOverlay(of record: Peaks, at places: [LandmarkVotes.Place]) -> Overlay? {
-        places.flatMap { place -> [Overlay] in
-            let near: [Peak] = record.within(place.offset - frames.count..<place.offset + frames.count)
+        places.filter { 2 * $0.votes > places[0].votes }.flatMap { place -> [Overlay] in
+            let reach = Int(0.55 * Float(frames.count) * alterations[place.list].tempo)
+            let near: [Peak] = record.within(place.offset - reach..<place.offset + reach)
             return (isAltered ? alterations[place.list].finer : [.none]).map {
                 Overlay(near, on: map, middle: place.offset, alteration: $0)
             }

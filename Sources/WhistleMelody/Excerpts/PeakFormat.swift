@@ -5,10 +5,9 @@ package enum PeakFormat: LandmarkFormat {
     package static let version: Int = 1
     package static let cellCount: Int = pitchCells * intervalCells * gapCells
     package static let sizes: IndexSizes = IndexSizes(
-        leastWorkToStart: 100_000, leastWorkToExtend: 100_000, entriesPerSegment: 12_000_000)
+        leastWorkToStart: 60_000, leastWorkToExtend: 60_000, entriesPerSegment: 12_000_000)
 
     private static let peaksPerSecond: Int = 12
-    private static let partnersPerPeak: Int = 2
     /// In frames.
     private static let gaps: ClosedRange<Int32> = 2...41
     /// In steps of pitch, as are the next two.
@@ -22,18 +21,21 @@ package enum PeakFormat: LandmarkFormat {
     private static let intervalCells: Int = 2 * Int(widestInterval) / intervalStep + 1
     private static let gapCells: Int = Int(gaps.upperBound) / gapStep + 1
 
-    /// Each peak is paired with the strongest that follow it, which are the likeliest to be heard in a noisy room.
+    /// Each peak is paired with the two strongest that follow it, which are the likeliest to be heard in a noisy room.
     package static func landmarks(in content: [UInt8]) -> [landmark] {
         let peaks: [Peak] = Peaks(bytes: content).all.strongest(perSecond: peaksPerSecond)
         var landmarks: [landmark] = []
-        var partners: [Peak] = []
         for index in peaks.indices {
-            partners.removeAll(keepingCapacity: true)
-            forEachPartner(of: index, in: peaks) { partner in
-                let place: Int = partners.firstIndex { $0.rank < partner.rank } ?? partners.count
-                if place < partnersPerPeak { partners.insert(partner, at: place) }
+            // Each is a rank above a distance, so that the best two can be kept without branching.
+            var best: Int = 0
+            var second: Int = 0
+            forEachPartner(of: index, in: peaks) { later in
+                let ranked: Int = peaks[later].rank << 8 | (later - index)
+                second = max(second, min(best, ranked))
+                best = max(best, ranked)
             }
-            for partner in partners.prefix(partnersPerPeak) { landmarks.append(pair(peaks[index], partner)) }
+            if best > 0 { landmarks.append(pair(peaks[index], peaks[index + best & 0xFF])) }
+            if second > 0 { landmarks.append(pair(peaks[index], peaks[index + second & 0xFF])) }
         }
         return landmarks
     }
@@ -42,7 +44,7 @@ package enum PeakFormat: LandmarkFormat {
     static func allPairs(of peaks: [Peak]) -> [landmark] {
         var landmarks: [landmark] = []
         for index in peaks.indices {
-            forEachPartner(of: index, in: peaks) { landmarks.append(pair(peaks[index], $0)) }
+            forEachPartner(of: index, in: peaks) { landmarks.append(pair(peaks[index], peaks[$0])) }
         }
         return landmarks
     }
@@ -50,17 +52,18 @@ package enum PeakFormat: LandmarkFormat {
     /// A drone or a loop fills a few cells to the brim. Passing over those keeps every query quick.
     package static func rules(among entryCount: Int) -> landmark_rules {
         landmark_rules(
-            bucket_bits: 2, least_votes: entryCount > 500_000 ? 3 : 2, longest_cell: 200 + 8 * entryCount / cellCount,
+            bucket_bits: 2, least_votes: entryCount > 6_000_000 ? 4 : entryCount > 500_000 ? 3 : 2,
+            longest_cell: 200 + 8 * entryCount / cellCount,
             usual_count: 600, votes_to_stay: 16)
     }
 
     @inline(__always)
-    private static func forEachPartner(of index: Int, in peaks: [Peak], _ visit: (Peak) -> Void) {
+    private static func forEachPartner(of index: Int, in peaks: [Peak], _ visit: (Int) -> Void) {
         let first: Peak = peaks[index]
         for later in index + 1..<peaks.count {
             let gap: Int32 = peaks[later].frame - first.frame
             if gap > gaps.upperBound { return }
-            if gap >= gaps.lowerBound, abs(peaks[later].pitch - first.pitch) <= widestInterval { visit(peaks[later]) }
+            if gap >= gaps.lowerBound, abs(peaks[later].pitch - first.pitch) <= widestInterval { visit(later) }
         }
     }
 

@@ -64,8 +64,10 @@ package struct IndexKeeper<Format: IndexFormat>: Sendable {
         let index = try Index<Format>(in: folder, source: source)
         let newest: [IndexItem] = try source.items(
             in: 0..<Int.max, newestFirst: true, limit: IndexKeeper.newestLeftOut)
+        // A few long rows are as much as every search should have to read.
+        let leftOut: IndexItem? = newest.split(weighing: sizes.leastWorkToExtend / 3, by: \.bytes).first?.last
         let leastWork: Int = index.isEmpty ? sizes.leastWorkToStart : sizes.leastWorkToExtend
-        for gap in index.gaps.map({ $0.clamped(to: 0..<(newest.last?.key ?? 0)) }) {
+        for gap in index.gaps.map({ $0.clamped(to: 0..<(leftOut?.key ?? 0)) }) {
             let items: [IndexItem] = try source.items(
                 in: gap, newestFirst: false, limit: leastWork / IndexKeeper.workPerRow + 1)
             guard items.reduce(0, { $0 + $1.bytes + IndexKeeper.workPerRow }) >= leastWork else { continue }

@@ -61,15 +61,24 @@ package struct LandmarkVotes: Sendable {
 extension Index where Format: LandmarkFormat {
     /// Each list is voted on by itself.
     func votes(from lists: [[landmark]]) throws -> LandmarkVotes {
-        let found: [Result<[(key: Int, place: LandmarkVotes.Place)], any Error>] = segments.parallelMap { segment in
-            Result { try segment.places(for: lists) }
+        typealias Found = [(key: Int, place: LandmarkVotes.Place)]
+        let shares: [[Segment<Format>]] = (0..<min(processorCount, segments.count)).map { first in
+            stride(from: first, to: segments.count, by: processorCount).map { segments[$0] }
+        }
+        let found: [Result<Found, any Error>] = shares.parallelMap { share in
+            // Fresh memory costs more than the votes do, so each thread has its counters once.
+            let counters: UnsafeMutablePointer<UInt8> = .allocate(capacity: landmark_counter_count)
+            defer { counters.deallocate() }
+            return Result { try share.flatMap { try $0.places(for: lists, counters: counters) } }
         }
         return LandmarkVotes(try found.flatMap { try $0.get() }, among: segments.reduce(0) { $0 + $1.entries.count })
     }
 }
 
 extension Segment where Format: LandmarkFormat {
-    fileprivate func places(for lists: [[landmark]]) throws -> [(key: Int, place: LandmarkVotes.Place)] {
+    fileprivate func places(for lists: [[landmark]], counters: UnsafeMutablePointer<UInt8>) throws -> [(
+        key: Int, place: LandmarkVotes.Place
+    )] {
         let table = landmark_table(
             cell_starts: cellStarts.baseAddress, positions: entries.baseAddress, position_count: entries.count)
         var rules: landmark_rules = Format.rules(among: entries.count)
@@ -77,7 +86,7 @@ extension Segment where Format: LandmarkFormat {
         var hits: [landmark_hit] = Array(repeating: landmark_hit(), count: 8 * rules.usual_count)
         var places: [(key: Int, place: LandmarkVotes.Place)] = []
         for (list, landmarks) in lists.enumerated() {
-            let count: Int = landmark_vote(table, landmarks, landmarks.count, rules, &hits, hits.count)
+            let count: Int = landmark_vote(table, landmarks, landmarks.count, rules, counters, &hits, hits.count)
             guard count >= 0 else {
                 throw Problem(.system, "There is not enough memory for the search.", hint: "Free some, and try again.")
             }
