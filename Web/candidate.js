@@ -48,7 +48,7 @@ function songLine(match, isOwn) {
 function evidence({ confident, likely, foundBy, line, offsetSeconds }) {
   const certainty = confident ? "Very likely" : likely ? "Could be" : "A long shot";
   // The offset is the strongest way's, and words may come with no times.
-  const seconds = foundBy.length === 1 && line ? line.start : offsetSeconds;
+  const seconds = line && offsetSeconds === 0 ? line.start : offsetSeconds;
   const time = typeof seconds === "number" ? ` at\u00a0${clock(seconds)}` : "";
   return metaLine(`${certainty} · matched ${foundBy.map((way) => WAYS[way]).join(" and ")}${time}`);
 }

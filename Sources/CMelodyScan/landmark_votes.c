@@ -9,16 +9,24 @@ typedef struct {
 
 enum { most_votes = 2 * UINT8_MAX, spans_fetched_ahead = 8 };
 
-// Returns how many votes there will be. These reads do not wait for each other, so their cache misses overlap.
-static long find_spans(landmark_table table, const landmark *query, long count, long longest, span *spans) {
+// Empties the spans that are longer than this, and returns how many votes the rest will give.
+static long keep_shorter(span *spans, long count, long longest) {
     long total = 0;
+    for (span *each = spans; each < spans + count; each++) {
+        each->end = each->end - each->start <= longest ? each->end : each->start;
+        total += each->end - each->start;
+    }
+    return total;
+}
+
+// Returns how many votes there will be. These reads do not wait for each other, so their cache misses overlap.
+static long find_spans(landmark_table table, const landmark *query, long count, long allowance, span *spans) {
     for (long index = 0; index < count; index++) {
         span found = {table.cell_starts[query[index].cell], table.cell_starts[query[index].cell + 1]};
-        int is_usable = (found.start <= found.end) & (found.end <= table.position_count) & (found.end - found.start <= longest);
-        found.end = is_usable ? found.end : found.start;
-        spans[index] = found;
-        total += found.end - found.start;
+        spans[index] = found.start <= found.end && found.end <= table.position_count ? found : (span){0, 0};
     }
+    long longest = 8 * allowance, total;
+    while ((total = keep_shorter(spans, count, longest)) > count * allowance) longest = longest * 3 / 4;
     return total;
 }
 
@@ -40,10 +48,10 @@ long landmark_vote(landmark_table table, const landmark *query, long count, land
                    landmark_hit *hits, long room) {
     span *spans = calloc(count + spans_fetched_ahead, sizeof *spans);
     if (!spans) return -1;
-    long total = find_spans(table, query, count, rules.longest_cell, spans);
+    long total = find_spans(table, query, count, rules.votes_per_landmark, spans);
     // Distant offsets share a counter, so that the counters stay in the processor's cache. Few of them are in use.
     uint32_t mask = 0xFFFF;
-    while (mask < 8 * total && mask + 1 < landmark_counter_count) mask = 2 * mask + 1;
+    while (mask < 4 * total && mask + 1 < landmark_counter_count) mask = 2 * mask + 1;
     memset(counters, 0, mask + 1);
     landmark_hit *found = malloc((total / rules.least_votes + 1) * sizeof *found);
     long found_count = 0, kept = -1;

@@ -55,6 +55,24 @@ struct ExcerptSearchTests {
         #expect(try await world.bo.excerptMatches(video).map(\.confident) == [true])
     }
 
+    @Test func aWrongAnswerOnASpedUpClipDoesNotHideItsRecord() async throws {
+        try await world.learn([1])
+        let fast = Clip.inventedRecord(1, seconds: 20).played(at: 1.2)
+        let solved = try await world.postQuietly(world.scratch.write("first.wav", fast.part(from: 0, seconds: 12).wav))
+        try await world.ada.perform(AcceptSuggestion(world.ada.suggest("Wrong", on: solved).id))
+        let later = try world.scratch.write("later.wav", fast.part(from: 3, seconds: 10).wav)
+        #expect(try await Set(world.bo.upload(Upload(later)).suggestions.map(\.title)) == ["Wrong", "Piece 1"])
+    }
+
+    @Test func aRecordThatIsOneLoopIsListedButNotSuggestedThoughItsMelodyFits() async throws {
+        let loop = Performer.singer.perform(inventedSong(1, notes: 9))
+        try world.scratch.write("music/Loop.wav", loop.repeated(8).wav)
+        try await world.learn([])
+        let clip = try world.scratch.write("clip.wav", loop.repeated(2).wav)
+        #expect(try await world.bo.excerptMatches(clip).map(\.certainty) == [0.5])
+        #expect(try await world.bo.upload(Upload(clip)).suggestions.isEmpty)
+    }
+
     @Test func aRecordWithNoMelodyIsLearnt() async throws {
         try world.scratch.write("music/Hiss.wav", Clip.noise(seconds: 12, seed: 9).wav)
         let tune = try await world.learn([]).tunes[0]

@@ -62,10 +62,12 @@ struct WordSearchTests {
         #expect(try await world.bo.upload(upload).suggestions.map(\.title) == ["Harbour"])
     }
 
-    @Test func aRecordsWordsComeFromItsTagOrFromAFileThatIsAddedLater() async throws {
+    @Test(arguments: ["flac", "mp3"])
+    func aRecordsWordsComeFromItsTagOrFromAFileThatIsAddedLater(format: String) async throws {
         let verses = (1...200).map { "Verse number \($0) goes by" }.joined(separator: "\n")
         let tags = ["-metadata", "lyrics=\(verses)\nPaper boats are sailing down the gutter"]
-        try world.scratch.write("music/Boats.flac", Clip.inventedRecord(1, seconds: 8).encoded("-f flac", tags))
+        try world.scratch.write(
+            "music/Boats.\(format)", Clip.inventedRecord(1, seconds: 8).encoded("-f \(format)", tags))
         try await world.learn([])
         #expect(
             try await best("boats are sailing down the gutter")?.line
@@ -100,7 +102,7 @@ struct WordSearchTests {
 
     @Test func wordsPastTheLimitsAreRefused() async throws {
         #expect(await problem { try await best(String(repeating: "la ", count: 101)) }?.code == .limitExceeded)
-        #expect(await problem { try await best(" ?! ") }?.code == .invalidInput)
+        for words in [" ?! ", "ab"] { #expect(await problem { try await best(words) }?.code == .invalidInput) }
         #expect(
             await problem { try await add("Long", song: 1, String(repeating: "la ", count: 7000)) }?.code
                 == .limitExceeded)

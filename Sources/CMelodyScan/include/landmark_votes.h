@@ -15,11 +15,11 @@ typedef struct {
 } landmark_table;
 
 typedef struct {
-    int bucket_bits;     // Offsets that differ only in these low bits vote together.
-    int least_votes;     // A bucket with fewer is not looked at.
-    long longest_cell;   // A fuller cell says little, and is passed over.
-    long usual_count;    // Only about this many of the best places are given,
-    int votes_to_stay;   // and all that have this many votes, while there is room.
+    int bucket_bits;          // Offsets that differ only in these low bits vote together.
+    int least_votes;          // A bucket with fewer is not looked at.
+    long votes_per_landmark;  // The fullest cells say least, and are passed over until the mean is no more than this.
+    long usual_count;         // Only about this many of the best places are given,
+    int votes_to_stay;        // and all that have this many votes, while there is room.
 } landmark_rules;
 
 // One of the votes for a place, and how many that place got.

@@ -17,7 +17,7 @@ package enum Tags {
     /// The usual names for what formats and programs call something else.
     private static let usualNames: [String: String] = [
         "tracknumber": "track", "discnumber": "disc", "albumartist": "album_artist", "comments": "comment",
-        "unsyncedlyrics": "lyrics", "unsynced lyrics": "lyrics", "syncedlyrics": "lyrics",
+        "unsyncedlyrics": "lyrics", "unsynced lyrics": "lyrics", "syncedlyrics": "lyrics", "uslt": "lyrics",
     ]
 
     typealias Found = [(name: String, value: String)]

@@ -48,6 +48,8 @@ struct Finding {
     private(set) var certainty: Double
     /// The words that matched.
     var line: LyricLine?
+    /// Those of its sources whose sound is only one loop or drone.
+    var monotonousIDs: [String] = []
     private var names: Set<String>
 
     var hasName: Bool { !names.isEmpty }
@@ -88,6 +90,9 @@ struct Finding {
             let rival: Int? = songs.indices.first { $0 != index && song.isContradicted(by: songs[$0]) }
             let rivalLogOdds: Double = rival.map { songs[$0].logOdds } ?? -.infinity
             song.certainty = 1 / (1 + exp(-song.logOdds) + exp(rivalLogOdds - song.logOdds))
+            let isOnlyALoop: Bool =
+                song.line == nil && song.places.allSatisfy { song.monotonousIDs.contains($0.source.id) }
+            if isOnlyALoop { song.certainty = min(song.certainty, 0.5) }
             return song
         }
     }
@@ -101,11 +106,12 @@ struct Finding {
     private mutating func absorb(_ other: Finding) {
         let isEvidence: Bool = other.logOdds > Finding.priorLogOdds
         // Where the clip was heard is more use than where its words are.
-        let leads: Bool = isEvidence && evidence.map(\.way) == [.words] && other.evidence[0].way != .words
+        let leads: Bool = other.isLikely && evidence.map(\.way) == [.words] && other.evidence[0].way != .words
         var seen: Set<String> = []
         places = (leads ? other.places + places : places + other.places).filter { seen.insert($0.source.id).inserted }
         names.formUnion(other.names)
         line = line ?? other.line
+        monotonousIDs += other.monotonousIDs
         if isEvidence, !evidence.contains(where: { $0.way == other.evidence[0].way }) { evidence += other.evidence }
     }
 

@@ -95,6 +95,9 @@ extension Identify: ReadOperation {
             try asked.map { try Clues(of: $0, in: context) }
             ?? Clues(melody: Query(Melody(validating: notes ?? [])), peaks: peaks)
         if let words { clues.words = try WordQuery(checking: words) }
+        if whistle == nil, !hasClip, clues.words?.gramHashes.isEmpty == true {
+            throw Problem(.invalidInput, "That is too few letters to search for.", hint: "Give a few more words.")
+        }
         let visible: SQL = ownOnly == true ? context.access.owns : context.access.mayList
         let others: SQL = "\(visible) AND w.is_hidden = 0 AND w.seq <> \(asked?.seq ?? -1)"
         let search = SongSearch(

@@ -22,7 +22,7 @@ extension SongSearch {
             for excerpt in Excerpt.all(in: clip, for: search) {
                 let count: Int = max(most, search.recordsChecked)
                 findings += judge(try pools.flatMap { try hits(for: excerpt, in: $0, checking: count) })
-                if findings.contains(where: { $0.hasName && $0.isConfident }) { return findings }
+                if findings.contains(where: endsSearch) { return findings }
             }
         }
         return findings
@@ -68,8 +68,10 @@ extension SongSearch {
         let best: Float = hits.filter { $0.reference.item.first?.tune != nil }.map(\.fit.score).max() ?? 0
         return hits.map { reference, fit in
             let isBorrowed: Bool = !reference.names.isEmpty && fit.score < Self.shareOfBestScore * best
-            return Finding(
+            var finding = Finding(
                 reference, at: fit.offsetSeconds, by: .excerpt, logOdds: isBorrowed ? min(0, fit.logOdds) : fit.logOdds)
+            if fit.isMonotonous { finding.monotonousIDs = reference.item.map(\.id) }
+            return finding
         }
     }
 }

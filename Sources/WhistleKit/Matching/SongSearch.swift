@@ -47,7 +47,7 @@ struct SongSearch {
     /// Best first. A search of the tunes is for a name, so there an unsolved whistle displaces none that is likely.
     func findings(for clues: Clues) throws -> [Finding] {
         let byMelody: [Finding] = try clues.melody.map(findings(ofMelody:)) ?? []
-        let isNamed: Bool = byMelody.contains { $0.hasName && $0.isConfident }
+        let isNamed: Bool = byMelody.contains(where: endsSearch)
         let byExcerpt: [Finding] = try clues.peaks.map { try findings(ofExcerpt: $0, isNamedAlready: isNamed) } ?? []
         let byWords: [Finding] = try clues.words.map(findings(ofWords:)) ?? []
         let found: [Finding] =
@@ -60,6 +60,11 @@ struct SongSearch {
             return index == bestName ? 2 : 3
         }
         return found.indices.sorted { (precedence($0), $0) < (precedence($1), $1) }.map { found[$0] }
+    }
+
+    /// Someone's answer may be wrong, so where there are tunes to search, only one of those is enough.
+    func endsSearch(_ finding: Finding) -> Bool {
+        finding.isConfident && finding.hasName && (tunes == .none || finding.places.contains { $0.source.tune != nil })
     }
 
     /// The tune `t` for which a condition holds.

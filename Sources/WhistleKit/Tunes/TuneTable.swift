@@ -82,7 +82,9 @@ struct TuneTable {
         let album: String? = new.album ?? old?.album
         let words: [String] = [new.title, otherTitles, composer, artist, album].compactMap { $0 }
         let fingerprint: String? = new.extraction?.fingerprint ?? new.recordFingerprint
-        let peaks: Peaks? = try new.peaks ?? fingerprint.flatMap(peaks(ofRecord:))
+        // Any tune of the record will do, so that a chart can change without its record being read again.
+        let peaks: Peaks? =
+            try new.peaks ?? peaks(ofTuneWhere: isSame) ?? peaks(ofTuneWhere: "t.record_fingerprint = \(fingerprint)")
         let insert: SQL = .insert(
             into: "tune",
             [
@@ -105,8 +107,7 @@ struct TuneTable {
             stamp = CASE WHEN tune.notes = excluded.notes THEN tune.stamp ELSE excluded.stamp END
             RETURNING seq
             """)
-        try save(peaks?.bytes, in: .recordPeaks, for: seq)
-        try save(new.lyrics, for: seq)
+        let gains: [Bool] = try [save(peaks?.bytes, in: .recordPeaks, for: seq), save(new.lyrics, for: seq)]
         if let path: String = new.recordPath {
             // The file has changed, or has gained a chart.
             try transaction.execute(
@@ -116,29 +117,31 @@ struct TuneTable {
                 """)
         }
         let stored: Tune = try tune(where: isSame, called: new.title).0
-        return (stored, old == nil || old?.extractorVersion != stored.extractorVersion)
+        return (stored, old == nil || old?.extractorVersion != stored.extractorVersion || gains.contains(true))
     }
 
-    /// With none, the tune keeps the words that it has.
-    func save(_ lyrics: [LyricLine]?, for tune: Int) throws {
+    /// With none, the tune keeps the words that it has. Returns whether they changed.
+    @discardableResult
+    func save(_ lyrics: [LyricLine]?, for tune: Int) throws -> Bool {
         try save(Lyrics(validating: lyrics ?? [])?.bytes, in: .lyrics, for: tune)
     }
 
     /// Changed content goes under a new key, which no index has seen.
-    private func save(_ content: [UInt8]?, in kind: IndexedTable<some LandmarkFormat>, for tune: Int) throws {
+    private func save(_ content: [UInt8]?, in kind: IndexedTable<some LandmarkFormat>, for tune: Int) throws -> Bool {
         guard let content,
             try !transaction.exists("SELECT 1 FROM \(kind.table) WHERE tune = \(tune) AND content = \(content)")
-        else { return }
+        else { return false }
         try transaction.execute("DELETE FROM \(kind.table) WHERE tune = \(tune)")
         try transaction.execute(
             .insert(into: kind.table, ["tune": tune, "stamp": Int.randomStamp(), "content": content]))
+        return true
     }
 
-    /// From any tune that has them, so that a chart can change without its record being read again.
-    private func peaks(ofRecord fingerprint: String) throws -> Peaks? {
+    private func peaks(ofTuneWhere condition: SQL) throws -> Peaks? {
         try transaction.value(
-            "SELECT p.content FROM tune t JOIN tune_peaks p ON p.tune = t.seq WHERE t.record_fingerprint = \(fingerprint) LIMIT 1"
-        ).map(Peaks.init(bytes:))
+            "SELECT p.content FROM tune t JOIN tune_peaks p ON p.tune = t.seq WHERE \(condition) LIMIT 1"
+        )
+        .map(Peaks.init(bytes:))
     }
 
     /// Suggestions that came from them stay. A book goes with its last tune.

@@ -1,6 +1,6 @@
 /// Adds tunes to a book, which is made if it is new. A tune that the book already has is not added again.
 public struct AddTunes: Request {
-    /// A tune that is now in the book, and whether it is new there.
+    /// A tune that is now in the book, and whether it is new there or has been learnt anew.
     public struct Added: Codable, Hashable, Sendable {
         public let tune: Tune
         public let isNew: Bool

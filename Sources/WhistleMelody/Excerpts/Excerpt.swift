@@ -9,6 +9,8 @@ package struct Excerpt: Sendable {
         package let score: Float
         /// That this is the very recording.
         package let logOdds: Float
+        /// Many songs may be built on one loop or drone, so having it names none of them.
+        package let isMonotonous: Bool
     }
 
     package enum Search: Sendable {
@@ -73,11 +75,10 @@ package struct Excerpt: Sendable {
             guard let overlay, case let logOdds = chance.logOdds(of: overlay.score), logOdds >= Excerpt.leastLogOdds
             else { return nil }
             let start: Int = max(0, overlay.start(ofClipFrom: frames.lowerBound))
-            // Many songs may be built on one loop or drone, so having it names none of them.
             let isMonotonous: Bool = logOdds > 0 && record.peaks.isMonotonous
             return Fit(
                 offsetSeconds: Double(start) / Double(Peak.rate), score: overlay.score,
-                logOdds: isMonotonous ? 0 : logOdds)
+                logOdds: isMonotonous ? 0 : logOdds, isMonotonous: isMonotonous)
         }
     }
 

@@ -49,11 +49,11 @@ package enum PeakFormat: LandmarkFormat {
         return landmarks
     }
 
-    /// A drone or a loop fills a few cells to the brim. Passing over those keeps every query quick.
+    /// Drones, loops and the harmonics of a hum go to the fullest cells. A limit on the votes keeps every query quick.
     package static func rules(among entryCount: Int) -> landmark_rules {
         landmark_rules(
             bucket_bits: 2, least_votes: entryCount > 6_000_000 ? 4 : entryCount > 500_000 ? 3 : 2,
-            longest_cell: 200 + 8 * entryCount / cellCount,
+            votes_per_landmark: 30 + entryCount / cellCount,
             usual_count: 600, votes_to_stay: 16)
     }
 

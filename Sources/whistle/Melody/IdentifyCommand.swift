@@ -50,7 +50,15 @@ extension Command {
                     return try await search(Identify(listeningTo: file, part: part), typedAs: operand.text)
                 }
                 try refuse(part, for: "a whistle", hint: "Download the part first, and identify that file.")
-                try await search(Identify(opening.value.whistleID(operand.text)), typedAs: operand.text)
+                guard let id: Whistle.ID = try await unlessMissing({ try await opening.value.whistleID(operand.text) })
+                else {
+                    throw Problem(
+                        .notFound, "There is no file or whistle '\(operand.text)'.",
+                        advice:
+                            "To search by words, put them in quotes: \(command: "whistle identify --words 'half a line'")."
+                    )
+                }
+                try await search(Identify(id), typedAs: operand.text)
             }
         }
         if let words: String = input.text(.words) {

@@ -16,7 +16,7 @@ extension Session {
     }
 
     private func excuse(for response: Identify.Response, to request: Identify) -> Text {
-        if request.whistle == nil, request.notes == nil {
+        if request.words != nil, !response.heardMelody {
             return "No song here has those words. Words come with lyrics tags, .lrc files, charts and scores."
         }
         return response.heardMelody
@@ -45,7 +45,7 @@ extension Match {
     fileprivate var name: String { songText(title ?? source ?? "an unsolved whistle", artist, alsoCalled: otherTitles) }
 
     fileprivate var cells: [Text] {
-        let isTimeUnknown: Bool = foundBy == [.words] && line?.start == nil
+        let isTimeUnknown: Bool = line != nil && line?.start == nil && offsetSeconds == 0
         return [
             "\(id, .cyan)", "\(name, confident ? .bold : .plain)", "\(min(99, Int(certainty * 100)))%",
             "\((foundBy ?? [.melody]).map(\.rawValue).joined(separator: ", "))",

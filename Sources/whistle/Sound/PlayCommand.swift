@@ -23,7 +23,11 @@ extension Command {
                 let guess: Suggestion = try await unlessMissing({
                     try await library.perform(GetSuggestion(library.suggestionID(typed)))
                 })
-            else { throw problem }
+            else {
+                throw Problem(
+                    .notFound, "There is no whistle, tune or suggestion '\(typed)' that you can see.",
+                    advice: problem.advice)
+            }
             try await session.hear(guess.id, in: library)
         }
     }
