@@ -11,6 +11,36 @@ struct BackupTests {
             .filter { !$0.hasPrefix("INSERT INTO asset_pin") && !$0.hasPrefix("INSERT INTO site ") }.sorted()
     }
 
+    @Test func pruningFirstMendsACopyThatHasRotted() async throws {
+        let world = try await World()
+        try await world.post()
+        var request = Backup(to: world.scratch["backup"])
+        try await world.library.backUp(request)
+        try world.scratch["backup/assets"].files()[0].flipLastBit()
+        request.keep = 1
+        #expect(try await world.library.backUp(request).copied == 1)
+        #expect(try await request.folder.restore(Restore(into: nil)).damaged.isEmpty)
+    }
+
+    @Test func aFolderWhoseDiskIsAwayIsRefused() async throws {
+        let world = try await World()
+        #expect(
+            await problem { try await world.library.backUp(Backup(to: world.scratch["unplugged/whistle"])) }?.code
+                == .notFound)
+        #expect(try !world.scratch["unplugged"].exists())
+    }
+
+    @Test func aBackupUnderOtherSettingsLeavesTheSitesRulesAlone() async throws {
+        let world = try await World()
+        var closing = ChangeSitePolicy()
+        closing.access = .members
+        try await world.library.perform(closing)
+        var other = world.library
+        other.options.hosting.policy.access = .everyone
+        try await other.backUp(Backup(to: world.scratch["backup"]))
+        #expect(try await world.library.perform(GetSitePolicy()).access == .members)
+    }
+
     @Test func aRestoredLibraryIsTheSameAndTheNextBackupCopiesOnlyWhatIsNew() async throws {
         let world = try await World()
         let request = Backup(to: world.scratch["backup"])

@@ -14,12 +14,12 @@ public struct Backup: Sendable {
     }
 
     public var folder: BackupFolder
-    /// Removes all but this many of the newest snapshots afterwards. Nil keeps every one.
+    /// Removes all but this many of the newest snapshots afterwards. It implies `verifies`. Nil keeps every one.
     public var keep: Int?
     /// Hashes the recordings that the backup has already, and copies again any that have changed.
     public var verifies: Bool = false
 
-    /// Names the backup's folder, which is made if it is missing.
+    /// Names the backup's folder, which is made if it is missing and its parent is there.
     public init(to folder: LocalPath) { self.folder = BackupFolder(folder) }
 }
 
@@ -41,7 +41,6 @@ extension Library {
             let area = try StagingArea(in: stagingFolder)
             defer { lock.unlock() }
             try sweepStaging()
-            try storePolicyFromSettings()
             try StagingArea.leftovers(in: request.folder.staging, removing: true)
             // Before the snapshot, so that no delete can take the bytes of a row that is in it.
             try database.write { try AssetTable(transaction: $0).pinEverything(holder: area.name) }
@@ -63,7 +62,8 @@ extension Library {
         let landing = try StagingArea(in: request.folder.staging)
         var renewedAt: Double = uptime()
         let outcome: AssetCopy.Outcome = try AssetCopy(
-            source: assets, target: (request.folder.assets, landing), verifiesTarget: request.verifies
+            source: assets, target: (request.folder.assets, landing),
+            verifiesTarget: request.verifies || request.keep != nil
         )
         .run(inventory.assets, cancellation) { done in
             progress(done, inventory.assets.count)

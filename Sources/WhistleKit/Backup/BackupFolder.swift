@@ -64,6 +64,12 @@ public struct BackupFolder: Sendable {
 
     /// Keeps other processes out until the returned file is closed.
     func claim(creating: Bool) throws -> File {
+        // Making the parents would put the backup on whichever disk holds the mount point.
+        guard try !creating || root.absolute().parent.status()?.kind == .folder else {
+            throw Problem(
+                .notFound, "There is no folder '\(root.parent)' to hold the backup.",
+                hint: "Check that its disk is plugged in and mounted, or create the folder.")
+        }
         if creating { try root.createFolder() } else { _ = try names() }
         let lock = try File(root)
         guard try lock.tryLock() else {
