@@ -108,6 +108,26 @@ struct WhistleCommandTests {
     @Test func aPipeGetsTheWholeList() async throws {
         try sandbox.fillMemos(0..<55)
         #expect(try await sandbox.shell("whistle import memos > /dev/null && whistle list | wc -l").text == "55\n")
+        #expect(try await sandbox.shell("whistle list --json | wc -l").text == "55\n")
+    }
+
+    @Test(arguments: [
+        ["list", "--search", ""], ["list", "--field", " "], ["list", "--user", ""], ["tunes", "list", "-s", ""],
+    ])
+    func anEmptyFilterSelectsNothingAndSaysSo(words: [String]) async throws {
+        try await sandbox.post()
+        let output = try await sandbox.shell("whistle \"$@\"", words)
+        #expect(output.status == 2 && output.text.isEmpty && output.errors.includes("is empty"))
+    }
+
+    @Test(arguments: [("n\n", 2), ("y\n", 1)])
+    func removingABookAsksOnATerminal(reply: String, booksLeft: Int) async throws {
+        try sandbox.scratch.write("air.abc", text: "X:1\nT:Air\nK:C\nCDEF\n")
+        try await sandbox.run("tunes", "add", "air.abc")
+        let terminal = try Terminal(sandbox, "tunes", "remove", "--book", "Mine")
+        try await terminal.on("its 1 tune?", type: reply)
+        _ = try await terminal.finish()
+        #expect(try await sandbox.records(Tunebook.self, ["tunes"]).count == booksLeft)
     }
 
     @Test func listCarriesOnFromItsCursor() async throws {

@@ -48,9 +48,10 @@ extension Command {
 
     static let tunesRemove: Command = Command(
         name: "tunes remove", summary: "Remove tunes, or a whole book.",
-        details: "Suggestions that came from them stay. Use - to read IDs from standard input.",
+        details:
+            "On a terminal it asks before it removes a book. Suggestions that came from them stay. Use - to read IDs from standard input.",
         operands: [Operand("TUNE", .any)],
-        options: [.wholeBook], examples: ["tunes remove 4hx2", "tunes remove --book pop"]
+        options: [.wholeBook, .yes], examples: ["tunes remove 4hx2", "tunes remove --book pop"]
     ) { session in
         let book: String? = session.input.text(.wholeBook)
         guard (book == nil) != session.input.operands.isEmpty else {
@@ -58,6 +59,13 @@ extension Command {
                 .usage, "tunes remove needs tunes or a book, and not both.", hint: "Give IDs, or --book NAME.")
         }
         let library: any WhistleService = try await session.library()
+        if let book, !session.input.has(.yes), !session.console.printsJSON, try Keyboard.standardInput().isTerminal,
+            let found: Tunebook = try await library.perform(ListTunebooks()).first(where: {
+                $0.name.folded == book.trimmed.folded
+            })
+        {
+            try await session.console.confirmDeleting("the book \(found.name) and its \(counted(found.tunes, "tune"))")
+        }
         let removed: Int =
             if let book {
                 try await library.perform(RemoveTunebook(book))

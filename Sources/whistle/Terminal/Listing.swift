@@ -2,7 +2,7 @@ import WhistleKit
 
 extension Option {
     fileprivate static let limit: Option = Option(
-        "limit", letter: "n", value: "N", "Show this many. A terminal and --json get 50 otherwise.")
+        "limit", letter: "n", value: "N", "Show this many. A terminal gets 50 otherwise.")
     fileprivate static let all: Option = Option("all", "Show every one.")
     fileprivate static let after: Option = Option(
         "after", value: "CURSOR", "Carry on from where an earlier list stopped.")
@@ -20,8 +20,15 @@ extension Session {
     where Asked.Item: Identifiable, Asked.Item.ID: CustomStringConvertible {
         try input.forbid(.limit, with: .all)
         try input.forbid(.ids, with: .json)
-        // A pipeline that edits or deletes must not silently get only the first page. JSON says when there is more.
-        let showsAll: Bool = input.has(.all) || (console.terminalWidth == nil && !console.printsJSON)
+        // An unset variable in a script must not select everything for the command that follows.
+        if let empty: Option = input.command.options.first(where: {
+            $0.value != nil && input.texts($0).contains { $0.trimmed.isEmpty }
+        }) {
+            throw Problem(
+                .usage, "--\(empty.name) is empty, so nothing was selected.", hint: "Give it a value, or leave it out.")
+        }
+        // A pipeline that edits or deletes must not silently get only the first page.
+        let showsAll: Bool = input.has(.all) || console.terminalWidth == nil
         let wanted: Int = try input.count(.limit) ?? (showsAll ? .max : 50)
         let library: any WhistleService = try await library()
         let pageSize: Int = try await limits(of: library).pageSize
