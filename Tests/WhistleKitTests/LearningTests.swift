@@ -113,6 +113,18 @@ struct LearningTests {
         #expect(try await suggested(on: mine).isEmpty)
     }
 
+    @Test(arguments: [true, false])
+    func aPrivateChannelsAnswerReachesNoBannedMember(isBanned: Bool) async throws {
+        try await world.ada.perform(CreateChannel("family", isPrivate: true))
+        try await world.ada.perform(InviteToChannel("cy", to: "family"))
+        try await world.cy.perform(JoinChannel("family"))
+        let waiting = try await world.postQuietly(world.take(of: 1, 1), .private, by: world.cy)
+        if isBanned { try await world.ada.perform(Ban("cy")) }
+        let asked = try await world.post(.init(channel: "family"), file: world.take(of: 1))
+        try await world.ada.perform(AcceptSuggestion(world.ada.suggest("Secret", on: asked).id))
+        #expect(try await world.cy.all(ListSuggestions(for: waiting.id)).count == (isBanned ? 0 : 1))
+    }
+
     @Test func aWrongAnswerElsewhereDoesNotHideTheTune() async throws {
         let sample = projectRoot / "Media/Samples/ode-to-joy.wav"
         try await world.ada.perform(AcceptSuggestion(world.ada.suggest("Wrong", on: world.postQuietly(sample)).id))

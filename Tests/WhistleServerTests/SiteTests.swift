@@ -17,6 +17,27 @@ struct SiteTests {
         return try await hosted.client("ada").perform(request).code
     }
 
+    @Test func anOldLinkDoesNotUndoARemovalFromAPrivateChannel() async throws {
+        let hosted = try await closed()
+        let (ada, bo) = try (hosted.client("ada"), hosted.client("bo"))
+        try await ada.perform(CreateChannel("choir", isPrivate: true))
+        let code = try await invitation(hosted, uses: 40, channel: "choir")
+        try await bo.perform(AcceptInvitation(code: code))
+        try await bo.perform(ListMessages(in: "choir"))
+        try await ada.perform(RemoveFromChannel("bo", from: "choir"))
+        try await bo.perform(AcceptInvitation(code: code))
+        #expect(await problem { try await bo.perform(ListMessages(in: "choir")) }?.code == .notFound)
+    }
+
+    @Test func anInvitationEndsWhenItsMakerIsDemoted() async throws {
+        let hosted = try await closed()
+        try await hosted.library.perform(SetRole(of: "bo", to: .admin))
+        let codes = try await [hosted.client("bo").perform(Invite()).code, invitation(hosted)]
+        try await hosted.library.perform(SetRole(of: "bo", to: .moderator))
+        #expect(await problem { try await hosted.library.perform(GetInvitation(code: codes[0])) } != nil)
+        #expect(try await hosted.library.perform(GetInvitation(code: codes[1])).madeBy == "ada")
+    }
+
     @Test func theSettingsFileWinsAndGoesWithTheLibrary() async throws {
         let hosted = try await closed()
         var changes = ChangeSitePolicy()

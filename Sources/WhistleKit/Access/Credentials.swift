@@ -79,3 +79,10 @@ extension Problem {
             hint: "Ask the host for a new one.")
     }
 }
+
+extension Credentials {
+    /// An invitation is only as good as its maker's standing.
+    func endInvitations(by person: Int) throws {
+        try transaction.execute("DELETE FROM credential WHERE person = \(person) AND kind = \(Kind.invitation)")
+    }
+}

@@ -144,5 +144,6 @@ extension Context {
     func setBan(on person: Int, to isBanned: Bool) throws {
         try record(.person(person, .bannedOrUnbanned))
         try transaction.execute("UPDATE person SET is_banned = \(isBanned) WHERE seq = \(person)")
+        if isBanned { try credentials.endInvitations(by: person) }
     }
 }

@@ -26,6 +26,7 @@ extension SetRole: WriteOperation {
         try context.transaction.execute("UPDATE person SET role = \(role) WHERE seq = \(person)")
         // A recovery link is only as good as its maker's role.
         try context.transaction.execute("DELETE FROM credential WHERE made_by = \(person)")
+        if role != .admin { try context.credentials.endInvitations(by: person) }
         try context.log(.changedRole, about: person, reason: role.rawValue)
         return try context.account(of: person)
     }

@@ -71,6 +71,7 @@ extension InviteToChannel: WriteOperation {
 }
 
 /// Takes a member out of the caller's channel, or withdraws an invitation.
+/// Once a member of a private channel is removed, the sign-up links made so far no longer lead into it.
 public struct RemoveFromChannel: Request {
     /// As they were before.
     public typealias Response = Channel.Member
@@ -99,6 +100,10 @@ extension RemoveFromChannel: WriteOperation {
             throw Problem(.invalidInput, "That is you.", hint: "Leave the channel instead.")
         }
         try context.channelTable.place(person, in: channel.seq, invited: nil)
+        // They may still have a link, and could use it under any name.
+        if channel.record.isPrivate, member.standing != .invited {
+            try context.transaction.execute("UPDATE credential SET channel = NULL WHERE channel = \(channel.seq)")
+        }
         return member
     }
 }
