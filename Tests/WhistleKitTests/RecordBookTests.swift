@@ -77,8 +77,24 @@ struct RecordBookTests {
         }
         #expect(try await add().read == 2)
         let now = try await world.ada.all(ListTunes(book: "records"))
-        #expect(zip(now, first).map { $0.id == $1.id } == [true, false, true] && now.count == 3)
+        // Another song at the same path is another tune.
+        #expect(Set(first.map(\.id)).isSubset(of: now.map(\.id)) && now.count == 4)
+        #expect(now.filter { $0.recordPath == nil }.map(\.id) == [first[1].id])
         #expect(try await [identify(4)[0].title, identify(3)[0].title] == ["2", "3"])
+    }
+
+    @Test func aRetaggedRecordReplacesItself() async throws {
+        for title in ["Before", "After"] {
+            try world.scratch.write("music/1.flac", record(of: 1).encoded("-f flac", ["-metadata", "title=\(title)"]))
+            try await add()
+            #expect(try await world.ada.all(ListTunes(book: "records")).map(\.title) == [title])
+        }
+    }
+
+    @Test func aTunebookOfEmptyOrBadLinesIsRefusedBriefly() {
+        let header = Array(TunebookFile.header.utf8)
+        #expect(TunebookFile.read(header + [UInt8](repeating: 10, count: 100_000)).isEmpty)
+        #expect(TunebookFile.read(header + Array(String(repeating: "\r\nx", count: 100_000).utf8)).count <= 1001)
     }
 
     @Test func aChartTakesThePlaceOfItsRecordUnlessItIsBroken() async throws {
@@ -101,6 +117,9 @@ struct RecordBookTests {
         #expect(await problem { try await add(by: member) }?.code == .forbidden)
         #expect(try await member.perform(GetTune(id)).tune.recordPath == nil)
         #expect(try await member.all(ListTunes(book: "records")).map(\.recordPath) == [nil])
+        #expect(try await member.all(ListTunes(book: "records")).map(\.source) == [""])
+        let hum = try await Identify(listeningTo: RecordingFile(world.take(of: 1)), book: "records")
+        #expect(try await member.perform(hum).matches.map(\.source) == [nil])
         #expect(try await member.all(ListTunes(search: "music")).allSatisfy { $0.id != id })
     }
 

@@ -48,7 +48,7 @@ public struct Match: Codable, Hashable, Sendable {
     public let namesSong: Bool
     /// Nil for a whistle.
     public let book: String?
-    /// The file that it came from. A whistle's is for its owner alone.
+    /// The file that it came from. A whistle's is for its owner alone, and a record's for administrators.
     public let source: String?
     /// Where in the tune or recording the query begins, or its music if that comes late.
     public let offsetSeconds: Double
@@ -97,7 +97,7 @@ extension Match.Other {
             kind = .tune
             id = tune.id.rawValue
             book = tune.book
-            source = tune.source
+            source = tune.source.nonEmpty
         case .whistle(let stored):
             kind = .whistle
             id = stored.record.id.rawValue

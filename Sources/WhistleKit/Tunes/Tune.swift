@@ -24,7 +24,7 @@ public struct Tune: Codable, Hashable, Identifiable, Sendable {
     public let artist: String?
     public let album: String?
     public let book: String
-    /// The name of the file that it came from.
+    /// The name of the file that it came from. A record's is empty for anyone but an administrator.
     public let source: String
     public let seconds: Double
     /// Where its audio is, on the machine that added it. Only administrators are told.

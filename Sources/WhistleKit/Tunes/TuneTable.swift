@@ -1,7 +1,7 @@
 /// Every read and write of books and tunes. In the SQL, `t` is the tune and `b` its book.
 struct TuneTable {
     let transaction: any Transaction
-    /// Whether the caller may know where records are kept.
+    /// Whether the caller may know where records are kept, and what their files are called.
     var showsPaths: Bool = false
     /// Whether the caller may hear records.
     var playsRecords: () throws -> Bool = { false }
@@ -58,7 +58,8 @@ struct TuneTable {
         return try Tune(
             id: row["id"], title: row["title"], otherTitles: Self.otherTitles(in: row),
             composer: row["composer"], artist: row["artist"], album: row["album"], book: row["book_name"],
-            source: row["source"], seconds: Double(row["milliseconds"] as Int) / 1000,
+            source: showsPaths || (row["extractor_version"] as Int?) == nil ? row["source"] : "",
+            seconds: Double(row["milliseconds"] as Int) / 1000,
             recordPath: showsPaths ? row["record_path"] : nil, extractorVersion: row["extractor_version"],
             preview: hasRecord && playsRecords() ? .record : otherwise)
     }
@@ -109,12 +110,15 @@ struct TuneTable {
             """)
         let gains: [Bool] = try [save(peaks?.bytes, in: .recordPeaks, for: seq), save(new.lyrics, for: seq)]
         if let path: String = new.recordPath {
-            // The file has changed, or has gained a chart.
-            try transaction.execute(
+            let isEarlier: SQL =
+                "book = \(book) AND record_path = \(path) AND extractor_version IS NOT NULL AND digest <> \(digest)"
+            // A record gives way to its own chart, or to its own sound under new tags. Any other is another song.
+            let isSameSound: SQL = """
+                record_fingerprint = \(fingerprint) OR (length(notes) > 0 AND notes = \(notes))
+                OR EXISTS (SELECT 1 FROM tune_peaks p WHERE p.tune = tune.seq AND p.content = \(peaks?.bytes ?? []))
                 """
-                DELETE FROM tune
-                WHERE book = \(book) AND record_path = \(path) AND extractor_version IS NOT NULL AND digest <> \(digest)
-                """)
+            try transaction.execute("DELETE FROM tune WHERE \(isEarlier) AND (\(isSameSound))")
+            try transaction.execute("UPDATE tune SET record_path = NULL WHERE \(isEarlier)")
         }
         let stored: Tune = try tune(where: isSame, called: new.title).0
         return (stored, old == nil || old?.extractorVersion != stored.extractorVersion || gains.contains(true))

@@ -5,6 +5,10 @@ enum TunebookFile {
     static let fileExtension: String = "tunebook"
     /// About 35,000 records.
     static let largest: Int = 1_000_000_000
+    /// More than the longest tune's notes and peaks take.
+    private static let longestLine: Int = 2_000_000
+    private static let linesAtOnce: Int = 500
+    private static let mostFaults: Int = 100
     static let header: String = #"{"format":"whistle tunebook","version":1}"#
 
     static func isTunebook(_ head: [UInt8]) -> Bool {
@@ -12,21 +16,62 @@ enum TunebookFile {
             == true
     }
 
+    /// Some lines at a time, so that memory holds little more than the file and its tunes.
     static func read(_ bytes: [UInt8]) -> [Result<NewTune, TuneFault>] {
         struct Header: Decodable { let version: Int }
-        let lines: [(offset: Int, element: Substring)] = String(decoding: bytes, as: UTF8.self).lines.enumerated()
-            .filter { !$0.element.trimmed.isEmpty }
-        guard (try? JSON.decode(Header.self, from: String(lines.first?.element ?? "")))?.version == 1 else {
+        var lines = Lines(rest: bytes[...])
+        guard (try? JSON.decode(Header.self, from: lines.next()?.text ?? ""))?.version == 1 else {
             return [.failure(TuneFault("It is damaged, or is from a newer version of Whistle.", line: 1))]
         }
-        return Array(lines.dropFirst()).parallelMap { index, line in
-            do {
-                return .success(try JSON.decode(ExportedTune.self, from: String(line)).unpacked())
-            } catch {
-                let reason: String? = (error as? TuneFault)?.reason ?? (error as? Problem)?.message
-                return .failure(TuneFault(reason ?? "It is not a tune.", line: index + 1))
+        var results: [Result<NewTune, TuneFault>] = []
+        var faults: Int = 0
+        while case let batch = (0..<linesAtOnce).compactMap({ _ in lines.next() }), !batch.isEmpty {
+            guard faults < mostFaults else {
+                return results + [
+                    .failure(TuneFault("It has too many bad lines, so the rest was left out.", line: batch[0].number))
+                ]
+            }
+            for result in batch.parallelMap(tune) {
+                results.append(result)
+                if case .failure = result { faults += 1 }
             }
         }
+        return results
+    }
+
+    @Sendable private static func tune(on line: Lines.Line) -> Result<NewTune, TuneFault> {
+        do {
+            guard line.bytes.count <= longestLine else {
+                throw TuneFault("It is longer than \(ByteCount.text(longestLine)).")
+            }
+            return .success(try JSON.decode(ExportedTune.self, from: line.text).unpacked())
+        } catch {
+            let reason: String? = (error as? TuneFault)?.reason ?? (error as? Problem)?.message
+            return .failure(TuneFault(reason ?? "It is not a tune.", line: line.number))
+        }
+    }
+}
+
+/// The lines of a file that are not blank.
+private struct Lines {
+    struct Line: Sendable {
+        let number: Int
+        let bytes: ArraySlice<UInt8>
+
+        var text: String { String(decoding: bytes, as: UTF8.self) }
+    }
+
+    var rest: ArraySlice<UInt8>
+    var number: Int = 0
+
+    mutating func next() -> Line? {
+        while !rest.isEmpty {
+            let line: ArraySlice<UInt8> = rest.prefix { $0 != 10 && $0 != 13 }
+            rest = rest.dropFirst(line.count + (rest[line.endIndex...].starts(with: [13, 10]) ? 2 : 1))
+            number += 1
+            if line.contains(where: { $0 > 32 }) { return Line(number: number, bytes: line) }
+        }
+        return nil
     }
 }
 

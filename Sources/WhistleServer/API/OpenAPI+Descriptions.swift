@@ -104,7 +104,7 @@ extension OpenAPI {
             "artist": "Who performs it.",
             "album": "The album that its record is on.",
             "book": "The name of its tunebook.",
-            "source": "The name of the file that it came from.",
+            "source": "The name of the file that it came from. A record's is empty unless you are an administrator.",
             "seconds": "Its length.",
             "recordPath": "Where its record is kept. Only administrators are told.",
             "extractorVersion": "The version that heard its notes in a record. Null for written music.",

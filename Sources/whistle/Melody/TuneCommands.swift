@@ -86,7 +86,7 @@ extension Session {
         let entries: [(String, String?)] = [
             ("Also called", tune.otherTitles?.joined(separator: "\n")),
             ("Composer", tune.artist == nil ? nil : tune.composer), ("Album", tune.album), ("Book", tune.book),
-            ("Source", tune.source), ("Record", tune.recordPath),
+            ("Source", tune.source.nonEmpty), ("Record", tune.recordPath),
             ("Extractor", tune.extractorVersion.map { "version \($0)" }), ("Length", TimeSpan.clock(tune.seconds)),
             ("Notes", notes.names.nonEmpty ?? "none were heard"),
         ]
