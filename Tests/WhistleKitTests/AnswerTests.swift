@@ -11,6 +11,23 @@ struct AnswerTests {
 
     init() async throws { world = try await World() }
 
+    @Test func aMergeKeepsAnAnswerInItsMonth() async throws {
+        let whistle = try await world.post()
+        let old = try await world.bo.suggest("Yesturday", on: whistle)
+        try await world.ada.perform(AcceptSuggestion(old.id))
+        try world.library.database.write { _ = try $0.execute("UPDATE suggestion SET accepted_at = 1000") }
+        try await world.ada.perform(MergeSuggestions(old.id, into: world.ada.suggest("Yesterday", on: whistle).id))
+        #expect(try world.count("suggestion WHERE state = 'accepted' AND accepted_at = 1000") == 1)
+    }
+
+    @Test func aCorrectedAnswerIsNotRuledOutByAnEarlierVerdict() async throws {
+        let whistle = try await world.post()
+        try await world.ada.perform(RejectSuggestion(world.bo.suggest("Help", on: whistle).id))
+        try await world.ada.perform(AcceptSuggestion(world.bo.suggest("Halp", on: whistle).id))
+        try await world.ada.perform(CorrectAnswer(of: whistle.id, title: "Help"))
+        #expect(try await world.cy.suggest("Help", on: whistle).state == .accepted)
+    }
+
     func guesses(on whistle: Whistle) async throws -> [Suggestion] {
         try await world.library.acting(as: whistle.owner).all(ListSuggestions(for: whistle.id))
     }

@@ -9,6 +9,32 @@ struct SafetyTests {
 
     init() async throws { world = try await World() }
 
+    @Test func aWriteGoesAheadWhileGarbageCollectionWaitsForAReader() async throws {
+        let (isReading, mayFinish) = (Locked(false), Cancellation())
+        try await world.post()
+        let log = world.library.folder / "whistle.sqlite-wal"
+        async let reading: Void = offload { [library = world.library] _ in
+            try library.database.read { transaction in
+                _ = try transaction.count("SELECT count(*) FROM whistle")
+                isReading.withLock { $0 = true }
+                try? mayFinish.sleep(seconds: 600)
+            }
+        }
+        try #require(await eventually { isReading.withLock { $0 } })
+        let before = try log.status()?.size ?? 0
+        let hasCollected = Locked(false)
+        async let collecting: Void = { [library = world.library] in
+            try await library.collectGarbage()
+            hasCollected.withLock { $0 = true }
+        }()
+        // The rewritten database has gone into the log, which is the last step before the wait.
+        try #require(await eventually { try log.status()?.size ?? 0 > before + 300_000 })
+        for _ in 0..<3 { try await world.post() }
+        #expect(!hasCollected.withLock { $0 })
+        mayFinish.cancel()
+        _ = try await (reading, collecting)
+    }
+
     @Test(arguments: [true, false], [true, false])
     func checkFindsDamageAndTheSameBytesMendIt(isMissing: Bool, byImport: Bool) async throws {
         let file = try world.clip("tune.wav")

@@ -38,6 +38,22 @@ struct SiteTests {
         #expect(try await hosted.library.perform(GetInvitation(code: codes[1])).madeBy == "ada")
     }
 
+    @Test func theFeedIsXMLWhateverTheSiteIsCalled() async throws {
+        let hosted = try await Hosted { $0.hosting.policy.name = "Tuesday\u{B}Choir" }
+        let feed = try await hosted.call("GET", hosted.client("bo").perform(IssueFeed()).path)
+        #expect(try XMLReader.root(of: feed.body) { _, _ in false }["title"]?.text.hasSuffix("Choir") == true)
+    }
+
+    @Test func aDeepFoldersPageStaysSmall() async throws {
+        let hosted = try await Hosted()
+        let path = String(repeating: "b/", count: 2000)
+        let clip = Clip.numbered(0).wav
+        try await #require(
+            hosted.call("POST", "whistles?importFolder=/a&importPath=\(path)x.wav", as: "bo", body: clip).status == 201)
+        let page = try await hosted.call("GET", "/mine?path=/a/\(path)", as: "bo")
+        #expect(page.status == 200 && page.body.count < 500_000)
+    }
+
     @Test func theSettingsFileWinsAndGoesWithTheLibrary() async throws {
         let hosted = try await closed()
         var changes = ChangeSitePolicy()

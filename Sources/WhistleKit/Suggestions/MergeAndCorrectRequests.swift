@@ -35,6 +35,9 @@ extension MergeSuggestions: WriteOperation {
         // The names that it brings are still only the importer's word.
         if source.record.unverified { try table.update(set: "is_unverified = 1", where: "seq = \(target.seq)") }
         if source.record.state == .accepted { _ = try context.accept(into, on: whistle) }
+        // An answer counts in the month in which either was first accepted.
+        let accepted: SQL = "SELECT min(accepted_at) FROM suggestion WHERE seq IN (\(source.seq), \(target.seq))"
+        try table.update(set: "accepted_at = (\(accepted))", where: "seq = \(target.seq)")
         // Its new backers are told that they were right.
         if target.record.state == .accepted {
             try context.record(.suggestion(target.seq, on: target.whistle, .judged(isAccepted: true)))
@@ -79,7 +82,12 @@ extension CorrectAnswer: WriteOperation {
         let answer: StoredSuggestion = try context.suggestions.requireVisible(old.suggestion)
         let song = Song(title, by: artist)
         for twin in try context.suggestions.namesakes(of: song, on: answer.whistle)
-        where twin.id != old.suggestion && twin.state == "proposed" && twin.song.mayBe(song) {
+        where twin.id != old.suggestion {
+            // Left as it is, a ruling-out of the very song would refuse everyone who agrees with the answer.
+            let isSame: Bool =
+                twin.state == "proposed"
+                ? twin.song.mayBe(song) : twin.state == "rejected" && twin.song.isCertainly(song)
+            guard isSame else { continue }
             _ = try MergeSuggestions(twin.id, into: old.suggestion).run(in: context)
         }
         return try context.suggestions.requireVisible(old.suggestion).record

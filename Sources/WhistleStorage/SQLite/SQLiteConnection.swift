@@ -52,11 +52,11 @@ final class SQLiteConnection: Transaction {
 
     func run(script: String) throws { try check(sqlite3_exec(handle, script, nil, nil, nil)) }
 
-    /// Empties the log, unless others are still using it when the time is up.
-    func checkpoint(waiting: Bool) throws {
-        if !waiting { sqlite3_busy_timeout(handle, 0) }
+    /// Empties the log, and returns false at once if others are using it. Waiting here would hold up every writer.
+    func checkpoint() throws -> Bool {
+        sqlite3_busy_timeout(handle, 0)
         defer { sqlite3_busy_timeout(handle, SQLiteConnection.patienceMilliseconds) }
-        try run(script: "PRAGMA wal_checkpoint(TRUNCATE)")
+        return try count("PRAGMA wal_checkpoint(TRUNCATE)") == 0
     }
 
     func limitStatements(toSeconds seconds: Double) { statementSeconds = seconds }

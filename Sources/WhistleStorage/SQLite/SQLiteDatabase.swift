@@ -110,9 +110,15 @@ package final class SQLiteDatabase: Database {
     }
 
     /// Moves all that is committed into the one file, so that it can be moved without its log.
-    package func checkpoint() throws { try writer.withLock { try $0.checkpoint(waiting: true) } }
+    /// It gives readers a minute to finish.
+    package func checkpoint() throws {
+        let deadline: Double = uptime() + 60
+        while try !writer.withLock({ try $0.checkpoint() }), uptime() < deadline {
+            try Cancellation().sleep(seconds: 0.05)
+        }
+    }
 
-    package func settle() throws { try writer.withLock { try $0.checkpoint(waiting: false) } }
+    package func settle() throws { _ = try writer.withLock { try $0.checkpoint() } }
 
     /// A text index keeps deleted words until it is merged, and a page can keep part of a row that has moved.
     package func compact(_ indexes: [TextIndex]) throws {

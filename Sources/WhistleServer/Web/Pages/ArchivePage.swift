@@ -64,12 +64,15 @@ enum ArchivePage {
             """
     }
 
+    /// Each link holds the whole path, so a trail with no limit would grow with the square of its depth.
+    private static let longestTrail: Int = 20
+
     private static func folders(_ summary: ArchiveSummary, _ context: PageContext) -> HTML {
         func link(_ path: String?) -> String { context.address(changing: ["path": path, "after": nil]) }
         let parts: [Substring] = (context.query("path") ?? "").split(separator: "/")
         // The folders above the one that was imported are no part of the collection.
         let first: Int = min(parts.count, summary.root?.split(separator: "/").count ?? parts.count)
-        let trail: [HTML] = parts.indices.dropFirst(max(0, first - 1)).map {
+        let trail: [HTML] = parts.indices.dropFirst(max(0, first - 1)).suffix(longestTrail).map {
             " / <a href=\"\(link("/" + parts[...$0].joined(separator: "/")))\">\(words: String(parts[$0]))</a>"
         }
         let inside: [HTML] = summary.folders.prefix(mostFolders).map {

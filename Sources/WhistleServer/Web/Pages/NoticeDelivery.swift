@@ -64,7 +64,7 @@ enum NoticeDelivery {
         let feed: HTML = """
             <?xml version="1.0" encoding="utf-8"?>
             <feed xmlns="http://www.w3.org/2005/Atom"><id>urn:whistle:feed:\(try Digest.of("feed " + secret).prefix(24))</id>
-            <title>Your inbox at \(requestContext.policy.name)</title><author><name>Whistle</name></author><link href="\(requestContext.origin)/inbox"/>
+            <title>Your inbox at \(requestContext.policy.name.fitForXML)</title><author><name>Whistle</name></author><link href="\(requestContext.origin)/inbox"/>
             <updated>\((notices.first?.createdAt ?? Date()).isoText)</updated>\(entries)</feed>
             """
         let headers: HTTPResponse.Headers = [
