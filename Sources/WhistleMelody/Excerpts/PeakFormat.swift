@@ -50,10 +50,11 @@ package enum PeakFormat: LandmarkFormat {
     }
 
     /// Drones, loops and the harmonics of a hum go to the fullest cells. A limit on the votes keeps every query quick.
-    package static func rules(among entryCount: Int) -> landmark_rules {
-        landmark_rules(
+    package static func rules(among entryCount: Int, of total: Int) -> landmark_rules {
+        let allowance: Int = max(300, total / cellCount)
+        return landmark_rules(
             bucket_bits: 2, least_votes: entryCount > 6_000_000 ? 4 : entryCount > 500_000 ? 3 : 2,
-            votes_per_landmark: 30 + entryCount / cellCount,
+            votes_per_landmark: 20 + allowance * entryCount / max(1, total),
             usual_count: 600, votes_to_stay: 16)
     }
 

@@ -6,8 +6,8 @@ import WhistleSystem
 package protocol LandmarkFormat: IndexFormat where Entry == UInt32 {
     /// Positions count from the row's start.
     static func landmarks(in content: [UInt8]) -> [landmark]
-    /// For a segment with this many entries.
-    static func rules(among entryCount: Int) -> landmark_rules
+    /// For a segment with this many of its index's entries.
+    static func rules(among entryCount: Int, of total: Int) -> landmark_rules
 }
 
 extension LandmarkFormat {
@@ -61,6 +61,7 @@ package struct LandmarkVotes: Sendable {
 extension Index where Format: LandmarkFormat {
     /// Each list is voted on by itself.
     func votes(from lists: [[landmark]]) throws -> LandmarkVotes {
+        let total: Int = segments.reduce(0) { $0 + $1.entries.count }
         typealias Found = [(key: Int, place: LandmarkVotes.Place)]
         let shares: [[Segment<Format>]] = (0..<min(processorCount, segments.count)).map { first in
             stride(from: first, to: segments.count, by: processorCount).map { segments[$0] }
@@ -69,19 +70,21 @@ extension Index where Format: LandmarkFormat {
             // Fresh memory costs more than the votes do, so each thread has its counters once.
             let counters: UnsafeMutablePointer<UInt8> = .allocate(capacity: landmark_counter_count)
             defer { counters.deallocate() }
-            return Result { try share.flatMap { try $0.places(for: lists, counters: counters) } }
+            return Result { try share.flatMap { try $0.places(for: lists, among: total, counters: counters) } }
         }
-        return LandmarkVotes(try found.flatMap { try $0.get() }, among: segments.reduce(0) { $0 + $1.entries.count })
+        return LandmarkVotes(try found.flatMap { try $0.get() }, among: total)
     }
 }
 
 extension Segment where Format: LandmarkFormat {
-    fileprivate func places(for lists: [[landmark]], counters: UnsafeMutablePointer<UInt8>) throws -> [(
-        key: Int, place: LandmarkVotes.Place
-    )] {
+    fileprivate func places(for lists: [[landmark]], among total: Int, counters: UnsafeMutablePointer<UInt8>) throws
+        -> [(
+            key: Int, place: LandmarkVotes.Place
+        )]
+    {
         let table = landmark_table(
             cell_starts: cellStarts.baseAddress, positions: entries.baseAddress, position_count: entries.count)
-        var rules: landmark_rules = Format.rules(among: entries.count)
+        var rules: landmark_rules = Format.rules(among: entries.count, of: total)
         rules.usual_count = max(16, rules.usual_count / lists.count)
         var hits: [landmark_hit] = Array(repeating: landmark_hit(), count: 8 * rules.usual_count)
         var places: [(key: Int, place: LandmarkVotes.Place)] = []

@@ -12,7 +12,7 @@ package enum WordFormat: LandmarkFormat {
     }
 
     /// A bucket is sixteen letters wide, so the runs on both sides of a wrong word still vote together.
-    package static func rules(among entryCount: Int) -> landmark_rules {
+    package static func rules(among entryCount: Int, of total: Int) -> landmark_rules {
         landmark_rules(bucket_bits: 4, least_votes: 1, votes_per_landmark: 10_000, usual_count: 2000, votes_to_stay: 12)
     }
 
