@@ -28,7 +28,10 @@ def write_band(path: Path, seed: int, rate: int = 16000) -> Path:
     harmonics = np.arange(1, 7)[:, None]
     for lowest in (38, 52, 64):
         hertz = 440 * 2 ** ((lowest + key + np.array(SEMITONES[:8]) - 69) / 12)
-        plucks = [(np.sin(2 * np.pi * each * harmonics * times) * np.exp(-(3 + harmonics) * times) / harmonics).sum(0) for each in hertz]
+        plucks = [
+            (np.sin(2 * np.pi * each * harmonics * times) * np.exp(-(3 + harmonics) * times) / harmonics).sum(0)
+            for each in hertz
+        ]
         for start in range(0, SECONDS * rate, beat):
             sound[start : start + 3 * beat] += plucks[chance.integers(8)] * chance.choice([0, 0.7, 1])
     for start in range(0, SECONDS * rate, 2 * beat):
@@ -63,7 +66,7 @@ def spliced(sources: list[Peaks], seed: int) -> Peaks:
         if chance.random() < 0.5:
             piece = piece[::-1] * [-1, 1, 1] + [2 * place + length - 1, 0, 0]
         pieces.append(piece)
-    peaks = np.concatenate(pieces)
+    peaks: Peaks = np.concatenate(pieces).astype(np.int64)
     peaks[:, 1] %= 1010
     return peaks
 
@@ -88,7 +91,9 @@ def write_crowd(path: Path, heard: Path, count: int) -> Path:
             print(json.dumps(original | {"notes": original["notes"] or notes_of(count + number)}), file=book)
         for number in range(count - len(lines)):
             record = {"title": str(number), "source": "crowd", "extraction": {"fingerprint": str(number), "version": 1}}
-            print(json.dumps(record | {"notes": notes_of(number), "peaks": packed(spliced(sources, number))}), file=book)
+            print(
+                json.dumps(record | {"notes": notes_of(number), "peaks": packed(spliced(sources, number))}), file=book
+            )
     return path
 
 
@@ -96,7 +101,9 @@ def write_crowd(path: Path, heard: Path, count: int) -> Path:
 def vocabulary() -> tuple[list[str], list[float]]:
     """Invented words, of which the short are the commonest, and their running weights by Zipf's law."""
     chance = random.Random(1)
-    syllables = [start + vowel + end for start in "bdfghlmnrstw" for vowel in "aeiou" for end in ("", "", "n", "r", "t")]
+    syllables = [
+        start + vowel + end for start in "bdfghlmnrstw" for vowel in "aeiou" for end in ("", "", "n", "r", "t")
+    ]
     words = ["".join(chance.choices(syllables, k=1 + (rank > 60) + (rank > 2000))) for rank in range(8000)]
     return words, list(accumulate(1 / rank for rank in range(1, 8001)))
 

@@ -73,7 +73,9 @@ def questions(folder: Path, files: list[Path]) -> dict[str, list[tuple[list[obje
         "unknown hum": [([write_query(folder / f"unknown{n}.wav", 50_000 + n)], None) for n in numbers],
         "excerpt": [([write_excerpt(folder / f"room{n}.wav", files[n], 1)], files[n].name) for n in numbers],
         "sped-up excerpt": [([write_excerpt(folder / f"fast{n}.wav", files[n], 1.17)], files[n].name) for n in numbers],
-        "words": [(["--words", " ".join([*lyrics_of(n)[40:43], "something", *lyrics_of(n)[44:47]])], str(n)) for n in numbers],
+        "words": [
+            (["--words", " ".join([*lyrics_of(n)[40:43], "something", *lyrics_of(n)[44:47]])], str(n)) for n in numbers
+        ],
     }
 
 
@@ -96,7 +98,9 @@ def among(program: Program, count: int, book: Path, files: list[Path]) -> float:
     add_lyrics(now.database)
     first = now.run("identify", *asked["hum"][0][0])
     earlier.run("identify", *asked["hum"][0][0])
-    print(f"{count} records: first identify {first.seconds:.1f} s, {first.megabytes:.0f} MB; indexes {now.index_megabytes:.0f} MB")
+    print(
+        f"{count} records: first identify {first.seconds:.1f} s, {first.megabytes:.0f} MB; indexes {now.index_megabytes:.0f} MB"
+    )
     before: list[Run] = []
     runs: dict[str, list[Run]] = {kind: [] for kind in asked}
     for number in [*range(QUERIES)] * ROUNDS:

@@ -29,7 +29,8 @@ package struct HeardClip: Codable, Sendable {
             try decoder.checkPart(isWithin: audio.seconds)
             try limits?.checkWorthKeeping(audio, name: file.name)
         } catch is HeardEnough {}
-        notes = Array(listener.tracker?.finish().melody.notes.prefix(HeardClip.mostNotes) ?? [])
+        let contour: Contour? = listener.tracker?.finish()
+        notes = contour.map { Array(HeardMelody($0, $0.melody).notes.prefix(HeardClip.mostNotes)) } ?? []
         peaks = listener.finder.finish()
     }
 }

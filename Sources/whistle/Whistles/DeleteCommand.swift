@@ -9,7 +9,8 @@ extension Command {
     static let delete: Command = Command(
         name: "delete", summary: "Delete your whistles, with their suggestions.",
         details: """
-            It says what will go and asks first, so with no terminal it needs --yes. A recording's bytes are freed unless another whistle uses them. \
+            It says what will go and asks first, so with no terminal it needs --yes. \
+            A recording's bytes are freed unless another whistle uses them. \
             Use - to read IDs from standard input. Either every whistle goes or none does.
             """,
         operands: [Operand("ID", .oneOrMore)], options: [.yes],

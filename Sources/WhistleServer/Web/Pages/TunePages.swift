@@ -118,7 +118,8 @@ enum TunePages {
             <details class="panel find"><summary>Add records, scores or charts</summary>
             <form method="post" action="/tunes/add" enctype="multipart/form-data" data-add>\(bookField)
             <label class="field"><span>Audio, ABC, MIDI, MusicXML, UltraStar or tunebook files</span><input type="file" name="file" required></label>
-            <p class="hint">The notes, peaks, words and titles are kept, and never the sound. For a whole collection, <code>whistle tunes add</code> is quicker.</p>
+            <p class="hint">The notes, peaks, words and titles are kept, and never the sound.
+            For a whole collection, <code>whistle tunes add</code> is quicker.</p>
             <button class="primary">Add</button><progress hidden aria-label="Adding"></progress><p class="alert" role="alert"></p></form></details>
             <details class="panel find"><summary>Teach a song by humming it</summary>
             <form method="post" action="/tunes/teach" enctype="multipart/form-data" data-teach data-longest="\(context.limits.maximumSeconds)">
