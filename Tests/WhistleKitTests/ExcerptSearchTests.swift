@@ -73,6 +73,16 @@ struct ExcerptSearchTests {
         #expect(try await world.bo.upload(Upload(clip)).suggestions.isEmpty)
     }
 
+    @Test func aSolvedSnippetLendsNoCertaintyToAnotherSongOfItsTitle() async throws {
+        var namesake = try await TunebookTests().tune("Hello", song: 2)
+        namesake.artist = "Someone else"
+        try await world.ada.perform(AddTunes([namesake], to: "mine"))
+        let solved = try await world.postQuietly(world.take(of: 1))
+        try await world.ada.perform(AcceptSuggestion(world.ada.suggest("Hello", on: solved, artist: "The singer").id))
+        let upload = try Upload(world.take(of: 1))
+        #expect(try await world.bo.upload(upload).suggestions.map(\.artist) == ["The singer"])
+    }
+
     @Test func aRecordWithNoMelodyIsLearnt() async throws {
         try world.scratch.write("music/Hiss.wav", Clip.noise(seconds: 12, seed: 9).wav)
         let tune = try await world.learn([]).tunes[0]

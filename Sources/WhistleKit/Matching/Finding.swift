@@ -104,15 +104,16 @@ struct Finding {
 
     /// The other was found in one way, and is no stronger than this.
     private mutating func absorb(_ other: Finding) {
-        let isEvidence: Bool = other.logOdds > Finding.priorLogOdds
+        line = line ?? other.line
+        // One that fits no better than chance may be another song of the same name.
+        guard other.logOdds > Finding.priorLogOdds else { return }
         // Where the clip was heard is more use than where its words are.
         let leads: Bool = other.isLikely && evidence.map(\.way) == [.words] && other.evidence[0].way != .words
         var seen: Set<String> = []
         places = (leads ? other.places + places : places + other.places).filter { seen.insert($0.source.id).inserted }
         names.formUnion(other.names)
-        line = line ?? other.line
         monotonousIDs += other.monotonousIDs
-        if isEvidence, !evidence.contains(where: { $0.way == other.evidence[0].way }) { evidence += other.evidence }
+        if !evidence.contains(where: { $0.way == other.evidence[0].way }) { evidence += other.evidence }
     }
 
     /// Each way has already weighed its own songs against each other. An unsolved whistle may be of any song, and

@@ -49,6 +49,7 @@ package struct Line: Sendable {
 
     package init(_ melody: Melody) {
         var frames: [Frame] = []
+        frames.reserveCapacity(Int(min(melody.seconds, 600)) * Line.rate)
         Line.forEachNote(in: melody) { note in
             for offset in 0..<note.length {
                 frames.append(
