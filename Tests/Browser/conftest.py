@@ -58,6 +58,8 @@ class Site:
         page.goto(self.run("users", "link", name)[0]["path"])
         page.get_by_role("button", name="Log in").click()
         expect(page.get_by_role("heading", name="My whistles")).to_be_visible()
+        # The heading shows before the page's scripts have run, and a drop or a tick would then go unheard.
+        page.wait_for_load_state()
         return page
 
 
