@@ -85,9 +85,7 @@ extension Segment where Format: LandmarkFormat {
         let table = landmark_table(
             cell_starts: cellStarts.baseAddress, positions: entries.baseAddress, position_count: entries.count)
         var rules: landmark_rules = Format.rules(among: entries.count, of: total)
-        // Many lists share out the places, and each makes do with fewer votes.
         rules.usual_count = max(16, rules.usual_count / lists.count)
-        if lists.count > 1 { rules.votes_per_landmark /= 2 }
         var hits: [landmark_hit] = Array(repeating: landmark_hit(), count: 8 * rules.usual_count)
         var places: [(key: Int, place: LandmarkVotes.Place)] = []
         for (list, landmarks) in lists.enumerated() {
