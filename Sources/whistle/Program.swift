@@ -22,7 +22,8 @@ enum Program {
         let console = Console(printsJSON: arguments.map(\.text).prefix { $0 != "--" }.contains("--json"))
         let status: Int32 = await run(arguments, console)
         Interruption.endIfInterrupted()
-        exit(status)
+        // Not `exit`, whose handlers free the libraries' state under any thread that is still ending.
+        _exit(status)
     }
 
     private static func run(_ arguments: [Argument], _ console: Console) async -> Int32 {

@@ -95,7 +95,7 @@ class Home:
 
     def run(self, *arguments, **options):
         done = self.attempt(*arguments, **options)
-        assert done.returncode == 0, (arguments, done.stdout, done.stderr)
+        assert done.returncode == 0, done
         return records(done.stdout)
 
     def post(self, number, *options, **more):
