@@ -5,7 +5,7 @@ for (const field of document.querySelectorAll("[type=datetime-local]")) {
   const shown = field.value;
   field.form.querySelector("[data-zone]").remove();
   field.form.addEventListener("formdata", ({ formData }) => {
-    const isChanged = field.value && field.value !== shown;
-    formData.set(field.name, isChanged ? new Date(field.value).toISOString().slice(0, 19) : field.defaultValue);
+    const typed = field.value && new Date(field.value).toISOString().slice(0, 19);
+    formData.set(field.name, field.value === shown ? field.defaultValue : typed);
   });
 }

@@ -1,5 +1,20 @@
 #include "tags.h"
 
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <mutex>
+#include <shared_mutex>
+#include <string>
+
 #include <taglib/fileref.h>
 #include <taglib/id3v1genres.h>
 #include <taglib/tdebuglistener.h>
@@ -27,18 +42,107 @@ TagLib::String genreNamed(const TagLib::String &value) {
     TagLib::String name = isNumber && !value.isEmpty() ? TagLib::ID3v1::genre(number) : TagLib::String();
     return name.isEmpty() ? value : name;
 }
+// TagLib has no limits of its own. It unpacks ID3 frames to any size, and follows nested ones until its stack ends.
+// So in this process it is shown no ID3 tag, and only as much as a plain file needs.
+struct CautiousStream : NamedStream {
+    using NamedStream::NamedStream;
+    bool gaveUp = false;
+    int reads = 0;
+    size_t bytes = 0;
+
+    TagLib::ByteVector readBlock(size_t length) override {
+        gaveUp = gaveUp || ++reads > 300 || (bytes += length) > 100000;
+        TagLib::ByteVector block = gaveUp ? TagLib::ByteVector() : NamedStream::readBlock(length);
+        gaveUp = gaveUp || block.startsWith("ID3") || block.startsWith("id3 ");
+        return gaveUp ? TagLib::ByteVector() : block;
+    }
+};
+
+constexpr size_t mostTextBytes = 4 << 20;
+constexpr size_t longestValue = 100000;
+
+// Names and values in turn, each ended by a NUL.
+std::string textOfTags(TagLib::IOStream &stream) {
+    std::string text;
+    TagLib::FileRef reference(&stream, false);
+    if (reference.isNull()) return text;
+    for (const auto &[key, values] : reference.file()->properties())
+        for (const TagLib::String &value : values) {
+            TagLib::String kept = value.substr(0, longestValue);
+            std::string pair = std::string(key.substr(0, 200).toCString(true)) + '\0';
+            pair += std::string((key == "GENRE" ? genreNamed(kept) : kept).toCString(true)) + '\0';
+            if (text.size() + pair.size() < mostTextBytes) text += pair;
+        }
+    return text;
+}
+
+// A child must not be born while another thread holds one of TagLib's own locks.
+std::shared_mutex inTagLib;
+
+// In a child process, which is all that a bad tag can then bring down.
+bool readApart(int descriptor, const char *name, std::string &text) {
+    size_t pages = 0;
+    std::ifstream("/proc/self/statm") >> pages;
+    const rlim_t mostBytes = pages * sysconf(_SC_PAGESIZE) + (200 << 20);
+    struct Reply {
+        bool isWhole;
+        size_t size;
+        char text[mostTextBytes];
+    };
+    auto *reply = static_cast<Reply *>(mmap(nullptr, sizeof(Reply), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
+    if (reply == MAP_FAILED) return false;
+    std::unique_lock<std::shared_mutex> alone(inTagLib);
+    const pid_t child = fork();
+    if (child == 0) {
+        sigset_t none;
+        sigemptyset(&none);
+        sigprocmask(SIG_SETMASK, &none, nullptr);
+        for (int number : {SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGTRAP, SIGFPE, SIGALRM, SIGINT, SIGTERM}) signal(number, SIG_DFL);
+        // The parent's files hold its locks and its connections.
+        dup2(descriptor, 0);
+        close_range(1, ~0U, 0);
+        const rlimit room = {mostBytes, mostBytes};
+        setrlimit(RLIMIT_AS, &room);
+        prctl(PR_SET_DUMPABLE, 0);
+        alarm(10);
+        try {
+            NamedStream stream(0, name);
+            const std::string found = textOfTags(stream);
+            memcpy(reply->text, found.data(), found.size());
+            reply->size = found.size();
+            reply->isWhole = true;
+        } catch (...) {
+        }
+        _exit(0);
+    }
+    alone.unlock();
+    while (child > 0 && waitpid(child, nullptr, 0) < 0 && errno == EINTR) {}
+    const bool isWhole = reply->isWhole;
+    text.assign(reply->text, isWhole ? reply->size : 0);
+    munmap(reply, sizeof(Reply));
+    return isWhole;
+}
 }  // namespace
 
-void whistle_read_tags(int descriptor, const char *name, void *context, whistle_tag_visitor visit) {
+int whistle_read_tags(int descriptor, const char *name, void *context, whistle_tag_visitor visit) {
     static Silence silence;
+    std::string text;
+    bool isRead = false;
     try {
-        NamedStream stream(descriptor, name);
-        TagLib::FileRef reference(&stream, false);
-        if (reference.isNull()) return;
-        for (const auto &[key, values] : reference.file()->properties())
-            for (const TagLib::String &value : values)
-                visit(context, key.toCString(true), (key == "GENRE" ? genreNamed(value) : value).toCString(true));
+        std::shared_lock<std::shared_mutex> reading(inTagLib);
+        CautiousStream stream(fcntl(descriptor, F_DUPFD_CLOEXEC, 0), name);
+        text = textOfTags(stream);
+        isRead = !stream.gaveUp;
     } catch (const std::exception &) {
-        // A tag too large for memory must not cost the recording.
+        // The child is asked instead.
     }
+    isRead = isRead || (lseek(descriptor, 0, SEEK_SET) == 0 && readApart(descriptor, name, text));
+    close(descriptor);
+    for (size_t at = 0; isRead && at < text.size();) {
+        const char *key = &text[at];
+        const char *value = key + strlen(key) + 1;
+        visit(context, key, value);
+        at = value + strlen(value) + 1 - text.data();
+    }
+    return isRead;
 }

@@ -11,7 +11,7 @@ extension Stores {
                     .invalidInput, "WHISTLE_DATABASE is not PostgreSQL's address.",
                     hint: "Write it as postgresql://USER:PASSWORD@HOST/NAME.")
             }
-            database = { try PostgresDatabase(url, migrations: $0) }
+            database = { try PostgresDatabase(url, migrations: $0, upgradeCopy: $1) }
         }
         assets = try variables["WHISTLE_ASSETS"]?.trimmed.nonEmpty.map { try S3AssetStore($0, variables: variables) }
     }

@@ -46,6 +46,9 @@ package final class Server: Sendable {
                 }
                 log.report(failureOf: server.library.extendIndexes, unless: indexing)
             },
+            Ticker(every: 10) {
+                do { try server.library.eraseDeletedWords() } catch { log.report(Problem(error)) }
+            },
             // For the jobs that others left, and those that are to be tried again.
             Ticker(every: 5, jobs.wake),
         ]

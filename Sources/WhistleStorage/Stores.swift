@@ -1,7 +1,7 @@
 /// Where a library keeps its records and its recordings. Nil is its own folder.
 package struct Stores: Sendable {
     /// Opens it, and applies the migrations.
-    package var database: (@Sendable ([Migration]) throws -> any Database)?
+    package var database: (@Sendable ([Migration], UpgradeCopy?) throws -> any Database)?
     package var assets: (any AssetStore)?
 
     package init() {}

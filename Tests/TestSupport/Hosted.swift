@@ -44,6 +44,15 @@ package final class Hosted: Sendable {
         }
     }
 
+    /// One whose site has a policy from the start.
+    package static func withPolicy(_ adjust: (inout ChangeSitePolicy) -> Void) async throws -> Hosted {
+        let hosted = try await Hosted()
+        var policy = ChangeSitePolicy()
+        adjust(&policy)
+        try await hosted.library.perform(policy)
+        return hosted
+    }
+
     deinit { server.stop(within: 2) }
 
     package var log: String { lines.withLock { $0 } }

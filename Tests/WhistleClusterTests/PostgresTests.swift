@@ -88,7 +88,7 @@ struct PostgresTests {
             try one.database.write { transaction in
                 let changes = ChangeLog(transaction: transaction, now: .timestamp)
                 try changes.touch(.channel(1))
-                try changes.save()
+                _ = try changes.save()
                 isNumbered.withLock { $0 = true }
                 mayCommit.wait()
             }

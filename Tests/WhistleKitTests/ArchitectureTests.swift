@@ -16,7 +16,7 @@ struct ArchitectureTests {
         ["Service", "Library", "Access", "Schema", "Changes"],
         ["Whistles", "Recordings", "Suggestions", "Genres", "Search", "Tunes", "Matching"],
         ["Accounts", "Channels", "Messages", "Sharing", "Moderation", "Notices", "Push", "Feed"],
-        ["Uploads", "Import", "TuneFiles", "Export", "Notes", "Sealing", "Backup", "Stores", "Maintenance"],
+        ["Uploads", "Import", "TuneFiles", "Export", "Notes", "Sealing", "Backup", "Stores", "Maintenance", "Undo"],
     ]
     static let knowEveryTier = ["Context", "Routes", "WhistleService", "Followers", "Library", "Library+Jobs"]
 
@@ -73,7 +73,7 @@ struct ArchitectureTests {
     }
 
     @Test(arguments: [
-        "whistle": ["WhistleTable", "NotedCells", "ImportMemory"], "share": ["WhistleTable"],
+        "whistle": ["WhistleTable", "NotedCells", "ImportMemory", "NewID"], "share": ["WhistleTable"],
         "suggestion": ["SuggestionTable"], "vote": ["VoteTable"], "message": ["MessageTable", "WhistleTable"],
         "channel": ["ChannelTable"], "membership": ["ChannelTable"], "change": ["ChangeLog"],
     ])

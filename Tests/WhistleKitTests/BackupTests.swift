@@ -30,17 +30,6 @@ struct BackupTests {
         #expect(try !world.scratch["unplugged"].exists())
     }
 
-    @Test func aBackupUnderOtherSettingsLeavesTheSitesRulesAlone() async throws {
-        let world = try await World()
-        var closing = ChangeSitePolicy()
-        closing.access = .members
-        try await world.library.perform(closing)
-        var other = world.library
-        other.options.hosting.policy.access = .everyone
-        try await other.backUp(Backup(to: world.scratch["backup"]))
-        #expect(try await world.library.perform(GetSitePolicy()).access == .members)
-    }
-
     @Test func aRestoredLibraryIsTheSameAndTheNextBackupCopiesOnlyWhatIsNew() async throws {
         let world = try await World()
         let request = Backup(to: world.scratch["backup"])
@@ -60,11 +49,8 @@ struct BackupTests {
 
         var earlier = Restore(into: world.scratch["earlier"])
         earlier.snapshot = first.snapshot.id
-        earlier.cache = world.library.options.cache
-        let staleIndex = try earlier.cache.indexFolder(for: world.scratch["earlier"].bytes) / "tunes/0"
-        try staleIndex.write([])
         try await request.folder.restore(earlier)
-        #expect(try !staleIndex.exists())
+
         let old = try await Library.open(world.scratch["earlier"], as: "ada", options: world.library.options)
         #expect(try await old.download(Download(gone.id)).hash == gone.audio?.sha256)
 

@@ -66,11 +66,12 @@ struct SpamTests {
             let guess = History.Guess(
                 id: try #require(Suggestion.ID(rawValue: id)), title: "Rude", artist: nil, state: .proposed,
                 automatic: false, author: "cy", note: nil, link: nil, backers: [], unverified: nil, corrected: nil,
+                withheld: nil,
                 createdAt: .timestamp)
             var submission = Submission()
             submission.history = History(
                 id: try #require(Whistle.ID(rawValue: id)), owner: "cy", createdAt: .timestamp, revision: 1,
-                source: "export", suggestions: [guess], notes: [:])
+                source: "export", visibility: .public, suggestions: [guess], comments: nil, notes: [:])
             let upload = try Upload(Upload(world.clip()).open(), as: submission)
             let made = try await world.cy.upload(upload).whistle.id
             let guesses = try await world.cy.all(ListSuggestions(for: made)).map(\.id.rawValue)

@@ -43,7 +43,10 @@ struct SuggestionTests {
         #expect(
             result.author == "bo" && result.note == "Bo's" && result.artist == "Band" && result.votes == 2
                 && !result.yours)
-        #expect(result.backers == [Suggestion.Backer(name: "cy", note: "Cy's", link: "https://example.org/a")])
+        #expect(
+            result.backers == [
+                Suggestion.Backer(name: "cy", note: "Cy's", link: "https://example.org/a", withheld: false)
+            ])
     }
 
     @Test func aSuggestionOutlivesItsAuthorIfOthersBackIt() async throws {

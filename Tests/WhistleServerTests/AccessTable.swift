@@ -136,7 +136,13 @@ enum AccessTable {
     }
 
     /// Those that are about no one whistle or channel.
-    static func libraryTrials(tune: Tune.ID, past: PastImport.ID) throws -> [Trial] {
+    static func libraryTrials(_ stage: Stage) async throws -> [Trial] {
+        let owner = stage.hosted.library.acting(as: "owner")
+        try await owner.importFiles(Import([stage.hosted.clip(3)]))
+        let tune = try await owner.perform(ListTunes()).items[0].id
+        let past = try await owner.all(ListImports())[0].id
+        try await owner.perform(EditWhistle(owner.perform(ListWhistles()).items[0].id, changes: .init(title: "Memo")))
+        let edit = try await owner.all(ListEdits())[0].id
         let everyone = seenBy(Set(Person.allCases))
         let accounts = allowing(Set(Person.accounts))
         let administrators = allowing([])
@@ -151,6 +157,8 @@ enum AccessTable {
             Trial(ResolveTuneID(tune.rawValue), everyone),
             Trial("GetTuneAudio", "GET", "tunes/\(tune)/audio", everyone),
             Trial(ListImports(), accounts),
+            Trial(ListEdits(), accounts),
+            Trial(UndoEdit(edit), writing(seenBy([.owner]))),
             Trial(AddDevice.invented(), writing(accounts)),
             Trial(ListDevices(), accounts),
             Trial(RemoveDevice(0), signedIn { _ in 404 }),

@@ -13,11 +13,10 @@ struct AccessTableTests {
         let stage = try await Stage(kind)
         let host = stage.hosted.library
         let description = try await Description(stage.hosted)
-        try await host.acting(as: "owner").importFiles(Import([stage.hosted.clip(3)]))
+
         let groups = try await [
             AccessTable.whistleTrials(stage), AccessTable.channelTrials(stage),
-            AccessTable.libraryTrials(
-                tune: host.perform(ListTunes()).items[0].id, past: host.acting(as: "owner").all(ListImports())[0].id),
+            AccessTable.libraryTrials(stage),
         ]
         #expect(Set(groups.joined().map(\.name)) == description.operationNames)
         #expect(Set(try API.endpoints().compactMap(\.description?.name)) == description.operationNames)
@@ -53,12 +52,9 @@ struct AccessTableTests {
         closing.contact = "Needle"
         try await hosted.library.perform(closing)
 
-        let tune = try await hosted.library.perform(ListTunes()).items[0].id
-        try await hosted.library.acting(as: "owner").importFiles(Import([hosted.clip(3)]))
         let trials =
-            try AccessTable.whistleTrials(stage) + AccessTable.channelTrials(stage)
-            + AccessTable.libraryTrials(
-                tune: tune, past: await stage.hosted.library.acting(as: "owner").all(ListImports())[0].id)
+            try await AccessTable.whistleTrials(stage) + AccessTable.channelTrials(stage)
+            + AccessTable.libraryTrials(stage)
         #expect(try await Set(trials.map(\.name)) == Description(hosted).operationNames)
         let pages = Endpoint.web.filter { $0.answerAtOnce == nil }.map { endpoint in
             let path = endpoint.path.replacing("{id}", with: id.rawValue).replacing("/c/{name}", with: "/c/room")

@@ -87,7 +87,7 @@ struct AccountTests {
 
     @Test(arguments: [SignUpPolicy.invite, .closed])
     func signUpFollowsThePolicy(policy: SignUpPolicy) async throws {
-        let hosted = try await Hosted { $0.hosting.policy.signUp = policy }
+        let hosted = try await Hosted.withPolicy { $0.signUp = policy }
         let visitor = try hosted.client(token: nil)
         let code = try await hosted.client("ada").perform(Invite()).code
         var outcomes: [Problem.Code?] = []

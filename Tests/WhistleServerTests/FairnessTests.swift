@@ -75,7 +75,7 @@ struct FairnessTests {
     }
 
     @Test func theQuotaCountsTextAndHistoryGivesWayFirst() async throws {
-        let hosted = try await Hosted { $0.hosting.policy.quota = 100_000 + Clip.numbered(0).wav.count }
+        let hosted = try await Hosted.withPolicy { $0.quota = 100_000 + Clip.numbered(0).wav.count }
         let ada = try hosted.client("ada")
         let bo = try hosted.client("bo")
         let long = String(repeating: "a", count: 9000)

@@ -117,7 +117,7 @@ struct HostingTests {
     }
 
     @Test func aQuotaCountsEachRecordingOnceAndDeletingFreesIt() async throws {
-        let hosted = try await Hosted { $0.hosting.policy.quota = Clip.numbered(0).wav.count * 3 / 2 }
+        let hosted = try await Hosted.withPolicy { $0.quota = Clip.numbered(0).wav.count * 3 / 2 }
         let bo = try hosted.client("bo")
         let twins = try await [
             bo.upload(Upload(hosted.clip(0))).whistle.id, bo.upload(Upload(hosted.clip(0))).whistle.id,

@@ -8,7 +8,7 @@ import WhistleHTTP
 
 @Suite(.bounded)
 struct SiteTests {
-    func closed() async throws -> Hosted { try await Hosted { $0.hosting.policy.access = .members } }
+    func closed() async throws -> Hosted { try await Hosted.withPolicy { $0.access = .members } }
 
     func invitation(_ hosted: Hosted, uses: Int? = nil, channel: String? = nil) async throws -> String {
         var request = Invite()
@@ -39,7 +39,7 @@ struct SiteTests {
     }
 
     @Test func theFeedIsXMLWhateverTheSiteIsCalled() async throws {
-        let hosted = try await Hosted { $0.hosting.policy.name = "Tuesday\u{B}Choir" }
+        let hosted = try await Hosted.withPolicy { $0.name = "Tuesday\u{B}Choir" }
         let feed = try await hosted.call("GET", hosted.client("bo").perform(IssueFeed()).path)
         #expect(try XMLReader.root(of: feed.body) { _, _ in false }["title"]?.text.hasSuffix("Choir") == true)
     }
@@ -54,7 +54,7 @@ struct SiteTests {
         #expect(page.status == 200 && page.body.count < 500_000)
     }
 
-    @Test func theSettingsFileWinsAndGoesWithTheLibrary() async throws {
+    @Test func thePolicyGoesWithTheLibrary() async throws {
         let hosted = try await closed()
         var changes = ChangeSitePolicy()
         changes.name = "Choir"
@@ -68,8 +68,7 @@ struct SiteTests {
             (restored.name, restored.access, restored.signUp, restored.overridden) == ("Choir", .members, .invite, []))
 
         changes.access = .everyone
-        let served = try await hosted.client("ada").perform(changes)
-        #expect((served.access, served.overridden) == (.members, ["access"]))
+        #expect(try await hosted.client("ada").perform(changes).access == .everyone)
     }
 
     @Test func closingASiteEndsAPasserBysStream() async throws {

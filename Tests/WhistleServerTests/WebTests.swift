@@ -120,7 +120,7 @@ struct WebTests {
     }
 
     @Test func whereSignUpIsClosedANicknameIsNotEnough() async throws {
-        let closed = try await Hosted { $0.hosting.policy.signUp = .closed }
+        let closed = try await Hosted.withPolicy { $0.signUp = .closed }
         let id = try await closed.post().id
         #expect(try await !closed.call("GET", "/w/\(id)").text.includes("nickname"))
         #expect(try await closed.call("POST", "/w/\(id)/guess", body: Array("song=x&nickname=di".utf8)).status == 403)

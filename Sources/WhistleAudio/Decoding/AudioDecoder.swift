@@ -35,7 +35,7 @@ package struct AudioDecoder {
             .invalidInput, "The part is empty. '\(name)' ends at \(TimeSpan.text(seconds)).", hint: "Start it earlier.")
     }
 
-    func tags(besides decoders: Tags.Found) throws -> [String: String] {
+    func tags(besides decoders: Tags.Found) throws -> Tags.Reading {
         try Tags.read(file, as: signature.container, besides: decoders)
     }
 

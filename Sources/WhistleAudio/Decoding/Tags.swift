@@ -21,13 +21,15 @@ package enum Tags {
     ]
 
     typealias Found = [(name: String, value: String)]
+    /// It is not whole if TagLib ran past its limits of memory or time.
+    typealias Reading = (tags: [String: String], isWhole: Bool)
 
     /// TagLib's reading. `decoders` adds what it passes over, such as a WebM's tags and a container's creation time.
-    static func read(_ file: File, as container: String?, besides decoders: Found) throws -> [String: String] {
+    static func read(_ file: File, as container: String?, besides decoders: Found) throws -> Reading {
         var found: Found = []
         let name: String = "file." + (["mov", "3gp"].contains(container) ? "mp4" : container ?? "mp3")
         try file.rewind()
-        try withUnsafeMutablePointer(to: &found) {
+        let status: Int32 = try withUnsafeMutablePointer(to: &found) {
             whistle_read_tags(try file.duplicateDescriptor(), name, $0) { found, name, value in
                 found.assumingMemoryBound(to: Found.self).pointee.append(
                     (String(cString: name), String(cString: value)))
@@ -37,7 +39,10 @@ package enum Tags {
         // TagLib keeps only the year of a WAV's date.
         tags.merge(tidy(decoders).mapValues { $0[0] }) { own, other in other.hasPrefix(own) ? other : own }
         tags["comment"] = tags["comment"] ?? tags["description"]
-        return Dictionary(uniqueKeysWithValues: tags.map { ($0, String($1.unicodeScalars.prefix(longest($0)))) })
+        return (
+            Dictionary(uniqueKeysWithValues: tags.map { ($0, String($1.unicodeScalars.prefix(longest($0)))) }),
+            status != 0
+        )
     }
 
     private static func longest(_ name: String) -> Int { name == "lyrics" ? longestLyrics : longestValue }
@@ -65,7 +70,8 @@ package enum Tags {
     package static func read(_ file: File) throws -> [String: String] {
         let signature = try FileSignature(file)
         return try read(
-            file, as: signature.container, besides: SndfileSource(file, signature: signature)?.report.tags ?? [])
+            file, as: signature.container, besides: SndfileSource(file, signature: signature)?.report.tags ?? []
+        ).tags
     }
 
     /// Reads ffmpeg's `ffmetadata` text: `name=value` lines, in which a backslash escapes the next byte.

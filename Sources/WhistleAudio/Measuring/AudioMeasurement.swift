@@ -4,6 +4,7 @@ package struct AudioMeasurement: Codable, Sendable {
     package let layout: StreamLayout
     package let frames: Int
     package let tags: [String: String]
+    package let hasUnreadableTags: Bool
     package let waveform: [UInt8]
     /// Half the widest swing of any channel, where 1 is full scale.
     package let amplitude: Float
@@ -16,10 +17,11 @@ package struct AudioMeasurement: Codable, Sendable {
 
     package var seconds: Double { Double(frames) / Double(layout.sampleRate) }
 
-    fileprivate init(_ meter: LevelMeter, _ report: DecodeReport, tags: [String: String]) {
+    fileprivate init(_ meter: LevelMeter, _ report: DecodeReport, tags: Tags.Reading) {
         format = report.format
         frames = report.frames
-        self.tags = tags
+        self.tags = tags.tags
+        hasUnreadableTags = !tags.isWhole
         isIncomplete = report.isIncomplete
         spoiledSamples = report.spoiledSamples
         isHighResolution = report.isHighResolution

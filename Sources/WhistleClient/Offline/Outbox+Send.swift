@@ -100,7 +100,7 @@ extension Outbox {
             guard Whistle.ID.couldStart(with: guess.whistle) else { throw Problem.noWhistle(guess.whistle) }
             try AddSuggestion.check(title: guess.title, link: guess.link)
         }
-        guard let bytes, item.submission?.envelope == nil else { return }
+        guard let bytes, item.submission?.details.envelope == nil else { return }
         do {
             _ = try InProcessDecoder().inspect(bytes, limits: .none, cancellation: cancellation)
         } catch let problem as Problem where problem.code == .missingProgram {

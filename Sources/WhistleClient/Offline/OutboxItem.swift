@@ -47,8 +47,8 @@ public struct OutboxItem: Codable, Sendable, Identifiable {
 
     /// The guessed song, or the recording's title or file name.
     public var name: String {
-        guess?.title ?? submission?.title ?? submission?.fileName
-            ?? (submission?.envelope == nil ? "A recording" : "A sealed recording")
+        guess?.title ?? submission?.details.title ?? submission?.fileName
+            ?? (submission?.details.envelope == nil ? "A recording" : "A sealed recording")
     }
 
     /// Whether the server said no, so that waiting alone will not help.

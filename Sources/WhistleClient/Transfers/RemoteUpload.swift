@@ -16,7 +16,8 @@ extension RemoteLibrary {
         // As the clock was then, which summer time may since have changed.
         let recorded: Date? = try RecordingDate.find(tags: Tags.read(file), fileName: submission.fileName)
         // In a header, which an older server passes over.
-        call.headers["Whistle-UTC-Offset"] = submission.envelope == nil ? String((recorded ?? Date()).utcOffset) : nil
+        call.headers["Whistle-UTC-Offset"] =
+            submission.details.envelope == nil ? String((recorded ?? Date()).utcOffset) : nil
         let fields = try Parameters(fieldsOf: submission)
         call.setForm(fields, file: file, size: size, as: "file")
         call.headers["Idempotency-Key"] = key

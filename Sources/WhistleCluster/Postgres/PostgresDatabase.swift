@@ -11,7 +11,7 @@ package final class PostgresDatabase: Database {
     private let listener: PostgresListener?
 
     /// Connects, and brings the schema up to date.
-    package init(_ url: String, migrations: [Migration]) throws {
+    package init(_ url: String, migrations: [Migration], upgradeCopy: UpgradeCopy? = nil) throws {
         let address = try PostgresAddress(url)
         let monitor = PostgresMonitor()
         let connect: @Sendable () throws -> PostgresConnection = { try PostgresConnection(address, monitor: monitor) }
@@ -20,7 +20,7 @@ package final class PostgresDatabase: Database {
         name = first.name
         pool = PostgresPool(first: first, connect: connect)
         listener = first.session == nil ? nil : PostgresListener(connect: connect)
-        try PostgresDatabase.translating(migrate)
+        try PostgresDatabase.translating { try migrate(keeping: upgradeCopy) }
     }
 
     package var version: DatabaseVersion? { nil }
@@ -61,7 +61,7 @@ package final class PostgresDatabase: Database {
     }
 
     /// Under a lock, so that servers can start together.
-    private func migrate() throws {
+    private func migrate(keeping copy: UpgradeCopy?) throws {
         func pending(_ transaction: any Transaction) throws -> [Migration] {
             guard
                 try transaction.count(
@@ -83,6 +83,9 @@ package final class PostgresDatabase: Database {
             try connection.run(
                 script: "CREATE TABLE IF NOT EXISTS migration (name TEXT PRIMARY KEY); LOCK migration IN EXCLUSIVE MODE"
             )
+            if !steps.isEmpty, steps.count < migrations.count {
+                try copy?.write(from: connection, after: migrations.dropLast(steps.count))
+            }
             for step in steps {
                 if !step.postgres.isEmpty { try connection.run(script: step.postgres) }
                 try connection.run("INSERT INTO migration (name) VALUES (\(step.name))")

@@ -38,6 +38,11 @@ extension PostgresConnection: Transaction {
         return "SELECT unnest(ARRAY(SELECT rowid FROM \(index.table) WHERE lexemes @@ CAST(\(query) AS TSQUERY)))"
     }
 
+    /// The server vacuums its own files.
+    func dropDeletedWords(from index: TextIndex) {}
+
+    func excludeOtherWriters() throws { try run(script: "LOCK migration IN EXCLUSIVE MODE") }
+
     /// The lock goes only once the commit can be seen, so nobody can take a later number and be seen first.
     func takeTurnToCommit() throws {
         try run(script: "SELECT pg_advisory_xact_lock('migration'::regclass::oid::int8); NOTIFY whistle")

@@ -22,6 +22,10 @@ package struct HTTPCall {
     package var body: [Piece]?
     /// How long to wait with nothing moving either way.
     package var patienceSeconds: Double = 30
+    /// How long the whole call may take, however steadily it moves.
+    package var mostSeconds: Double = .infinity
+    /// The most that is kept in memory of a reply's headers and body.
+    package var mostReplyBytes: Int = 500_000_000
     /// Takes a successful reply's body as it comes, instead of keeping it in memory.
     package var sink: ((HTTPReply, UnsafeRawBufferPointer) throws -> Void)?
     /// Told how many bytes of the request's body have gone, whenever anything moves either way.

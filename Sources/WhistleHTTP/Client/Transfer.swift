@@ -17,9 +17,10 @@ final class Transfer {
     private let call: HTTPCall
     private let cancellation: Cancellation
     private var sent: Int = 0
+    private var keptBytes: Int = 0
+    private let start: Double = uptime()
     private var lastMovement: (bytes: Int, time: Double) = (0, uptime())
 
-    private static let largestBody: Int = 500_000_000
     /// How slowly a server may store a body once it has all of it.
     private static let storedBytesPerSecond: Double = 10_000_000
 
@@ -34,7 +35,7 @@ final class Transfer {
             whistle_curl_set_pointer(handle, data, context(for: self))
         }
         let header: Mover = { bytes, _, count, this in
-            Transfer.with(this) { $0.take(header: .init(start: bytes, count: count)) } == nil ? 0 : count
+            Transfer.with(this) { try $0.take(header: .init(start: bytes, count: count)) } == nil ? 0 : count
         }
         let write: Mover = { bytes, _, count, this in
             Transfer.with(this) { try $0.take(body: .init(start: bytes, count: count)) } == nil ? 0 : count
@@ -73,7 +74,8 @@ final class Transfer {
         }
     }
 
-    private func take(header bytes: UnsafeRawBufferPointer) {
+    private func take(header bytes: UnsafeRawBufferPointer) throws {
+        try makeRoom(for: bytes)
         let line = String(decoding: bytes, as: UTF8.self)
         if line.hasPrefix("HTTP/") {
             reply = HTTPReply(status: line.trimmed.split(separator: " ").dropFirst().first.flatMap { Int($0) } ?? 0)
@@ -84,10 +86,16 @@ final class Transfer {
 
     private func take(body bytes: UnsafeRawBufferPointer) throws {
         if let sink = call.sink, (200..<300).contains(reply.status) { return try sink(reply, bytes) }
+        try makeRoom(for: bytes)
         reply.body += bytes
-        guard reply.body.count <= Transfer.largestBody else {
+    }
+
+    private func makeRoom(for bytes: UnsafeRawBufferPointer) throws {
+        keptBytes += bytes.count
+        guard keptBytes <= call.mostReplyBytes else {
             throw Problem(
-                .limitExceeded, "The server's reply does not end.", hint: "Check that it is a Whistle server.")
+                .limitExceeded, "The server's reply is longer than \(ByteCount.text(call.mostReplyBytes)).",
+                hint: "Check that it is the server that you mean.")
         }
     }
 
@@ -121,7 +129,8 @@ final class Transfer {
             call.onSent?(up)
         }
         let storingSeconds: Double = up == call.bodySize ? Double(up) / Transfer.storedBytesPerSecond : 0
-        hasStalled = uptime() - lastMovement.time > call.patienceSeconds + storingSeconds
+        hasStalled =
+            uptime() - lastMovement.time > call.patienceSeconds + storingSeconds || uptime() - start > call.mostSeconds
         return !hasStalled
     }
 }

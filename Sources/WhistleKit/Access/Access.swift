@@ -4,6 +4,8 @@ struct Access {
     let person: Int?
     var role: Role = .member
     var isBanned: Bool = false
+    /// Whether they are banned from a site that is for members, which leaves them only what is their own.
+    var isShutOut: Bool = false
     /// Whether they opened the library's folder, and so can be anyone.
     var isHost: Bool = false
     /// The row of the token that they came with.
@@ -35,8 +37,11 @@ struct Access {
         guard isBanned else { return }
         throw Problem(
             .forbidden, "A moderator has banned this account.",
-            hint: "You can still listen, and export or delete what is yours.")
+            hint: "You can still export or delete what is yours.")
     }
+
+    /// For what belongs to the site, and so to no owner.
+    func requireAdmitted() throws { if isShutOut { try requireGoodStanding() } }
 
     /// `action` completes "Only an administrator can …".
     func requireAdministrator(to action: String) throws {

@@ -12,6 +12,12 @@ enum Caller: Sendable {
 extension Library {
     /// Looked up in each transaction, so that a revoked token stops working at once.
     func access(in transaction: any Transaction, addingHost: Bool) throws -> Access {
+        var access: Access = try identify(in: transaction, addingHost: addingHost)
+        access.isShutOut = try access.isBanned && transaction.sitePolicy().access != .everyone
+        return access
+    }
+
+    private func identify(in transaction: any Transaction, addingHost: Bool) throws -> Access {
         switch caller {
         case .visitor: return Access(person: nil)
         case .token(let token): return try Credentials(transaction: transaction).access(for: token)

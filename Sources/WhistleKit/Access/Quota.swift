@@ -5,6 +5,9 @@ struct Quota {
     /// Their recordings and text, and apart from those, their history: revisions and saved replies.
     private typealias Usage = (kept: Int, history: Int)
 
+    /// About what a row of the feed takes, with its indexes.
+    private static let bytesPerChange: Int = 200
+
     /// Nil for no limit.
     static func limit(for role: Role, under policy: SitePolicy) -> Int? {
         role == .admin || policy.quota == 0 ? nil : policy.quota
@@ -33,7 +36,29 @@ struct Quota {
         return result
     }
 
+    /// The feed is never trimmed, so what a member adds to it has a limit of its own. Taking things away is always allowed.
+    func charge(changes count: Int, mayExceed: Bool) throws {
+        guard count > 0, let person: Int = context.access.person, let limit: Int = try limit() else { return }
+        let total: Int = try context.transaction.count(
+            """
+            INSERT INTO text_usage (person, logged_changes) VALUES (\(person), \(count)) ON CONFLICT (person)
+            DO UPDATE SET logged_changes = text_usage.logged_changes + excluded.logged_changes RETURNING logged_changes
+            """)
+        guard total > limit / Quota.bytesPerChange, !mayExceed else { return }
+        throw Problem(
+            .quotaExceeded,
+            "You have made the \(limit / Quota.bytesPerChange) changes that your quota allows. You can still delete.",
+            advice:
+                "Ask an administrator to raise the quota, or to start your count again with \(command: "whistle users drop-history")."
+        )
+    }
+
+    func restartCountOfChanges(of person: Int) throws {
+        try context.transaction.execute("UPDATE text_usage SET logged_changes = 0 WHERE person = \(person)")
+    }
+
     func dropHistory(of person: Int) throws {
+        try context.transaction.execute("DELETE FROM edit WHERE owner = \(person)")
         try context.transaction.execute("DELETE FROM revision WHERE owner = \(person)")
         try IdempotencyRecord.forgetResponses(where: "person = \(person)", in: context.transaction)
     }

@@ -43,6 +43,7 @@ extension DeleteAccount: SecretOperation {
             try context.removeGuesses(of: person)
             try context.removeGrants(of: person)
             try context.people.erase(person)
+            try context.transaction.noteDeletedWords()
             return response
         }
     }

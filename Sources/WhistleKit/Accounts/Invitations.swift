@@ -171,6 +171,7 @@ extension Context {
             SELECT seq FROM channel ch WHERE seq = \(try invitation["channel"] as Int?)
             AND (is_private = 0 OR owner = \(try invitation["person"] as Int))
             AND NOT EXISTS (SELECT 1 FROM membership WHERE channel = ch.seq AND person = \(person) AND is_invited = 0)
+            AND NOT EXISTS (SELECT 1 FROM channel_removal WHERE channel = ch.seq AND person = \(person))
             """)
         if let channel { try channelTable.place(person, in: channel, invited: false) }
         return channel != nil

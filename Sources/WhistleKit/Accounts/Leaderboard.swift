@@ -34,6 +34,7 @@ public struct GetLeaderboard: Request {
 
 extension GetLeaderboard: ReadOperation {
     func run(in context: Context) throws -> [Place] {
+        try context.access.requireAdmitted()
         try period?.require(among: Period.all, called: "period")
         var calendar = Calendar(identifier: .gregorian)
         calendar.timeZone = .gmt

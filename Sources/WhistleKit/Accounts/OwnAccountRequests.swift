@@ -15,21 +15,43 @@ extension WhoAmI: ReadOperation {
     }
 }
 
-/// Sets the caller's password. Replacing one revokes their other logins.
+/// Sets the caller's password. Replacing one needs the old one, and revokes their other logins.
 public struct SetPassword: Request {
     public typealias Response = Account
     public let password: String
 
+    /// The one that it replaces, if there is one.
+    public var current: String?
+
     /// Takes the new password, of at least 8 characters.
     public init(_ password: String) { self.password = password }
+
+    /// Takes the new password, and the one that it replaces.
+    public init(_ password: String, replacing current: String?) {
+        self.password = password
+        self.current = current
+    }
 }
 
 extension SetPassword: SecretOperation {
     func perform(in library: Library) throws -> Account {
-        try library.read { if !$0.access.isHost { _ = try $0.access.author() } }
+        /// The host can be anyone, and so has nothing to prove.
+        func hashToMatch(in context: Context) throws -> String? {
+            context.access.isHost
+                ? nil
+                : try context.transaction.value(
+                    "SELECT password_hash FROM person WHERE seq = \(context.access.author())")
+        }
+        let refusal = Problem(
+            .forbidden,
+            current == nil ? "Changing a password needs the current one." : "That is not your current password.",
+            hint: "Nothing was changed. If you have forgotten it, ask an administrator for a recovery link.")
+        let old: String? = try library.read(hashToMatch)
+        if let old, !PasswordHash.matches(current ?? "", hash: old) { throw refusal }
         let hash: String = try SetPassword.hash(password)
         return try library.write { context in
             let person: Int = try context.access.author()
+            guard try hashToMatch(in: context) == old else { throw refusal }
             if try context.account(of: person).hasPassword {
                 try context.credentials.revokeAll(of: person, except: context.access.token)
             }

@@ -23,6 +23,7 @@ public struct GetProfile: Request {
 
 extension GetProfile: ReadOperation {
     func run(in context: Context) throws -> Profile {
+        try context.access.requireAdmitted()
         let person: Int = try context.directory.acquaintance(name)
         let access: Access = context.access
         let account: Account = try context.account(of: person)

@@ -25,6 +25,7 @@ extension IssueRecoveryLink: SecretOperation {
             try context.access.requireAdministrator(to: "recover an account")
             let person: Int = try context.people.require(name)
             let maker: Int = try context.access.author()
+            if maker == person { try context.requireHostToRemovePassword(of: person) }
             try context.transaction.execute("DELETE FROM credential WHERE person = \(person) AND made_by IS NOT NULL")
             let (code, expiry) = try context.credentials.issue(.link, for: person, with: ["made_by": maker])
             return OneTimeCode(code: code, path: "/login?code=\(code)", expiresAt: expiry)
@@ -33,6 +34,14 @@ extension IssueRecoveryLink: SecretOperation {
 }
 
 extension Context {
+    /// Otherwise whoever found a browser logged in could change its password without knowing it.
+    func requireHostToRemovePassword(of person: Int) throws {
+        guard !access.isHost, try account(of: person).hasPassword else { return }
+        throw Problem(
+            .forbidden, "You cannot remove your own password.",
+            hint: "Change it by giving the current one, or ask the host or another administrator for a link.")
+    }
+
     func recover(_ person: Int, by administrator: Int) throws {
         try credentials.revokeAll(of: person)
         try transaction.execute("UPDATE person SET password_hash = NULL WHERE seq = \(person)")

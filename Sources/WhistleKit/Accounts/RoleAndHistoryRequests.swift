@@ -45,6 +45,8 @@ extension DropHistory: WriteOperation {
     func run(in context: Context) throws -> Account {
         let person: Int = try context.selfOrAnyoneForAdministrators(name, to: "drop someone else's history")
         try context.quota.dropHistory(of: person)
+        if context.access.isAdministrator { try context.quota.restartCountOfChanges(of: person) }
+        try context.transaction.noteDeletedWords()
         return try context.account(of: person)
     }
 }

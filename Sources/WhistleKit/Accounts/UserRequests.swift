@@ -91,6 +91,7 @@ public struct IssueLoginLink: Request {
     public typealias Response = OneTimeCode
     public let name: String
     /// For an account that someone else has got into: also ends its other logins and links, and removes its password.
+    /// Only the host can do that.
     public var reset: Bool?
 
     /// Names whom the link logs in as.
@@ -102,6 +103,7 @@ extension IssueLoginLink: SecretOperation {
         try library.write { context in
             let person: Int = try context.personToAdmit(name)
             if reset == true {
+                try context.requireHostToRemovePassword(of: person)
                 try context.credentials.revokeAll(of: person, except: context.access.token)
                 try context.transaction.execute("UPDATE person SET password_hash = NULL WHERE seq = \(person)")
             }

@@ -19,6 +19,9 @@ public struct Backup: Sendable {
     /// Hashes the recordings that the backup has already, and copies again any that have changed.
     public var verifies: Bool = false
 
+    /// Starts a backup in a folder that looks as if its disk were missing.
+    public var startsAnew: Bool = false
+
     /// Names the backup's folder, which is made if it is missing and its parent is there.
     public init(to folder: LocalPath) { self.folder = BackupFolder(folder) }
 }
@@ -37,6 +40,7 @@ extension Library {
                     .invalidInput, "A backup must be outside its library, and keep a snapshot.",
                     hint: "Choose a folder on another disk.")
             }
+            if !request.startsAnew { try requireDisk(of: request.folder) }
             let lock: File = try request.folder.claim(creating: true)
             let area = try StagingArea(in: stagingFolder)
             defer { lock.unlock() }
@@ -81,6 +85,7 @@ extension Library {
         let damaged: Set<AssetID> = Set(outcome.damaged)
         try request.folder.add(
             snapshot, database: staged, recordings: inventory.assets.map(\.id).filter { !damaged.contains($0) })
+        tidyUp { try rememberBackup(in: request.folder) }
         if damaged.isEmpty {
             tidyUp { _ = try database.write { try $0.execute("UPDATE site SET backed_up_at = \(now)") } }
         }
@@ -90,10 +95,41 @@ extension Library {
             removedSnapshots: damaged.isEmpty ? try request.keep.map(request.folder.prune) ?? 0 : 0)
     }
 
+    /// An empty mount point looks like any folder, and a backup there would lie on the very disk that it is to outlast.
+    private func requireDisk(of backup: BackupFolder) throws {
+        let path: LocalPath = try backup.root.absolute()
+        guard try path.parent.exists(), try !path.exists() || backup.isUnused() else { return }
+        let hadBackup: Bool = try database.read { try $0.backupFolders() }.contains(path.description)
+        let device: FileStatus.Identity? = try (path.status() ?? path.parent.status())?.identity
+        let isUnmounted: Bool = try ["/mnt", "/media", "/run/media"].contains { (mounts: String) in
+            try path.description.hasPrefix(mounts + "/")
+                && LocalPath(mounts).parent.status()?.identity.device == device?.device
+        }
+        guard hadBackup || isUnmounted else { return }
+        throw Problem(
+            .notFound,
+            hadBackup ? "The backup that was at '\(path)' is not there now." : "No disk is mounted at '\(path)'.",
+            hint: "Check that its disk is plugged in and mounted. To start a backup there all the same, add --new.")
+    }
+
+    private func rememberBackup(in backup: BackupFolder) throws {
+        let path: String = try backup.root.absolute().description
+        try database.write { transaction in
+            let folders: [String] = try transaction.backupFolders().filter { $0 != path }.suffix(99) + [path]
+            try transaction.execute("UPDATE site SET backup_folders = \(StoredJSON(folders))")
+        }
+    }
+
     /// Frees what was deleted while everything was pinned.
     private func release(_ area: StagingArea) throws {
         _ = try database.write { try AssetTable(transaction: $0).unpin(holder: area.name) }
         for name in try area.folder.entries() { try (area.folder / name).remove() }
         try free(unusedAssets())
+    }
+}
+
+extension Transaction {
+    fileprivate func backupFolders() throws -> [String] {
+        try (value("SELECT backup_folders FROM site") as StoredJSON<[String]>?)?.value ?? []
     }
 }

@@ -17,7 +17,6 @@ public struct Restore: Sendable {
     /// Makes the library even if some recordings are damaged. Their whistles are kept, and can be mended.
     public var allowsDamage: Bool = false
     package var stores: Stores = Stores()
-    package var cache: DownloadCache = DownloadCache()
 
     /// Names the new or empty folder for the library.
     public init(into library: LocalPath?) { self.library = library }
@@ -32,14 +31,8 @@ extension BackupFolder {
         try await offload { cancellation in
             let lock: File = try claim(creating: false)
             defer { lock.unlock() }
-            guard let name: String = try names().last(where: { $0.hasPrefix(request.snapshot ?? "") }) else {
-                throw Problem(
-                    .notFound, "'\(root)' has no snapshot\(request.snapshot.map { " '\($0)'" } ?? "").",
-                    advice: "\(command: "whistle backups") lists them.")
-            }
-            let snapshot: Snapshot = try snapshot(name)
-            // An index of a library that was once there would lack the melodies that this brings back.
-            try request.library.map { try request.cache.indexFolder(for: $0.absolute().bytes).removeTree() }
+            let snapshot: Snapshot = try snapshot(newestNames(starting: request.snapshot)[0])
+
             guard let target: LocalPath = try request.library?.absolute(), request.stores.areInFolder else {
                 let scratch: LocalPath = LocalPath.temporaryFolder / "whistle-\(Occasion.new())"
                 let outcome: Result<Restore.Report, any Error> = Result {
@@ -55,6 +48,17 @@ extension BackupFolder {
                 try fill(LibraryFolder(root: target), from: snapshot, request, cancellation, progress)
             }
         }
+    }
+
+    /// The newest first, and never none.
+    func newestNames(starting start: String?) throws -> [String] {
+        let found: [String] = try names().filter { $0.hasPrefix(start ?? "") }
+        guard !found.isEmpty else {
+            throw Problem(
+                .notFound, "'\(root)' has no snapshot\(start.map { " '\($0)'" } ?? "").",
+                advice: "\(command: "whistle backups") lists them.")
+        }
+        return found.reversed()
     }
 
     private func fill(
@@ -96,7 +100,7 @@ extension BackupFolder {
     }
 
     /// A verified copy in `folder`, migrated, and with nothing left of where it was.
-    private func database(of snapshot: Snapshot, in folder: LocalPath, _ cancellation: Cancellation) throws
+    func database(of snapshot: Snapshot, in folder: LocalPath, _ cancellation: Cancellation) throws
         -> SQLiteDatabase
     {
         let area = try StagingArea(in: folder)
@@ -117,7 +121,7 @@ extension BackupFolder {
         let database = try SQLiteDatabase(path, migrations: Schema.migrations)
         try database.write { transaction in
             let statements: [SQL] = [
-                "DELETE FROM asset_pin", "DELETE FROM asset_mark",
+                "DELETE FROM asset_pin", "DELETE FROM asset_mark", "UPDATE site SET backup_folders = '[]'",
                 "UPDATE asset SET is_damaged = 0 WHERE is_damaged = 1",
                 "UPDATE library_identity SET id = \(snapshot.libraryID)",
             ]

@@ -26,7 +26,7 @@ enum Event: Hashable {
     struct DeletedWhistle: Hashable {
         let owner: Int
         let asset: AssetID
-        let importRun: Int?
+
         /// Whether a later import should pass over its file.
         let staysOutOfImports: Bool
     }
@@ -72,6 +72,9 @@ enum RecordKind: String, SQLConvertible {
 }
 
 extension Transaction {
+    /// Asks for every copy of what has been deleted to be erased.
+    func noteDeletedWords() throws { try execute("UPDATE site SET has_deleted_words = 1 WHERE has_deleted_words = 0") }
+
     /// The number of the feed's latest change.
     func latestChange() throws -> Int { try count("SELECT max(seq) FROM change") }
 }

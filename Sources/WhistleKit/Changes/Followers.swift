@@ -15,8 +15,9 @@ extension Context {
         try ImportMemory(context: self).follow(journal.events)
         try Notifier(context: self).follow(journal.events)
         try PushTopic.follow(journal.events, in: self)
-        try IdempotencyRecord.follow(journal.events, in: self)
-        try changeLog.save()
+        try noteDeletedWords(in: journal.events)
+        let logged: ChangeLog.Tally = try changeLog.save()
+        try quota.charge(changes: logged.rows, mayExceed: logged.hasLosses && !logged.hasGains)
         journal = Journal()
         changeLog = ChangeLog(transaction: transaction, now: now)
     }

@@ -20,6 +20,6 @@ struct ChannelPosts {
         try context.messages.delete(where: "m.whistle = \(whistle) AND m.channel IS NOT NULL")
         try context.messages.keepComments(
             on: whistle, ownedBy: row["owner"], for: wasForMembers ? old : nil, releasingThoseFor: channel)
-        if let channel { try context.messages.add(channel: channel, whistle: whistle) }
+        if let channel { try context.messages.add(MessageTable.New(channel: channel, whistle: whistle)) }
     }
 }

@@ -45,10 +45,27 @@ struct ChannelTable {
         return true
     }
 
-    /// Replaces the name that its maker chose with its ID.
-    func removeName(of channel: Int) throws {
+    func hasRemoved(_ person: Int, from channel: Int) throws -> Bool {
+        try transaction.exists("SELECT 1 FROM channel_removal WHERE channel = \(channel) AND person = \(person)")
+    }
+
+    func setRemoved(_ isRemoved: Bool, _ person: Int, from channel: Int) throws {
+        try transaction.execute("DELETE FROM channel_removal WHERE channel = \(channel) AND person = \(person)")
+        if isRemoved {
+            try transaction.execute(.insert(into: "channel_removal", ["channel": channel, "person": person]))
+        }
+    }
+
+    /// For a ban and its lifting. With no name, or one that is taken, it goes by its ID.
+    func reset(_ channel: Int, name: String?, isPrivate: Bool, owner: Int? = nil) throws {
         try context.record(.channel(channel, .renamed))
-        try transaction.execute("UPDATE channel SET name = id, name_key = id WHERE seq = \(channel)")
+        let key: String? = name.map(ChannelLookup.key)
+        let isFree: Bool = try !transaction.exists("SELECT 1 FROM channel WHERE name_key = \(key)")
+        try transaction.execute(
+            """
+            UPDATE channel SET name = coalesce(\(isFree ? name : nil), id), name_key = coalesce(\(isFree ? key : nil), id),
+            is_private = \(isPrivate), owner = coalesce(\(owner), owner) WHERE seq = \(channel)
+            """)
     }
 
     /// Its messages and memberships go, and its whistles become private.
@@ -66,7 +83,7 @@ struct ChannelTable {
 
     private func evict(where condition: SQL) throws {
         for whistle in try context.whistles.all(where: condition) {
-            var details: WhistleDetails = whistle.record.details
+            var details: WhistleDetails = whistle.details
             details.visibility = .private
             details.channel = nil
             try context.whistles.update(whistle, to: details)

@@ -13,8 +13,14 @@ public struct JoinChannel: Request {
 
 extension JoinChannel: WriteOperation {
     func run(in context: Context) throws -> Channel {
-        try context.channelTable.place(
-            context.access.author(), in: context.channels.requireVisible(name).seq, invited: false)
+        let channel: StoredChannel = try context.channels.requireVisible(name)
+        let person: Int = try context.access.author()
+        guard try !context.channelTable.hasRemoved(person, from: channel.seq) else {
+            throw Problem(
+                .forbidden, "You were removed from \(channel.record.name).", hint: "Only its owner can invite you back."
+            )
+        }
+        try context.channelTable.place(person, in: channel.seq, invited: false)
         return try context.channels.requireVisible(name).record
     }
 }
@@ -65,12 +71,17 @@ extension InviteToChannel: WriteOperation {
         let channel: StoredChannel = try context.channels.requireMayInvite(name)
         let person: Int = try context.directory.addressee(user)
         if let present: Channel.Member = try context.member(person, of: channel) { return present }
+        if try context.channelTable.hasRemoved(person, from: channel.seq) {
+            _ = try context.channels.requireOwned(name, to: "invite back someone who was removed")
+            try context.channelTable.setRemoved(false, person, from: channel.seq)
+        }
         try context.channelTable.place(person, in: channel.seq, invited: true)
         return Channel.Member(name: try context.people.name(of: person), standing: .invited, since: context.now)
     }
 }
 
 /// Takes a member out of the caller's channel, or withdraws an invitation.
+/// They cannot join it again until its owner invites them.
 /// Once a member of a private channel is removed, the sign-up links made so far no longer lead into it.
 public struct RemoveFromChannel: Request {
     /// As they were before.
@@ -100,6 +111,7 @@ extension RemoveFromChannel: WriteOperation {
             throw Problem(.invalidInput, "That is you.", hint: "Leave the channel instead.")
         }
         try context.channelTable.place(person, in: channel.seq, invited: nil)
+        if member.standing != .invited { try context.channelTable.setRemoved(true, person, from: channel.seq) }
         // They may still have a link, and could use it under any name.
         if channel.record.isPrivate, member.standing != .invited {
             try context.transaction.execute("UPDATE credential SET channel = NULL WHERE channel = \(channel.seq)")

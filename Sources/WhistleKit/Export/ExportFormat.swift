@@ -21,7 +21,7 @@ struct ExportEntry: Encodable {
     let file: String?
     let record: OwnRecord
 
-    private enum CodingKeys: CodingKey { case file, sha256, suggestions, notes }
+    private enum CodingKeys: CodingKey { case file, sha256, suggestions, comments, notes }
 
     func encode(to encoder: any Encoder) throws {
         try record.whistle.encode(to: encoder)
@@ -29,6 +29,7 @@ struct ExportEntry: Encodable {
         try values.encodeIfPresent(file, forKey: .file)
         try values.encode(record.sha256, forKey: .sha256)
         try values.encode(record.suggestions, forKey: .suggestions)
+        try values.encode(record.comments ?? [], forKey: .comments)
         try values.encode(record.notes, forKey: .notes)
     }
 }
@@ -37,12 +38,15 @@ extension ExportFormat {
     static let marker: String = "whistle-export"
     static let version: Int = 1
 
-    var fileNames: [String] { ["whistles.\(rawValue)"] + (self == .csv ? ["suggestions.csv"] : []) }
+    var fileNames: [String] { ["whistles.\(rawValue)"] + (self == .csv ? ["suggestions.csv", "comments.csv"] : []) }
 
     /// One for each of `fileNames`.
     func contents(for entries: [ExportEntry]) throws -> [[UInt8]] {
         switch self {
-        case .csv: return [whistleRows(entries), suggestionRows(entries)].map { Array(DelimitedText.csv($0).utf8) }
+        case .csv:
+            return [whistleRows(entries), suggestionRows(entries), commentRows(entries)].map {
+                Array(DelimitedText.csv($0).utf8)
+            }
         case .json:
             // A whistle on each line, for diff and grep.
             let lines: String = try entries.map { try JSON.text($0) }.joined(separator: ",\n")
@@ -66,10 +70,10 @@ extension ExportFormat {
     /// Headed so that the file is also a notes sheet.
     private func whistleRows(_ entries: [ExportEntry]) -> [[String]] {
         // A sheet's headings have no case, so "Mood" and "mood" share a column, unless one whistle has both.
-        let fields: [String] = Set(entries.flatMap { $0.record.whistle.fields.keys.map(Cell.heading) }).sorted()
+        let fields: [String] = Set(entries.flatMap { $0.record.whistle.fields.keys.map(\.asHeading) }).sorted()
         let clashes: [String] = Set(
             entries.map(\.record.whistle.details).flatMap { details in
-                details.fields.keys.filter { $0 != details.spelling(ofField: Cell.heading($0)) }
+                details.fields.keys.filter { $0 != details.spelling(ofField: $0.asHeading) }
             }
         ).sorted()
         let reserved: [String] = Cell.details + Cell.fileHeadings
@@ -81,10 +85,10 @@ extension ExportFormat {
         return [[Cell.file] + Cell.details + headings + facts.map { Cell.readOnlyPrefix + $0 }]
             + entries.map { entry in
                 let whistle: Whistle = entry.record.whistle
-                let details: [String?] = [
-                    entry.file, whistle.title, whistle.genre, whistle.comment, whistle.recordedAt?.isoText,
-                    whistle.visibility == .channel ? nil : whistle.visibility.rawValue, whistle.answer?.title,
-                ]
+                var cells: [String: String] = whistle.details.texts
+                cells[Cell.answer] = whistle.answer?.title
+                if whistle.visibility == .channel { cells[Cell.visibility] = nil }
+                let details: [String?] = [entry.file] + Cell.details.map { cells[$0] }
                 let facts: [String?] = [
                     whistle.id.rawValue, whistle.createdAt.isoText, whistle.answer?.artist,
                     whistle.audio?.seconds.text(decimals: 3),
@@ -94,6 +98,18 @@ extension ExportFormat {
                     (details + fields.map { whistle.fields[whistle.details.spelling(ofField: $0)] } + facts
                     + clashes.map { whistle.fields[$0] }).map { $0 ?? "" }
             }
+    }
+
+    private func commentRows(_ entries: [ExportEntry]) -> [[String]] {
+        let rows: [[String?]] = entries.flatMap { entry in
+            (entry.record.comments ?? []).map {
+                [
+                    entry.file, $0.whistle?.rawValue, $0.id.rawValue, $0.author, $0.text, $0.clip?.whistle.rawValue,
+                    $0.createdAt.isoText,
+                ]
+            }
+        }
+        return [["file", "whistle", "id", "author", "text", "clip", "added"]] + rows.map { $0.map { $0 ?? "" } }
     }
 
     private func suggestionRows(_ entries: [ExportEntry]) -> [[String]] {

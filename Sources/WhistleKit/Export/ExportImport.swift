@@ -13,10 +13,12 @@ extension WhistleService {
             }
         }
         for file in files {
-            let added: String = file.record.createdAt.isoText
+            let added: String = file.record.facts.createdAt.isoText
             var result: ImportedFile
             do {
-                if let id: Whistle.ID = held["\(file.record.id) \(added)"] ?? held["\(file.record.sha256) \(added)"] {
+                if let id: Whistle.ID = held["\(file.record.facts.id) \(added)"]
+                    ?? held["\(file.record.facts.sha256) \(added)"]
+                {
                     result = file.found.result(.duplicate, id: id)
                 } else {
                     result =
@@ -38,7 +40,7 @@ extension WhistleService {
         let bytes: File = try await offload { cancellation in
             try cancellation.check()
             let bytes: File = try File.recording(at: found.path)
-            guard try Digest.of(bytes, cancellation: cancellation) == record.sha256 else {
+            guard try Digest.of(bytes, cancellation: cancellation) == record.facts.sha256 else {
                 throw Problem(
                     .invalidInput, "It has changed since it was exported.",
                     hint: "Copy the export again, or upload the file as a new whistle.")
@@ -47,26 +49,23 @@ extension WhistleService {
         }
         if run.request.isDryRun { return found.result(.imported) }
         let options: WhistleChanges = run.request.details
-        let isSealed: Bool = record.envelope != nil
-        var submission = Submission(
-            WhistleChanges(
-                title: record.title, comment: record.comment, genre: options.genre ?? record.genre,
-                visibility: isSealed ? .private : options.visibility ?? record.visibility.outsideItsChannel,
-                fields: (record.fields ?? [:]).merging(isSealed ? [:] : options.fields ?? [:]) { $1 },
-                recordedAt: record.recordedAt))
-        submission.fileName = record.origin?.fileName
-        submission.importFolder = record.origin?.folder
-        submission.importPath = record.origin?.path
-        submission.envelope = record.envelope
+        var submission: Submission = record.submission(from: found.folder.description)
+        submission.details.genre = options.genre ?? record.details.genre
+        if record.details.envelope == nil {
+            submission.details.visibility = options.visibility ?? submission.details.visibility
+            submission.details.fields = (record.details.fields ?? [:]).merging(options.fields ?? [:]) { $1 }
+            submission.details.shownFields = (submission.details.shownFields ?? [:]).merging(
+                options.fields?.mapValues { _ in false } ?? [:]
+            ) { $1 }
+        }
         submission.identify = run.request.identifies
         submission.occasion = run.occasion
-        submission.history = History(
-            id: record.id, owner: record.owner, createdAt: record.createdAt, revision: record.revision,
-            source: found.folder.description, suggestions: record.suggestions ?? [], notes: record.notes ?? [:])
         let stored: UploadResult = try await upload(Upload(bytes, as: submission))
         var result: ImportedFile = found.result(stored.isDuplicate ? .duplicate : .imported, id: stored.whistle.id)
-        if !stored.isDuplicate, stored.whistle.genre.comparisonKey != submission.genre?.comparisonKey {
-            result.warnings = ["There is no genre '\(submission.genre ?? "")' here, so it is \(stored.whistle.genre)."]
+        if !stored.isDuplicate, stored.whistle.genre.comparisonKey != submission.details.genre?.comparisonKey {
+            result.warnings = [
+                "There is no genre '\(submission.details.genre ?? "")' here, so it is \(stored.whistle.genre)."
+            ]
         }
         return result
     }

@@ -1,27 +1,9 @@
 import FoundationEssentials
 import WhistleSystem
 
-/// A whistle in a JSON export. It is read apart from `Whistle`, so that what that gains cannot spoil old exports.
+/// A whistle in a JSON export, with its recording.
 struct ExportedFile: Sendable {
-    struct Record: Decodable, Sendable {
-        let file: String?
-        let sha256: String
-        let id: Whistle.ID
-        let owner: String
-        let title: String?
-        let comment: String?
-        let genre: String
-        let visibility: Visibility
-        // Some programs leave out what is empty.
-        let fields: [String: String]?
-        let recordedAt: Date?
-        let createdAt: Date
-        let revision: Int
-        let origin: Origin?
-        let envelope: String?
-        let suggestions: [History.Guess]?
-        let notes: [String: String]?
-    }
+    typealias Record = ExportedRecord
 
     let found: FoundFile
     let record: Record
@@ -52,14 +34,14 @@ struct ExportedFile: Sendable {
             used.insert(list.wholePath.description)
             for record in records {
                 let folder: LocalPath = list.wholePath.parent
-                let name: String = record.file ?? record.id.rawValue
+                let name: String = record.facts.file ?? record.facts.id.rawValue
                 let met: FoundFile? = byPath[(folder / name).description]
                 var found = FoundFile(
                     path: met?.path ?? list.path.parent / name, folder: folder, relativePath: LocalPath(name))
                 found.size = met?.size ?? 0
-                if record.file == nil || name.split(separator: "/").contains("..") {
+                if record.facts.file == nil || name.split(separator: "/").contains("..") {
                     found.verdict = found.result(
-                        .failed, reason: "The export has no recording of whistle \(record.id).")
+                        .failed, reason: "The export has no recording of whistle \(record.facts.id).")
                 }
                 used.insert(found.wholePath.description)
                 exported.append(ExportedFile(found: found, record: record))

@@ -16,6 +16,16 @@ package struct History: Codable, Hashable, Sendable {
         let backers: [Suggestion.Backer]
         let unverified: Bool?
         let corrected: Bool?
+        let withheld: Bool?
+        let createdAt: Date
+    }
+
+    struct Comment: Codable, Hashable, Sendable {
+        let id: Message.ID
+        let author: String
+        let text: String?
+        let clip: Message.Clip?
+        let withheld: Bool?
         let createdAt: Date
     }
 
@@ -26,7 +36,10 @@ package struct History: Codable, Hashable, Sendable {
     let revision: Int
     /// The export's folder.
     let source: String
+    /// The one that it had, for which its comments and notes were written.
+    let visibility: Visibility?
     let suggestions: [Guess]
+    let comments: [Comment]?
     let notes: [String: String]
 }
 
@@ -51,7 +64,11 @@ extension History {
                 hint: "Check the export, and the clock.")
         }
         return WhistleTable.Identity(
-            id: try reclaimed(id, as: .whistle, context), createdAt: createdAt, revision: revision)
+            id: try reclaimed(id, as: .whistle, context), createdAt: createdAt, revision: revision,
+            wasListed: try visibility == .public
+                || context.transaction.exists(
+                    "SELECT 1 FROM change WHERE record = \(id) AND visibility_after IS NULL AND visibility_before = 'public'"
+                ))
     }
 
     func restore(on whistle: Int, in context: Context) throws {
@@ -62,7 +79,9 @@ extension History {
         for guess in suggestions {
             try guess.state.require(among: Suggestion.State.all, called: "suggestion's state")
             let voices: [Suggestion.Backer] =
-                (guess.author.map { [Suggestion.Backer(name: $0, note: guess.note, link: guess.link)] } ?? [])
+                (guess.author.map {
+                    [Suggestion.Backer(name: $0, note: guess.note, link: guess.link, withheld: guess.withheld)]
+                } ?? [])
                 + guess.backers
             // Only the host can speak as others. A member's export just quotes their names.
             let speaksAsOthers: Bool = context.access.isHost && guess.unverified != true
@@ -84,18 +103,45 @@ extension History {
                 let backer = try Suggestion.Backer(
                     name: limits.requiredTitle(voice.name, called: "name"),
                     note: limits.text(voice.note, called: "note"),
-                    link: limits.text(voice.link, called: "link").map(Vote.webAddress))
-                try context.votes.restore(backer, voter: voter, isAuthor: index == 0 && guess.author != nil, for: seq)
+                    link: limits.text(voice.link, called: "link").map(Vote.webAddress), withheld: nil)
+                try context.votes.restore(
+                    backer, voter: voter, isAuthor: index == 0 && guess.author != nil,
+                    audience: audience(isWithheld: voice.withheld), for: seq)
             }
         }
+        for comment in comments ?? [] { try restore(comment, on: whistle, in: context) }
         try NotedCells(context: context).remember(notes, for: whistle)
+    }
+
+    /// Someone else's becomes a quotation in the caller's name, unless the host brings it and the library knows them.
+    private func restore(_ comment: Comment, on whistle: Int, in context: Context) throws {
+        let name: String = try context.limits.requiredTitle(comment.author, called: "name")
+        let caller: Int = try context.access.author()
+        let author: Int? = name == owner ? caller : context.access.isHost ? try context.people.find(name) : nil
+        // A reply clip is a whistle of its own, which the export may not have.
+        let mention: String? = comment.clip.map { "(A reply clip: whistle \($0.whistle))" }
+        let parts: [String?] = [
+            author == nil ? "\(name) wrote:" : nil, try context.limits.text(comment.text, called: "comment"), mention,
+        ]
+        guard let text: String = parts.compactMap({ $0 }).joined(separator: " ").nonEmpty else { return }
+        try context.messages.add(
+            MessageTable.New(
+                id: reclaimed(comment.id, as: .message, context), whistle: whistle, text: text,
+                author: author ?? caller,
+                audience: audience(isWithheld: comment.withheld), createdAt: min(comment.createdAt, context.now)))
+    }
+
+    private func audience(isWithheld: Bool?) -> Visibility {
+        isWithheld != true && [.public, .unlisted].contains(visibility) ? visibility ?? .private : .private
     }
 
     /// The same ID, so that links go on working, unless any record has it, or it was ever another kind's or person's.
     private func reclaimed<Record>(_ id: RecordID<Record>, as kind: RecordKind, _ context: Context) throws
         -> RecordID<Record>
     {
-        let tables: [SQL] = ["whistle", "suggestion", "message", "channel", "notice", "report", "tune", "import_run"]
+        let tables: [SQL] = [
+            "whistle", "suggestion", "message", "channel", "notice", "report", "tune", "import_run", "former_id",
+        ]
         let past: SQL = """
             SELECT 1 FROM change WHERE record = \(id) AND visibility_after IS NULL
             AND (kind <> \(kind) OR (is_granted = 0 AND owner <> \(context.access.caller)))

@@ -10,8 +10,12 @@ extension ChangeLog {
         case .channel(let seq, let event): try prepare(for: event, ofChannel: seq)
         case .person(let seq, .renamed): try touchRecordsNaming(person: seq)
         case .person(let seq, .bannedOrUnbanned):
-            try select("channel FROM membership WHERE person = \(seq)").forEach(touchAudience(ofChannel:))
-            try select("whistle FROM share WHERE person = \(seq)").forEach(touchAudience(ofWhistle:))
+            for channel in try select("channel FROM membership WHERE person = \(seq)") {
+                try touchMembership(of: seq, in: channel)
+            }
+            for whistle in try select("whistle FROM share WHERE person = \(seq)") {
+                try prepare(for: .shared(with: seq), ofWhistle: whistle)
+            }
         case .notice(let id, let person, let isNew): touch(notice: id, of: person, isNew: isNew)
         }
     }
@@ -20,10 +24,20 @@ extension ChangeLog {
         switch event {
         case .added: try touch(.whistle(seq), .added)
         case .edited, .genreChanged, .suggestionCountChanged, .answerChanged: try touch(.whistle(seq))
-        case .shared, .unshared: try touchAudience(ofWhistle: seq)
+        case .shared(let person):
+            try grants.remember(person, in: .shares(whistle: seq))
+            try touchAudience(ofWhistle: seq)
+        case .unshared: try touchAudience(ofWhistle: seq)
         case .moved, .hiddenOrRestored:
             try touch(.whistle(seq))
             try touchAudience(ofWhistle: seq)
+            // What was written for another audience may now be withheld, or no longer be.
+            for child in try select(
+                "v.suggestion FROM suggestion s JOIN vote v ON v.suggestion = s.seq WHERE s.whistle = \(seq) AND v.audience <> 'public' AND coalesce(v.note, v.link) IS NOT NULL"
+            ) {
+                try touch(.suggestion(child))
+            }
+            try touchMessages(where: "whistle = \(seq) AND channel IS NULL AND audience <> 'public'")
             try touchMessages(where: "clip = \(seq)")
         case .deleted:
             // A mirror that keeps references sees the children go first.
@@ -37,13 +51,14 @@ extension ChangeLog {
         switch event {
         case .added: try touch(.channel(seq), .added)
         case .ownerChanged: try touch(.channel(seq))
-        case .invited:
-            try rememberPeople(in: .members(channel: seq, orInvited: true))
-            try touch(.channel(seq))
-        case .joined, .left: try touchAudience(ofChannel: seq)
+        case .invited(let person), .joined(let person), .left(let person): try touchMembership(of: person, in: seq)
         case .renamed, .deleted:
-            try touchAudience(ofChannel: seq)
-            for whistle in try select("seq FROM whistle WHERE channel = \(seq)") { try touch(.whistle(whistle)) }
+            try grants.rememberEveryone(in: .members(channel: seq, orInvited: true))
+            try touch(.channel(seq))
+            for whistle in try select("seq FROM whistle WHERE channel = \(seq)") {
+                try touch(.whistle(whistle))
+                try touchAudience(ofWhistle: whistle)
+            }
             try touchMessages(where: "channel = \(seq)")
         }
     }
@@ -58,16 +73,15 @@ extension ChangeLog {
         for record in records { try touch(record) }
     }
 
-    private func touchAudience(ofChannel seq: Int) throws {
-        try touch(.channel(seq))
-        guard try transaction.exists("SELECT 1 FROM channel WHERE seq = \(seq) AND is_private = 1") else { return }
-        for orInvited in [false, true] { try rememberPeople(in: .members(channel: seq, orInvited: orInvited)) }
-        try select("seq FROM whistle WHERE channel = \(seq)").forEach(touchAudience(ofWhistle:))
-        try touchMessages(where: "channel = \(seq)", .audience)
+    private func touchMembership(of person: Int, in channel: Int) throws {
+        for orInvited in [false, true] {
+            try grants.remember(person, in: .members(channel: channel, orInvited: orInvited))
+        }
+        try touch(.channel(channel))
     }
 
     private func touchAudience(ofWhistle seq: Int) throws {
-        try rememberPeople(in: .shares(whistle: seq))
+        try grants.rememberEveryone(in: .shares(whistle: seq))
         try touch(.whistle(seq), .audience)
         try touchChildren(ofWhistle: seq)
     }

@@ -13,15 +13,22 @@ struct Audience {
     enum Grant: Hashable {
         case shares(whistle: Int)
         case members(channel: Int, orInvited: Bool)
+        /// Of a comment that others may not read.
+        case author(Int)
 
-        func people(in transaction: any Transaction) throws -> Set<Int> {
-            let query: SQL =
-                switch self {
-                case .shares(let whistle):
-                    "SELECT x.person FROM share x JOIN person p ON p.seq = x.person WHERE x.whistle = \(whistle) AND p.is_banned = 0"
-                case .members(let channel, let orInvited): Access.members(of: channel, orInvited: orInvited)
-                }
-            return Set(try transaction.values(query))
+        func people(in transaction: any Transaction) throws -> Set<Int> { Set(try transaction.values(query)) }
+
+        func isHeld(by person: Int, in transaction: any Transaction) throws -> Bool {
+            try transaction.exists("SELECT 1 FROM (\(query)) holder WHERE person = \(person)")
+        }
+
+        private var query: SQL {
+            switch self {
+            case .author(let person): "SELECT seq AS person FROM person WHERE seq = \(person)"
+            case .shares(let whistle):
+                "SELECT x.person FROM share x JOIN person p ON p.seq = x.person WHERE x.whistle = \(whistle) AND p.is_banned = 0"
+            case .members(let channel, let orInvited): Access.members(of: channel, orInvited: orInvited)
+            }
         }
     }
 
@@ -29,9 +36,20 @@ struct Audience {
     let visibility: Visibility
     /// 0 for nobody.
     let owner: Int
-    let grant: Grant?
-    let whistle: Whistle.ID?
-    let channel: Channel.ID?
+    var grant: Grant?
+    var whistle: Whistle.ID?
+    var channel: Channel.ID?
+    /// Whether it is inside a private channel, whose members share one row of the feed.
+    var isForMembers: Bool = false
+
+    var room: Channel.ID? { isForMembers ? channel : nil }
+
+    /// That of a comment on this whistle which was written for fewer people.
+    func narrowed(toAuthor author: Int) -> Audience {
+        Audience(
+            visibility: .private, owner: owner, grant: visibility == .public ? .author(author) : nil, whistle: whistle,
+            channel: channel)
+    }
 
     /// Nil when the source is gone.
     static func of(_ source: Source, in transaction: any Transaction) throws -> Audience? {
@@ -43,8 +61,8 @@ struct Audience {
             let isPrivate: Bool = try row["is_private"]
             return try Audience(
                 visibility: isPrivate ? .private : .public, owner: 0,
-                grant: isPrivate ? .members(channel: seq, orInvited: source == .channel(seq)) : nil, whistle: nil,
-                channel: row["id"])
+                grant: isPrivate && source == .channel(seq) ? .members(channel: seq, orInvited: true) : nil,
+                channel: row["id"], isForMembers: isPrivate && source == .room(seq))
         }
     }
 
@@ -57,16 +75,9 @@ struct Audience {
         guard let row: Row = try transaction.rows(find).first else { return nil }
         let visibility: Visibility = try row["visibility"]
         let isHidden: Bool = try row["is_hidden"]
-        let grant: Grant? =
-            if isHidden {
-                nil
-            } else if visibility == .channel {
-                .members(channel: try row["channel"], orInvited: false)
-            } else {
-                try row["is_shared"] ? .shares(whistle: seq) : nil
-            }
+        let grant: Grant? = try row["is_shared"] && !isHidden ? .shares(whistle: seq) : nil
         return try Audience(
             visibility: isHidden ? .private : visibility.outsideItsChannel, owner: row["owner"], grant: grant,
-            whistle: row["id"], channel: row["channel_id"])
+            whistle: row["id"], channel: row["channel_id"], isForMembers: visibility == .channel && !isHidden)
     }
 }

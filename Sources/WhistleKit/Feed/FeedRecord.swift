@@ -10,6 +10,8 @@ enum FeedRecord: Hashable {
         let source: Audience.Source
         /// False while it is hidden from everyone, whatever its source's audience.
         var isShown: Bool = true
+        /// The author of a comment that was written for fewer people than its whistle has now.
+        var withheldFor: Int?
     }
 
     var kind: RecordKind {
@@ -38,11 +40,14 @@ enum FeedRecord: Hashable {
             }
         case .message(let seq):
             try transaction.rows(
-                "SELECT m.id, m.channel, m.whistle, (\(MessageTable.isShown)) AS is_shown FROM \(MessageTable.tables) WHERE m.seq = \(seq)"
+                """
+                SELECT m.id, m.channel, m.whistle, m.author, (\(MessageTable.isShown)) AS is_shown, \(MessageTable.isWithheld) AS is_withheld
+                FROM \(MessageTable.tables) WHERE m.seq = \(seq)
+                """
             ).first.map {
                 try Standing(
                     id: $0["id"], source: ($0["channel"] as Int?).map(Audience.Source.room) ?? .whistle($0["whistle"]),
-                    isShown: $0["is_shown"])
+                    isShown: $0["is_shown"], withheldFor: $0["is_withheld"] ? $0["author"] : nil)
             }
         }
     }

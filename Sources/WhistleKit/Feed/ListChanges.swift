@@ -1,3 +1,5 @@
+import FoundationEssentials
+
 /// Replays changes in the order that they were committed: those to whistles that the caller could list, to their
 /// suggestions and comments, to channels and messages that they can read, and to their notices.
 public struct ListChanges: Request, Hashable {
@@ -40,51 +42,113 @@ extension ListChanges: ReadOperation {
     /// Bounds the work of one page when nearly everything is other people's.
     private static let mostScanned: Int = 20_000
 
+    /// A change's number. A joining or leaving stands for a change to each record in the channel, and within it the
+    /// second number says which was the last to be given.
+    private struct Token: CustomStringConvertible {
+        let change: Int
+        var record: Int?
+
+        var description: String { String(change) + (record.map { "-\($0)" } ?? "") }
+    }
+
+    private typealias Step = (token: Token, row: Row, action: Change.Action, madeAt: Date)
+
     func run(in context: Context) throws -> Response {
+        try context.access.requireAdmitted()
+        try kind?.require(among: Change.Kind.all, called: "kind of change")
         let size: Int = try context.limits.pageSize(asked: limit, usually: 100)
         let head: Int = try context.transaction.latestChange()
-        guard let start: Int = after == ListChanges.now ? head : Int(after ?? "0"), (0...head).contains(start) else {
-            throw Problem(
-                .invalidInput, "'\(after ?? "")' is not a place in this library's changes.",
-                hint: "Use a change's token. If the library was restored from a copy, start again from 0.")
-        }
-        try kind?.require(among: Change.Kind.all, called: "kind of change")
-        let end: Int = min(head, start + ListChanges.mostScanned)
-        let saw: SQL = context.access.mayKnow(of: "c.visibility_before", givenID: whistle != nil)
-        let sees: SQL = context.access.mayKnow(of: "c.visibility_after", givenID: whistle != nil)
-        let filters: [SQL?] = [
-            "c.seq > \(start) AND c.seq <= \(end) AND (\(saw) OR \(sees))", whistle.map { "c.whistle = \($0)" },
-            kind.map { "c.kind = \($0)" },
-            try channel.map { "c.channel = \(try context.channels.requireReadable($0).record.id)" },
-        ]
-        let rows: [Row] = try context.transaction.rows(
-            """
-            SELECT c.*, CASE WHEN NOT \(saw) THEN 'created' WHEN \(sees) THEN 'updated' ELSE 'deleted' END AS action
-            FROM change c WHERE \(filters.compactMap { $0 }.joined(" AND ")) ORDER BY c.seq LIMIT \(size)
-            """)
+        let start: Token = try start(before: head)
+        let end: Int = min(head, start.change + ListChanges.mostScanned)
+        let steps: [Step] = try steps(after: start, through: end, most: size, in: context)
         var items: [Change] = []
         var bytesLeft: Int = context.pageBytes
-        var reached: Int = end
-        for (index, row) in rows.enumerated() {
-            if let change: Change = try change(from: row, in: context) {
+        for (index, step) in steps.enumerated() {
+            if let change: Change = try change(from: step, in: context) {
                 items.append(change)
                 bytesLeft -= change.textBytes
             }
             guard bytesLeft < 0 || index == size - 1 else { continue }
-            reached = try row["seq"]
-            break
+            return Response(
+                items: items, next: step.token.description, more: step.token.change < head || step.token.record != nil)
         }
-        return Response(items: items, next: String(reached), more: reached < head)
+        return Response(items: items, next: String(end), more: end < head)
+    }
+
+    private func start(before head: Int) throws -> Token {
+        if after == ListChanges.now { return Token(change: head) }
+        let parts: [Int?] = (after ?? "0").split(separator: "-", omittingEmptySubsequences: false).map { Int($0) }
+        guard parts.count <= 2, !parts.contains(nil), let change: Int = parts[0], change <= head else {
+            throw Problem(
+                .invalidInput, "'\(after ?? "")' is not a place in this library's changes.",
+                hint: "Use a change's token. If the library was restored from a copy, start again from 0.")
+        }
+        return Token(change: change, record: parts.count == 2 ? parts[1] : nil)
+    }
+
+    /// Fewer than `most` only if there are no more as far as `end`.
+    private func steps(after start: Token, through end: Int, most: Int, in context: Context) throws -> [Step] {
+        let saw: SQL = context.access.mayKnow(of: "c.visibility_before", givenID: whistle != nil)
+        let sees: SQL = context.access.mayKnow(of: "c.visibility_after", givenID: whistle != nil)
+        let room: SQL =
+            try channel.map { "c.channel = \(try context.channels.requireReadable($0).record.id)" } ?? "1 = 1"
+        let filter: SQL = [whistle.map { "c.whistle = \($0)" } ?? "1 = 1", kind.map { "c.kind = \($0)" } ?? "1 = 1"]
+            .joined(" AND ")
+        var steps: [Step] = []
+        var reached: Int = start.record == nil ? start.change : start.change - 1
+        while steps.count < most {
+            let wanted: Int = most - steps.count
+            let rows: [Row] = try context.transaction.rows(
+                """
+                SELECT c.*, CASE WHEN NOT \(saw) THEN 'created' WHEN \(sees) THEN 'updated' ELSE 'deleted' END AS action
+                FROM change c WHERE c.seq > \(reached) AND c.seq <= \(end) AND \(room) AND (c.scope = 'membership' OR (\(filter)))
+                AND (\(saw) OR \(sees)) ORDER BY c.seq LIMIT \(wanted)
+                """)
+            for row in rows where steps.count < most {
+                reached = try row["seq"]
+                let action = try Change.Action(rawValue: row["action"])
+                guard try row["scope"] == ChangeLog.Scope.membership else {
+                    steps.append((Token(change: reached), row, action, try row["made_at"]))
+                    continue
+                }
+                let last: Int? = reached == start.change ? start.record : nil
+                steps += try contents(
+                    at: row, isLeaving: action == .deleted, after: last, filter, most: most - steps.count, in: context
+                )
+                .map { try (Token(change: reached, record: $0["seq"]), $0, action, row["made_at"]) }
+            }
+            if rows.count < wanted { break }
+        }
+        return steps
+    }
+
+    /// The rows by which the records that a channel held at a joining or a leaving had come into it.
+    /// Parents come first for someone who joins, and last for someone who leaves.
+    private func contents(
+        at membership: Row, isLeaving: Bool, after last: Int?, _ filter: SQL, most: Int, in context: Context
+    ) throws -> [Row] {
+        let moment: Int = try membership["seq"]
+        let range: SQL =
+            isLeaving ? "c.seq < \(min(moment, last ?? moment))" : "c.seq > \(last ?? 0) AND c.seq < \(moment)"
+        return try context.transaction.rows(
+            """
+            SELECT c.* FROM change c WHERE c.scope = 'members' AND c.visibility_before IS NULL
+            AND c.channel = \(try membership["channel"] as String) AND \(range) AND c.owner <> \(context.access.caller) AND \(filter)
+            AND NOT EXISTS (SELECT 1 FROM change g WHERE g.record = c.record AND g.visibility_after IS NULL
+            AND g.scope = 'members' AND g.seq > c.seq AND g.seq < \(moment))
+            ORDER BY c.seq \(isLeaving ? "DESC" : "ASC" as SQL) LIMIT \(most)
+            """)
     }
 
     /// Nil for a notice that no longer says anything.
-    private func change(from row: Row, in context: Context) throws -> Change? {
+    private func change(from step: Step, in context: Context) throws -> Change? {
+        let row: Row = step.row
         let kind: RecordKind = try row["kind"]
         let id: String = try row["record"]
         var change = try Change(
-            token: String(row["seq"] as Int), action: Change.Action(rawValue: row["action"]), kind: Change.Kind(kind),
+            token: step.token.description, action: step.action, kind: Change.Kind(kind),
             id: id,
-            parent: kind == .whistle ? nil : row["whistle"], madeAt: row["made_at"])
+            parent: kind == .whistle ? nil : row["whistle"], madeAt: step.madeAt)
         if change.action == .deleted { return change }
         let isVisible: SQL = whistle == nil ? context.access.mayList : context.access.mayOpen
         switch kind {

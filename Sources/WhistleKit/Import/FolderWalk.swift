@@ -7,6 +7,9 @@ package struct FolderWalk {
     private var visited: Set<FileStatus.Identity> = []
     private var found: [FoundFile] = []
 
+    static let deepestFolder: Int = 100
+    static let tooDeep: String = "It is more than \(deepestFolder) folders deep."
+
     package static func files(
         under roots: [LocalPath], excluding: [LocalPath], skipsLeftovers: Bool = true, cancellation: Cancellation
     ) throws
@@ -83,6 +86,9 @@ package struct FolderWalk {
         // Following one could wander over the whole disk.
         case .folder where own.kind == .link: return skip("It is a link to a folder. Name it to import what it holds.")
         case .folder where excluded.contains(status.identity): return skip("It is one of Whistle's own folders.")
+        case .folder
+        where entry.relativePath.bytes.count(where: { $0 == UInt8(ascii: "/") }) >= FolderWalk.deepestFolder:
+            throw Problem(.limitExceeded, FolderWalk.tooDeep, hint: "Name it to import what it holds.")
         case .folder: return visited.insert(status.identity).inserted ? try entry.path.entries() : []
         case .link, .special: return skip("It is a pipe, a socket or a device.")
         }

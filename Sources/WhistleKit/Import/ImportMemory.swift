@@ -12,28 +12,36 @@ struct ImportMemory {
 
     /// Makes a new whistle part of this occasion's import.
     func enrol(_ whistle: Int, source: String) throws {
+        try transaction.execute("UPDATE whistle SET import_run = \(begin(from: source)) WHERE seq = \(whistle)")
+    }
+
+    /// Returns this occasion's import, which is made if it is new.
+    @discardableResult
+    func begin(from source: String) throws -> Int {
         let find: SQL =
             "SELECT seq FROM import_run WHERE owner = \(context.access.caller) AND occasion = \(context.occasion)"
-        let run: Int =
-            try transaction.value(find)
+        return try transaction.value(find)
             ?? transaction.insertNumbered(
                 into: "import_run",
                 [
                     "id": PastImport.ID(), "owner": context.access.author(), "occasion": context.occasion,
                     "source": source, "created_at": context.now,
                 ])
-        try transaction.execute("UPDATE whistle SET import_run = \(run) WHERE seq = \(whistle)")
+
     }
 
     func follow(_ events: [Event]) throws {
         var added: Set<Int> = []
         var uses: [Int: Use] = [:]
+        var owners: Set<Int> = []
         for event in events {
             switch event {
             case .whistle(let seq, .added): added.insert(seq)
             case .whistle(let seq, .moved(from: .private, _)), .whistle(let seq, .shared): uses[seq] = .published
             case .whistle(let seq, .edited): uses[seq] = .edited
-            case .whistle(_, .deleted(let whistle)): try rememberDeletion(of: whistle)
+            case .whistle(_, .deleted(let whistle)):
+                try rememberDeletion(of: whistle)
+                owners.insert(whistle.owner)
             case .suggestion(_, let seq, .backed), .suggestion(_, let seq, .judged): uses[seq] = .answered
             case .message(let seq, .added):
                 let find: SQL = "SELECT whistle, clip FROM message WHERE seq = \(seq) AND channel IS NULL"
@@ -43,6 +51,7 @@ struct ImportMemory {
             case .whistle, .suggestion, .message, .channel, .person, .notice: break
             }
         }
+        try owners.forEach(dropFinished)
         // What came with a whistle, such as a sheet's answer, is part of its import.
         for (seq, use) in uses where !added.contains(seq) {
             try transaction.execute(
@@ -50,7 +59,21 @@ struct ImportMemory {
         }
     }
 
-    /// An import goes with its last whistle.
+    /// Of an import `r`: the steps by which its sheet changed whistles that were there before it.
+    static let sheetSteps: SQL = """
+        FROM edit e JOIN edit_step x ON x.edit = e.seq
+        WHERE e.owner = r.owner AND e.occasion = r.occasion AND e.is_undone = 0 AND x.changed <> ''
+        """
+
+    /// An import goes once there is nothing left of it to undo.
+    func dropFinished(of owner: Int) throws {
+        try transaction.execute(
+            """
+            DELETE FROM import_run WHERE seq IN (SELECT seq FROM import_run r WHERE owner = \(owner)
+            AND NOT EXISTS (SELECT 1 FROM whistle WHERE import_run = r.seq) AND NOT EXISTS (SELECT 1 \(Self.sheetSteps)))
+            """)
+    }
+
     private func rememberDeletion(of whistle: Event.DeletedWhistle) throws {
         if whistle.staysOutOfImports {
             try transaction.execute(
@@ -59,10 +82,7 @@ struct ImportMemory {
                 SELECT seq, \(whistle.asset) FROM person WHERE seq = \(whistle.owner) ON CONFLICT DO NOTHING
                 """)
         }
-        guard let run: Int = whistle.importRun else { return }
-        try transaction.execute(
-            "DELETE FROM import_run WHERE seq = \(run) AND NOT EXISTS (SELECT 1 FROM whistle WHERE import_run = \(run))"
-        )
+
     }
 
     func wasDeleted(_ asset: AssetID) throws -> Bool {

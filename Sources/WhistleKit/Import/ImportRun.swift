@@ -47,7 +47,10 @@ package final class ImportRun: Sendable {
             $0.row.cells.reduce(0) { $0 + $1.key.utf8.count + $1.value.utf8.count + 8 }
         }
         for run in runs {
-            for ((index, _), outcome) in zip(run, try apply(ApplyNotes(run.map(\.row), dryRun: request.isDryRun))) {
+            var notes = ApplyNotes(run.map(\.row), dryRun: request.isDryRun)
+            notes.occasion = occasion
+            notes.source = files.first?.folder.description
+            for ((index, _), outcome) in zip(run, try apply(notes)) {
                 results[index].changed = outcome.changed
                 results[index].warnings += outcome.replacedEdits.map {
                     "The sheet's new \(Cell.field(in: $0) ?? $0) replaces your edit."

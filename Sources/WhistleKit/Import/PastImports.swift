@@ -18,17 +18,20 @@ extension ListImports: ReadOperation {
     func run(in context: Context) throws -> Page<PastImport> {
         try context.access.requireAccount()
         return try Keyset(name: "newest", key: "r.seq", tiebreak: "r.seq", isDescending: true).page(
-            for: self, columns: "r.*, (SELECT count(*) FROM whistle WHERE import_run = r.seq) AS whistles",
+            for: self,
+            columns:
+                "r.*, (SELECT count(*) FROM whistle WHERE import_run = r.seq) AS whistles, (SELECT count(DISTINCT x.whistle) \(ImportMemory.sheetSteps)) AS updated",
             from: "import_run r", where: ["r.owner = \(context.access.caller)"], in: context
         ) {
             try PastImport(
-                id: $0["id"], source: $0["source"], createdAt: $0["created_at"], whistles: $0["whistles"])
+                id: $0["id"], source: $0["source"], createdAt: $0["created_at"], whistles: $0["whistles"],
+                updated: $0["updated"])
         }
     }
 }
 
 /// Deletes the whistles that an import added, but for those that have since been edited, published or answered.
-/// Importing the files again brings them back.
+/// Importing the files again brings them back. It also undoes what its sheet changed on earlier whistles.
 public struct UndoImport: Request {
     /// A whistle that an undo leaves, and why.
     public struct Spared: Codable, Hashable, Sendable {
@@ -41,6 +44,8 @@ public struct UndoImport: Request {
     public struct Response: Codable, Hashable, Sendable {
         public let deleted: [Whistle.ID]
         public let spared: [Spared]
+        /// The earlier whistles that are as they were before its sheet. Nil from an older server.
+        public let restored: [Whistle.ID]?
     }
 
     public let id: PastImport.ID
@@ -70,11 +75,17 @@ extension UndoImport: Operation {
                 deleted.append(try row["id"])
             }
         }
+        let sheet: Int? = try context.transaction.value(
+            "SELECT e.seq FROM edit e JOIN import_run r ON r.owner = e.owner AND r.occasion = e.occasion WHERE r.seq = \(run) AND e.is_undone = 0"
+        )
+        let reversal: EditReversal.Outcome? = try sheet.map(EditReversal(context: context, writes: writes).run)
+        spared += (reversal?.spared ?? []).map { Spared(whistle: $0, reason: "edited") }
         for id in deleted where writes {
             let whistle: StoredWhistle = try context.whistles.requireVisible(id)
             try context.whistles.delete(whistle, isUndo: true)
             try context.imports.forget(whistle.asset)
         }
-        return Response(deleted: deleted, spared: spared)
+        if writes { try context.imports.dropFinished(of: context.access.author()) }
+        return Response(deleted: deleted, spared: spared, restored: reversal?.restored ?? [])
     }
 }

@@ -2,8 +2,7 @@
 package struct Hosting: Sendable {
     /// Where people reach it, with no slash at the end.
     package var url: String?
-    /// From the settings file. It wins over what the library stores.
-    package var policy: ChangeSitePolicy = ChangeSitePolicy()
+
     /// How long an asker must have been away before a moderator may accept an answer for them.
     package var absenceSeconds: Double = 30 * 86400
 

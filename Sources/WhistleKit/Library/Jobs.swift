@@ -11,13 +11,15 @@ package struct Job: Sendable {
         case spreadAnswer = "spread answer"
         /// Index a whistle's words again, after a migration. The subject is its ID.
         case indexWhistle = "index whistle"
+        /// Make private the fields that an import gave a whistle, after a migration. The subject is its ID.
+        case hideImportedFields = "hide imported fields"
         /// Tell a device what is new on a whistle or in a channel. The subject is a `PushTopic`.
         case push
 
         var queue: Queue {
             switch self {
             case .freeAsset: .storage
-            case .suggestSong, .spreadAnswer, .indexWhistle: .matching
+            case .suggestSong, .spreadAnswer, .indexWhistle, .hideImportedFields: .matching
             case .push: .push
             }
         }

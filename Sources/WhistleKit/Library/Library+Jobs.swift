@@ -27,10 +27,14 @@ extension Library {
 
     /// Words are folded in Swift, so a migration can only ask for this. It is done before anything is read.
     static func finishMigrating(_ database: any Database) throws {
-        let waiting: SQL = "FROM job WHERE kind = \(Job.Kind.indexWhistle)"
+        let waiting: SQL = "FROM job WHERE kind IN (\(Job.Kind.indexWhistle), \(Job.Kind.hideImportedFields))"
         guard try database.read({ try $0.exists("SELECT 1 \(waiting)") }) else { return }
         try database.write { transaction in
-            for seq: Int in try transaction.values("SELECT seq FROM whistle WHERE id IN (SELECT subject \(waiting))") {
+            let whistles: SQL = "SELECT seq FROM whistle WHERE id IN (SELECT subject \(waiting)"
+            for seq: Int in try transaction.values("\(whistles) AND kind = \(Job.Kind.hideImportedFields))") {
+                try NotedCells.hideImportedFields(of: seq, in: transaction)
+            }
+            for seq: Int in try transaction.values("\(whistles))") {
                 try SearchIndex(transaction: transaction).rebuild(whistle: seq)
             }
             try transaction.execute("DELETE \(waiting)")
@@ -48,7 +52,7 @@ extension Library {
         // A suggestion is a courtesy. One that fails is reported and dropped, so that it cannot block the jobs behind it.
         for job in jobs {
             switch job.kind {
-            case .freeAsset, .indexWhistle, .push: break
+            case .freeAsset, .indexWhistle, .hideImportedFields, .push: break
             case .suggestSong: tidyUp { try Whistle.ID(rawValue: job.subject).map(nobody.suggestSong) }
             case .spreadAnswer: tidyUp { try Whistle.ID(rawValue: job.subject).map(nobody.spreadAnswer) }
             }

@@ -31,6 +31,8 @@ public struct Library: WhistleService {
     var caller: Caller = .host
     let indexes: Indexes
     let database: any Database
+    /// As it was when the library was opened.
+    let label: StoreLabel
     var assets: any AssetStore
     var decoder: any RecordingDecoder = InProcessDecoder()
     /// One whistle can hold a megabyte of fields, so a page also ends when it has about this much text.
@@ -47,7 +49,7 @@ public struct Library: WhistleService {
             let (database, assets): (any Database, any AssetStore) = try layout.open(
                 options.stores, creating: options.createsIfMissing)
             try StoreLabel.require(database, assets, areInFolder: options.stores.areInFolder)
-            // Libraries in PostgreSQL can share one folder. Their indexes lie inside its own, which a restore removes.
+            // Libraries in PostgreSQL can share one folder.
             var indexFolder: LocalPath = try options.cache.indexFolder(for: layout.root.bytes)
             if options.stores.database != nil { indexFolder = try indexFolder / Digest.of(database.name) }
             return try Library(layout, database: database, assets: assets, user, options, indexFolder: indexFolder)
@@ -62,12 +64,13 @@ public struct Library: WhistleService {
             indexFolder: nil)
     }
 
-    private init(
+    init(
         _ layout: LibraryFolder, database: any Database, assets: any AssetStore, _ user: String?, _ options: Options,
         indexFolder: LocalPath?
     ) throws {
         try StarterBook.install(in: database)
         try Library.finishMigrating(database)
+        label = try StoreLabel(of: database)
         indexes = Indexes(folder: indexFolder, onWarning: options.onWarning)
         folder = layout.root
         self.assets = assets
@@ -93,7 +96,7 @@ public struct Library: WhistleService {
         served.options.limits.isServed = true
         served.options.onIndexing = {}
         served.decoder = decoder
-        try served.storePolicyFromSettings()
+
         return served
     }
 
@@ -129,6 +132,7 @@ public struct Library: WhistleService {
 
     private func commit<Result>(_ body: (Context) throws -> Result) throws -> Result {
         let (result, jobs): (Result, JobTable) = try database.write { transaction in
+            try label.requireUnchanged(in: transaction)
             let context = Context(
                 transaction, access: try access(in: transaction, addingHost: true), library: self)
             let result: Result = try body(context)
@@ -136,11 +140,15 @@ public struct Library: WhistleService {
             return (result, context.jobs)
         }
         startJobs(of: jobs)
+        if !options.limits.isServed { tidyUp { try eraseDeletedWords(unlessDoneWithin: 10) } }
         return result
     }
 
     /// For the end of a program: leaves the database whole in its one file, unless someone else is using it.
-    package func settle() { tidyUp(database.settle) }
+    package func settle() {
+        tidyUp { try eraseDeletedWords() }
+        tidyUp { try database.settle(within: 0) }
+    }
 
     /// For work whose failure must not make a saved change look failed, or hide the error that led to it.
     func tidyUp(_ work: () throws -> Void) {

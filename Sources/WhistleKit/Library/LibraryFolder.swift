@@ -6,6 +6,7 @@ struct LibraryFolder {
     var assets: LocalPath { root / "assets" }
     var staging: LocalPath { root / "staging" }
     var reserve: Reserve { Reserve(path: root / "whistle.sqlite-reserve") }
+    var upgradeCopy: LocalPath { root / "whistle.sqlite-before-upgrade" }
     /// There only while a restore is unfinished.
     var restoring: LocalPath { root / "restoring" }
 
@@ -14,10 +15,17 @@ struct LibraryFolder {
         database: any Database, assets: any AssetStore
     ) {
         try (
-            stores.database?(Schema.migrations) ?? openDatabase(creating: creating, toFill: toFill),
+            openDatabase(of: stores) ?? openDatabase(creating: creating, toFill: toFill),
             stores.assets ?? FolderAssetStore(folder: assets)
         )
     }
+
+    /// Nil unless it is elsewhere.
+    func openDatabase(of stores: Stores) throws -> (any Database)? {
+        try stores.database?(Schema.migrations, upgradeKeeper)
+    }
+
+    private var upgradeKeeper: UpgradeCopy { UpgradeCopy(at: upgradeCopy, skipping: Schema.tablesOfOneCopy) }
 
     private func openDatabase(creating: Bool, toFill: Bool) throws -> SQLiteDatabase {
         if creating { try root.createFolder() }
@@ -25,7 +33,8 @@ struct LibraryFolder {
         guard try folder.status().kind == .folder else { throw notALibrary }
         return try folder.whileLocked {
             if try database.status()?.size ?? 0 > 0 {
-                return try SQLiteDatabase(database, migrations: Schema.migrations, reserve: reserve)
+                return try SQLiteDatabase(
+                    database, migrations: Schema.migrations, reserve: reserve, upgradeCopy: upgradeKeeper)
             }
             try requireUnused(toFill: toFill)
             guard creating else { throw missing }

@@ -37,13 +37,10 @@ public struct SitePolicy: Codable, Hashable, Sendable {
     public let signUp: SignUpPolicy
     /// The bytes that a member may keep; 0 for any amount.
     public let quota: Int
-    /// The names of those of the above that this machine's settings file overrides.
+    /// Empty, since the library is the only home of all of the above.
     public let overridden: [String]
 
-    package init(
-        _ stored: ChangeSitePolicy = ChangeSitePolicy(), overriddenBy file: ChangeSitePolicy = ChangeSitePolicy()
-    ) {
-        let chosen: ChangeSitePolicy = stored.updated(by: file)
+    package init(_ chosen: ChangeSitePolicy = ChangeSitePolicy()) {
         name = chosen.name?.nonEmpty ?? "Whistle"
         description = chosen.description?.nonEmpty
         contact = chosen.contact?.nonEmpty
@@ -51,7 +48,19 @@ public struct SitePolicy: Codable, Hashable, Sendable {
         // A site for members would be no such thing if anyone could become one.
         signUp = chosen.signUp ?? (access == .everyone ? .open : .invite)
         quota = chosen.quota ?? 1_000_000_000
-        overridden = file.given
+        overridden = []
+    }
+
+    /// The changes that would give any site this policy.
+    package var asChanges: ChangeSitePolicy {
+        var changes = ChangeSitePolicy()
+        changes.name = name
+        changes.description = description ?? ""
+        changes.contact = contact ?? ""
+        changes.access = access
+        changes.signUp = signUp
+        changes.quota = quota
+        return changes
     }
 
     /// Refuses a passer-by on a site that is for members.
@@ -90,7 +99,7 @@ public struct ChangeSitePolicy: Request, Equatable {
     /// Changes nothing, until its properties are set.
     public init() {}
 
-    fileprivate func updated(by later: ChangeSitePolicy) -> ChangeSitePolicy {
+    package func updated(by later: ChangeSitePolicy) -> ChangeSitePolicy {
         var result: ChangeSitePolicy = later
         result.name = later.name ?? name
         result.description = later.description ?? description
@@ -103,12 +112,19 @@ public struct ChangeSitePolicy: Request, Equatable {
         return result
     }
 
-    fileprivate var given: [String] {
-        let parts: KeyValuePairs<String, Any?> = [
-            "name": name, "description": description, "contact": contact, "access": access, "signUp": signUp,
-            "quota": quota,
-        ]
-        return parts.filter { $0.value != nil }.map(\.key)
+    /// The parts that name a site which has no name, or that close it further.
+    fileprivate func keptIfSafe(for stored: ChangeSitePolicy) -> ChangeSitePolicy {
+        let now = SitePolicy(stored)
+        func room(_ quota: Int) -> Int { quota == 0 ? .max : quota }
+        func strictness(_ policy: SignUpPolicy) -> Int { SignUpPolicy.all.firstIndex(of: policy) ?? 0 }
+        var safe = ChangeSitePolicy()
+        safe.name = stored.name == nil ? name : nil
+        safe.description = stored.description == nil ? description : nil
+        safe.contact = stored.contact == nil ? contact : nil
+        safe.access = access == .members ? access : nil
+        safe.signUp = signUp.flatMap { strictness($0) > strictness(now.signUp) ? $0 : nil }
+        safe.quota = quota.flatMap { room($0) < room(now.quota) ? $0 : nil }
+        return safe
     }
 }
 
@@ -140,20 +156,33 @@ extension Transaction {
         change(&policy)
         if policy != before { try execute("UPDATE site SET policy = \(try StoredJSON(policy))") }
     }
+
+    func sitePolicy() throws -> SitePolicy { SitePolicy(try storedPolicy()) }
 }
 
 extension Context {
-    func policy() throws -> SitePolicy { SitePolicy(try transaction.storedPolicy(), overriddenBy: hosting.policy) }
+    func policy() throws -> SitePolicy { try transaction.sitePolicy() }
 }
 
 extension Library {
-    /// Copies in what the settings file says, so that it goes wherever the library does.
-    func storePolicyFromSettings() throws {
-        try changeStoredPolicy { $0 = $0.updated(by: options.hosting.policy) }
+    /// Takes in, once, what a settings file from before the library kept these says. It never opens the site further.
+    package func carryOver(_ settings: ChangeSitePolicy) throws {
+        let isDue: SQL = "FROM site WHERE has_taken_settings = 0"
+        guard settings != ChangeSitePolicy(), try database.read({ try $0.exists("SELECT 1 \(isDue)") }) else { return }
+        try database.write { transaction in
+            guard try transaction.execute("UPDATE site SET has_taken_settings = 1 WHERE has_taken_settings = 0") > 0
+            else { return }
+            try transaction.changePolicy { $0 = $0.updated(by: settings.keptIfSafe(for: $0)) }
+        }
     }
 
-    package func changeStoredPolicy(_ change: (inout ChangeSitePolicy) -> Void) throws {
-        try database.write { try $0.changePolicy(change) }
+    /// What `carryOver` would leave.
+    package func policy(afterCarryingOver settings: ChangeSitePolicy) throws -> SitePolicy {
+        try database.read { transaction in
+            let stored: ChangeSitePolicy = try transaction.storedPolicy()
+            let isDue: Bool = try transaction.exists("SELECT 1 FROM site WHERE has_taken_settings = 0")
+            return SitePolicy(isDue ? stored.updated(by: settings.keptIfSafe(for: stored)) : stored)
+        }
     }
 
     /// When the last whole snapshot was made.

@@ -20,7 +20,7 @@ extension Library {
             try keepHouse()
             try auditIndexes(cancellation)
             // It needs room for a copy of the database, and must not stop `gc` from making room.
-            do { try eraseDeletedText() } catch let problem as Problem where problem.code == .diskFull {
+            do { try eraseEveryTrace() } catch let problem as Problem where problem.code == .diskFull {
                 options.onWarning(problem)
             }
             return spare

@@ -26,6 +26,10 @@ struct AutomaticSuggestionReview {
             try review(where: "s.from_answer IN (SELECT seq FROM suggestion WHERE whistle = \(seq))")
         }
         for seq in offered.distinct { try schedule(.spreadAnswer, for: seq, if: WhistleTable.isSolved) }
+        // An upload is matched as it comes, and an imported memo when it becomes a question.
+        for case .whistle(let seq, .moved(from: .private, _)) in events {
+            try schedule(.suggestSong, for: seq, if: "w.import_path IS NOT NULL AND NOT \(WhistleTable.isSolved)")
+        }
         for case .suggestion(let seq, let whistle, .lostGrounds) in context.journal.events {
             try context.suggestions.deleteIfBaseless(seq)
             // Another solved whistle, or a tune, may say the same.

@@ -81,6 +81,7 @@ extension Identify: ReadOperation {
     }
 
     func run(in context: Context) throws -> Response {
+        try context.access.requireAdmitted()
         let most: Int = try context.limits.pageSize(asked: limit, usually: 10)
         let hasClip: Bool = notes != nil || peaks != nil
         guard whistle == nil ? hasClip || words != nil : !hasClip, clipsOnly != true || (book == nil && words == nil)

@@ -36,6 +36,15 @@ struct StoredRows<Format: IndexFormat>: IndexSource {
         ).map { try IndexItem(key: $0["seq"], stamp: $0["stamp"], bytes: $0["bytes"]) }
     }
 
+    func tally(of keys: Range<Int>) throws -> IndexTally {
+        let rows: [Row] = try transaction.rows(
+            """
+            SELECT count(*) AS total, CAST(coalesce(sum(stamp), 0) AS BIGINT) AS stamps FROM \(kind.table)
+            WHERE seq >= \(keys.lowerBound) AND seq < \(keys.upperBound)
+            """)
+        return try (rows[0]["total"], rows[0]["stamps"])
+    }
+
     func contents(_ keys: [Int]) throws -> [[UInt8]] {
         try cancellation.check()
         var contents: [Int: [UInt8]] = [:]

@@ -10,7 +10,7 @@ extension Clues {
     init(of whistle: StoredWhistle, in context: Context) throws {
         melody = Query(try context.melodies.melody(of: whistle.asset))
         peaks = try context.peaks.peaks(of: whistle.asset)
-        words = whistle.record.fields["words"].flatMap(WordQuery.init)
+        words = whistle.wordsToMatch.flatMap(WordQuery.init)
     }
 }
 

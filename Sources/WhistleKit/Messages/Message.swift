@@ -23,5 +23,8 @@ public struct Message: Codable, Hashable, Identifiable, Sendable {
     public let posted: Whistle?
     /// Whether the caller is its author.
     public let yours: Bool
+    /// Whether it was written for fewer people than can now hear its whistle, so that only its author and the whistle's
+    /// owner have it. Nil from an older server.
+    public let withheld: Bool?
     public let createdAt: Date
 }

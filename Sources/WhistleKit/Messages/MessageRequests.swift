@@ -21,7 +21,7 @@ extension Say: WriteOperation {
         guard let text: String = try context.limits.text(text, called: "message") else {
             throw Problem(.invalidInput, "The message is empty.", hint: "Give it at least one character.")
         }
-        return try context.messages.added(context.messages.add(channel: room, whistle: nil, text: text))
+        return try context.messages.added(context.messages.add(MessageTable.New(channel: room, text: text)))
     }
 }
 
@@ -82,7 +82,7 @@ extension AddComment: WriteOperation {
             throw Problem(.invalidInput, "The comment is empty.", hint: "Write something, or add a clip.")
         }
         return try context.messages.added(
-            context.messages.add(channel: nil, whistle: target.seq, text: text, clip: reply?.seq))
+            context.messages.add(MessageTable.New(whistle: target.seq, text: text, clip: reply?.seq)))
     }
 }
 
@@ -148,7 +148,7 @@ extension DeleteMessage: WriteOperation {
             return message
         }
         // A post is its whistle's place in the channel.
-        var details: WhistleDetails = whistle.record.details
+        var details: WhistleDetails = whistle.details
         details.leaveChannel()
         try context.whistles.update(whistle, to: details)
         return message

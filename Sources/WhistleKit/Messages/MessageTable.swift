@@ -13,8 +13,11 @@ struct MessageTable {
     /// To anyone at all. A post is hidden with its whistle.
     static let isShown: SQL =
         "m.is_hidden = 0 AND m.kept_for IS NULL AND (m.channel IS NULL OR coalesce(w.is_hidden, 0) = 0)"
+    /// 1 for a comment that was written for fewer people than can now hear its whistle.
+    static let isWithheld: SQL = "CASE WHEN m.channel IS NOT NULL OR \(Access.fitsAudience("m")) THEN 0 ELSE 1 END"
+
     private static let columns: SQL = """
-        m.*, w.id AS whistle_id, ch.name AS channel_name, (SELECT name FROM person WHERE seq = m.author) AS author_name
+        m.*, \(isWithheld) AS is_withheld, w.id AS whistle_id, ch.name AS channel_name, (SELECT name FROM person WHERE seq = m.author) AS author_name
         """
 
     /// One that the caller may read.
@@ -23,6 +26,16 @@ struct MessageTable {
             "SELECT \(Self.columns) FROM \(Self.tables) WHERE m.id = \(id) AND \(context.access.mayReadMessage(givenID: givenID))"
         )
         .first.map(read)
+    }
+
+    /// All that the caller may read on a whistle, oldest first.
+    func comments(on whistle: Int) throws -> [Message] {
+        try transaction.rows(
+            """
+            SELECT \(Self.columns) FROM \(Self.tables)
+            WHERE m.whistle = \(whistle) AND m.channel IS NULL AND \(context.access.mayReadMessage(givenID: true)) ORDER BY m.seq
+            """
+        ).map(read)
     }
 
     /// One that the caller wrote, even if they can no longer read it.
@@ -56,18 +69,31 @@ struct MessageTable {
             extraBytes: { $0.posted?.textBytes ?? 0 }, item: read)
     }
 
-    /// Signed by the caller.
+    /// What is nil is the caller, the whistle's present audience, and now.
+    struct New {
+        var id: Message.ID = Message.ID()
+        var channel: Int?
+        var whistle: Int?
+        var text: String?
+        var clip: Int?
+        var author: Int?
+        var audience: Visibility?
+        var createdAt: Date?
+    }
+
     @discardableResult
-    func add(channel: Int?, whistle: Int?, text: String? = nil, clip: Int? = nil) throws -> Message.ID {
-        let id = Message.ID()
+    func add(_ new: New) throws -> Message.ID {
+        let audience: String? = try new.audience?.rawValue ?? context.whistles.audience(of: new.whistle)
         let seq: Int = try transaction.insertNumbered(
             into: "message",
             [
-                "id": id, "channel": channel, "whistle": whistle, "author": context.access.author(), "body": text,
-                "clip": clip, "created_at": context.now,
+                "id": new.id, "channel": new.channel, "whistle": new.whistle,
+                "author": new.author ?? context.access.author(),
+                "body": new.text, "clip": new.clip, "audience": audience ?? "public",
+                "created_at": new.createdAt ?? context.now,
             ])
         try context.record(.message(seq, .added))
-        return id
+        return new.id
     }
 
     func added(_ id: Message.ID) throws -> Message {
@@ -93,7 +119,7 @@ struct MessageTable {
             id: row["id"], channel: channel, whistle: row["whistle_id"], author: row["author_name"], text: row["body"],
             clip: clip.map { Message.Clip(whistle: $0.id, seconds: $0.audio?.seconds ?? 0) },
             posted: channel == nil ? nil : whistle(row["whistle"]), yours: context.access.isPerson(row["author"]),
-            createdAt: row["created_at"])
+            withheld: row["is_withheld"], createdAt: row["created_at"])
     }
 }
 

@@ -7,6 +7,7 @@ extension Item {
             """
             SELECT p.name, v.note, v.link, CASE WHEN s.artist_added_by = p.seq THEN s.artist END AS artist
             FROM vote v JOIN suggestion s ON s.seq = v.suggestion JOIN person p ON p.seq = coalesce(v.voter, v.quoted_by)
+            JOIN whistle w ON w.seq = s.whistle AND \(Access.fitsAudience("v"))
             WHERE s.seq = \(seq) AND (v.note IS NOT NULL OR v.link IS NOT NULL OR s.artist_added_by = p.seq)
             ORDER BY v.seq DESC LIMIT 20
             """

@@ -2,7 +2,7 @@ import WhistleStorage
 import WhistleSystem
 
 /// Stops someone from writing, and from reading what needs a membership or a share. They can still read what a passer-by
-/// can, and export or delete what is their own. For moderators; only an administrator can ban a moderator.
+/// can, which on a site for members is nothing, and export or delete what is their own. For moderators; only an administrator can ban a moderator.
 public struct Ban: Request {
     public typealias Response = ModerationEntry
 
@@ -19,7 +19,7 @@ public struct Ban: Request {
     }
 }
 
-/// Lifts a ban. What was hidden stays so. For moderators.
+/// Lifts a ban, and gives back what its `hideAll` hid. For moderators.
 public struct Unban: Request {
     public typealias Response = ModerationEntry
 
@@ -43,7 +43,9 @@ extension Ban: WriteOperation {
 
 extension Unban: WriteOperation {
     func run(in context: Context) throws -> ModerationEntry {
-        try context.log(.unbanned, about: context.changeBan(on: name, to: false, mayRepeat: false), reason: reason)
+        let person: Int = try context.changeBan(on: name, to: false, mayRepeat: false)
+        try SpamRemoval(context: context, person: person, reason: reason).undo()
+        return try context.log(.unbanned, about: person, reason: reason)
     }
 }
 

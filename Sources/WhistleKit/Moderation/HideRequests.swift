@@ -54,6 +54,9 @@ extension Context {
                 .alreadyDone, "That \(item.kind) is \(hidden ? "already" : "not") hidden.",
                 hint: "Another moderator may have dealt with it.")
         }
+        // From here on it is this verdict that holds, whatever becomes of a ban.
+        try transaction.execute(
+            "DELETE FROM ban_effect WHERE \(item.kind.table) = \(item.seq) AND effect LIKE '{\"hid\"%'")
         if item.isHidden != hidden {
             switch item.kind {
             case .whistle: try whistles.setHidden(hidden, item.seq)

@@ -3,7 +3,17 @@ import WhistleSystem
 
 /// A whistle, a suggestion or a message, whoever may see it and whether or not it is hidden.
 struct Item {
-    enum Kind: String, CaseIterable, SQLConvertible { case whistle, suggestion, message }
+    enum Kind: String, CaseIterable, SQLConvertible {
+        case whistle, suggestion, message
+
+        var table: SQL {
+            switch self {
+            case .whistle: "whistle"
+            case .suggestion: "suggestion"
+            case .message: "message"
+            }
+        }
+    }
 
     let kind: Kind
     let id: String
@@ -52,7 +62,7 @@ struct Item {
         case .message:
             """
             SELECT m.id, m.seq, m.author, \(parent), m.is_hidden,
-            CASE WHEN m.kept_for IS NULL THEN coalesce(1 - ch.is_private, \(isOpen)) ELSE 0 END AS is_open,
+            CASE WHEN m.kept_for IS NULL AND \(MessageTable.isWithheld) = 0 THEN coalesce(1 - ch.is_private, \(isOpen)) ELSE 0 END AS is_open,
             m.body AS first, NULL AS second FROM \(MessageTable.tables) WHERE m.id = \(id)
             """
         }

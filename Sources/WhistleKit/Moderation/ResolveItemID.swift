@@ -20,7 +20,10 @@ extension ResolveItemID: ReadOperation {
             "SELECT s.id FROM \(SuggestionTable.tables) WHERE \(access.mayList)",
             "SELECT m.id FROM \(MessageTable.tables) WHERE \(access.mayReadMessage(givenID: false))",
         ]
-        let own: SQL = "SELECT id FROM message WHERE author = \(access.caller)"
+        let own: SQL = """
+            SELECT m.id FROM \(MessageTable.tables) WHERE m.author = \(access.caller)
+            AND (\(access.mayBeRemindedOf) OR NOT EXISTS (SELECT 1 FROM former_id WHERE whistle = m.whistle))
+            """
         let moderated: [SQL] =
             access.isModerator
             ? ["SELECT id FROM report", "SELECT item FROM report", "SELECT item FROM moderation"] : []

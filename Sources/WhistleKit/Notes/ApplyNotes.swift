@@ -29,6 +29,10 @@ package struct ApplyNotes: Request {
     package let rows: [Row]
     /// Says what would change, and saves nothing.
     package var dryRun: Bool?
+    /// Requests that share one are undone together, with the import that has it too.
+    package var occasion: String?
+    /// The folder that is being imported.
+    package var source: String?
 
     package init(_ rows: [Row], dryRun: Bool = false) {
         self.rows = rows
@@ -41,14 +45,25 @@ extension ApplyNotes: Operation {
 
     func run(in context: Context) throws -> [Outcome] {
         try context.limits.checkPage(rows.count, of: "A list of notes")
-        return try rows.map { row in
+        if let occasion: String = try context.limits.title(occasion, called: "occasion") { context.occasion = occasion }
+        let outcomes: [Outcome] = try apply(in: context)
+        if writes, outcomes.contains(where: { !$0.changed.isEmpty }),
+            let source: String = try context.limits.text(source, called: "source")
+        {
+            try context.imports.begin(from: source)
+        }
+        return outcomes
+    }
+
+    private func apply(in context: Context) throws -> [Outcome] {
+        try rows.map { row in
             let whistle: StoredWhistle = try context.whistles.requireOwned([row.whistle], to: "edit it")[0]
             try whistle.requireUnsealed(to: "take notes from a sheet")
             let notes = NotedCells(context: context)
             let record: Whistle = whistle.record
             let last: [String: String] = try notes.cells(of: whistle.seq)
             func now(_ name: String) -> String {
-                name == Cell.answer ? record.answer?.title ?? "" : record.details[cell: name]
+                name == Cell.answer ? record.answer?.title ?? "" : whistle.details[cell: name]
             }
             func isCurrent(_ name: String, _ text: String) -> Bool {
                 name == Cell.date ? Date(yearFirst: text) == record.recordedAt : text == now(name)
@@ -58,17 +73,15 @@ extension ApplyNotes: Operation {
             let wanted: [String: String] = differing.filter {
                 !isCurrent($0, $1) && (!$1.isEmpty || isCurrent($0, last[$0, default: ""]))
             }
-            let details: WhistleDetails = try record.details.applying(cells: wanted, in: context)
+            let details: WhistleDetails = try whistle.details.applying(cells: wanted, after: last, in: context)
             let changed: [String] = wanted.keys.filter { $0 == Cell.answer || details[cell: $0] != now($0) }.sorted()
             if writes {
-                _ = try context.whistles.update(whistle, to: details)
-                if let answer: String = wanted[Cell.answer] {
-                    try notes.answer(whistle, answer, insteadOf: last[Cell.answer])
-                }
-                try notes.remember(last.merging(differing) { $1 }, for: whistle.seq)
+                try notes.save(
+                    details, cells: last.merging(differing) { $1 }, answer: wanted[Cell.answer],
+                    insteadOf: last[Cell.answer], on: whistle)
             }
             // Where no sheet has spoken, an edit is what differs from the first revision.
-            let first: WhistleDetails = (try context.whistles.ancestor(of: whistle, revision: 1) ?? record).details
+            let first: WhistleDetails = try context.whistles.details(of: whistle, atRevision: 1) ?? whistle.details
             return Outcome(
                 changed: changed,
                 replacedEdits: changed.filter { name in
@@ -88,35 +101,28 @@ extension WhistleChanges {
 }
 
 extension WhistleDetails {
-    func applying(cells: [String: String], in context: Context) throws -> WhistleDetails {
+    /// A field that a sheet fills is private, unless the sheet has filled it before and the owner has shown it since.
+    func applying(cells: [String: String], after last: [String: String] = [:], in context: Context) throws
+        -> WhistleDetails
+    {
         if let unknown: String = cells.keys.first(where: { !Cell.details.contains($0) && Cell.field(in: $0) == nil }) {
             throw Problem(
                 .invalidInput, "'\(unknown.prefix(60))' is not the name of a cell.",
                 hint: "Use \(Spelling.list(Cell.details + [Cell.fieldPrefix + "NAME"])).")
         }
         var changes = WhistleChanges(cells: cells)
-        var details: WhistleDetails = self
         changes.fields = changes.fields?.reduce(into: [:]) { $0?[spelling(ofField: $1.key)] = $1.value }
+        let newNames: [String] = cells.keys.filter { last[$0] == nil }.compactMap(Cell.field)
+        changes.shownFields = Dictionary(uniqueKeysWithValues: newNames.map { ($0, false) })
         changes.visibility = cells[Cell.visibility].map { $0.isEmpty ? .private : Visibility(rawValue: $0) }
         if let text: String = cells[Cell.date] {
-            details.recordedAt = try text.nonEmpty.map { try Date(checked: .text($0)) }
+            changes.clear = [.recordedAt]
+            changes.recordedAt = try text.nonEmpty.map { try Date(checked: .text($0)) }
         }
-        return try details.applying(changes, in: context)
+        return try applying(changes, in: context)
     }
 
     fileprivate subscript(cell name: String) -> String {
-        switch name {
-        case Cell.title: title ?? ""
-        case Cell.comment: comment ?? ""
-        case Cell.genre: genre
-        case Cell.visibility: visibility.rawValue
-        case Cell.date: recordedAt?.isoText ?? ""
-        default: Cell.field(in: name).flatMap { fields[spelling(ofField: $0)] } ?? ""
-        }
-    }
-
-    /// Headings are read in any case, so a sheet's "mood" is a whistle's "Mood".
-    func spelling(ofField name: String) -> String {
-        fields[name] != nil ? name : fields.keys.filter { Cell.heading($0) == name }.min() ?? name
+        Cell.field(in: name).map { fields[spelling(ofField: $0)] ?? "" } ?? texts[name] ?? ""
     }
 }

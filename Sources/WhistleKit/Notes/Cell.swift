@@ -17,10 +17,6 @@ enum Cell {
     /// Starts the headings that a CSV export adds for reading only.
     static let readOnlyPrefix: String = "whistle."
 
-    static func heading(_ typed: String) -> String {
-        typed.lowercased().split(whereSeparator: \.isWhitespace).joined(separator: " ")
-    }
-
     static func field(in name: String) -> String? {
         name.hasPrefix(fieldPrefix) ? String(name.dropFirst(fieldPrefix.count)) : nil
     }

@@ -25,8 +25,31 @@ struct NotedCells {
         try context.transaction.execute("UPDATE whistle SET noted_cells = \(StoredJSON(filled)) WHERE seq = \(whistle)")
     }
 
+    /// Makes all of a row's changes, as a step of this occasion's edit. With a nil answer, the whistle's stays.
+    @discardableResult
+    func save(
+        _ details: WhistleDetails, cells: [String: String], answer: String?, insteadOf old: String?,
+        on whistle: StoredWhistle
+    ) throws -> Whistle {
+        let last: [String: String] = try self.cells(of: whistle.seq)
+        var effects = EditLog.Effects()
+        for name in Set(last.keys).union(cells.keys) where last[name] != cells[name]?.nonEmpty {
+            effects.cells = effects.cells ?? [:]
+            effects.cells?[name] = .init(before: last[name] ?? "", after: cells[name] ?? "")
+        }
+        try remember(cells, for: whistle.seq)
+        let before: String = whistle.record.answer?.title ?? ""
+        if let answer, answer != before {
+            try self.answer(whistle, answer, insteadOf: old, isOffered: details.visibility == .public)
+            let after: String = try context.whistles.requireVisible(whistle.record.id).record.answer?.title ?? ""
+            effects.answer = .init(before: before, after: after)
+        }
+        return try context.edits.save(details, on: whistle, effects: effects)
+    }
+
     /// The sheet's earlier answer is withdrawn, so that a corrected spelling leaves no guess behind.
-    func answer(_ whistle: StoredWhistle, _ title: String, insteadOf old: String?) throws {
+    /// Offering an answer round costs a search, which thousands of private memos should not each wait for.
+    func answer(_ whistle: StoredWhistle, _ title: String, insteadOf old: String?, isOffered: Bool) throws {
         func guess(_ title: String?) throws -> StoredSuggestion? {
             guard let song: Song = title.map({ Song($0, by: nil) }) else { return nil }
             let namesakes: [SuggestionTable.Namesake] = try context.suggestions.namesakes(of: song, on: whistle.seq)
@@ -44,8 +67,27 @@ struct NotedCells {
         if title.isEmpty { return }
         let answer: Suggestion =
             try guess(title)?.record ?? AddSuggestion(to: whistle.record.id, title: title).run(in: context)
-        // Offering an answer round costs a search, which thousands of private memos should not each wait for.
         let current: StoredWhistle = try context.whistles.requireVisible(whistle.record.id)
-        _ = try context.accept(answer.id, on: current, isOffered: current.record.visibility == .public)
+        _ = try context.accept(answer.id, on: current, isOffered: isOffered)
+    }
+}
+
+extension NotedCells {
+    /// For a migration: those that a sheet filled, or that an imported whistle began with.
+    static func hideImportedFields(of whistle: Int, in transaction: any Transaction) throws {
+        let find: SQL = """
+            SELECT w.*, NULL AS channel_name, (SELECT details FROM revision WHERE whistle = w.seq AND number = 1) AS first
+            FROM whistle w WHERE seq = \(whistle)
+            """
+        for row in try transaction.rows(find) {
+            var details = try WhistleDetails(row)
+            let first: WhistleDetails = try (row["first"] as StoredJSON<WhistleDetails>?)?.value ?? details
+            let cells: [String: String] = try (row["noted_cells"] as StoredJSON<[String: String]>?)?.value ?? [:]
+            let imported: [String] = try row["import_path"] as String? == nil ? [] : Array(first.fields.keys)
+            for name in imported + cells.keys.compactMap(Cell.field).map(details.spelling) {
+                details[field: name]?.isPrivate = true
+            }
+            try transaction.execute(.update("whistle", set: details.columns, where: "seq = \(whistle)"))
+        }
     }
 }

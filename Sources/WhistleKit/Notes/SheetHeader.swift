@@ -56,7 +56,7 @@ struct SheetHeader {
         let taken: Set<String> = Set(chosen.compactMap { $0?.comparisonKey })
         let meanings: [String?] = headings.enumerated().map { column, heading in
             if column == file { return Cell.file }
-            let name: String = Cell.heading(chosen[column] ?? heading)
+            let name: String = (chosen[column] ?? heading).asHeading
             if chosen[column] == "" || name.hasPrefix(Cell.readOnlyPrefix) { return nil }
             // A column that was mapped to a detail takes it from one that merely has its name.
             let isTaken: Bool = chosen[column] == nil && taken.contains(name.comparisonKey)

@@ -44,7 +44,10 @@ extension Library {
     package func notices(ofFeed secret: String) throws -> [Notice] {
         let person: Int? = try database.read {
             try $0.value(
-                "SELECT person FROM credential WHERE digest = \(Digest.of(secret)) AND kind = \(Credentials.Kind.feed)")
+                """
+                SELECT person FROM credential c JOIN person p ON p.seq = c.person
+                WHERE digest = \(Digest.of(secret)) AND kind = \(Credentials.Kind.feed) AND p.is_banned = 0
+                """)
         }
         guard let person else {
             throw Problem(

@@ -56,6 +56,8 @@ extension Library {
 
         var call = HTTPCall("POST", target)
         call.patienceSeconds = 10
+        call.mostSeconds = 20
+        call.mostReplyBytes = 65_536
         call.headers = [
             "Authorization": try authorization(for: service, key: key, contact: contact),
             "TTL": "\(PushTopic.lifeSeconds)",

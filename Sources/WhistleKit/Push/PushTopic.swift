@@ -33,6 +33,7 @@ struct PushTopic {
 
     /// It is worded now, so it holds nothing that the reader can no longer see. Nil if they have read all there is.
     func notice(in context: Context) throws -> Notice? {
+        if context.access.isBanned { return nil }
         let column: SQL = isChannel ? "channel" : "whistle"
         return try context.transaction.rows(
             """

@@ -53,6 +53,10 @@ extension AudioMeasurement {
     package var warnings: [String] {
         let possible: [(applies: Bool, text: String)] = [
             (isIncomplete, "The file is cut short or damaged: only \(TimeSpan.text(seconds)) of it can be played."),
+            (
+                hasUnreadableTags,
+                "The file's tags are damaged or too large, so they were not read. Its sound is unharmed."
+            ),
             (isClipped, "The recording is clipped and may sound distorted. Try further from the microphone."),
             (amplitude == 0, "The recording is silent."),
             (amplitude > 0 && decibels < -40, "The recording is very quiet. Try closer to the microphone."),

@@ -17,17 +17,19 @@ enum Schema {
         Migration("takes", sqlite: takes(in: .sqlite), postgres: takes(in: .postgres)),
         Migration("site policy and group invitations", sqlite: site(in: .sqlite), postgres: site(in: .postgres)),
         Migration("peaks and words", sqlite: peaksAndWords(in: .sqlite), postgres: peaksAndWords(in: .postgres)),
+        Migration("undo and audiences", sqlite: safety(in: .sqlite), postgres: safety(in: .postgres)),
     ]
 
     static let whistleWords: TextIndex = TextIndex(table: "whistle_words")
     static let suggestionWords: TextIndex = TextIndex(table: "suggestion_words")
 
+    /// They hold only work in progress, or what triggers fill in.
+    static let tablesOfOneCopy: Set<String> = ["asset_pin", "asset_mark", "text_usage"]
+
     /// What travels when a library is copied from one database to another.
     static var layout: RowCopy {
         get throws {
-            try RowCopy(
-                migrations: migrations, textIndexes: [whistleWords, suggestionWords],
-                skipping: ["library_identity", "asset_pin", "asset_mark", "text_usage"])
+            try RowCopy(migrations: migrations, skipping: tablesOfOneCopy.union(["library_identity"]))
         }
     }
 

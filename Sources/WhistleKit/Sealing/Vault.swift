@@ -24,7 +24,7 @@ public final class Vault: Sendable {
     }
 
     public func waveform(of id: Whistle.ID) async throws -> Waveform {
-        if let waveform: Waveform = try await unseal(service.perform(GetWhistle(id)))?.contents.waveform {
+        if let waveform: Waveform = try await unseal(service.perform(GetWhistle(id)))?.contents.recording.waveform {
             return waveform
         }
         return try await service.perform(GetWaveform(of: id))
@@ -52,14 +52,15 @@ public final class Vault: Sendable {
             let name: String = "whistle \(download.whistle)"
             let plain: File = try File.inMemory(name: name)
             let hash: String = try key.open(audio: stored.file, into: plain, name: name, cancellation)
-            guard hash == contents.audio.sha256 else { throw Problem.altered(name) }
+            guard hash == contents.recording.audio.sha256 else { throw Problem.altered(name) }
             guard let conversion: Conversion = download.conversion else {
                 return DownloadedAudio(plain, hash: hash, wasCached: stored.wasCached)
             }
             try conversion.format.require(among: AudioFormat.all, called: "format that Whistle writes")
             let converted: File = try File.inMemory(name: name)
             try InProcessDecoder().convert(
-                plain, seconds: contents.audio.seconds, to: conversion, into: converted, cancellation: cancellation)
+                plain, seconds: contents.recording.audio.seconds, to: conversion, into: converted,
+                cancellation: cancellation)
             return DownloadedAudio(converted, hash: try Digest.of(converted), wasCached: stored.wasCached)
         }
     }

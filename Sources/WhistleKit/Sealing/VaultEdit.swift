@@ -27,8 +27,7 @@ extension Vault {
             others.isEmpty ? [] : [EditWhistles(others, changes: request.changes, ifRevision: request.ifRevision)]
         for whistle in sealed {
             guard let (old, key) = try await unseal(whistle) else { continue }
-            var changes = WhistleChanges(
-                genre: request.changes.genre, visibility: request.changes.visibility, channel: request.changes.channel)
+            var changes: WhistleChanges = request.changes.outsideSeal
             let new: Envelope.Contents = try old.applying(request.changes, limits: limits)
             if new != old { changes.envelope = try Envelope.text(sealing: new, with: key) }
             edits.append(

@@ -29,10 +29,18 @@ extension Vault {
         outside.sort = nil
         outside.after = nil
         outside.limit = nil
-        outside.sealed = true
-        let sealed: [Whistle] = try await opened(service.all(outside)).filter(request.admits).sorted(
-            by: request.precedes)
-        return try await merge(sealed, into: request)
+        var rest: ListWhistles = request
+        if try await mustKeepWords(of: request) { rest.sealed = true } else { outside.sealed = true }
+        let found: [Whistle] = try await opened(service.all(outside)).filter(request.admits)
+        return try await merge(found.sorted(by: request.precedes), into: rest)
+    }
+
+    /// Words that may be a sealed whistle's must not reach another machine, so then every whistle is searched here.
+    private func mustKeepWords(of request: ListWhistles) async throws -> Bool {
+        guard request.hasWords, (service as? Library)?.options.stores.areInFolder != true else { return false }
+        var anySealed = ListWhistles(limit: 1)
+        anySealed.sealed = true
+        return try await !service.perform(anySealed).items.isEmpty
     }
 
     /// The cursor is how many sealed whistles have been given, a tilde, and the library's own cursor or "end".
@@ -69,8 +77,10 @@ extension Vault {
 
 /// The library's own filters and orders, for what it cannot see.
 extension ListWhistles {
+    package var hasWords: Bool { search != nil || !wantedFields.isEmpty }
+
     fileprivate var looksInside: Bool {
-        search != nil || !wantedFields.isEmpty || since != nil || until != nil
+        hasWords || since != nil || until != nil
             || [.date, .length, .title].contains(sort)
     }
 
@@ -87,7 +97,10 @@ extension ListWhistles {
         }
         guard let search: String = search?.trimmed.nonEmpty, hasFields else { return hasFields }
         let texts: [String?] =
-            [whistle.title, whistle.comment, whistle.origin?.fileName] + whistle.fields.flatMap { [$0, $1] }
+            [
+                whistle.title, whistle.comment, whistle.answer?.title, whistle.answer?.artist,
+                whistle.origin?.path ?? whistle.origin?.fileName,
+            ] + whistle.fields.flatMap { [$0, $1] }
             + (whistle.origin?.tags.map(\.value) ?? [])
         let words: [String] = texts.compactMap { $0 }.flatMap(SearchWords.toIndex)
         let wanted: [String] = SearchWords.toFind(search)

@@ -30,13 +30,14 @@ extension Vault {
                     .system, "'\(source.name)' changed while it was being read.",
                     hint: "Upload it again once it is complete.")
             }
-            let contents: Envelope.Contents = try Envelope.Contents(
-                fields: [:], recordedAt: RecordingDate.find(tags: heard.tags, fileName: upload.file?.name),
+            let recording = Envelope.Contents.Recording(
                 origin: Origin(fileName: upload.file?.name.composed, folder: nil, path: nil, tags: heard.tags),
-                audio: Audio(heard, sha256: hash, bytes: before.size), waveform: Waveform(levels: heard.waveform)
-            ).applying(upload.details, limits: limits)
+                audio: Audio(heard, sha256: hash, bytes: before.size), waveform: Waveform(levels: heard.waveform))
+            var contents = Envelope.Contents(recording: recording)
+            contents.details.recordedAt = RecordingDate.find(tags: heard.tags, fileName: upload.file?.name)
             var submission = Submission(WhistleChanges(genre: upload.details.genre, visibility: .private))
-            submission.envelope = try Envelope.text(sealing: contents, with: key)
+            submission.details.envelope = try Envelope.text(
+                sealing: contents.applying(upload.details, limits: limits), with: key)
             return Upload(sealed, as: submission, warnings: heard.warnings)
         }
     }

@@ -28,20 +28,25 @@ struct SearchIndex {
     /// Brings its words up to date, or removes them if it is gone.
     private func update(whistle seq: Int) throws {
         var words: [String] = []
-        if let row: Row = try transaction.rows("SELECT * FROM whistle WHERE seq = \(seq)").first {
-            let fields: [String: String] = try (row["fields"] as StoredJSON).value
-            let shared: [String?] = try [row["title"], row["comment"]] + fields.flatMap { [$0.key, $0.value] }
+        if let row: Row = try transaction.rows("SELECT *, NULL AS channel_name FROM whistle WHERE seq = \(seq)").first {
+            let details = try WhistleDetails(row)
             let origin = try Origin(row)
-            let secret: [String?] = [origin.fileName, origin.path] + Array(origin.tags.values)
             let owner: Int = try row["owner"]
-            words =
-                shared.compactMap { $0 }.flatMap(SearchWords.toIndex)
-                + secret.compactMap { $0 }.flatMap(SearchWords.toIndex).map { SearchIndex.word($0, onlyFor: owner) }
-            words += try fields.flatMap { name, text in
-                try SearchIndex.values(inField: text).map { try SearchIndex.word(field: name, value: $0) }
+            let shown: [String: String] = details.shownFields
+            let hidden: [String: String] = details.fields.filter { shown[$0.key] == nil }
+            words = try SearchIndex.words(of: [details.title, details.comment], fields: shown)
+            words += try SearchIndex.words(
+                of: [origin.fileName, origin.path] + Array(origin.tags.values), fields: hidden
+            ).map {
+                SearchIndex.word($0, onlyFor: owner)
             }
         }
         try transaction.setWords(Set(words).sorted(), for: seq, in: Schema.whistleWords)
+    }
+
+    private static func words(of texts: [String?], fields: [String: String]) throws -> [String] {
+        try (texts.compactMap { $0 } + fields.flatMap { [$0, $1] }).flatMap(SearchWords.toIndex)
+            + fields.flatMap { name, text in try values(inField: text).map { try word(field: name, value: $0) } }
     }
 
     private func update(suggestion seq: Int) throws {
@@ -52,9 +57,7 @@ struct SearchIndex {
 
     /// Holds for a whistle `w` that has every word of the text, among its own and its suggestions'.
     func condition(for text: String, access: Access) throws -> SQL {
-        let groups: [[String]] = SearchWords.toFind(text).distinct.map { word in
-            [word] + (access.person.map { [SearchIndex.word(word, onlyFor: $0)] } ?? [])
-        }
+        let groups: [[String]] = SearchWords.toFind(text).distinct.map { SearchIndex.forms(of: $0, for: access) }
         if groups.isEmpty { return "1 = 0" }
         // The index would gather every whistle that has a common word, where trying each in turn soon fills a page.
         var common: [[String]] = groups.count <= 4 ? try groups.filter { try isCommon([$0]) } : []
@@ -104,9 +107,9 @@ struct SearchIndex {
     }
 
     /// Holds for a whistle `w` that has these fields, in any case and with any accents. An empty value is any value.
-    func condition(forFields fields: [(name: String, values: [String])]) throws -> SQL {
+    func condition(forFields fields: [(name: String, values: [String])], access: Access) throws -> SQL {
         let groups: [[String]] = try fields.map { name, values in
-            try values.map { try SearchIndex.word(field: name, value: $0) }
+            try values.flatMap { try SearchIndex.forms(of: SearchIndex.word(field: name, value: $0), for: access) }
         }
         return "w.seq IN (\(transaction.keys(in: Schema.whistleWords, matching: groups)))"
     }
@@ -124,6 +127,10 @@ struct SearchIndex {
                 .joined())
     }
 
-    /// A word of the origin. No search can spell it, since an underscore ends a typed word.
+    private static func forms(of word: String, for access: Access) -> [String] {
+        [word] + (access.person.map { [SearchIndex.word(word, onlyFor: $0)] } ?? [])
+    }
+
+    /// A word of the origin or of a private field. No search can spell it, since an underscore ends a typed word.
     private static func word(_ word: String, onlyFor person: Int) -> String { "_\(person)_\(word)" }
 }

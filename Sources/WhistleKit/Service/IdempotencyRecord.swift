@@ -1,6 +1,7 @@
 import FoundationEssentials
 
-/// Makes a write safe to send twice. Its key is saved with its response, in the same transaction.
+/// Makes a write safe to send twice. Its response is saved in the same transaction, encrypted under its key, of which
+/// only a hash is kept. So a repeat gets the first reply, while the library holds no readable copy of what is deleted.
 struct IdempotencyRecord {
     let key: String
     /// Tells a repeat from another request under the same key.
@@ -20,11 +21,10 @@ struct IdempotencyRecord {
         fingerprint = try Digest.of("\(type(of: request)) \(body) \(bytes?.rawValue ?? "")")
     }
 
-    /// After a delete: the owner's saved responses hold copies of their whistles, with file names and tags.
-    static func follow(_ events: [Event], in context: Context) throws {
-        guard events.contains(where: { if case .whistle(_, .deleted) = $0 { true } else { false } }) else { return }
-        try forgetResponses(where: "person = \(context.access.caller)", in: context.transaction)
-    }
+    /// Starts a stored key's hash. No key does, and earlier versions stored the key itself.
+    static let hashMark: String = "№"
+
+    static func storedName(of key: String) throws -> String { hashMark + (try Digest.of(key)) }
 
     static func forgetResponses(where condition: SQL, in transaction: any Transaction) throws {
         try transaction.execute("UPDATE receipt SET response = NULL WHERE response IS NOT NULL AND \(condition)")
@@ -41,8 +41,10 @@ extension Context {
             .insert(
                 into: "receipt",
                 [
-                    "person": access.author(), "request_key": idempotency.key, "fingerprint": idempotency.fingerprint,
-                    "response": StoredJSON(response),
+                    "person": access.author(), "request_key": IdempotencyRecord.storedName(of: idempotency.key),
+                    "fingerprint": idempotency.fingerprint,
+                    "response": Data(KeyedBox(secret: idempotency.key).seal(JSON.bytes(response)))
+                        .base64EncodedString(),
                     "created_at": now,
                 ]))
         return response
@@ -56,8 +58,12 @@ extension Context {
                 .keyReused, "The idempotency key has been used for another request.",
                 hint: "Use a new key for each request, and the same one only to repeat it.")
         }
+        var text: String? = try row["response"]
+        if try row["request_key"] != idempotency.key, let sealed: Data = text.flatMap({ Data(base64Encoded: $0) }) {
+            text = try KeyedBox(secret: idempotency.key).open(Array(sealed)).map { String(decoding: $0, as: UTF8.self) }
+        }
         // One that an earlier version saved may lack a field, and is then as good as gone.
-        guard let saved: StoredJSON<Response> = StoredJSON(sqlValue: try row["response"]) else {
+        guard let saved: StoredJSON<Response> = StoredJSON(sqlValue: text.sqlValue) else {
             throw Problem(
                 .alreadyDone, "This was already done, on \((try row["created_at"] as Date).isoText.prefix(10)).",
                 hint: "It was not done again.")
@@ -66,6 +72,10 @@ extension Context {
     }
 
     func receiptRow(key: String) throws -> Row? {
-        try transaction.rows("SELECT * FROM receipt WHERE person = \(access.caller) AND request_key = \(key)").first
+        // A key that could pass for a hash is refused before it is used.
+        if key.hasPrefix(IdempotencyRecord.hashMark) { return nil }
+        return try transaction.rows(
+            "SELECT * FROM receipt WHERE person = \(access.caller) AND request_key IN (\(IdempotencyRecord.storedName(of: key)), \(key))"
+        ).first
     }
 }

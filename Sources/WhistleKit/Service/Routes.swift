@@ -30,6 +30,8 @@ extension Route {
         Route(.get, "/whistles/{whistle}/melody", GetMelody.self, "Get the notes and pitches heard in a whistle."),
         Route(.post, "/whistles/{id}/reopen", ReopenWhistle.self, "Take back your whistle's answer."),
         Route(.post, "/bulk/edit", EditWhistles.self, "Change several of your whistles, all or none."),
+        Route(.get, "/edits", ListEdits.self, "List your edits, newest first."),
+        Route(.post, "/edits/{id}/undo", UndoEdit.self, "Take back your edit, but for what has changed since."),
         Route(.post, "/bulk/delete", DeleteWhistles.self, "Delete several of your whistles, all or none."),
         Route(.post, "/bulk/preview-delete", PreviewDeletion.self, "Say what a delete would remove.", cost: .read),
         Route(.post, "/bulk/find-recordings", FindRecordings.self, "Say which files you already have.", cost: .read),
@@ -38,7 +40,7 @@ extension Route {
 
     private static let archive: [Route] = [
         Route(.get, "/imports", ListImports.self, "List your imports, newest first."),
-        Route(.post, "/imports/{id}/undo", UndoImport.self, "Delete what your import added and nobody has touched."),
+        Route(.post, "/imports/{id}/undo", UndoImport.self, "Take back your import, but for what has changed since."),
         Route(.post, "/bulk/notes", ApplyNotes.self, "Apply the changed cells of a notes sheet to your whistles."),
         Route(.get, "/me/records", ListOwnRecords.self, "List your whistles with their suggestions, for an export."),
         Route(.get, "/me/takes", ListTakes.self, "Group your whistles that are takes of one idea.", cost: .matching),

@@ -34,19 +34,33 @@ struct LibraryCopier {
                 "\(counted(damaged.count, "recording is", "recordings are")) missing or damaged, such as \(damaged[0].rawValue).",
                 hint: "Mend the damage and run it again, or add --partial to go on regardless.")
         }
-        let rows: Int = sharesDatabase ? 0 : try copyRows(cancellation)
-        try target.database.write { transaction in
-            guard try Set(transaction.values("SELECT hash FROM asset")).isSubset(of: inventory.assets.map(\.id)) else {
-                throw LibraryCopier.moved
+        func finish() throws {
+            try target.database.write { transaction in
+                guard try Set(transaction.values("SELECT hash FROM asset")).isSubset(of: inventory.assets.map(\.id))
+                else {
+                    throw LibraryCopier.moved
+                }
+                for id in damaged { try AssetTable(transaction: transaction).mark(id, damaged: true) }
+                try transaction.execute("UPDATE library_identity SET id = \(inventory.libraryID)")
+                try StoreLabel.set(label, at: target.assets, in: transaction)
+                // A shared store still has the source's label, so until that changes the source is the library.
+                if sharesAssets { try transaction.execute("UPDATE library_identity SET is_arriving = 1") }
             }
-            for id in damaged { try AssetTable(transaction: transaction).mark(id, damaged: true) }
-            try transaction.execute("UPDATE library_identity SET id = \(inventory.libraryID)")
-            try StoreLabel.set(label, at: target.assets, in: transaction)
-            // A shared store still has the source's label, so until that changes the source is the library.
-            if sharesAssets { try transaction.execute("UPDATE library_identity SET is_arriving = 1") }
+            try target.assets.setLabel(label)
+            try target.database.write { try StoreLabel.set(label, at: target.assets, in: $0) }
         }
-        try target.assets.setLabel(label)
-        try target.database.write { try StoreLabel.set(label, at: target.assets, in: $0) }
+        var rows: Int = 0
+        if sharesDatabase {
+            try finish()
+        } else {
+            // A server's write is either in the copy, or waits until the source says that it has moved.
+            try source.database.write { transaction in
+                try transaction.excludeOtherWriters()
+                rows = try copyRows(from: transaction, cancellation)
+                try finish()
+                try transaction.execute("UPDATE library_identity SET moved_to = \(target.database.name)")
+            }
+        }
         return MigrationReport(
             whistles: inventory.whistles, rows: rows, recordings: inventory.assets.count, copied: outcome.copied,
             copiedBytes: outcome.bytes,
@@ -92,11 +106,11 @@ struct LibraryCopier {
             && transaction.count("SELECT count(*) FROM book") <= 1
     }
 
-    private func copyRows(_ cancellation: Cancellation) throws -> Int {
+    private func copyRows(from source: any Transaction, _ cancellation: Cancellation) throws -> Int {
         let layout: RowCopy = try Schema.layout
-        try source.database.read { from in try target.database.write { try layout.copy(from: from, to: $0) } }
+        try target.database.write { try layout.copy(from: source, to: $0) }
         try cancellation.check()
-        let wanted = try source.database.read(layout.fingerprints)
+        let wanted = try layout.fingerprints(of: source)
         let found = try target.database.read(layout.fingerprints)
         guard wanted.allSatisfy({ name, print in found[name].map { $0 == print } ?? false }) else {
             throw LibraryCopier.moved

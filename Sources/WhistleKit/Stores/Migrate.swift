@@ -31,17 +31,11 @@ extension Library {
                     .noLibrary, "\(source.database.name) is empty, so there is nothing to copy.",
                     hint: "Check --library and WHISTLE_DATABASE.")
             }
-            let report: MigrationReport = try LibraryCopier(
+            return try LibraryCopier(
                 source: source, target: layout.open(to, creating: true, toFill: true), sharesDatabase: sharesDatabase,
                 sharesAssets: (from.assets == nil) == (to.assets == nil), allowsDamage: allowsDamage
             )
             .run(in: StagingArea(in: layout.staging), cancellation, progress: progress)
-            if !sharesDatabase {
-                _ = try source.database.write {
-                    try $0.execute("UPDATE library_identity SET moved_to = \(report.database)")
-                }
-            }
-            return report
         }
     }
 
@@ -69,7 +63,7 @@ extension LibraryFolder {
     /// The one of the two stores that this library has moved to before, if any.
     fileprivate func alreadyUsed(of stores: Stores) throws -> Stores {
         var used = Stores()
-        guard let other: any Database = try stores.database?(Schema.migrations),
+        guard let other: any Database = try openDatabase(of: stores),
             let bucket: any AssetStore = stores.assets
         else { return used }
         if let label: String = try FolderAssetStore(folder: assets).label(), try StoreLabel(of: other).label == label {

@@ -3,7 +3,7 @@ import WhistleSystem
 
 /// Ties a database to the one store that holds its recordings, by a random label that both keep. With the wrong store,
 /// recordings would look lost, and `gc` would take another library's for spare.
-struct StoreLabel {
+struct StoreLabel: Sendable {
     let libraryID: String
     /// Nil for a library that has only ever been a folder.
     let label: String?
@@ -13,8 +13,10 @@ struct StoreLabel {
     /// Whether a migration or a restore is still filling it.
     let isArriving: Bool
 
-    init(of database: any Database) throws {
-        guard let row: Row = try database.read({ try $0.rows("SELECT * FROM library_identity").first }) else {
+    init(of database: any Database) throws { self = try database.read(StoreLabel.init(in:)) }
+
+    private init(in transaction: any Transaction) throws {
+        guard let row: Row = try transaction.rows("SELECT * FROM library_identity").first else {
             throw Problem(.damaged, "The library's database has lost its identity.", hint: "Restore a backup.")
         }
         libraryID = try row["id"]
@@ -22,6 +24,15 @@ struct StoreLabel {
         assetsAt = try row["assets_at"]
         isArriving = try row["is_arriving"]
         movedTo = try row["moved_to"]
+    }
+
+    /// So that a program which opened the library before it was migrated or replaced saves nothing in what was left behind.
+    func requireUnchanged(in transaction: any Transaction) throws {
+        let now = try StoreLabel(in: transaction)
+        guard (now.libraryID, now.label, now.movedTo) != (libraryID, label, movedTo) else { return }
+        throw Problem(
+            .busy, "The library has been migrated or replaced while it was in use.",
+            hint: "Nothing more is saved in its old place. Start Whistle again, on the new one.")
     }
 
     /// A new database and an empty store are paired on sight.

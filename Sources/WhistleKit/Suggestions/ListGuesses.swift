@@ -38,7 +38,10 @@ extension ListGuesses: ReadOperation {
         try access.requireAccount()
         return try Keyset(name: "newest", key: "own.seq", tiebreak: "own.seq", isDescending: true).page(
             for: self, columns: SuggestionTable.columns, from: "vote own CROSS JOIN \(SuggestionTable.tables)",
-            where: ["own.voter = \(access.caller) AND s.seq = own.suggestion AND NOT \(access.owns)", access.mayOpen],
+            where: [
+                "own.voter = \(access.caller) AND s.seq = own.suggestion AND NOT \(access.owns)",
+                access.mayBeRemindedOf,
+            ],
             in: context, extraBytes: { $0.suggestion.textBytes + $0.whistle.textBytes }
         ) { row in
             let suggestion: Suggestion = try context.suggestions.read(row).record

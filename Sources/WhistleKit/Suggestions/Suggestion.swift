@@ -20,6 +20,8 @@ public struct Suggestion: Codable, Hashable, Identifiable, Sendable {
         public let name: String
         public let note: String?
         public let link: String?
+        /// As for the suggestion's own note and link.
+        public let withheld: Bool?
     }
 
     /// The tune or the solved whistle in which a suggestion's song can be heard.
@@ -46,6 +48,9 @@ public struct Suggestion: Codable, Hashable, Identifiable, Sendable {
     public let artist: String?
     public let note: String?
     public let link: String?
+    /// Whether the note and the link were written for fewer people than can now hear the whistle, so that only their
+    /// author and its owner have them. Nil from an older server.
+    public let withheld: Bool?
     public let state: State
     /// The author's included.
     public let votes: Int

@@ -71,13 +71,19 @@ struct SuggestionTable {
         let hasLostGrounds: Bool = try row["has_lost_grounds"]
         let votes: [(isAuthor: Bool, backer: Suggestion.Backer)] = try transaction.rows(
             """
-            SELECT v.*, coalesce(p.name, v.quoted_name) AS name FROM vote v LEFT JOIN person p ON p.seq = v.voter
-            WHERE v.suggestion = \(seq) ORDER BY v.seq
+            SELECT v.*, coalesce(p.name, v.quoted_name) AS name,
+            CASE WHEN \(Access.fitsAudience("v")) THEN 0 ELSE 1 END AS is_withheld,
+            CASE WHEN \(context.access.mayReadWords(of: "v", by: "v.voter")) THEN 1 ELSE 0 END AS is_readable
+            FROM vote v LEFT JOIN person p ON p.seq = v.voter CROSS JOIN whistle w
+            WHERE v.suggestion = \(seq) AND w.seq = \(try row["whistle"] as Int) ORDER BY v.seq
             """
         ).map { vote in
-            try (
+            let note: String? = try vote["is_readable"] ? vote["note"] : nil
+            let link: String? = try vote["is_readable"] ? vote["link"] : nil
+            let isWithheld: Bool = try vote["is_withheld"] && (note ?? link) != nil
+            return try (
                 vote["is_quoted_author"] || (author != nil && vote["voter"] == author),
-                Suggestion.Backer(name: vote["name"], note: vote["note"], link: vote["link"])
+                Suggestion.Backer(name: vote["name"], note: note, link: link, withheld: isWithheld)
             )
         }
         let own: Suggestion.Backer? = votes.first(where: \.isAuthor)?.backer
@@ -86,7 +92,7 @@ struct SuggestionTable {
             record: Suggestion(
                 id: row["id"], whistle: row["whistle_id"], author: own?.name, automatic: isAutomatic,
                 title: row["title"], otherTitles: TuneTable.otherTitles(in: row), artist: row["artist"],
-                note: own?.note, link: own?.link, state: row["state"],
+                note: own?.note, link: own?.link, withheld: own?.withheld == true, state: row["state"],
                 votes: votes.count, backers: votes.filter { !$0.isAuthor }.map(\.backer),
                 yours: context.access.isPerson(author), unverified: row["is_unverified"], createdAt: row["created_at"],
                 corrected: row["is_corrected"], source: source(of: row)))

@@ -6,25 +6,49 @@ struct VoteTable {
     /// Adds the caller's vote. A second vote counts once, and updates whichever of the note and link it gives.
     func add(for suggestion: StoredSuggestion, note: String?, link: String?) throws {
         try context.record(.suggestion(suggestion.seq, on: suggestion.whistle, .backed))
+        try save(
+            Words(note: note, link: link, audience: context.whistles.audience(of: suggestion.whistle) ?? "private"),
+            of: context.access.author(), for: suggestion.seq)
+    }
+
+    /// What a vote says, and for whom.
+    struct Words: Codable {
+        var note: String?
+        var link: String?
+        var audience: String
+    }
+
+    func words(of voter: Int, for suggestion: Int) throws -> Words? {
+        try transaction.rows("SELECT * FROM vote WHERE suggestion = \(suggestion) AND voter = \(voter)").first.map {
+            try Words(note: $0["note"], link: $0["link"], audience: $0["audience"])
+        }
+    }
+
+    /// Adds a vote, or fills in one that is there. The caller has recorded the change.
+    func save(_ new: Words, of voter: Int, for suggestion: Int) throws {
+        let words: Words = try words(of: voter, for: suggestion).map(new.completed) ?? new
         let insert: SQL = .insert(
             into: "vote",
-            ["suggestion": suggestion.seq, "voter": try context.access.author(), "note": note, "link": link])
+            [
+                "suggestion": suggestion, "voter": voter, "note": words.note, "link": words.link,
+                "audience": words.audience,
+            ])
         try transaction.execute(
-            """
-            \(insert) ON CONFLICT (suggestion, voter)
-            DO UPDATE SET note = coalesce(excluded.note, vote.note), link = coalesce(excluded.link, vote.link)
-            """)
+            "\(insert) ON CONFLICT (suggestion, voter) DO UPDATE SET note = excluded.note, link = excluded.link, audience = excluded.audience"
+        )
     }
 
     /// For a new suggestion from an export. With no voter, the caller only quotes the backer's name.
-    func restore(_ backer: Suggestion.Backer, voter: Int?, isAuthor: Bool, for suggestion: Int) throws {
+    func restore(_ backer: Suggestion.Backer, voter: Int?, isAuthor: Bool, audience: Visibility, for suggestion: Int)
+        throws
+    {
         let isQuoted: Bool = voter == nil
         let insert: SQL = .insert(
             into: "vote",
             [
                 "suggestion": suggestion, "voter": voter, "note": backer.note, "link": backer.link,
                 "quoted_name": isQuoted ? backer.name : nil, "quoted_by": isQuoted ? context.access.person : nil,
-                "is_quoted_author": isQuoted && isAuthor,
+                "is_quoted_author": isQuoted && isAuthor, "audience": audience,
             ])
         try transaction.execute("\(insert) ON CONFLICT DO NOTHING")
     }
@@ -49,12 +73,14 @@ struct VoteTable {
     /// Moves a suggestion's votes to another. Someone who backed both keeps one vote, and a note and a link from either.
     func move(from source: StoredSuggestion, to target: StoredSuggestion) throws {
         try context.record(.suggestion(target.seq, on: target.whistle, .edited))
-        let other: SQL = "FROM vote other WHERE other.suggestion = \(source.seq) AND other.voter = vote.voter"
-        try transaction.execute(
-            """
-            UPDATE vote SET note = coalesce(note, (SELECT note \(other))), link = coalesce(link, (SELECT link \(other)))
-            WHERE suggestion = \(target.seq) AND EXISTS (SELECT 1 \(other))
-            """)
+        for voter: Int in try transaction.values(
+            "SELECT voter FROM vote WHERE suggestion = \(target.seq) AND voter IS NOT NULL")
+        {
+            guard let other: Words = try words(of: voter, for: source.seq),
+                let own: Words = try words(of: voter, for: target.seq)
+            else { continue }
+            try save(own.completed(by: other), of: voter, for: target.seq)
+        }
         try transaction.execute(
             """
             UPDATE vote SET suggestion = \(target.seq), is_quoted_author = 0 WHERE suggestion = \(source.seq)
@@ -69,6 +95,19 @@ struct VoteTable {
         )
         try transaction.execute(
             "UPDATE vote SET note = NULL, link = NULL WHERE suggestion = \(suggestion) AND voter = \(voter)")
+    }
+}
+
+extension VoteTable.Words {
+    /// With what it lacks taken from other words. Words from two audiences get the narrower.
+    fileprivate func completed(by other: Self) -> Self {
+        let borrows: Bool = (note == nil && other.note != nil) || (link == nil && other.link != nil)
+        guard borrows else { return self }
+        if note == nil, link == nil { return other }
+        let limits: Set<String> = Set([audience, other.audience]).subtracting(["public"])
+        return Self(
+            note: note ?? other.note, link: link ?? other.link,
+            audience: limits.count > 1 ? "private" : limits.first ?? "public")
     }
 }
 

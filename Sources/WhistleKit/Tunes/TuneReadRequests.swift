@@ -7,7 +7,10 @@ public struct ListTunebooks: Request {
 }
 
 extension ListTunebooks: ReadOperation {
-    func run(in context: Context) throws -> [Tunebook] { try context.tunes.books() }
+    func run(in context: Context) throws -> [Tunebook] {
+        try context.access.requireAdmitted()
+        return try context.tunes.books()
+    }
 }
 
 /// Counts the songs in the tunebooks. Tunes with one title are one song.
@@ -45,6 +48,7 @@ public struct ListTunes: PagedRequest {
 
 extension ListTunes: ReadOperation {
     func run(in context: Context) throws -> Page<Tune> {
+        try context.access.requireAdmitted()
         var filters: [SQL] = [try book.map { "t.book = \(try context.tunes.book(named: $0))" } ?? "1 = 1"]
         if let search: String = try context.limits.title(search, called: "search") {
             // A word has no % or _ in it.
@@ -73,6 +77,7 @@ public struct GetTune: Request {
 
 extension GetTune: ReadOperation {
     func run(in context: Context) throws -> Response {
+        try context.access.requireAdmitted()
         let (tune, melody): (Tune, Melody) = try context.tunes.tune(id)
         return Response(tune: tune, notes: melody.notes)
     }

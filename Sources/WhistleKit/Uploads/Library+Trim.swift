@@ -8,10 +8,9 @@ extension Library {
         conversion.part = part
         let trimmed: File = try File.temporary(name: "the part")
         try decoder.convert(original, seconds: audio.seconds, to: conversion, into: trimmed, cancellation: cancellation)
-        var submission = Submission(
-            WhistleChanges(
-                title: whistle.title, comment: whistle.comment, genre: whistle.genre, visibility: .private,
-                fields: whistle.fields, recordedAt: whistle.recordedAt))
+        var details: WhistleDetails = whistle.details
+        details.placement = .init(visibility: .private, channel: nil)
+        var submission = Submission(details.asChanges)
         let name: String = whistle.origin?.fileName.map { LocalPath($0).stem } ?? id.rawValue
         submission.fileName = "\(name) (part).flac"
         submission.importFolder = whistle.origin?.folder

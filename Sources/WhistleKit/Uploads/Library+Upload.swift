@@ -31,17 +31,27 @@ extension Library {
         let details: WhistleDetails = try read(submission.checkedDetails)
         // The copy is what gets decoded, so the verdict is on exactly the bytes that are kept.
         let analysis: Analysis? = try judge(
-            File(staged.path).named(name), isSealed: submission.envelope != nil, cancellation)
+            File(staged.path).named(name), isSealed: submission.details.envelope != nil, cancellation)
         let result: UploadResult = try admit([staged], from: staged.area) { context in
             let result: UploadResult = try context.once(idempotency) {
                 let own: Whistle.ID? = try context.whistles.ownWhistle(using: staged.id)
                 let duplicate: Whistle.ID? =
                     try submission.history?.twin(using: staged.id, in: context)
                     ?? (submission.skipDuplicate == true ? own : nil)
+                var details: WhistleDetails = details
+                var warnings: [String] = analysis?.audio.warnings ?? []
+                if duplicate == nil, details.visibility != .private,
+                    let memo: Whistle.ID = try context.privateTwin(of: staged.id)
+                {
+                    if submission.details.visibility == nil, details.channel == nil { details.visibility = .private }
+                    warnings.append(
+                        details.visibility == .private
+                            ? "It is the same recording as your private whistle \(memo), so it is private too. Change its visibility to ask people."
+                            : "It is the same recording as your private whistle \(memo), and others can now hear it.")
+                }
                 let id: Whistle.ID = try duplicate ?? submission.insert(details, staged, analysis, in: context)
                 return UploadResult(
-                    whistle: try context.whistles.requireVisible(id).record, warnings: analysis?.audio.warnings ?? [],
-                    suggestions: [],
+                    whistle: try context.whistles.requireVisible(id).record, warnings: warnings, suggestions: [],
                     isDuplicate: duplicate != nil)
             }
             // A repeat that raced with the first, and with its deletion, has stored bytes that nothing uses.
@@ -75,5 +85,13 @@ extension Library {
                 suggestions: try context.suggestions.all(where: "w.id = \(result.whistle.id) AND s.is_automatic = 1")
                     .map(\.record), isDuplicate: result.isDuplicate)
         }
+    }
+}
+
+extension Context {
+    /// The caller's first whistle with these bytes, if all that they have with them are private.
+    fileprivate func privateTwin(of asset: AssetID) throws -> Whistle.ID? {
+        let twins: [Whistle] = try whistles.all(where: "w.asset = \(asset) AND \(access.owns)").map(\.record)
+        return twins.allSatisfy { $0.visibility == .private } ? twins.first?.id : nil
     }
 }

@@ -1,106 +1,117 @@
 import FoundationEssentials
 
-/// All that comes with a recording's bytes. It is flat, so that a form or a query can carry it.
-package struct Submission: Codable, Hashable, Sendable {
-    package var title: String?
-    package var comment: String?
-    package var genre: String?
-    package var visibility: Visibility?
-    package var fields: [String: String]?
-    package var recordedAt: Date?
-    package var channel: String?
-    /// Whether a confident match becomes an automatic suggestion. It does when nil.
-    package var identify: Bool?
-    package var fileName: String?
-    /// Makes it an import, which is private and takes its genre from its tags unless it says otherwise.
-    package var importPath: String?
-    package var importFolder: String?
-    /// Stands in for the date of an import whose tags have none.
-    package var modifiedAt: Date?
-    /// The sender's clock, in minutes east of Greenwich, for a time in the tags or the name that has no zone.
-    package var utcOffset: Int?
-    /// Returns the caller's whistle with the same bytes, if there is one, instead of adding another.
-    package var skipDuplicate: Bool?
-    /// Uploads that share one make one notice.
-    package var occasion: String?
-    /// A row of a notes sheet, as `ApplyNotes` takes it. It overrides the other details.
-    package var notes: [String: String]?
-    /// Makes it a sealed whistle, whose bytes are stored unread.
-    package var envelope: String?
-    /// For a whistle from an export.
-    package var history: History?
-
-    package init(_ details: WhistleChanges = WhistleChanges()) {
-        title = details.title
-        comment = details.comment
-        genre = details.genre
-        visibility = details.visibility
-        fields = details.fields
-        recordedAt = details.recordedAt
-        channel = details.channel
+/// All that comes with a recording's bytes. An option is reached as if it were a property of the submission.
+@dynamicMemberLookup
+package struct Submission: Hashable, Sendable {
+    package struct Options: Codable, Hashable, Sendable {
+        /// Whether a confident match becomes an automatic suggestion. It does when nil.
+        package var identify: Bool?
+        package var fileName: String?
+        /// Makes it an import, which is private and takes its genre from its tags unless it says otherwise.
+        package var importPath: String?
+        package var importFolder: String?
+        /// Stands in for the date of an import whose tags have none.
+        package var modifiedAt: Date?
+        /// The sender's clock, in minutes east of Greenwich, for a time in the tags or the name that has no zone.
+        package var utcOffset: Int?
+        /// Returns the caller's whistle with the same bytes, if there is one, instead of adding another.
+        package var skipDuplicate: Bool?
+        /// Uploads that share one make one notice.
+        package var occasion: String?
+        /// A row of a notes sheet, as `ApplyNotes` takes it. It overrides the other details.
+        package var notes: [String: String]?
+        /// For a whistle from an export.
+        package var history: History?
     }
 
-    package var details: WhistleChanges {
-        WhistleChanges(
-            title: title, comment: comment, genre: genre, visibility: visibility, fields: fields,
-            recordedAt: recordedAt, channel: channel)
+    /// With an envelope it is a sealed whistle, whose bytes are stored unread.
+    package var details: WhistleChanges
+    private var options: Options = Options()
+
+    package init(_ details: WhistleChanges = WhistleChanges()) { self.details = details }
+
+    package subscript<Value>(dynamicMember option: WritableKeyPath<Options, Value>) -> Value {
+        get { options[keyPath: option] }
+        set { options[keyPath: option] = newValue }
     }
 
     func checkedDetails(in context: Context) throws -> WhistleDetails {
         for (text, name) in [
-            (fileName, "file's name"), (importPath, "file's path"), (importFolder, "folder's path"),
-            (history?.source, "export's path"),
+            (options.fileName, "file's name"), (options.importPath, "file's path"),
+            (options.importFolder, "folder's path"),
+            (options.history?.source, "export's path"),
         ] {
             // No file system's paths are longer, so this is not a setting.
             guard text?.utf8.count ?? 0 <= 12_288, text?.utf8.contains(0) != true else {
                 throw Problem(.invalidInput, "The \(name) is too long, or has a NUL in it.", hint: "Leave it out.")
             }
         }
-        guard (-1440...1440).contains(utcOffset ?? 0) else {
+        guard (-1440...1440).contains(options.utcOffset ?? 0) else {
             throw Problem(.invalidInput, "utcOffset is more than a day.", hint: "Give it in minutes.")
         }
-        _ = try context.limits.title(occasion, called: "occasion")
-        if envelope != nil,
-            fileName != nil || importPath != nil || importFolder != nil || notes != nil
-                || history?.suggestions.isEmpty == false || history?.notes.isEmpty == false
+        _ = try context.limits.title(options.occasion, called: "occasion")
+        guard
+            [options.importPath, options.importFolder].allSatisfy({
+                $0?.count { $0 == "/" } ?? 0 <= FolderWalk.deepestFolder
+            })
+        else {
+            throw Problem(.limitExceeded, FolderWalk.tooDeep, hint: "Move it to a folder that is less deep.")
+        }
+        if details.envelope != nil,
+            options.fileName != nil || options.importPath != nil || options.importFolder != nil || options.notes != nil
+                || options.history?.suggestions.isEmpty == false || options.history?.notes.isEmpty == false
+                || options.history?.comments?.isEmpty == false
         {
             throw Problem.sealed(to: "have a file's name, notes or suggestions in the clear")
         }
         var changes: WhistleChanges = details
         // An export's genre may be one that is still to be added.
-        if history != nil { changes.genre = nil }
-        return try WhistleDetails(
-            visibility: importPath == nil && envelope == nil ? .public : .private, envelope: envelope
-        ).applying(changes, in: context)
+        if options.history != nil { changes.genre = nil }
+        if options.importPath != nil, let names: [String] = details.fields?.map(\.key) {
+            changes.shownFields = Dictionary(names.map { ($0, false) }) { $1 }.merging(details.shownFields ?? [:]) {
+                $1
+            }
+        }
+        let visibility: Visibility = options.importPath == nil && details.envelope == nil ? .public : .private
+        return try WhistleDetails(visibility: visibility, envelope: details.envelope).applying(changes, in: context)
     }
 
     /// Adds the whistle, and returns its ID. `details` are this submission's, checked.
     func insert(_ details: WhistleDetails, _ staged: StagedAsset, _ analysis: Analysis?, in context: Context) throws
         -> Whistle.ID
     {
-        if let occasion { context.occasion = occasion }
-        if let envelope { try context.adoptSalt(Envelope(envelope, name: "the upload").header.salt) }
+        if let occasion: String = options.occasion { context.occasion = occasion }
+        if let envelope: String = details.envelope {
+            try context.adoptSalt(Envelope(envelope, name: "the upload").header.salt)
+        }
         let origin = Origin(
-            fileName: fileName?.composed.nonEmpty, folder: importFolder?.composed, path: importPath?.composed,
+            fileName: options.fileName?.composed.nonEmpty, folder: options.importFolder?.composed,
+            path: options.importPath?.composed,
             tags: analysis?.audio.tags ?? [:])
         let whistle: StoredWhistle = try context.whistles.insert(
             completed(details, from: analysis?.audio, in: context), staged, analysis, origin: origin,
-            identity: history?.identity(in: context) ?? WhistleTable.Identity(createdAt: context.now))
-        try history?.restore(on: whistle.seq, in: context)
-        if let notes {
+            identity: options.history?.identity(in: context) ?? WhistleTable.Identity(createdAt: context.now))
+        try options.history?.restore(on: whistle.seq, in: context)
+        if let notes: [String: String] = options.notes {
             try NotedCells(context: context).remember(notes, for: whistle.seq)
             if let answer: String = try context.limits.title(notes[Cell.answer], called: "answer") {
-                try NotedCells(context: context).answer(whistle, answer, insteadOf: nil)
+                try NotedCells(context: context).answer(
+                    whistle, answer, insteadOf: nil, isOffered: whistle.details.visibility == .public)
             }
         }
-        if importPath != nil || history != nil {
+        if options.importPath != nil || options.history != nil {
             try context.imports.forget(staged.id)
-            try context.imports.enrol(whistle.seq, source: history?.source ?? origin.folder ?? "")
+            try context.imports.enrol(whistle.seq, source: options.history?.source ?? origin.folder ?? "")
         }
-        if identify != false, envelope == nil {
-            try context.jobs.schedule(.suggestSong, whistle.record.id.rawValue, isAwaited: true)
+        var id: Whistle.ID = whistle.record.id
+        if whistle.details.visibility == .unlisted {
+            try context.replaceIDIfListed(of: whistle.seq)
+            id = try context.whistles.requireVisible(id).record.id
         }
-        return whistle.record.id
+        if options.identify != false, details.envelope == nil {
+            try context.jobs.schedule(.suggestSong, id.rawValue, isAwaited: true)
+        }
+        return id
     }
 
     /// With what the file's tags, a sheet or an export add.
@@ -108,16 +119,31 @@ package struct Submission: Codable, Hashable, Sendable {
         -> WhistleDetails
     {
         var details: WhistleDetails = details
-        if history != nil {
-            details.genre = try History.genre(genre?.trimmed.nonEmpty ?? GenreTable.unknown, in: context)
+        if options.history != nil {
+            details.genre = try History.genre(self.details.genre?.trimmed.nonEmpty ?? GenreTable.unknown, in: context)
         } else if let audio {
             details.recordedAt =
-                details.recordedAt ?? RecordingDate.find(tags: audio.tags, fileName: fileName, utcOffset: utcOffset)
-                ?? modifiedAt
-            if importPath != nil, genre == nil, let tag: String = audio.tags["genre"] {
+                details.recordedAt ?? RecordingDate.find(
+                    tags: audio.tags, fileName: options.fileName, utcOffset: options.utcOffset)
+                ?? options.modifiedAt
+            if options.importPath != nil, self.details.genre == nil, let tag: String = audio.tags["genre"] {
                 details.genre = GenreTable.nearest(to: tag, among: try context.genres.all())
             }
         }
-        return try notes.map { try details.applying(cells: $0.filter { !$0.value.isEmpty }, in: context) } ?? details
+        return try options.notes.map { try details.applying(cells: $0.filter { !$0.value.isEmpty }, in: context) }
+            ?? details
+    }
+}
+
+/// The details and the options share one JSON object, so that a form or a query can carry it.
+extension Submission: Codable {
+    package init(from decoder: any Decoder) throws {
+        details = try WhistleChanges(from: decoder)
+        options = try Options(from: decoder)
+    }
+
+    package func encode(to encoder: any Encoder) throws {
+        try details.encode(to: encoder)
+        try options.encode(to: encoder)
     }
 }

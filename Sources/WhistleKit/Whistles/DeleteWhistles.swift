@@ -3,6 +3,8 @@ public struct Deletion: Codable, Hashable, Sendable {
     public let whistle: Whistle
     public let suggestions: Int
     public let votes: Int
+    /// Nil from an older server.
+    public let comments: Int?
     /// Zero when another whistle uses the same recording. A server counts only the caller's, so as to reveal no others.
     public let bytesFreed: Int
 }
@@ -70,6 +72,8 @@ extension Deletion {
             )
             return Deletion(
                 whistle: whistle.record, suggestions: whistle.record.suggestionCount, votes: votes,
+                comments: try context.transaction.count(
+                    "SELECT count(*) FROM message WHERE whistle = \(whistle.seq) AND channel IS NULL"),
                 bytesFreed: users == doomed[whistle.asset] ? whistle.bytes : 0)
         }
     }

@@ -31,17 +31,30 @@ extension Problem {
 
 extension EditWhistles: WriteOperation {
     func run(in context: Context) throws -> [Whistle] {
-        try context.whistles.requireOwned(ids, to: "edit it").map { whistle in
+        let edited: [Whistle] = try context.whistles.requireOwned(ids, to: "edit it").map { whistle in
             if let ifRevision, ifRevision != whistle.record.revision {
                 throw try conflict(with: whistle, since: ifRevision, in: context)
             }
-            return try context.whistles.update(whistle, to: whistle.record.details.applying(changes, in: context))
+            return try context.edits.save(whistle.details.applying(changes, in: context), on: whistle)
         }
+        // A misspelt name would leave in sight the field that was to be hidden.
+        let known: Set<String> = Set(edited.flatMap(\.fields.keys).map(\.asHeading))
+        if !edited.isEmpty,
+            let unknown: String = changes.shownFields?.keys.filter({ !known.contains($0.asHeading) }).min()
+        {
+            throw Problem(
+                .invalidInput, "There is no field '\(unknown.prefix(60))' to show or hide.",
+                hint: Spelling.hint(
+                    for: unknown, among: known.sorted(), otherwise: "Nothing was changed. Check its name."))
+        }
+        return edited
     }
 
     private func conflict(with whistle: StoredWhistle, since revision: Int, in context: Context) throws -> Problem {
         let current: Whistle = whistle.record
-        let ancestor: Whistle? = try context.whistles.ancestor(of: whistle, revision: revision)
+        let ancestor: Whistle? = try context.whistles.details(of: whistle, atRevision: revision).map {
+            current.with($0, revision: revision)
+        }
         let base: Whistle = ancestor ?? current
         var problem = Problem(
             .conflict, "Whistle \(current.id) is at revision \(current.revision), not \(revision).",

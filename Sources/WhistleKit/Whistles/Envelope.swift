@@ -4,16 +4,18 @@ import WhistleSystem
 
 /// A sealed whistle's details as a library holds them: sealed JSON, in base 64.
 struct Envelope {
-    /// Its keys are a stored format. Whatever is added must be optional.
-    struct Contents: Codable, Equatable, Sendable {
-        var title: String?
-        var comment: String?
-        var fields: [String: String]
-        var recordedAt: Date?
-        let origin: Origin
-        /// Its hash ties these details to their recording.
-        let audio: Audio
-        let waveform: Waveform
+    struct Contents: Equatable, Sendable {
+        /// Its keys are a stored format. Whatever is added must be optional.
+        struct Recording: Codable, Equatable, Sendable {
+            let origin: Origin
+            /// Its hash ties these details to their recording.
+            let audio: Audio
+            let waveform: Waveform
+        }
+
+        /// Its genre and its placement mean nothing, since the library keeps those.
+        var details: WhistleDetails = WhistleDetails(visibility: .private)
+        let recording: Recording
     }
 
     let header: SealHeader
@@ -46,32 +48,44 @@ struct Envelope {
     }
 }
 
+/// The details and the recording share one JSON object.
+extension Envelope.Contents: Codable {
+    init(from decoder: any Decoder) throws {
+        try self.init(recording: Recording(from: decoder))
+        details = try details.applyingText(of: WhistleChanges(from: decoder), limits: .anyText)
+    }
+
+    func encode(to encoder: any Encoder) throws {
+        try details.asChanges.encode(to: encoder)
+        try recording.encode(to: encoder)
+    }
+}
+
 extension Envelope.Contents {
     /// With the changes that belong under the seal.
     func applying(_ changes: WhistleChanges, limits: Limits) throws -> Envelope.Contents {
-        let details: WhistleDetails = try WhistleDetails(
-            title: title, comment: comment, visibility: .private, fields: fields, recordedAt: recordedAt
-        )
-        .applyingText(of: changes, limits: limits)
-        var changed: Envelope.Contents = self
-        changed.title = details.title
-        changed.comment = details.comment
-        changed.fields = details.fields
-        changed.recordedAt = details.recordedAt
-        return changed
+        try Envelope.Contents(details: details.applyingText(of: changes, limits: limits), recording: recording)
+    }
+}
+
+extension Limits {
+    /// For text that was checked when it was written, under limits that may have been higher.
+    fileprivate static var anyText: Limits {
+        var limits = Limits()
+        (limits.titleLength, limits.textLength, limits.fieldCount) = (.max, .max, .max)
+        return limits
     }
 }
 
 extension Whistle {
     func showing(_ contents: Envelope.Contents) -> Whistle {
+        var details: WhistleDetails = contents.details
+        details.genre = genre
+        details.placement = self.details.placement
         var open: Whistle = self
-        open.title = contents.title
-        open.comment = contents.comment
-        open.fields = contents.fields
-        open.recordedAt = contents.recordedAt
-        open.origin = contents.origin
-        open.audio = contents.audio
-        open.envelope = nil
+        open.origin = contents.recording.origin
+        open.audio = contents.recording.audio
+        open.details = details
         return open
     }
 }

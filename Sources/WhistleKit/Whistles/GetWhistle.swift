@@ -38,9 +38,14 @@ public struct ResolveWhistleID: Request {
 
 extension ResolveWhistleID: ReadOperation {
     func run(in context: Context) throws -> Whistle.ID {
-        let id: Whistle.ID? = try .resolve(
-            prefix, column: "w.id", in: "FROM whistle w WHERE \(context.access.mayList)",
-            transaction: context.transaction)
+        func resolve(_ column: SQL, in tables: SQL) throws -> Whistle.ID? {
+            try .resolve(
+                prefix, column: column, in: "FROM \(tables) WHERE \(context.access.mayList)",
+                transaction: context.transaction)
+        }
+        let id: Whistle.ID? =
+            try resolve("w.id", in: "whistle w")
+            ?? resolve("f.id", in: "former_id f JOIN whistle w ON w.seq = f.whistle")
         guard let id else { throw Problem.noWhistle(prefix) }
         return id
     }

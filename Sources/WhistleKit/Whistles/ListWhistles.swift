@@ -98,7 +98,9 @@ extension ListWhistles: ReadOperation {
         if let id: PastImport.ID = self.import { filters.append("w.import_run = \(try context.importRun(id))") }
         if !wantedFields.isEmpty {
             try context.limits.checkPage(wantedFields.flatMap(\.values).count, of: "A filter")
-            filters.append(try SearchIndex(transaction: context.transaction).condition(forFields: wantedFields))
+            filters.append(
+                try SearchIndex(transaction: context.transaction).condition(
+                    forFields: wantedFields, access: context.access))
         }
         if unguessed == true { filters.append("w.suggestion_count = 0") }
         if asked == true { filters.append("\(context.access.owns) AND w.visibility <> 'private'") }

@@ -1,12 +1,14 @@
 import FoundationEssentials
 
-/// One run of an import, for as long as any whistle that it added remains.
+/// One run of an import, for as long as any whistle that it added or changed remains.
 public struct PastImport: Codable, Hashable, Identifiable, Sendable {
     public let id: RecordID<PastImport>
     /// The folder of its first file.
     public let source: String
     public let createdAt: Date
     public let whistles: Int
+    /// How many earlier whistles its sheet changed. Nil from an older server.
+    public let updated: Int?
 }
 
 extension Context {

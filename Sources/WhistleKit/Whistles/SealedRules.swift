@@ -14,7 +14,7 @@ extension WhistleDetails {
         guard visibility == .private else {
             throw Problem.sealed(to: channel == nil ? "be \(visibility)" : "be in a channel")
         }
-        guard title == nil, comment == nil, fields.isEmpty, recordedAt == nil else {
+        guard self == WhistleDetails(genre: genre, visibility: visibility, envelope: envelope) else {
             throw Problem(
                 .sealed, "A sealed whistle's title, comment, fields and date are under its seal.",
                 hint: "Edit it on the command line, with the passphrase.")

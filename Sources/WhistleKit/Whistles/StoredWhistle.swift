@@ -5,12 +5,17 @@ struct StoredWhistle: Sendable {
     let channel: Int?
     let asset: AssetID
     let bytes: Int
+    /// All of them, though the caller may not see some.
+    let details: WhistleDetails
     let record: Whistle
+
+    /// What the matcher may search for, whoever will see what it finds.
+    var wordsToMatch: String? { (details.visibility == .private ? details.fields : details.shownFields)["words"] }
 
     static let columns: SQL = """
         w.seq, w.id, w.owner, w.asset, w.title, w.comment, w.genre, w.visibility, w.fields, w.revision, w.created_at,
         w.recorded_at, w.suggestion_count, w.file_name, w.import_folder, w.import_path, w.tags, w.envelope,
-        w.channel, w.is_hidden, (SELECT name FROM channel WHERE seq = w.channel) AS channel_name,
+        w.private_fields, w.channel, w.is_hidden, (SELECT name FROM channel WHERE seq = w.channel) AS channel_name,
         p.name AS owner_name, a.bytes, a.format, a.frames, a.sample_rate, a.channels,
         answer.id AS answer_id, answer.title AS answer_title, answer.artist AS answer_artist
         """
@@ -29,26 +34,25 @@ struct StoredWhistle: Sendable {
         channel = try row["channel"]
         asset = try row["asset"]
         bytes = try row["bytes"]
-        let envelope: String? = try row["envelope"]
+        details = try WhistleDetails(row)
         let showsOriginal: Bool = access.maySeeOriginal(ownedBy: owner)
         let frames: Int = try row["frames"]
         let rate: Int = try row["sample_rate"]
         let answer: Whistle.Answer? = try (row["answer_id"] as Suggestion.ID?).map {
             try Whistle.Answer(suggestion: $0, title: row["answer_title"], artist: row["answer_artist"])
         }
-        record = try Whistle(
-            id: row["id"], owner: row["owner_name"], title: row["title"], comment: row["comment"], genre: row["genre"],
-            visibility: row["visibility"], channel: row["channel_name"], fields: row.texts(in: "fields"),
-            recordedAt: row["recorded_at"],
-            revision: row["revision"], createdAt: row["created_at"], status: answer == nil ? .open : .solved,
+        var record = try Whistle(
+            id: row["id"], owner: row["owner_name"], revision: row["revision"], createdAt: row["created_at"],
+            status: answer == nil ? .open : .solved,
             answer: answer, suggestionCount: row["suggestion_count"],
-            audio: envelope != nil
+            audio: details.envelope != nil
                 ? nil
                 : Audio(
                     sha256: showsOriginal ? asset.rawValue : nil, bytes: bytes, format: row["format"],
                     seconds: Double(frames) / Double(rate), sampleRate: rate, channels: row["channels"]),
-            origin: showsOriginal ? Origin(row) : nil, hidden: row["is_hidden"], sealed: envelope != nil,
-            envelope: envelope)
+            origin: showsOriginal ? Origin(row) : nil, hidden: row["is_hidden"], sealed: details.envelope != nil)
+        record.details = details
+        self.record = record
     }
 }
 
@@ -62,7 +66,7 @@ extension Origin {
 
 extension Row {
     /// Most whistles have no fields or tags, and a JSON decoder is slow to start.
-    fileprivate func texts(in column: StaticString) throws -> [String: String] {
+    func texts(in column: StaticString) throws -> [String: String] {
         try self[column] == "{}" ? [:] : (self[column] as StoredJSON).value
     }
 }

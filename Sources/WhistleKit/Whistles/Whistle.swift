@@ -25,11 +25,14 @@ public struct Whistle: Codable, Hashable, Identifiable, Sendable {
     public let owner: String
     public internal(set) var title: String?
     public internal(set) var comment: String?
-    public internal(set) var genre: String
-    public internal(set) var visibility: Visibility
+    public internal(set) var genre: String = GenreTable.unknown
+    public internal(set) var visibility: Visibility = .private
     /// The name of the channel that it is in.
     public internal(set) var channel: String?
-    public internal(set) var fields: [String: String]
+    /// Only its owner gets the private ones.
+    public internal(set) var fields: [String: String] = [:]
+    /// The names of the fields that only its owner sees. Nil for everyone else, and from an older server.
+    public internal(set) var privateFields: [String]?
     public internal(set) var recordedAt: Date?
     /// Counts edits, from 1.
     public internal(set) var revision: Int

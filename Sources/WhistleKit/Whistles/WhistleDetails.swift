@@ -1,127 +1,152 @@
 import FoundationEssentials
 
-/// Changes to what an owner says about a whistle. Nil leaves a detail as it is, and empty text clears it.
-public struct WhistleChanges: Codable, Hashable, Sendable {
-    public var title: String?
-    public var comment: String?
-    /// A genre's name, in any case and with any punctuation.
-    public var genre: String?
-    public var visibility: Visibility?
-    /// Fields to set. Those not named stay, and an empty value removes one.
-    public var fields: [String: String]?
-    public var recordedAt: Date?
-    /// A channel to put it in, which settles its visibility. Another visibility, or an empty name, takes it out.
-    public var channel: String?
-    /// Replaces a sealed whistle's details. A `Vault` makes it.
-    package var envelope: String?
-
-    /// Takes the details to change, and leaves the rest.
-    public init(
-        title: String? = nil, comment: String? = nil, genre: String? = nil, visibility: Visibility? = nil,
-        fields: [String: String]? = nil, recordedAt: Date? = nil, channel: String? = nil
-    ) {
-        self.title = title
-        self.comment = comment
-        self.genre = genre
-        self.visibility = visibility
-        self.fields = fields
-        self.recordedAt = recordedAt
-        self.channel = channel
-    }
-}
-
-/// The part of a whistle that edits change, and that a revision keeps.
+/// What an owner says about a whistle: the part that edits change, and that a revision keeps.
+/// Its keys are a stored format, so whatever is added must be optional.
 struct WhistleDetails: Codable, Equatable {
+    /// A field's text, with who may read it.
+    struct Field: Equatable {
+        var text: String
+        var isPrivate: Bool
+    }
+
     var title: String?
     var comment: String?
     var genre: String = GenreTable.unknown
     var visibility: Visibility
     var fields: [String: String] = [:]
+    /// The names of those that only the owner sees, in order. Nil for none.
+    var privateFields: [String]?
     var recordedAt: Date?
     var envelope: String?
     var channel: String?
 
-    /// These details with the changes checked and made.
-    func applying(_ changes: WhistleChanges, in context: Context) throws -> WhistleDetails {
-        var details: WhistleDetails = try applyingText(of: changes, limits: context.limits)
-        if let genre = changes.genre {
-            details.genre = try context.genres.require(genre.trimmed.nonEmpty ?? GenreTable.unknown)
+    subscript(field name: String) -> Field? {
+        get { fields[name].map { Field(text: $0, isPrivate: privateFields?.contains(name) == true) } }
+        set {
+            fields[name] = newValue?.text
+            let names: [String] =
+                (privateFields ?? []).filter { $0 != name } + (newValue?.isPrivate == true ? [name] : [])
+            privateFields = names.isEmpty ? nil : names.sorted()
         }
-        try details.move(as: changes, in: context)
-        guard changes.envelope == nil || envelope != nil else {
-            throw Problem(
-                .invalidInput, "A whistle can be sealed only as it is uploaded.", hint: "Upload it again with --seal.")
-        }
-        details.envelope = changes.envelope ?? envelope
-        try details.checkSeal()
-        return details
     }
 
-    /// Back with its owner alone, unless it was public anyway.
-    mutating func leaveChannel() {
-        visibility = visibility.outsideItsChannel
-        channel = nil
+    var shownFields: [String: String] {
+        privateFields.map { names in fields.filter { !names.contains($0.key) } } ?? fields
     }
 
-    private mutating func move(as changes: WhistleChanges, in context: Context) throws {
-        let named: String? = changes.channel?.trimmed
-        if named == "" { leaveChannel() }
-        if let named, !named.isEmpty, ChannelLookup.key(named) != channel.map(ChannelLookup.key) {
-            let joined: StoredChannel = try context.channels.requireJoined(named)
-            visibility = joined.visibility
-            channel = joined.record.name
-        }
-        guard let wanted: Visibility = changes.visibility, wanted != visibility else { return }
-        try wanted.require(among: Visibility.all, called: "visibility")
-        guard named?.nonEmpty == nil else {
-            throw Problem(
-                .invalidInput,
-                "A whistle in \(channel ?? "") is for \(visibility == .public ? "everyone" : "its members"), and cannot be \(wanted).",
-                hint: "Leave out the visibility, or the channel.")
-        }
-        visibility = wanted
-        channel = nil
+    /// A field's name as this whistle has it, given in any case.
+    func spelling(ofField name: String) -> String {
+        fields[name] != nil ? name : fields.keys.filter { $0.asHeading == name.asHeading }.min() ?? name
     }
 
-    /// The changes that need no library to check them, which are those that a seal covers.
-    func applyingText(of changes: WhistleChanges, limits: Limits) throws -> WhistleDetails {
+    /// The changes that would give a new whistle these details.
+    var asChanges: WhistleChanges {
+        var changes = WhistleChanges(
+            title: title, comment: comment, genre: genre, visibility: visibility, fields: fields,
+            recordedAt: recordedAt,
+            channel: channel)
+        changes.shownFields = Dictionary(
+            uniqueKeysWithValues: fields.keys.map { ($0, self[field: $0]?.isPrivate == false) })
+        return changes
+    }
+
+    /// Each that is set, under the name of its column in a sheet.
+    var texts: [String: String] {
+        let texts: [String: String?] = [
+            "title": title, "comment": comment, "genre": genre, "visibility": visibility.rawValue,
+            "date": recordedAt?.isoText, "channel": channel, "private fields": privateFields?.joined(separator: ", "),
+        ]
+        return fields.reduce(into: texts.compactMapValues { $0 }) { $0["fields." + $1.key] = $1.value }
+    }
+
+    /// With an edit taken back, but for what has changed again since.
+    func reverting(from after: WhistleDetails, to before: WhistleDetails) -> (details: WhistleDetails, isWhole: Bool) {
         var details: WhistleDetails = self
-        if let title = changes.title { details.title = try limits.title(title, called: "title") }
-        if let comment = changes.comment { details.comment = try limits.text(comment, called: "comment") }
-        if let date = changes.recordedAt { details.recordedAt = Date(milliseconds: date.milliseconds) }
-        for (name, value) in changes.fields ?? [:] {
-            let name: String = try limits.requiredTitle(name, called: "field's name")
-            details.fields[name] = try limits.text(value, called: "field '\(name)'")
+        var isWhole: Bool = true
+        func revert<Value: Equatable>(_ detail: WritableKeyPath<WhistleDetails, Value>) {
+            if self[keyPath: detail] == after[keyPath: detail] {
+                details[keyPath: detail] = before[keyPath: detail]
+            } else if before[keyPath: detail] != after[keyPath: detail],
+                before[keyPath: detail] != self[keyPath: detail]
+            {
+                isWhole = false
+            }
         }
-        // A whistle that is over a lowered limit can still be edited, so long as it does not grow.
-        guard details.fields.count <= max(limits.fieldCount, fields.count) else {
-            throw limits.refusal(
-                .fieldCount, .limitExceeded,
-                "A whistle can have \(limits.fieldCount) fields, not \(details.fields.count).",
-                remedy: "Remove some")
+        for text in [\WhistleDetails.title, \.comment, \.envelope] { revert(text) }
+        revert(\.genre)
+        revert(\.recordedAt)
+        revert(\.placement)
+        for name in Set(before.fields.keys).union(after.fields.keys) { revert(\.[field: name]) }
+        return (details, isWhole)
+    }
+
+    /// Who can hear it. The two parts change together.
+    struct Placement: Equatable {
+        let visibility: Visibility
+        let channel: String?
+    }
+
+    var placement: Placement {
+        get { Placement(visibility: visibility, channel: channel) }
+        set { (visibility, channel) = (newValue.visibility, newValue.channel) }
+    }
+}
+
+extension WhistleDetails {
+    init(_ row: Row) throws {
+        try self.init(
+            title: row["title"], comment: row["comment"], genre: row["genre"], visibility: row["visibility"],
+            fields: row.texts(in: "fields"), privateFields: (row["private_fields"] as StoredJSON<[String]>?)?.value,
+            recordedAt: row["recorded_at"], envelope: row["envelope"], channel: row["channel_name"])
+    }
+
+    /// Without the channel, which a row holds by its number.
+    var columns: SQL.Columns {
+        get throws {
+            try [
+                "title": title, "title_key": WhistleOrder.titleKey(title), "comment": comment, "genre": genre,
+                "visibility": visibility, "fields": StoredJSON(fields),
+                "private_fields": privateFields.map(StoredJSON.init),
+                "recorded_at": recordedAt, "envelope": envelope,
+            ]
         }
-        return details
     }
 }
 
 extension Whistle {
+    /// Those that the caller may see.
     var details: WhistleDetails {
-        WhistleDetails(
-            title: title, comment: comment, genre: genre, visibility: visibility, fields: fields,
-            recordedAt: recordedAt, envelope: envelope, channel: channel)
+        get {
+            WhistleDetails(
+                title: title, comment: comment, genre: genre, visibility: visibility, fields: fields,
+                privateFields: privateFields?.isEmpty == false ? privateFields : nil, recordedAt: recordedAt,
+                envelope: envelope, channel: channel)
+        }
+        set {
+            let isOwn: Bool = origin != nil
+            title = newValue.title
+            comment = newValue.comment
+            genre = newValue.genre
+            visibility = newValue.visibility
+            fields = isOwn ? newValue.fields : newValue.shownFields
+            privateFields = isOwn ? newValue.privateFields ?? [] : nil
+            recordedAt = newValue.recordedAt
+            envelope = newValue.envelope
+            channel = newValue.channel
+        }
     }
+
+    package var detailTexts: [String: String] { details.texts }
 
     func with(_ details: WhistleDetails, revision: Int) -> Whistle {
         var copy: Whistle = self
-        copy.title = details.title
-        copy.comment = details.comment
-        copy.genre = details.genre
-        copy.visibility = details.visibility
-        copy.fields = details.fields
-        copy.recordedAt = details.recordedAt
+        copy.details = details
         copy.revision = revision
-        copy.envelope = details.envelope
-        copy.channel = details.channel
         return copy
     }
+}
+
+extension String {
+    /// In lower case, with single spaces.
+    var asHeading: String { lowercased().split(whereSeparator: \.isWhitespace).joined(separator: " ") }
 }

@@ -7,10 +7,17 @@ struct WhistleTable {
 
     /// A whistle that the caller may open. One that they may not is as missing as one that never was.
     func requireVisible(_ id: Whistle.ID) throws -> StoredWhistle {
-        guard let whistle: StoredWhistle = try all(where: "w.id = \(id) AND \(context.access.mayOpen)").first else {
+        guard let whistle: StoredWhistle = try find(id, if: context.access.mayOpen) else {
             throw Problem.noWhistle(id.rawValue)
         }
         return whistle
+    }
+
+    /// An ID that a whistle has given up still finds it, but only for those who could list its new one.
+    private func find(_ id: Whistle.ID, if condition: SQL) throws -> StoredWhistle? {
+        try all(where: "w.id = \(id) AND \(condition)").first
+            ?? all(where: "w.seq = (SELECT whistle FROM former_id WHERE id = \(id)) AND \(context.access.mayList)")
+            .first
     }
 
     /// Whoever may see them. The condition must take that from `Access` if they are to be shown.
@@ -24,13 +31,17 @@ struct WhistleTable {
     /// A whistle whose sound the caller may have. Nothing else of it may be shown, unless they can open it.
     func audible(_ id: Whistle.ID) throws -> StoredWhistle {
         guard
-            let whistle: StoredWhistle = try all(
-                where: "w.id = \(id) AND (\(context.access.mayOpen) OR \(context.access.mayOnlyHear))"
-            ).first
+            let whistle: StoredWhistle = try find(
+                id, if: "(\(context.access.mayOpen) OR \(context.access.mayOnlyHear))")
         else {
             throw Problem.noWhistle(id.rawValue)
         }
         return whistle
+    }
+
+    /// What the words that are written under it now are to remember.
+    func audience(of whistle: Int?) throws -> String? {
+        try transaction.value("SELECT \(Access.audience) FROM whistle w WHERE w.seq = \(whistle)")
     }
 
     /// How many there are of each visibility, whoever owns them.
@@ -51,8 +62,10 @@ struct WhistleTable {
     /// The caller's own whistles, each once, in the order given. `action` completes "Only its owner can …".
     func requireOwned(_ ids: [Whistle.ID], to action: String) throws -> [StoredWhistle] {
         var bytes: Int = 0
-        return try ids.distinct.map { id in
+        var seen: Set<Int> = []
+        return try ids.distinct.compactMap { id in
             let whistle: StoredWhistle = try requireVisible(id)
+            guard seen.insert(whistle.seq).inserted else { return nil }
             try context.access.requireOwner(of: whistle, to: action)
             bytes += whistle.record.textBytes
             try context.limits.checkReply(bytes: bytes)
@@ -71,6 +84,7 @@ struct WhistleTable {
         var id: Whistle.ID = Whistle.ID()
         let createdAt: Date
         var revision: Int = 1
+        var wasListed: Bool = false
     }
 
     /// A sealed recording has no analysis.
@@ -81,18 +95,16 @@ struct WhistleTable {
         try charge(context.access.author(), staged.size, for: staged.id)
         try context.assets.add(staged, analysis?.audio)
         if let analysis { try context.melodies.save(analysis, for: staged.id) }
-        let seq: Int = try transaction.insertNumbered(
-            into: "whistle",
-            [
-                "id": identity.id, "owner": context.access.author(), "asset": staged.id, "title": details.title,
-                "title_key": WhistleOrder.titleKey(details.title), "comment": details.comment, "genre": details.genre,
-                "visibility": details.visibility, "fields": StoredJSON(details.fields), "revision": identity.revision,
-                "created_at": identity.createdAt, "recorded_at": details.recordedAt,
+        let insert: SQL = try .insert(
+            into: "whistle", details.columns,
+            and: [
+                "id": identity.id, "owner": context.access.author(), "asset": staged.id, "revision": identity.revision,
+                "created_at": identity.createdAt, "was_listed": identity.wasListed || details.visibility == .public,
                 "milliseconds": Int((analysis?.audio.seconds ?? 0) * 1000), "file_name": origin.fileName,
                 "file_name_key": WhistleOrder.titleKey(origin.fileName), "import_folder": origin.folder,
                 "import_path": origin.path, "tags": StoredJSON(origin.tags), "channel": channel,
-                "envelope": details.envelope,
             ])
+        let seq: Int = try transaction.count("\(insert) RETURNING seq")
         try context.record(.whistle(seq, .added))
         return try requireVisible(identity.id)
     }
@@ -101,38 +113,32 @@ struct WhistleTable {
     @discardableResult
     func update(_ whistle: StoredWhistle, to details: WhistleDetails) throws -> Whistle {
         let old: Whistle = whistle.record
-        if details == old.details { return old }
+        if details == whistle.details { return old }
         try context.record(.whistle(whistle.seq, .edited))
         if details.genre != old.genre { try context.record(.whistle(whistle.seq, .genreChanged)) }
-        if details.visibility != old.visibility || details.channel != old.channel {
-            try move(whistle, to: details.channel)
-        }
+        if details.placement != whistle.details.placement { try move(whistle, to: details.placement) }
         try transaction.execute(
             .insert(
                 into: "revision",
                 [
                     "whistle": whistle.seq, "owner": whistle.owner, "number": old.revision,
-                    "details": StoredJSON(old.details),
+                    "details": StoredJSON(whistle.details),
                 ]))
         try transaction.execute(
-            .update(
-                "whistle",
-                set: [
-                    "title": details.title, "title_key": WhistleOrder.titleKey(details.title),
-                    "comment": details.comment,
-                    "genre": details.genre, "visibility": details.visibility, "fields": StoredJSON(details.fields),
-                    "recorded_at": details.recordedAt, "revision": old.revision + 1, "envelope": details.envelope,
-                ], where: "seq = \(whistle.seq)"))
+            .update("whistle", set: details.columns, and: ["revision": old.revision + 1], where: "seq = \(whistle.seq)")
+        )
+        if details.visibility == .unlisted { try context.replaceIDIfListed(of: whistle.seq) }
         // Not as the caller, who may have just deleted the channel of someone else's whistle.
         return try all(where: "w.seq = \(whistle.seq)").first?.record ?? old
     }
 
     /// A new audience ends the shares, so that making a whistle private again never brings old ones back.
-    private func move(_ whistle: StoredWhistle, to name: String?) throws {
+    private func move(_ whistle: StoredWhistle, to placement: WhistleDetails.Placement) throws {
         try context.record(.whistle(whistle.seq, .moved(from: whistle.record.visibility, channel: whistle.channel)))
         try transaction.execute("DELETE FROM share WHERE whistle = \(whistle.seq)")
-        let channel: Int? = try name.map(context.channels.requireJoined)?.seq
-        try transaction.execute("UPDATE whistle SET channel = \(channel) WHERE seq = \(whistle.seq)")
+        let channel: Int? = try placement.channel.map(context.channels.requireJoined)?.seq
+        let listing: SQL = placement.visibility == .public ? ", was_listed = 1" : ""
+        try transaction.execute("UPDATE whistle SET channel = \(channel)\(listing) WHERE seq = \(whistle.seq)")
     }
 
     func share(_ whistle: Int, with person: Int) throws {
@@ -158,20 +164,21 @@ struct WhistleTable {
             "UPDATE whistle SET suggestion_count = suggestion_count + \(difference) WHERE seq = \(whistle)")
     }
 
-    func ancestor(of whistle: StoredWhistle, revision: Int) throws -> Whistle? {
+    /// Nil if its history has been dropped, or it never had that number.
+    func details(of whistle: StoredWhistle, atRevision revision: Int) throws -> WhistleDetails? {
+        if revision == whistle.record.revision { return whistle.details }
         let details: StoredJSON<WhistleDetails>? = try transaction.value(
             "SELECT details FROM revision WHERE whistle = \(whistle.seq) AND number = \(revision)")
-        return details.map { whistle.record.with($0.value, revision: revision) }
+        return details?.value
     }
 
     /// The one way a whistle is deleted. The database cascades to its children, but frees no bytes.
     /// After an undo, importing its file brings it back.
     func delete(_ whistle: StoredWhistle, isUndo: Bool = false) throws {
-        let row: Row? = try transaction.rows("SELECT import_run, import_path FROM whistle WHERE seq = \(whistle.seq)")
-            .first
-        let deleted = try Event.DeletedWhistle(
-            owner: whistle.owner, asset: whistle.asset, importRun: row?["import_run"],
-            staysOutOfImports: !isUndo && row?["import_path"] as String? != nil)
+        let wasImported: Bool = try transaction.exists(
+            "SELECT 1 FROM whistle WHERE seq = \(whistle.seq) AND import_path IS NOT NULL")
+        let deleted = Event.DeletedWhistle(
+            owner: whistle.owner, asset: whistle.asset, staysOutOfImports: wasImported && !isUndo)
         try context.suggestions.delete(where: "whistle = \(whistle.seq)")
         try context.record(.whistle(whistle.seq, .deleted(deleted)))
         // A comment that was only this clip has nothing left to say.

@@ -18,19 +18,28 @@ package struct Index<Format: IndexFormat>: Sendable {
     /// An index of nothing.
     package init() {}
 
-    /// Reads a few rows of the source for each segment, to see how much of it still holds.
+    /// Takes only the segments that are whole, and that hold every row which the source has among their keys.
     package init(in folder: LocalPath, source: some IndexSource) throws {
-        let found: [Segment<Format>] = try folder.entries().compactMap { try Segment(folder / $0) }
+        let found: [Segment<Format>] = try folder.entries().filter(\.fileExtension.isEmpty).compactMap {
+            try Segment(folder / $0)
+        }
         var uncovered: Int = 0
         gaps = []
         for segment in found.sorted(by: { $0.header.firstKey < $1.header.firstKey }) {
             // The last keys are used again when their rows are deleted, and after a return to an older database.
             let last: [IndexItem] = try source.items(in: segment.keys, newestFirst: true, limit: Index.itemsCompared)
             guard let newest: IndexItem = last.first(where: segment.contains), newest.key >= uncovered else { continue }
+            let keys: Range<Int> = min(segment.header.firstKey, newest.key)..<newest.key + 1
+            let isProven: Bool = try SegmentProof(of: segment, in: folder, rows: source.tally(of: keys)).holds(
+                isWhole: { segment.isSound },
+                hasEveryRow: {
+                    try source.items(in: keys, newestFirst: false, limit: .max).allSatisfy(segment.contains)
+                })
+            guard isProven else { continue }
             if uncovered < segment.header.firstKey { gaps.append(uncovered..<segment.header.firstKey) }
             uncovered = newest.key + 1
             segments.append(segment)
-            coveredKeys.append(segment.header.firstKey..<uncovered)
+            coveredKeys.append(keys)
         }
         gaps.append(uncovered..<Int.max)
     }

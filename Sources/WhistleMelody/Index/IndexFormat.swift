@@ -33,8 +33,20 @@ package struct IndexSizes: Sendable {
 /// Where an index's rows really live. Keys are never negative, and a new row's is usually the highest yet.
 package protocol IndexSource {
     func items(in keys: Range<Int>, newestFirst: Bool, limit: Int) throws -> [IndexItem]
+    func tally(of keys: Range<Int>) throws -> IndexTally
+
     /// In the order of the keys. A row that has gone is empty.
     func contents(_ keys: [Int]) throws -> [[UInt8]]
+}
+
+/// It changes whenever a row of some keys comes, goes or is replaced.
+package typealias IndexTally = (count: Int, sumOfStamps: Int)
+
+extension IndexSource {
+    package func tally(of keys: Range<Int>) throws -> IndexTally {
+        let all: [IndexItem] = try items(in: keys, newestFirst: false, limit: .max)
+        return (all.count, all.reduce(0) { $0 &+ $1.stamp })
+    }
 }
 
 package struct IndexItem: Sendable {

@@ -51,12 +51,9 @@ package struct IndexKeeper<Format: IndexFormat>: Sendable {
         var kept: Set<String> = []
         for (segment, keys) in zip(index.segments, index.coveredKeys) where segment.isSound {
             try cancellation.check()
-            let covered: [IndexItem] = try source.items(in: keys, newestFirst: false, limit: .max)
-            if covered.allSatisfy(segment.contains), 10 * covered.count > 9 * segment.rowCount {
-                kept.insert(segment.name)
-            }
+            if try 10 * source.tally(of: keys).count > 9 * segment.rowCount { kept.insert(segment.name) }
         }
-        for entry in try folder.entries() where !kept.contains(entry.name) { try (folder / entry).removeTree() }
+        for entry in try folder.entries() where !kept.contains(entry.stem) { try (folder / entry).removeTree() }
     }
 
     /// The keys from which the next segment is made.

@@ -24,6 +24,8 @@ struct Segment<Format: IndexFormat>: @unchecked Sendable {
     /// Damage can put any number here, so a search checks each.
     let cellStarts: UnsafeBufferPointer<UInt32>
     let entries: UnsafeBufferPointer<Format.Entry>
+    /// It changes if anything writes to the file.
+    let fileVersion: String
     private let file: MappedFile
 
     /// Nil when the file is gone, is not named for its first key, is of another version, or has the wrong size.
@@ -34,6 +36,7 @@ struct Segment<Format: IndexFormat>: @unchecked Sendable {
     }
 
     init?(_ opened: File) throws {
+        fileVersion = try opened.status().version
         let file = try MappedFile(opened)
         var rest: UnsafeRawBufferPointer = file.bytes
         func take<Element>(_ count: Int) -> UnsafeBufferPointer<Element>? {

@@ -61,6 +61,9 @@ extension RequestContext {
         if let login: LogIn = asked as? LogIn {
             try server.rateLimits.passwordAttempts.spend(for: Digest.of(login.name.trimmed.folded))
         }
+        if (asked as? SetPassword)?.current != nil, let name: String = account?.name {
+            try server.rateLimits.passwordAttempts.spend(for: Digest.of(name.folded))
+        }
         return try library.run(asked, key: key, request.cancellation)
     }
 

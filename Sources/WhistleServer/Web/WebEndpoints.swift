@@ -54,7 +54,8 @@ extension Endpoint {
 
     static let web: [Endpoint] = [
         StaticFiles.endpoints, AskPage.endpoints, WhistlePage.endpoints, GuessActions.endpoints, OwnerPages.endpoints,
-        FeedPages.endpoints, ArchivePage.endpoints, SelectionPages.endpoints, FolderImport.endpoints,
+        FeedPages.endpoints, ArchivePage.endpoints, SelectionPages.endpoints, UndoPages.endpoints,
+        FolderImport.endpoints,
         TakesPage.endpoints, QueuePage.endpoints, GuesserPages.endpoints, InboxPages.endpoints,
         NoticeDelivery.endpoints,
         LoginPages.endpoints, AccountPage.endpoints, RoomPage.endpoints, ChannelPages.endpoints, SharePage.endpoints,

@@ -19,11 +19,11 @@ package protocol Database: Sendable {
     /// Writes one consistent snapshot to a new SQLite file, while others go on writing.
     func copy(to path: LocalPath, layout: RowCopy) throws
 
-    /// Frees the room that deleted rows took, so that no copy of them is left in its files.
-    func compact(_ indexes: [TextIndex]) throws
+    /// Frees the room that deleted rows took, so that no page keeps a part of them.
+    func rewrite() throws
 
-    /// Moves what is committed out of any log of its own, unless that would mean waiting for someone.
-    func settle() throws
+    /// Empties any log of its own. Returns false if others were using it for all of that time.
+    @discardableResult func settle(within seconds: Double) throws -> Bool
 
     /// Changes with every commit, from any process, and costs next to nothing to read. Nil where there is no such thing.
     var version: DatabaseVersion? { get }
@@ -34,8 +34,8 @@ package protocol Database: Sendable {
 
 /// A database server looks after its own files.
 extension Database {
-    package func compact(_ indexes: [TextIndex]) throws {}
-    package func settle() throws {}
+    package func rewrite() throws {}
+    package func settle(within seconds: Double) throws -> Bool { true }
 }
 
 package struct DatabaseVersion: Equatable, Sendable {
@@ -53,6 +53,12 @@ package protocol Transaction: AnyObject {
 
     /// Replaces the words under which `key` is found in a text index. With none, the key is removed.
     func setWords(_ words: [String], for key: Int, in index: TextIndex) throws
+    /// A text index may keep deleted words until this is done.
+    func dropDeletedWords(from index: TextIndex) throws
+
+    /// Keeps all other writers waiting until this transaction ends. It must come first in it.
+    func excludeOtherWriters() throws
+
     /// A query for the keys that have, for every group, a word starting with one of the group's prefixes.
     func keys(in index: TextIndex, matching groups: [[String]]) -> SQL
 

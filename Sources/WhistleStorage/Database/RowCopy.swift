@@ -15,7 +15,7 @@ package struct RowCopy: Sendable {
     private var tables: [Table] = []
 
     /// `skipped` names tables that belong to one copy, and do not travel.
-    package init(migrations: [Migration], textIndexes: [TextIndex], skipping skipped: Set<String>) throws {
+    package init(migrations: [Migration], skipping skipped: Set<String>) throws {
         try SQLiteDatabase(nil, migrations: migrations).read { schema in
             var seen: Set<String> = skipped.union(["migration"])
             func add(_ name: String) throws {
@@ -32,9 +32,11 @@ package struct RowCopy: Sendable {
             for name: String in try schema.values(
                 "SELECT name FROM pragma_table_list WHERE type = 'table' AND strict ORDER BY name")
             { try add(name) }
-        }
-        tables += textIndexes.map {
-            Table(name: $0.table.text, columns: ["rowid", "words"], key: ["rowid"], isTextIndex: true)
+            for name: String in try schema.values(
+                "SELECT name FROM pragma_table_list WHERE type = 'virtual' ORDER BY name")
+            {
+                tables.append(Table(name: name, columns: ["rowid", "words"], key: ["rowid"], isTextIndex: true))
+            }
         }
     }
 

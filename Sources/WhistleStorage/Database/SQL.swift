@@ -39,6 +39,14 @@ package struct SQL: ExpressibleByStringInterpolation, Sendable {
 
     package static func insert(into table: SQL, _ columns: Columns) -> SQL { insert(into: table, rows: [columns]) }
 
+    /// For a row whose columns come from two places.
+    package static func insert(into table: SQL, _ columns: Columns, and more: Columns) -> SQL {
+        let all: [Columns.Element] = Array(columns) + more
+        let names: [SQL] = all.map { SQL(stringLiteral: $0.key) }
+        return
+            "INSERT INTO \(table) (\(names.joined(", "))) VALUES (\(all.map { "\($0.value.sqlValue)" }.joined(", ")))"
+    }
+
     /// Every row has the same columns, in the same order.
     package static func insert(into table: SQL, rows: [Columns]) -> SQL {
         let names: [SQL] = rows.first?.map { SQL(stringLiteral: $0.key) } ?? []
@@ -49,8 +57,9 @@ package struct SQL: ExpressibleByStringInterpolation, Sendable {
         return sql
     }
 
-    package static func update(_ table: SQL, set columns: Columns, where condition: SQL) -> SQL {
-        let assignments: [SQL] = columns.map { "\(SQL(stringLiteral: $0.key)) = \($0.value.sqlValue)" }
+    package static func update(_ table: SQL, set columns: Columns, and more: Columns = [:], where condition: SQL) -> SQL
+    {
+        let assignments: [SQL] = (Array(columns) + more).map { "\(SQL(stringLiteral: $0.key)) = \($0.value.sqlValue)" }
         return "UPDATE \(table) SET \(assignments.joined(", ")) WHERE \(condition)"
     }
 }

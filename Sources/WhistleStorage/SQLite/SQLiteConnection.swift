@@ -119,6 +119,13 @@ final class SQLiteConnection: Transaction {
         return "SELECT rowid FROM \(index.table) WHERE \(index.table) MATCH \(query)"
     }
 
+    func dropDeletedWords(from index: TextIndex) throws {
+        try execute("INSERT INTO \(index.table) (\(index.table)) VALUES ('optimize')")
+    }
+
+    /// There is only ever one.
+    func excludeOtherWriters() {}
+
     /// One writer at a time is in order already.
     func takeTurnToCommit() {}
 

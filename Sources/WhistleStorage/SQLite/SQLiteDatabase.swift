@@ -9,18 +9,26 @@ package final class SQLiteDatabase: Database {
     private let walIndex: UInt?
     /// Those of the file and its log, when it was opened.
     private let identities: [FileStatus.Identity?]
+    private let overwriteWatch: OverwriteWatch = OverwriteWatch()
     private let reserve: Reserve?
     private let idleReaders: Locked<[SQLiteConnection]> = Locked([])
     private static let mostIdleReaders: Int = 32
 
     /// Opens or creates the file, and brings its schema up to date.
     /// Two processes creating one file can fail despite the busy timeout, so the caller holds a lock.
-    package init(_ path: LocalPath?, migrations: [Migration], reserve: Reserve? = nil) throws {
+    package init(_ path: LocalPath?, migrations: [Migration], reserve: Reserve? = nil, upgradeCopy: UpgradeCopy? = nil)
+        throws
+    {
         // From the root, since SQLite would read a path that starts with "file:" as a URI.
         let path: LocalPath? = try path?.absolute()
         func open() throws -> SQLiteConnection {
             try path?.makeFile()
             let connection = try SQLiteConnection(path ?? ":memory:", creating: true)
+            if case let pending = try SQLiteDatabase.pending(migrations, in: connection).count, pending > 0,
+                pending < migrations.count
+            {
+                try upgradeCopy?.write { try connection.execute("VACUUM INTO CAST(\($0.bytes) AS TEXT)") }
+            }
             try SQLiteDatabase.migrate(connection, through: migrations)
             return connection
         }
@@ -31,6 +39,7 @@ package final class SQLiteDatabase: Database {
         walIndex = try connection.walIndex()
         identities = try SQLiteDatabase.identities(at: path)
         reserve?.holdIfThereIsRoom()
+        try requireUnmoved()
     }
 
     private static func identities(at path: LocalPath?) throws -> [FileStatus.Identity?] {
@@ -40,6 +49,7 @@ package final class SQLiteDatabase: Database {
     /// SQLite would go on with files that nobody will open again, or mix them with those now in their place.
     private func requireUnmoved() throws {
         guard try SQLiteDatabase.identities(at: path) == identities else { throw Problem.moved(name) }
+        if let path, let walIndex { try overwriteWatch.check(path, walIndex: walIndex) }
     }
 
     /// SQLite's "WAL-mode File Format" gives the header: bytes 8 to 39 hold a count of commits, the log's length, its
@@ -111,24 +121,23 @@ package final class SQLiteDatabase: Database {
 
     /// Moves all that is committed into the one file, so that it can be moved without its log.
     /// It gives readers a minute to finish.
-    package func checkpoint() throws {
-        let deadline: Double = uptime() + 60
-        while try !writer.withLock({ try $0.checkpoint() }), uptime() < deadline {
-            try Cancellation().sleep(seconds: 0.05)
+    package func checkpoint() throws { try settle(within: 60) }
+
+    @discardableResult
+    package func settle(within seconds: Double) throws -> Bool {
+        let deadline: Double = uptime() + seconds
+        try requireUnmoved()
+        while try !writer.withLock({ try $0.checkpoint() }) {
+            guard uptime() < deadline else { return false }
+            try Cancellation().sleep(seconds: 0.02)
         }
+        try requireUnmoved()
+        return true
     }
 
-    package func settle() throws { _ = try writer.withLock { try $0.checkpoint() } }
-
-    /// A text index keeps deleted words until it is merged, and a page can keep part of a row that has moved.
-    package func compact(_ indexes: [TextIndex]) throws {
-        try write { transaction in
-            for index in indexes {
-                try transaction.execute("INSERT INTO \(index.table) (\(index.table)) VALUES ('optimize')")
-            }
-        }
+    package func rewrite() throws {
+        try requireUnmoved()
         try writer.withLock { try $0.run(script: "VACUUM") }
-        try checkpoint()
     }
 
     private static func reader(of path: LocalPath) throws -> SQLiteConnection {

@@ -7,7 +7,7 @@ package struct FileStatus: Equatable, Sendable {
 
     /// Equal for two paths that lead to one file.
     package struct Identity: Hashable, Sendable {
-        let device: dev_t
+        package let device: dev_t
         let inode: ino_t
     }
 

@@ -11,7 +11,7 @@ extension Command {
     static let migrate: Command = Command(
         name: "migrate", summary: "Copy a library from its folder to PostgreSQL and S3, or back.",
         details: """
-            WHISTLE_DATABASE and WHISTLE_ASSETS name the stores, and either will do alone. Stop the library's servers first. \
+            WHISTLE_DATABASE and WHISTLE_ASSETS name the stores, and either will do alone. A server that is still running saves nothing more. \
             It verifies every hash and every table, replaces nothing, and carries on if it is run again.
             """,
         options: [.back, .despiteDamage, .reopen], examples: ["migrate", "migrate --back --library ~/whistle-again"]

@@ -104,7 +104,9 @@ extension Message {
                 "    ♪ A clip of \(TimeSpan.clock($0.seconds))  \(session.suggested("play \($0.whistle)"), .dim)"
             },
         ]
-        return ["\(id, .cyan)  \(author, .bold)  \(createdAt.localText, .dim)"]
+        return [
+            "\(id, .cyan)  \(author, .bold)  \(createdAt.localText, .dim)\(withheld == true ? "  (private)" : "", .yellow)"
+        ]
             + (text.map { Text.wrap($0, to: session.console.textWidth - 4) } ?? []).map { "    \($0)" }
             + sounds.compactMap { $0 }
     }

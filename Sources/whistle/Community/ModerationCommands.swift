@@ -50,15 +50,19 @@ extension Command {
     static let moderateBan: Command = Command(
         name: "moderate ban", summary: "Stop someone from writing, and from reading private channels.",
         operands: [Operand("NAME")],
-        options: [.reason, .hideAll], examples: ["moderate ban spammer --hide-all"]
+        options: [.reason, .hideAll, .yes], examples: ["moderate ban spammer --hide-all"]
     ) { session in
         let request = Ban(
             session.input.operands[0].text, reason: session.input.text(.reason), hideAll: session.input.has(.hideAll))
+        if request.hideAll == true {
+            try await session.confirm("Ban \(request.name), and hide all that they have posted openly?")
+        }
         try session.show(await session.library().perform(request))
     }
 
     static let moderateUnban: Command = Command(
-        name: "moderate unban", summary: "Lift a ban.", operands: [Operand("NAME")], options: [.reason],
+        name: "moderate unban", summary: "Lift a ban, and bring back what it hid.", operands: [Operand("NAME")],
+        options: [.reason],
         examples: ["moderate unban bo"]
     ) { session in
         try session.show(

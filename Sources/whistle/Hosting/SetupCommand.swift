@@ -106,12 +106,13 @@ private struct SetupInterview {
     let keyboard: Keyboard?
 
     func answers(for service: ServiceHome, _ library: Library) async throws -> SetupPlan.Answers {
-        let now: SitePolicy = try await library.perform(GetSitePolicy())
+        let now: SitePolicy = try library.policy(afterCarryingOver: service.settings().policy)
         let people: [Account] = try await library.all(ListUsers())
         var policy: ChangeSitePolicy = try session.input.policyChanges()
         policy.name = try await answer(Option("name", ""), "What is the site called?", usually: now.name) { $0 }
         // A library that is in use stays as open as it is, unless its host says otherwise.
-        let usualAccess: SiteAccess = people.isEmpty && !now.overridden.contains("access") ? .members : now.access
+        let usualAccess: SiteAccess =
+            try people.isEmpty && service.settings().policy.access == nil && now == SitePolicy() ? .members : now.access
         policy.access = try await answer(
             Option("access", ""), "Who can listen, members or everyone?", usually: usualAccess.rawValue
         ) { text in

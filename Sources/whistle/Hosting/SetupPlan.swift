@@ -109,23 +109,18 @@ struct SetupPlan {
                     try await service.library(as: name, creating: true).perform(SetRole(of: name, to: .admin))
                 })
         }
-        let then = SitePolicy(now.asChanges, overriddenBy: answers.policy)
-        guard then.asChanges != now.asChanges else { return }
-        guard SitePolicy(then.asChanges, overriddenBy: library.options.hosting.policy).asChanges == then.asChanges
-        else {
-            let keys: [String] = now.overridden.map { "server.\($0.lowercased())" }
-            throw Problem(
-                .invalidInput,
-                "\(service.settingsPath) says otherwise, and wins. It sets \(keys.joined(separator: ", ")).",
-                hint: "Take that line out, and run this again.")
-        }
+        let lines: ChangeSitePolicy = try service.settings().policy
+        let then = try SitePolicy(library.policy(afterCarryingOver: lines).asChanges.updated(by: answers.policy))
+        guard then != now else { return }
         let summary: String = """
             Call the site '\(then.name)', and let \(then.access == .everyone ? "everyone" : "only its members") listen, \
             with sign-up '\(then.signUp)' and a quota of \(ByteCount.text(then.quota))
             """
         steps.append(
             Step(summary: summary) { [service] in
-                try await service.library(as: name, creating: true).perform(answers.policy)
+                let host: Library = try await service.library(as: name, creating: true)
+                try host.carryOver(lines)
+                try await host.perform(answers.policy)
             })
     }
 
@@ -152,18 +147,5 @@ struct SetupPlan {
         case .outdated:
             steps.append(Step(summary: "Write \(unit.path), for a backup each day", text: unit.body, run: unit.write))
         }
-    }
-}
-
-extension SitePolicy {
-    fileprivate var asChanges: ChangeSitePolicy {
-        var changes = ChangeSitePolicy()
-        changes.name = name
-        changes.description = description
-        changes.contact = contact
-        changes.access = access
-        changes.signUp = signUp
-        changes.quota = quota
-        return changes
     }
 }

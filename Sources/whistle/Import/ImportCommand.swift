@@ -1,3 +1,4 @@
+import WhistleClient
 import WhistleKit
 
 extension Option {
@@ -33,6 +34,7 @@ extension Command {
         operands: [Operand("FOLDER", .oneOrMore, completing: .files)],
         options: [
             .notes, .column, .dateOrder, .dryRun, .again, .rehash, .everything, .identify, .visibility, .genre, .field,
+            .yes,
         ],
         examples: [
             "import ~/Memos", "import ~/Memos --notes memos.csv --column Song=answer --date-order dmy",
@@ -49,6 +51,9 @@ extension Command {
         request.rehashes = input.has(.rehash)
         request.notes = try input.notesSheet()
         let library: any WhistleService = try await session.libraryToFill()
+        if let remote: RemoteLibrary = library as? RemoteLibrary, !request.isDryRun {
+            try await session.announceKeeper(remote)
+        }
         let reporter = ImportReporter(console: console, isDryRun: request.isDryRun)
         openFileLimit(raising: true)
         console.status("Looking for files…")
@@ -78,7 +83,23 @@ extension Command {
                 "To see them: \(session.suggested("list --import last")). To take them back: \(session.suggested("imports undo last"))"
             )
         }
+        if reporter.summary.imported == 0, reporter.summary.updated > 0, !request.isDryRun {
+            console.note("To take back what the sheet changed: \(session.suggested("imports undo last"))")
+        }
         if reporter.summary.failed > 0 { throw AlreadyReported() }
+    }
+}
+
+extension Session {
+    /// Someone who logged in weeks ago may have forgotten that commands now go to a server.
+    fileprivate func announceKeeper(_ remote: RemoteLibrary) async throws {
+        let site: SitePolicy = try await remote.perform(GetSitePolicy())
+        let keeper: String = site.contact.map { "its host (\($0))" } ?? "its host"
+        console.note(
+            "These recordings will be kept by \(site.name) at \(remote.url), where \(keeper) can reach even the private ones."
+        )
+        guard !input.has(.library), environmentVariable("WHISTLE_LIBRARY") == nil else { return }
+        try await confirm("Send them there? To keep them on this machine, say no and add --library FOLDER.")
     }
 }
 

@@ -7,15 +7,16 @@ extension Command {
     ) { session in
         let table = Table([
             .init(title: "ID"), .init(title: "WHEN", dropOrder: 1), .init(title: "WHISTLES", alignsRight: true),
-            .init(title: "FROM", leastWidth: 24),
+            .init(title: "FROM", leastWidth: 24), .init(title: "UPDATED", alignsRight: true, dropOrder: 2),
         ])
         try await session.list(ListImports(), as: table, ifEmpty: "You have no imports.") {
-            ["\($0.id, .cyan)", "\($0.createdAt.localText)", "\($0.whistles)", "\($0.source)"]
+            ["\($0.id, .cyan)", "\($0.createdAt.localText)", "\($0.whistles)", "\($0.source)", "\($0.updated ?? 0)"]
         }
     }
 
     static let importsUndo: Command = Command(
-        name: "imports undo", summary: "Delete the whistles that an import added.",
+        name: "imports undo",
+        summary: "Delete the whistles that an import added, and take back what its sheet changed.",
         details: """
             It asks first, and spares those that have since been edited, published or answered. \
             IMPORT is an ID from `whistle imports`, or 'last'. Your own files are not touched.
@@ -28,20 +29,23 @@ extension Command {
         let library: any WhistleService = try await session.library()
         let past: PastImport = try await library.pastImport(session.input.operands[0].text)
         var result: UndoImport.Response = try await library.perform(UndoImport(past.id, dryRun: true))
-        if !isDryRun, !result.deleted.isEmpty {
-            if !session.input.has(.yes) {
+        if !isDryRun {
+            if !session.input.has(.yes), !result.deleted.isEmpty {
                 try await console.confirmDeleting(
                     "\(result.deleted.count) of the \(counted(past.whistles, "whistle")) imported from \(past.source) at \(past.createdAt.localText)"
                 )
             }
             result = try await library.perform(UndoImport(past.id))
         }
+        let count: Int = result.restored?.count ?? 0
+        let restored: String =
+            count == 0 ? "" : " and \(isDryRun ? "restore" : "restored") \(count) that its sheet had changed"
         try console.show(
             result,
             result.spared.map {
                 "\("spared", .yellow)  \($0.whistle, .cyan)  It has since been \($0.reason == "answered" ? "guessed on or answered" : $0.reason)."
             } + [
-                "\(isDryRun ? "Would delete" : "Deleted") \(counted(result.deleted.count, "whistle"))\(result.spared.isEmpty ? "" : ", sparing \(result.spared.count)")."
+                "\(isDryRun ? "Would delete" : "Deleted") \(counted(result.deleted.count, "whistle"))\(restored)\(result.spared.isEmpty ? "" : ", sparing \(result.spared.count)")."
             ])
     }
 }

@@ -49,7 +49,7 @@ extension Command {
     static let tunesRemove: Command = Command(
         name: "tunes remove", summary: "Remove tunes, or a whole book.",
         details:
-            "On a terminal it asks before it removes a book. Suggestions that came from them stay. Use - to read IDs from standard input.",
+            "On a terminal it asks before it removes more than one. Suggestions that came from them stay. Use - to read IDs from standard input.",
         operands: [Operand("TUNE", .any)],
         options: [.wholeBook, .yes], examples: ["tunes remove 4hx2", "tunes remove --book pop"]
     ) { session in
@@ -59,19 +59,24 @@ extension Command {
                 .usage, "tunes remove needs tunes or a book, and not both.", hint: "Give IDs, or --book NAME.")
         }
         let library: any WhistleService = try await session.library()
-        if let book, !session.input.has(.yes), !session.console.printsJSON, try Keyboard.standardInput().isTerminal,
-            let found: Tunebook = try await library.perform(ListTunebooks()).first(where: {
-                $0.name.folded == book.trimmed.folded
-            })
-        {
-            try await session.console.confirmDeleting("the book \(found.name) and its \(counted(found.tunes, "tune"))")
-        }
-        let removed: Int =
-            if let book {
-                try await library.perform(RemoveTunebook(book))
-            } else {
-                try await library.perform(RemoveTunes(session.ids { try await library.perform(ResolveTuneID($0)) }))
+        let removed: Int
+        if let book {
+            if try session.mustAsk,
+                let found: Tunebook = try await library.perform(ListTunebooks()).first(where: {
+                    $0.name.folded == book.trimmed.folded
+                })
+            {
+                try await session.console.confirmDeleting(
+                    "the book \(found.name) and its \(counted(found.tunes, "tune"))")
             }
+            removed = try await library.perform(RemoveTunebook(book))
+        } else {
+            let ids: [Tune.ID] = try await session.ids { try await library.perform(ResolveTuneID($0)) }
+            if ids.count > 1, try session.mustAsk {
+                try await session.console.confirmDeleting(counted(ids.count, "tune"))
+            }
+            removed = try await library.perform(RemoveTunes(ids))
+        }
         try session.console.show(["removed": removed], ["Removed \(counted(removed, "tune"))."])
     }
 }

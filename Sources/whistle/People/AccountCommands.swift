@@ -32,12 +32,17 @@ extension Command {
 
     static let password: Command = Command(
         name: "password", summary: "Set your password, so that you can log in from anywhere.",
-        details: "It asks for one, or reads it from standard input. Replacing a password ends your other logins.",
+        details: """
+            It asks for one, or reads it from standard input. On a server, replacing a password takes the current one first, \
+            and ends your other logins.
+            """,
         examples: ["password"]
     ) { session in
         let service: any WhistleService = try await session.library()
         let before: Account = try await service.perform(WhoAmI())
-        let account: Account = try await service.perform(SetPassword(session.askForNewPassword()))
+        let current: String? =
+            before.hasPassword && service is RemoteLibrary ? try await session.askForSecret("Current password:") : nil
+        let account: Account = try await service.perform(SetPassword(session.askForNewPassword(), replacing: current))
         try session.console.show(
             account,
             [

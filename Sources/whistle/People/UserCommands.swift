@@ -33,8 +33,10 @@ extension Command {
     static let usersRemove: Command = Command(
         name: "users remove", summary: "Close an account. Its whistles, guesses and name stay.",
         details: "Its logins, password, follows and inbox go. `users link` or `users token` opens it again.",
-        operands: [Operand("NAME")], examples: ["users remove bo"]
+        operands: [Operand("NAME")], options: [.yes], examples: ["users remove bo"]
     ) { session in
+        try await session.confirm(
+            "Close the account of \(session.input.operands[0].text), with its logins, password, follows and inbox?")
         let account: Account = try await session.library(forHost: true).perform(
             RemoveUser(session.input.operands[0].text))
         try session.console.show(
@@ -70,9 +72,11 @@ extension Command {
 
     static let usersDropHistory: Command = Command(
         name: "users drop-history", summary: "Free the room that someone's earlier revisions and saved replies take.",
-        details: "Their whistles stay as they are. `whistle gc` then gives the room back to the disk.",
-        operands: [Operand("NAME")], examples: ["users drop-history bo"]
+        details: "Their whistles stay as they are, but their past edits can no longer be undone.",
+        operands: [Operand("NAME")], options: [.yes], examples: ["users drop-history bo"]
     ) { session in
+        try await session.confirm(
+            "Drop the history of \(session.input.operands[0].text)? Their edits can then no longer be undone.")
         let account: Account = try await session.library(forHost: true).perform(
             DropHistory(of: session.input.operands[0].text))
         try session.console.show(account, ["\(account.name, .bold) now has \(account.usageText)."])

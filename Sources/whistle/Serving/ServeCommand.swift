@@ -5,6 +5,8 @@ import WhistleServer
 extension Option {
     fileprivate static let listen: Option = Option(
         "listen", value: "HOST:PORT", "Where to listen, instead of the setting server.listen. Port 0 picks a free one.")
+    fileprivate static let keepPublic: Option = Option(
+        "keep-public", "The first time that others can reach it, leave the earlier uploads public.")
 }
 
 extension Command {
@@ -13,7 +15,7 @@ extension Command {
         details: """
             Only this machine can reach it unless you say otherwise. Every command still works on the folder meanwhile. \
             It logs a line for each request to standard error. Ctrl-C or SIGTERM lets requests finish, then stops it.
-            """, options: [.listen], examples: ["serve", "serve --listen 0.0.0.0:8737"]
+            """, options: [.listen, .keepPublic], examples: ["serve", "serve --listen 0.0.0.0:8737"]
     ) { session in
         let settings: Settings = try session.settings()
         let console: Console = session.console
@@ -22,6 +24,10 @@ extension Command {
         let socket = try ListeningSocket(host: address.host, port: address.port)
         SQLiteDatabase.prepareForManyThreads()
         let library: Library = try await session.hostsLibrary(ifMissing: .create)
+        try await session.carryOverPolicy(to: library)
+        if !socket.address.isLoopback || settings.server.hosting.url != nil {
+            try await session.meetNetwork(with: library)
+        }
         let unfinished: Int = try await Interruption.cancelling {
             try await offload { cancellation in
                 let server = try Server(
@@ -39,6 +45,24 @@ extension Command {
         // Being asked to stop is how a server ends well.
         Interruption.forget()
         if unfinished > 0 { console.warn("Stopped with \(counted(unfinished, "request")) unfinished.") }
+    }
+}
+
+extension Session {
+    fileprivate func meetNetwork(with library: Library) async throws {
+        guard let count: Int = try library.whistlesAwaitingNetwork() else { return }
+        let whistles: String = counted(count, "public whistle")
+        var keeps: Bool = count == 0 || input.has(.keepPublic)
+        if !keeps, try mustAsk, let keyboard: Keyboard = try console.keyboard {
+            keeps = try await keyboard.agrees(
+                to: "Until now only this machine could reach the \(whistles) here. Let others hear what is public?",
+                on: console)
+        }
+        try library.meetNetwork(keepingPublic: keeps)
+        if keeps { return }
+        console.log(
+            "Made \(whistles) private, since nobody else could reach this library before. To publish them again: \(suggested("edit --undo"))\n"
+        )
     }
 }
 

@@ -32,11 +32,22 @@ extension Setting {
         default text: String = "",
         expected: String, read: @escaping @Sendable (String) -> Value?
     ) -> Setting {
-        Setting(key: key, summary: summary, defaultText: text, forget: { $0[keyPath: place] = nil }, expected: expected)
-        { text, settings in
-            settings.server.hosting.policy[keyPath: place] = read(text)
+        Setting(key: key, summary: summary, defaultText: text, expected: expected) { text, settings in
+            settings.policy[keyPath: place] = read(text)
             return read(text) != nil
         }
+    }
+
+    var isPolicy: Bool { Setting.policy.contains { $0.key == key } }
+
+    /// For one that is part of a site's policy.
+    func value(in policy: SitePolicy) -> String {
+        let values: [String: String?] = [
+            "name": policy.name, "description": policy.description, "contact": policy.contact,
+            "access": policy.access.rawValue,
+            "signup": policy.signUp.rawValue, "quota": ByteCount.text(policy.quota),
+        ]
+        return values[option.name]?.flatMap { $0 } ?? ""
     }
 
     /// The option of `site` that sets it.
@@ -48,7 +59,7 @@ extension Input {
     func policyChanges() throws -> ChangeSitePolicy {
         var settings = Settings()
         for setting in Setting.policy { try text(setting.option).map { try setting.apply($0, to: &settings) } }
-        return settings.server.hosting.policy
+        return settings.policy
     }
 }
 
@@ -56,8 +67,7 @@ extension Command {
     static let site: Command = Command(
         name: "site", summary: "Show or change a site's name and rules.",
         details: """
-            They are kept in the library, so they apply at once on every server, and come back from a backup. \
-            Where a server's settings file has one too, that wins.
+            They are kept in the library, so they apply at once on every server, and come back from a backup.
             """, options: Setting.policy.map(\.option),
         examples: ["site", "site --name 'Tuesday Choir' --access members"]
     ) { session in
@@ -65,15 +75,29 @@ extension Command {
         let isChange: Bool = changes != ChangeSitePolicy()
         let library: any WhistleService = try await session.library(
             ifMissing: isChange ? .create : .failUnlessDefault, forHost: true)
+        try await session.carryOverPolicy(to: library)
         let policy: SitePolicy = try await isChange ? library.perform(changes) : library.perform(GetSitePolicy())
-        let values: KeyValuePairs<String, String> = [
-            "name": policy.name, "description": policy.description ?? "", "contact": policy.contact ?? "",
-            "access": policy.access.rawValue, "signUp": policy.signUp.rawValue, "quota": ByteCount.text(policy.quota),
-        ]
         try session.console.show(
             policy,
-            values.map { name, value in
-                "\(("\(name.lowercased(), .dim)" as Text).padded(to: 12))\(value)\(policy.overridden.contains(name) ? "  (from the settings file, which wins)" : "", .dim)"
-            })
+            Setting.policy.map { "\(("\($0.option.name, .dim)" as Text).padded(to: 12))\($0.value(in: policy))" })
+    }
+}
+
+extension Session {
+    /// The settings file held a site's policy before its library did. Its lines are taken in once, and after that do nothing.
+    func carryOverPolicy(to service: any WhistleService) async throws {
+        guard let library: Library = service as? Library else { return }
+        let lines: ChangeSitePolicy = try settings().policy
+        try library.carryOver(lines)
+        let now: SitePolicy = try await library.perform(GetSitePolicy())
+        let asWritten = SitePolicy(now.asChanges.updated(by: lines))
+        let file = try SettingsFile()
+        for setting in Setting.policy
+        where file.value(of: setting) != nil && setting.value(in: asWritten) != setting.value(in: now) {
+            console.warn(
+                "\(setting.key) in \(SettingsFile.usualPath) is not in force, since the library says '\(setting.value(in: now))'. "
+                    + "Remove the line, or run: whistle config set \(setting.key) \(setting.value(in: asWritten).quotedForShell)"
+            )
+        }
     }
 }

@@ -3,35 +3,37 @@ import WhistleKit
 extension Command {
     static let config: Command = Command(
         name: "config", summary: "Show or change the settings.",
-        details: "Settings are kept in ~/.config/whistle/config, as KEY = VALUE lines that you can also edit.",
+        details: """
+            Settings are kept in ~/.config/whistle/config, as KEY = VALUE lines that you can also edit. \
+            Those that `whistle site` shows are kept in the library instead.
+            """,
         examples: ["config", "config set cache.limit 200MB"]
     ) { session in
         _ = try session.settings()
-        let values: [SettingValue] = try Setting.all.map { SettingValue($0, in: try SettingsFile()) }
+        var policy: SitePolicy?
+        // A library that will not open must not hide the setting that names it.
+        do { policy = try await session.policy() } catch { session.console.warn(Problem(error).description) }
+        let settings: [Setting] = Setting.all.filter { !$0.isPolicy || policy != nil }
+        let values: [SettingValue] = try settings.map { SettingValue($0, in: try SettingsFile(), policy) }
         if session.console.printsJSON { return try session.console.print(json: values) }
         var table = Table([
             .init(title: "SETTING"), .init(title: "VALUE", leastWidth: 32),
             .init(title: "MEANING", leastWidth: 20, dropOrder: 1),
         ])
         try table.print(
-            zip(Setting.all, values).map {
+            zip(settings, values).map {
                 ["\($0.key)", "\($1.value, $1.isDefault ? .plain : .bold)", "\($0.summary, .dim)"]
             },
             on: session.console)
-        session.console.note(policyNote)
     }
-
-    private static let policyNote: Text =
-        "A site's name and rules come from its library unless they are set here. `whistle site` shows those in force."
 
     static let configGet: Command = Command(
         name: "config get", summary: "Print one setting.", operands: [.settingKey], examples: ["config get cache.limit"]
     ) { session in
-        let current = try SettingValue(Setting.named(session.input.operands[0].text), in: SettingsFile())
+        let setting: Setting = try Setting.named(session.input.operands[0].text)
+        let current = try await SettingValue(setting, in: SettingsFile(), setting.isPolicy ? session.policy() : nil)
         try session.console.show(current, ["\(current.value)"])
-        if current.isDefault, Setting.policy.contains(where: { $0.key == current.key }) {
-            session.console.note(policyNote)
-        }
+
     }
 
     static let configSet: Command = Command(
@@ -44,7 +46,7 @@ extension Command {
         if setting.key == Setting.library.key, !value.isEmpty, !value.includes("://") {
             value = try Settings.path(value).absolute().description
         }
-        try change(setting, to: value, session)
+        try await change(setting, to: value, session)
     }
 
     static let configUnset: Command = Command(
@@ -52,24 +54,44 @@ extension Command {
         examples: ["config unset library"]
     ) { session in
         let setting: Setting = try Setting.named(session.input.operands[0].text)
-        try change(setting, to: nil, session)
-        if let forget = setting.forget, try session.place(forHost: true).server == nil {
-            try await session.hostsLibrary(ifMissing: .treatAsEmpty).changeStoredPolicy(forget)
-        }
+        try await change(setting, to: nil, session)
     }
 
-    private static func change(_ setting: Setting, to value: String?, _ session: Session) throws {
+    private static func change(_ setting: Setting, to value: String?, _ session: Session) async throws {
         var trial = Settings()
         if let value { try setting.apply(value, to: &trial) }
         if let library: String = trial.library { _ = try Place(Settings.path(library)) }
-        try SettingsFile.set(setting, to: value, at: SettingsFile.usualPath)
+        let policy: SitePolicy? = setting.isPolicy ? try await changePolicy(setting, to: value, session) : nil
+        if try !setting.isPolicy || SettingsFile().value(of: setting) != nil {
+            try SettingsFile.set(setting, to: setting.isPolicy ? nil : value, at: SettingsFile.usualPath)
+        }
         if setting.key == Setting.library.key, let server = try Logins().current {
             try Logins.change { $0.current = nil }
             session.console.note("Commands no longer use \(server). To go back: whistle login \(server)")
         }
         if setting.key == Setting.cacheLimit.key { try DownloadCache(limit: trial.cacheLimit).trim() }
-        let current = SettingValue(setting, in: try SettingsFile())
+        let current = SettingValue(setting, in: try SettingsFile(), policy)
         try session.console.show(current, ["\(setting.key) = \(current.value)"])
+    }
+
+    private static func changePolicy(_ setting: Setting, to value: String?, _ session: Session) async throws
+        -> SitePolicy
+    {
+        let library: any WhistleService = try await session.library(
+            ifMissing: value == nil ? .treatAsEmpty : .create, forHost: true)
+        try (library as? Library)?.carryOver(session.settings().policy)
+        // Who may sign up by default depends on who may see the site.
+        var usual = ChangeSitePolicy()
+        usual.access = setting.option.name == "access" ? nil : try await library.perform(GetSitePolicy()).access
+        var wanted = Settings()
+        try setting.apply(value ?? setting.value(in: SitePolicy(usual)), to: &wanted)
+        return try await library.perform(wanted.policy)
+    }
+}
+
+extension Session {
+    fileprivate func policy() async throws -> SitePolicy {
+        try await library(ifMissing: .treatAsEmpty, forHost: true).perform(GetSitePolicy())
     }
 }
 
@@ -82,9 +104,10 @@ private struct SettingValue: Encodable {
     let value: String
     let isDefault: Bool
 
-    init(_ setting: Setting, in file: SettingsFile) {
+    init(_ setting: Setting, in file: SettingsFile, _ policy: SitePolicy?) {
         key = setting.key
-        value = file.value(of: setting) ?? setting.defaultText
-        isDefault = file.value(of: setting) == nil
+        let inLibrary: String? = setting.isPolicy ? policy.map(setting.value) : nil
+        value = inLibrary ?? file.value(of: setting) ?? setting.defaultText
+        isDefault = inLibrary.map { $0 == setting.defaultText } ?? (file.value(of: setting) == nil)
     }
 }

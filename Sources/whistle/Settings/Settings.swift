@@ -8,6 +8,8 @@ struct Settings: Sendable {
     var limits: Limits = Limits()
     var listen: ListenAddress = ListenAddress()
     var server: ServerOptions = ServerOptions()
+    /// Never in force from here: only a library's own is.
+    var policy: ChangeSitePolicy = ChangeSitePolicy()
 
     /// No shell expands a `~` in a settings file.
     static func path(_ text: String) -> LocalPath {
@@ -22,8 +24,7 @@ struct Setting: Sendable {
     let key: String
     let summary: String
     let defaultText: String
-    /// For a part of the site's policy: takes out of a library the copy that it keeps.
-    var forget: (@Sendable (inout ChangeSitePolicy) -> Void)?
+
     let expected: String
     /// Returns false when the text is not a valid value.
     let store: @Sendable (String, inout Settings) -> Bool

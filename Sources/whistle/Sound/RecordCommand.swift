@@ -77,6 +77,13 @@ private struct TakeRecorder: Sendable {
             }
             if target is RemoteLibrary { try await target.perform(WhoAmI()) }
         }
+        let visibility: Visibility = details.visibility ?? .public
+        let audience: String =
+            details.channel?.nonEmpty.map { "in the channel \($0)" } ?? "\(visibility): \(visibility.audience)"
+        let remedy: String =
+            details.visibility == nil && details.channel == nil
+            ? " To keep it to yourself, add --visibility private." : ""
+        console.note("The take will go to \(try session.placeName()), and be \(audience).\(remedy)")
         try take.parent.createFolder()
         try await offload { try recorder.record(to: take, $0) }
         if let keyboard: Keyboard = recorder.keyboard, try await !review(with: keyboard) {

@@ -24,7 +24,8 @@ extension Suggestion {
         let heading: Text =
             "\(label ?? id.rawValue, .cyan)  \(song, state == .rejected ? .dim : .bold)  \("(\(credit))", .dim)\(verdict)"
         let remarks: [(name: String?, parts: [String?])] =
-            [(author, [note, link])] + backers.map { ($0.name, [$0.note, $0.link]) }
+            [(author, [withheld == true ? "(private)" : nil, note, link])]
+            + backers.map { ($0.name, [$0.withheld == true ? "(private)" : nil, $0.note, $0.link]) }
         return [heading] + place
             + remarks.flatMap { name, parts -> [Text] in
                 guard let name, let remark: String = parts.compactMap({ $0 }).joined(separator: " ").nonEmpty else {

@@ -1,13 +1,8 @@
 import WhistleKit
 
-extension Option {
-    static let yes: Option = Option(
-        "yes", letter: "y", "Go ahead without asking.")
-}
-
 extension Command {
     static let delete: Command = Command(
-        name: "delete", summary: "Delete your whistles, with their suggestions.",
+        name: "delete", summary: "Delete your whistles, with their suggestions and comments.",
         details: """
             It says what will go and asks first, so with no terminal it needs --yes. \
             A recording's bytes are freed unless another whistle uses them. \
@@ -40,26 +35,11 @@ extension Command {
             counted(deletions.count, "whistle"),
             total(\.suggestions) > 0 ? counted(total(\.suggestions), "suggestion") : nil,
             total(\.votes) > 0 ? counted(total(\.votes), "vote") : nil,
+            total { $0.comments ?? 0 } > 0 ? counted(total { $0.comments ?? 0 }, "comment") : nil,
             total(\.bytesFreed) > 0 ? "\(ByteCount.text(total(\.bytesFreed))) of audio" : nil,
         ]
         let isShared: Bool = !deletions.isEmpty && total(\.bytesFreed) == 0
         return Spelling.list(parts.compactMap { $0 }, joinedBy: "and")
             + (isShared ? " (another whistle keeps the audio)" : "")
-    }
-}
-
-extension Console {
-    /// Throws unless someone at a terminal says yes.
-    func confirmDeleting(_ things: String, showing lines: [Text] = []) async throws {
-        guard !printsJSON, let keyboard: Keyboard = try Keyboard.terminal() else {
-            throw Problem(
-                .invalidInput, "This would delete \(things).", hint: "Nothing was deleted. Add --yes to go ahead.")
-        }
-        for line in lines { note(line) }
-        let reply: String? = try await keyboard.ask("Delete \(things)? This cannot be undone. [y/N]", on: self)
-        guard reply?.lowercased() == "y" || reply?.lowercased() == "yes" else {
-            note("Nothing was deleted.")
-            throw AlreadyReported()
-        }
     }
 }

@@ -26,11 +26,16 @@ extension Input {
             }
             return (name, value)
         }
-        return try WhistleChanges(
+        let clearsDate: Bool = text(.recorded)?.trimmed == ""
+        var changes = try WhistleChanges(
             title: text(.title), comment: text(.comment), genre: text(.genre), visibility: choice(.visibility),
             fields: fields.isEmpty ? nil : Dictionary(fields) { $0.isEmpty || $1.isEmpty ? $1 : "\($0), \($1)" },
-            recordedAt: value(
-                .recorded, expected: "a date such as 2026-03-01 or '2026-03-01 18:30'", Date.init(yearFirst:)),
+            recordedAt: clearsDate
+                ? nil
+                : value(
+                    .recorded, expected: "a date such as 2026-03-01 or '2026-03-01 18:30'", Date.init(yearFirst:)),
             channel: text(.channel))
+        if clearsDate { changes.clear = [.recordedAt] }
+        return changes
     }
 }

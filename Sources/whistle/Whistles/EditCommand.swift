@@ -3,6 +3,12 @@ import WhistleKit
 extension Option {
     fileprivate static let ifRevision: Option = Option(
         "if-revision", value: "N", "Refuse if it has been edited since this revision.")
+    fileprivate static let showField: Option = Option(
+        "show-field", value: "NAME", "Let whoever can hear it read this field. Can be repeated.")
+    fileprivate static let hideField: Option = Option(
+        "hide-field", value: "NAME", "Keep this field to yourself. Can be repeated.")
+    fileprivate static let undo: Option = Option("undo", "Take back your last edit, or the one whose ID is given.")
+    fileprivate static let history: Option = Option("history", "List your edits, or those of one whistle.")
 }
 
 extension Command {
@@ -11,14 +17,37 @@ extension Command {
         details: """
             Only the details that you name change, and an empty value clears one. \
             Use - to read IDs from standard input. Either every whistle changes or none does.
+
+            An edit can be undone, however many whistles it changed. Whatever has changed again since stays as it is.
             """,
-        operands: [Operand("ID", .oneOrMore)], options: Option.details + [.ifRevision],
+        operands: [Operand("ID", .any)],
+        options: Option.details + [.showField, .hideField, .ifRevision, .undo, .history, .dryRun, .yes],
         examples: [
             "edit 7k3m --title 'Lift music' --field mood=calm",
             "list --path demos --all | whistle edit - --visibility public",
+            "edit --undo",
         ]
     ) { session in
-        let changes: WhistleChanges = try session.input.details()
+        let input: Input = session.input
+        var changes: WhistleChanges = try input.details()
+        let shown: [(String, Bool)] =
+            input.texts(.showField).map { ($0, true) } + input.texts(.hideField).map { ($0, false) }
+        if !shown.isEmpty { changes.shownFields = Dictionary(shown) { $1 } }
+        if let mode: Option = [.undo, .history].first(where: input.has) {
+            for option in Option.details + [.showField, .hideField, .ifRevision] {
+                try input.forbid(option, with: mode)
+            }
+            try input.forbid(.undo, with: .history)
+            guard input.operands.count <= 1 else {
+                throw Problem(.usage, "--\(mode.name) takes one ID at most.", hint: "Leave the others out.")
+            }
+            return try await input.has(.undo) ? session.undoEdit() : session.listEdits()
+        }
+        guard !input.operands.isEmpty, !input.has(.dryRun) else {
+            throw Problem(
+                .usage, input.has(.dryRun) ? "--dry-run is for --undo." : "edit needs an ID.",
+                advice: "See \(command: "whistle help edit").")
+        }
         let revision: Int? = try session.input.count(.ifRevision)
         guard changes != WhistleChanges() else {
             throw Problem(
@@ -26,12 +55,15 @@ extension Command {
         }
         let library: any WhistleService = try await session.library()
         let edited: [Whistle]
+        let lastEdit: PastEdit.ID? =
+            try await session.console.printsJSON ? nil : library.perform(ListEdits(limit: 1)).items.first?.id
+        var asked: Set<Whistle.ID> = []
         do {
             let request = try await EditWhistles(
                 session.ids(library.whistleID), changes: changes, ifRevision: revision)
+            asked = Set(request.ids)
             let isUnderSeal: Bool =
-                changes
-                != WhistleChanges(genre: changes.genre, visibility: changes.visibility, channel: changes.channel)
+                changes != changes.outsideSeal
             let sealed: Whistle? =
                 isUnderSeal || Passphrase.isSet ? try await library.sealedWhistles(among: request.ids).first : nil
             edited =
@@ -46,21 +78,26 @@ extension Command {
         if session.console.printsJSON { return try session.console.print(json: edited) }
         try session.console.print(
             edited.map { "\($0.id, .cyan)  \($0.displayName, .bold): \($0.placement), revision \($0.revision)" })
-        session.console.note("Edited \(counted(edited.count, "whistle")).")
+        if edited.contains(where: { !asked.contains($0.id) && $0.visibility == .unlisted }) {
+            session.console.note(
+                "A whistle that was public has a new ID now that it is unlisted. Its old link works only for you.")
+        }
+        let undo: String =
+            try await library.perform(ListEdits(limit: 1)).items.first.flatMap {
+                $0.id == lastEdit ? nil : " To take it back: \(session.suggested("edit --undo \($0.id)"))"
+            } ?? ""
+        session.console.note("Edited \(counted(edited.count, "whistle")).\(undo)")
     }
 }
 
 extension Conflict {
     /// Each detail on which the three sides differ.
     fileprivate var comparison: [Text] {
-        let details: [(name: String, read: (Whistle) -> String?)] =
-            [
-                ("title", \.title), ("comment", \.comment), ("genre", \.genre), ("visibility", \.placement),
-                ("recorded", \.recordedAt?.localText),
-            ]
-            + Set(current.fields.keys).union(attempted.fields.keys).sorted().map { name in (name, { $0.fields[name] }) }
-        return details.filter { $0.read(attempted) != $0.read(current) }.map { name, read in
-            func quoted(_ whistle: Whistle) -> String { read(whistle).map { "'\($0)'" } ?? "empty" }
+        let yours: [String: String] = attempted.detailTexts
+        let theirs: [String: String] = current.detailTexts
+        return Set(yours.keys).union(theirs.keys).filter { yours[$0] != theirs[$0] }.sorted().map { key in
+            let name = String(key.trimmingPrefix("fields."))
+            func quoted(_ whistle: Whistle) -> String { whistle.detailTexts[key].map { "'\($0)'" } ?? "empty" }
             let before: String = ancestor.map { "was \(quoted($0)), " } ?? ""
             return "       \(name, .bold) \(before)is now \(quoted(current)), and yours is \(quoted(attempted))"
         }

@@ -56,6 +56,11 @@ extension Command {
         }
         let vault: Vault? = try await session.vault(
             for: library, asking: request.sealed == true ? "Passphrase (or Enter to leave them sealed):" : nil)
+        guard vault != nil || request.sealed != true || !request.hasWords else {
+            throw Problem(
+                .sealed, "Searching sealed whistles needs their passphrase.",
+                hint: "Type it when asked, or set WHISTLE_PASSPHRASE. Nothing was sent.")
+        }
         var failure: Problem?
         let isFiltered: Bool = list.options.contains(where: session.input.has)
         try await session.list(

@@ -26,7 +26,8 @@ extension Whistle {
             ("Added", createdAt.localText + (revision > 1 ? " (now at revision \(revision))" : "")),
             ("Audio", audio?.summary), ("Link", link),
         ]
-        entries += entry("Fields", listing: fields)
+        entries += entry("Fields", listing: fields.filter { privateFields?.contains($0.key) != true })
+        entries += entry("Only yours", listing: fields.filter { privateFields?.contains($0.key) == true })
         if let origin {
             entries.append(
                 (

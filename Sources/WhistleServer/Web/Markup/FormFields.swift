@@ -42,7 +42,7 @@ extension PageContext {
         field(
             "Recorded <small data-zone>in UTC</small>", name: "recorded",
             value: date.map { String($0.isoText.prefix(19)) },
-            "type=\"datetime-local\" step=\"1\"\(if: date != nil, " required")")
+            "type=\"datetime-local\" step=\"1\"")
     }
 
     func typedDate() throws -> Date? {

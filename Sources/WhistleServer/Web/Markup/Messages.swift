@@ -15,7 +15,7 @@ extension PageContext {
                 \(with: message.clip, { "<div class=\"row\">\(Fragment.listen(to: $0.whistle, label: "the reply clip"))<span class=\"meta\">A clip of \(TimeSpan.clock($0.seconds))</span></div>" })
                 """
             return try """
-            <li id="message-\(message.id)"><div class="meta byline"><strong>\(Fragment.person(message.author))</strong>\(Fragment.time(message.createdAt))\
+            <li id="message-\(message.id)"><div class="meta byline"><strong>\(Fragment.person(message.author))</strong>\(Fragment.time(message.createdAt))\(if: message.withheld == true, Fragment.withheld)\
             \(if: !message.yours, Fragment.report(message.id.rawValue, about: about, next: path))\(if: message.yours || mayDeleteAny, delete)</div>
             \(with: message.text, { "<p class=\"said\" dir=\"auto\">\($0)</p>" })\(clip)\(if: message.posted != nil, cards([message.posted].compactMap { $0 }))</li>
             """
@@ -25,6 +25,9 @@ extension PageContext {
 }
 
 extension Fragment {
+    /// For words that were written before their whistle had its present audience.
+    static let withheld: HTML = "<span class=\"label\">Private</span>"
+
     static func report(_ id: String, about: HTML = "", next: String, style: String = "plain") -> HTML {
         "<a class=\"\(style)\" href=\"/report/\(id)?next=\(next.percentEncoded)\" rel=\"nofollow\">Report\(about)</a>"
     }

@@ -7,7 +7,7 @@ enum AccountPage {
     static let endpoints: [Endpoint] = [
         .page("/account") { try render($0) },
         .action("/account/password", cost: .login, retry: { try render($0) }) { context in
-            try context.ask(SetPassword(context.typed["password"] ?? ""))
+            try context.ask(SetPassword(context.typed["password"] ?? "", replacing: context.typed["current"]))
             return "/account?saved=password"
         },
         .action("/account/name", cost: .login, retry: { try render($0) }) { context in
@@ -65,6 +65,10 @@ enum AccountPage {
                 """)
     }
 
+    private static let currentPassword: HTML = """
+        <label class="field"><span>Current password</span><input type="password" name="current" required autocomplete="current-password"></label>
+        """
+
     static func render(_ context: PageContext, link: String? = nil, feed: String? = nil) throws -> WebPage {
         guard context.isSignedIn else { return LoginPages.invitation(to: "see your account", tab: .you, context) }
         let account: Account = try context.ask(WhoAmI())
@@ -85,10 +89,10 @@ enum AccountPage {
             title: "Account", tab: .you,
             body: """
                 <h1>Account</h1>\(tabs(context, current: "/account"))
-                \(if: account.isBanned, "<p class=\"note\">A moderator has banned this account. You can still listen, and delete what is yours.</p>")
+                \(if: account.isBanned, "<p class=\"note\">A moderator has banned this account. You can still download or delete what is yours.</p>")
                 \(try recoveries(context))\(with: saved, { "<p class=\"note\" role=\"status\">\($0)</p>" })\(context.alert)
                 <form class="panel" method="post" action="/account/password"><h2>Password</h2><p class="hint">\(purpose)</p>
-                <input hidden autocomplete="username" value="\(account.name)">
+                <input hidden autocomplete="username" value="\(account.name)">\(if: account.hasPassword, currentPassword)
                 <label class="field"><span>New password <small>8 characters or more</small></span>\
                 <input type="password" name="password" required minlength="8" autocomplete="new-password"></label>
                 <button\(if: !account.hasPassword, " class=\"primary\"")>Set password</button></form>

@@ -24,9 +24,10 @@ enum ArchivePage {
             title: "My whistles", tab: .you, script: "archive.js", head: StaticFiles.archiveStyle, isWide: true,
             body: try """
             <h1>My whistles</h1>\(AccountPage.tabs(context, current: "/mine"))\(AccountPage.recoveries(context, withinDays: 30))
+                \(UndoPages.offer(for: nil, context))
             <div class="aids"><details class="panel js-only find" data-find><summary>Find one by whistling it</summary>
             \(AskPage.recorder(label: "Whistle"))\(context.candidatesPanel())</details>
-            \(FolderImport.panel(context))<p class="panel"><a href="/takes">See the takes of each idea</a></p></div>
+            \(FolderImport.panel(context))<p class="panel"><a href="/takes">See the takes of each idea</a> · <a href="/mine/edits">Undo an edit</a></p></div>
             \(filterForm(context, fieldNames: summary.fieldNames))
             <div id="archive">\(folders(summary, context))
             \(page.items.isEmpty ? none : table(page.items, summary, context))

@@ -23,6 +23,8 @@ enum AskPage {
         }
         try context.signUpIfNew()
         var submission = Submission(context.typedDetails)
+        // The form starts at public, so that is no choice to publish a private memo's twin.
+        if submission.details.visibility == .public { submission.details.visibility = nil }
         // A plain form has no key, and going back and posting again must not make a twin.
         submission.fileName = recording.fileName
         submission.skipDuplicate = context.requestContext.idempotencyKey == nil
@@ -35,7 +37,8 @@ enum AskPage {
             try GuessActions.save(on: result.whistle, context)
         }
         if let channel: String = result.whistle.channel, !result.isDuplicate { return "/c/" + channel.percentEncoded }
-        return result.whistle.path + (result.isDuplicate ? "?posted=before" : "?posted=now")
+        let isTwin: Bool = submission.details.visibility == nil && result.whistle.visibility == .private
+        return result.whistle.path + "?posted=" + (result.isDuplicate ? "before" : isTwin ? "twin" : "now")
     }
 
     @Sendable private static func render(_ context: PageContext) throws -> WebPage {

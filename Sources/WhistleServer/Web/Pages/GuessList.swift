@@ -134,14 +134,16 @@ enum GuessList {
 
     /// As many notes and links as fit in a page, the earliest first.
     private static func remarks(on guess: Suggestion) -> HTML {
-        typealias Remark = (name: String?, note: String?, link: String?)
-        let all: [Remark] = ([(nil, guess.note, guess.link)] + guess.backers.map { ($0.name, $0.note, $0.link) })
+        typealias Remark = (name: String?, note: String?, link: String?, isWithheld: Bool?)
+        let all: [Remark] =
+            ([(nil, guess.note, guess.link, guess.withheld)]
+            + guess.backers.map { ($0.name, $0.note, $0.link, $0.withheld) })
             .filter { $0.1 != nil || $0.2 != nil }
         let shown: [Remark] =
             all.split(intoRunsOf: 50, weighing: 50_000) { ($0.note?.utf8.count ?? 0) + ($0.link?.utf8.count ?? 0) }
             .first ?? []
-        let lines: [HTML] = shown.map { name, note, link in
-            "<p class=\"remark\">\(with: name, { "\(Fragment.person($0)): " })\(with: note, { "\(words: $0) " })\(with: link, Fragment.outsideLink)</p>"
+        let lines: [HTML] = shown.map { name, note, link, isWithheld in
+            "<p class=\"remark\">\(with: name, { "\(Fragment.person($0)): " })\(with: note, { "\(words: $0) " })\(with: link, Fragment.outsideLink)\(if: isWithheld == true, " \(Fragment.withheld)")</p>"
         }
         return
             "\(lines)\(if: all.count > shown.count, "<p class=\"hint\">And \(counted(all.count - shown.count, "more note")).</p>")"

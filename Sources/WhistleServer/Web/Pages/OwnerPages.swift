@@ -12,10 +12,12 @@ enum OwnerPages {
             changes.recordedAt = try context.typedDate().flatMap {
                 $0.isoText.prefix(19) == whistle.recordedAt?.isoText.prefix(19) ? nil : $0
             }
+            if context.typed["recorded"] == "" { changes.clear = [.recordedAt] }
             if context.typed["fieldName"] != nil {
-                let typed: [String: String] = Dictionary(typedFields(context).filter { !$0.0.isEmpty && !$0.1.isEmpty })
-                { "\($0), \($1)" }
-                changes.fields = whistle.fields.mapValues { _ in "" }.merging(typed) { $1 }
+                let filled: [FieldRow] = typedFields(context).filter { !$0.name.isEmpty && !$0.text.isEmpty }
+                changes.clear = (changes.clear ?? []) + [.fields]
+                changes.fields = Dictionary(filled.map { ($0.name, $0.text) }) { "\($0), \($1)" }
+                changes.shownFields = Dictionary(filled.map { ($0.name, !$0.isPrivate) }) { $0 && $1 }
             }
             return try context.ask(EditWhistle(whistle.id, changes: changes, ifRevision: revision)).path
         },
@@ -50,16 +52,13 @@ enum OwnerPages {
                 "It was changed elsewhere while you were editing. It is now \(whistle.visibility), and called “\(whistle.displayName)”.",
                 hint: "What you typed is still here. Save again to replace that version.")
         }
-        let filled: [(String, String)] =
-            context.typed["fieldName"] == nil
-            ? whistle.fields.sorted { $0.key < $1.key }.map { ($0, $1) } : typedFields(context)
-        let fields: [HTML] = (filled.filter { $0 != ("", "") } + [("", ""), ("", "")]).enumerated().map {
-            index, field in
-            """
-            <div class="pair"><input name="fieldName" value="\(field.0)" dir="auto" aria-label="Name of field \(index + 1)" placeholder="Name">
-            <textarea name="fieldValue" rows="1" dir="auto" aria-label="Value of field \(index + 1)" placeholder="Value">\(field.1)</textarea></div>
-            """
+        let stored: [FieldRow] = whistle.fields.sorted { $0.key < $1.key }.map {
+            FieldRow(name: $0, text: $1, isPrivate: whistle.privateFields?.contains($0) == true)
         }
+        let filled: [FieldRow] = (context.typed["fieldName"] == nil ? stored : typedFields(context)).filter {
+            $0.name + $0.text != ""
+        }
+        let fields: [HTML] = (filled + [FieldRow(), FieldRow()]).enumerated().map { $1.html(number: $0 + 1) }
         // With autocomplete on, Back would put old choices beside the new revision, and could publish it again unasked.
         return WebPage(
             title: "Edit", isSecret: true, script: "dates.js",
@@ -69,15 +68,35 @@ enum OwnerPages {
             <input type="hidden" name="revision" value="\(whistle.revision)">
             \(context.field("Title <small>optional</small>", name: "title", value: whistle.title, "maxlength=\"\(context.limits.titleLength)\""))
             \(context.detailFields(of: whistle))\(context.dateField(whistle.recordedAt))
-            <fieldset class="fields"><legend>Fields <small>such as mood, key or decade. Clear one to remove it</small></legend>\(fields)</fieldset>\(context.alert)
+            \(if: whistle.visibility == .public, "<p class=\"hint\">If you keep it to people with the link, it gets a new link.</p>")
+                <fieldset class="fields"><legend>Fields <small>such as mood, key or decade. Clear one to remove it</small></legend>\(fields)</fieldset>\(context.alert)
             <div class="row"><button class="primary">Save</button><a class="button" href="\(whistle.path)">Cancel</a></div>
             </form>
             """)
     }
 
-    private static func typedFields(_ context: PageContext) -> [(String, String)] {
+    /// One field in the form.
+    private struct FieldRow {
+        var name: String = ""
+        var text: String = ""
+        var isPrivate: Bool = false
+
+        func html(number: Int) -> HTML {
+            """
+            <div class="pair"><input name="fieldName" value="\(name)" dir="auto" aria-label="Name of field \(number)" placeholder="Name">
+            <textarea name="fieldValue" rows="1" dir="auto" aria-label="Value of field \(number)" placeholder="Value">\(text)</textarea></div>
+            <label class="hint check"><input type="checkbox" name="privateField" value="\(number)"\(if: isPrivate, " checked")>
+            Only I see field \(number)</label>
+            """
+        }
+    }
+
+    private static func typedFields(_ context: PageContext) -> [FieldRow] {
         func values(_ name: String) -> [String] { context.typed.pairs.filter { $0.name == name }.map(\.value.trimmed) }
-        return Array(zip(values("fieldName"), values("fieldValue")))
+        let privateNumbers: Set<String> = Set(values("privateField"))
+        return zip(values("fieldName"), values("fieldValue")).enumerated().map { index, typed in
+            FieldRow(name: typed.0, text: typed.1, isPrivate: privateNumbers.contains(String(index + 1)))
+        }
     }
 
     @Sendable private static func trim(_ context: PageContext) throws -> WebPage {
@@ -105,10 +124,22 @@ enum OwnerPages {
             body: """
                 <h1>Delete this whistle?</h1>
                 <form class="panel" method="post" action="\(doomed.whistle.path)/delete">
-                <p><strong>\(words: doomed.whistle.displayName)</strong> will be gone for good, with its recording\
-                \(if: doomed.suggestions > 0, " and \(counted(doomed.suggestions, "guess", "guesses"))").</p>
+                <p><strong>\(words: doomed.whistle.displayName)</strong> will be gone for good, with \([doomed].losses(besides: "its recording")).</p>
                 <div class="row"><button class="danger">Delete it</button><a class="button" href="\(doomed.whistle.path)">Keep it</a></div>
                 </form>
                 """)
+    }
+}
+
+extension [Deletion] {
+    /// As in "its recording, 2 guesses and 1 comment".
+    func losses(besides recordings: String) -> String {
+        let guesses: Int = reduce(0) { $0 + $1.suggestions }
+        let comments: Int = reduce(0) { $0 + ($1.comments ?? 0) }
+        let parts: [String?] = [
+            recordings, guesses > 0 ? counted(guesses, "guess", "guesses") : nil,
+            comments > 0 ? counted(comments, "comment") : nil,
+        ]
+        return Spelling.list(parts.compactMap { $0 }, joinedBy: "and")
     }
 }

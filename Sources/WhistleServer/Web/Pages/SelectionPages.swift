@@ -13,19 +13,22 @@ enum SelectionPages {
             changes.fields = context.typed["fieldName"]?.trimmed.nonEmpty.map {
                 [$0: context.typed["fieldValue"] ?? ""]
             }
+            if let name: String = changes.fields?.keys.first, let choice: String = context.typed["fieldShown"]?.nonEmpty
+            {
+                changes.shownFields = [name: choice == "shown"]
+                if changes.fields?[name]?.trimmed == "" { changes.fields = nil }
+            }
             try context.ask(EditWhistles(selected(context), changes: changes))
             return context.next ?? "/mine"
         },
         .page("/mine/publish") { context in
             try form("Publish", to: "/mine/edit", context) { _ in
-                "<p>Anyone will be able to hear them, and read their titles, comments and fields. File names and folders stay yours.</p>\(Fragment.hidden("visibility", "public"))"
+                "<p>Anyone will be able to hear them, and read their titles, their notes and the fields that you have shown. Imported fields, comments, file names and folders stay yours.</p>\(Fragment.hidden("visibility", "public"))"
             }
         },
         .page("/mine/delete") { context in
             try form("Delete", to: "/mine/delete", style: "danger", context) { doomed in
-                let guesses: Int = doomed.reduce(0) { $0 + $1.suggestions }
-                return
-                    "<p>They will be gone for good, with their recordings\(if: guesses > 0, " and \(counted(guesses, "guess", "guesses"))").</p>"
+                "<p>They will be gone for good, with \(doomed.losses(besides: "their recordings")).</p>"
             }
         },
         .action("/mine/delete") { context in
@@ -36,7 +39,10 @@ enum SelectionPages {
             let ids: [Whistle.ID] = try selected(PageContext(requestContext))
             try requestContext.spendWrites()
             return requestContext.answer(on: requestContext.server.workers.downloading) {
+                let share: ZipBudget.Share = try requestContext.server.zips.share(for: requestContext.sender)
                 let zip: File = try requestContext.library.zipFile(of: ids, requestContext.request.cancellation)
+                try share.take(zip.status().size)
+                requestContext.zipShare = share
                 let headers: HTTPResponse.Headers = [
                     ("Content-Type", "application/zip"), ("Cache-Control", "no-store"),
                     ("Content-Disposition", "attachment; filename=whistles.zip"),
@@ -75,9 +81,11 @@ enum SelectionPages {
     @Sendable private static func edit(_ context: PageContext) throws -> WebPage {
         try form("Edit", to: "/mine/edit", context) { _ in
             let same: [(String, String)] = [("", "Leave as it is")]
+            let readers: [(String, String)] = [("shown", "Whoever can hear the whistle"), ("private", "Only me")]
             return """
-                <p class="hint">Only what you fill in changes. A field with no value is removed.</p>
+                <p class="hint">Only what you fill in changes. A field with no value is removed, unless you choose who sees it.</p>
                 <div class="pair">\(context.field("Field", name: "fieldName", "placeholder=\"mood\""))\(context.field("Value", name: "fieldValue", "placeholder=\"calm, slow\""))</div>
+                <label class="field"><span>Who sees that field?</span><select name="fieldShown">\(Fragment.options(same + readers, selected: context.typed["fieldShown"]))</select></label>
                 \(context.dateField(nil))
                 <label class="field"><span>Genre</span><select name="genre">\(Fragment.options(same + (try context.ask(ListGenres())).map { ($0, $0) }, selected: context.typed["genre"]))</select></label>
                 <label class="field"><span>Who can hear them?</span><select name="visibility">\(Fragment.options(same + PageContext.audiences, selected: context.typed["visibility"]))</select></label>

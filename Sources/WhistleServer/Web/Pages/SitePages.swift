@@ -106,9 +106,8 @@ enum SitePages {
     @Sendable private static func form(_ context: PageContext) throws -> WebPage {
         try context.requestContext.library.requireAdministrator(to: "change the site")
         let policy: SitePolicy = context.policy
-        func lock(_ name: String) -> HTML { policy.overridden.contains(name) ? "disabled" : "" }
         func menu(_ label: String, _ name: String, _ choices: [(String, String)], _ current: String) -> HTML {
-            "<label class=\"field\"><span>\(label)</span><select name=\"\(name)\" \(lock(name))>\(Fragment.options(choices, selected: context.typed[name] ?? current))</select></label>"
+            "<label class=\"field\"><span>\(label)</span><select name=\"\(name)\">\(Fragment.options(choices, selected: context.typed[name] ?? current))</select></label>"
         }
         return WebPage(
             title: "Site", tab: .you, isSecret: true,
@@ -116,12 +115,11 @@ enum SitePages {
                 <h1>Site</h1>\(AdminPages.tabs(context))\(if: context.query("saved") != nil, "<p class=\"note\" role=\"status\">Saved.</p>")
                 \(if: policy.access != .everyone && policy.signUp == .open, "<p class=\"alert\">Anyone can join, and so anyone can listen.</p>")
                 <form class="panel" method="post" action="/admin/site" autocomplete="off">
-                \(context.field("Name", name: "name", value: policy.name, lock("name")))
-                <label class="field"><span>Description</span><textarea name="description" rows="3" dir="auto" \(lock("description"))>\(context.typed["description"] ?? policy.description ?? "")</textarea></label>
-                \(context.field("Contact <small>such as an e-mail address</small>", name: "contact", value: policy.contact, lock("contact")))
+                \(context.field("Name", name: "name", value: policy.name))
+                <label class="field"><span>Description</span><textarea name="description" rows="3" dir="auto">\(context.typed["description"] ?? policy.description ?? "")</textarea></label>
+                \(context.field("Contact <small>such as an e-mail address</small>", name: "contact", value: policy.contact))
                 \(menu("Who can listen?", "access", accesses, policy.access.rawValue))\(menu("Who can join?", "signUp", signUps, policy.signUp.rawValue))
-                \(context.field("Room for each member <small>0 for no limit</small>", name: "quota", value: ByteCount.text(policy.quota), lock("quota")))
-                \(if: !policy.overridden.isEmpty, "<p class=\"hint\">What is greyed out is set in the server’s settings file, which wins.</p>")
+                \(context.field("Room for each member <small>0 for no limit</small>", name: "quota", value: ByteCount.text(policy.quota)))
                 \(context.alert)<button class="primary">Save</button></form>
                 """)
     }

@@ -25,7 +25,7 @@ enum WhistlePage {
         let form: HTML = GuessList.form(on: whistle, context)
         let body: HTML = try """
         <article data-whistle="\(whistle.id)" data-after="\(token)">
-        \(if: isJustPosted, posted(whistle, link: link, context))
+        \(if: isJustPosted, posted(whistle, link: link, context))\(isOwn ? UndoPages.offer(for: whistle.id, context) : "")
         \(introduction(whistle, heading: "h1"))
         \(GuessList.answer(of: whistle, context))
         \(context.player(whistle))
@@ -62,7 +62,7 @@ enum WhistlePage {
         let allFields: HTML =
             "<p class=\"hint\"><a href=\"\(Route.prefix)/whistles/\(whistle.id)\">All \(whistle.fields.count) fields</a></p>"
         let fields: [HTML] = fitting.map {
-            "<div><dt>\(words: $0)</dt><dd>\(words: $1)</dd></div>"
+            "<div><dt>\(words: $0)\(if: !whistle.isMemo && whistle.privateFields?.contains($0) == true, " <small>only you</small>")</dt><dd>\(words: $1)</dd></div>"
         }
         return """
             <header id="introduction"><\(heading) dir="auto">\(whistle.answer.map { Fragment.song($0.title, $0.artist) } ?? "\(whistle.displayName)")</\(heading)>
@@ -77,6 +77,8 @@ enum WhistlePage {
         let verdict: String =
             if context.query("posted") == "before" {
                 "You already had this recording, so it is as it was."
+            } else if context.query("posted") == "twin" {
+                "It is the same recording as a private whistle of yours, so it is private too. Edit it to ask people."
             } else if whistle.visibility == .private {
                 "Saved."
             } else {
