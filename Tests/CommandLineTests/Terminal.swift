@@ -9,7 +9,11 @@ final class Terminal: @unchecked Sendable {
     private var shown: [UInt8] = []
     private var seen = 0
 
-    init(_ sandbox: Sandbox, columns: UInt16 = 80, _ arguments: String...) throws {
+    convenience init(_ sandbox: Sandbox, columns: UInt16 = 80, _ arguments: String...) throws {
+        try self.init(sandbox, columns: columns, arguments)
+    }
+
+    init(_ sandbox: Sandbox, columns: UInt16 = 80, _ arguments: [String]) throws {
         let screen = try File("/dev/ptmx", flags: O_RDWR | O_NOCTTY)
         var locked: Int32 = 0
         var size: winsize = winsize(ws_row: 24, ws_col: columns, ws_xpixel: 0, ws_ypixel: 0)

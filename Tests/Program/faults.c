@@ -4,7 +4,9 @@
 // FAULT_TRACE  A file that gets a line for each: "CALL PATH [TARGET]". Output is noted as "report", and not counted.
 // FAULT_AT     The number of the call that goes wrong, from 1.
 // FAULT_MODE   "once": it fails with EIO. "stays": so does every later one, with ENOSPC. "kill": the process dies.
+// FAULT_DISK   If set, a folder that gets what each sync makes durable: a file's bytes or a folder's entries, by inode.
 #define _GNU_SOURCE
+#include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -22,7 +24,7 @@
 
 #define REAL(name) ((__typeof__(&name))dlsym(RTLD_NEXT, #name))
 
-static const char *root, *mode;
+static const char *root, *mode, *disk;
 static long chosen;
 static int trace = -1;
 static atomic_long calls;
@@ -32,6 +34,7 @@ __attribute__((constructor)) static void start(void) {
     mode = getenv("FAULT_MODE");
     chosen = atol(getenv("FAULT_AT"));
     trace = open(getenv("FAULT_TRACE"), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
+    disk = getenv("FAULT_DISK");
     root = getenv("FAULT_ROOT");
 }
 
@@ -102,11 +105,32 @@ ssize_t send(int socket, const void *bytes, size_t count, int flags) {
     return -1;
 }
 
+// What it opens stays open. That keeps an inode's number from being used again, and closing would drop SQLite's locks.
+static int make_durable(int file) {
+    char link[40], draft[PATH_MAX], name[PATH_MAX], block[65536];
+    struct stat status;
+    fstat(file, &status);
+    snprintf(link, sizeof link, "/proc/self/fd/%d", file);
+    snprintf(draft, sizeof draft, "%s/draft%ld", disk, syscall(SYS_gettid));
+    snprintf(name, sizeof name, "%s/%lu", disk, status.st_ino);
+    int source = open(link, O_RDONLY | O_CLOEXEC), copy = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    DIR *folder = S_ISDIR(status.st_mode) ? fdopendir(source) : NULL;
+    for (struct dirent *entry; folder && (entry = readdir(folder));) {
+        if (fstat(openat(source, entry->d_name, O_PATH | O_NOFOLLOW | O_CLOEXEC), &status) != 0) continue;
+        dprintf(copy, "%lu %d %s\n", status.st_ino, S_ISDIR(status.st_mode), entry->d_name);
+    }
+    for (ssize_t count; !folder && (count = read(source, block, sizeof block)) > 0;) REAL(write)(copy, block, count);
+    close(copy);
+    return REAL(rename)(draft, name);
+}
+
+int fsync(int file) { return hits_file("sync", file) ? go_wrong() : disk ? make_durable(file) : REAL(fsync)(file); }
+
+int fdatasync(int file) { return fsync(file); }
+
 #define WRAP(name, parameters, arguments, hit) \
     int name parameters { return hit ? go_wrong() : REAL(name) arguments; }
 
-WRAP(fsync, (int file), (file), hits_file("sync", file))
-WRAP(fdatasync, (int file), (file), hits_file("sync", file))
 WRAP(ftruncate, (int file, off_t size), (file, size), hits_file("truncate", file))
 WRAP(ftruncate64, (int file, off64_t size), (file, size), hits_file("truncate", file))
 WRAP(mkdir, (const char *path, mode_t access), (path, access), hits_path("mkdir", path, ""))

@@ -135,6 +135,7 @@ MISMATCHES = {
     "words of guesses that are gone": "SELECT rowid FROM suggestion_words EXCEPT SELECT seq FROM suggestion",
     "sizes of history": """SELECT person FROM text_usage u WHERE history_bytes <>
         (SELECT coalesce(sum(length(CAST(details AS BLOB)) + 200), 0) FROM revision WHERE owner = u.person) +
+        (SELECT coalesce(sum(length(CAST(effects AS BLOB)) + 200), 0) FROM edit_step WHERE owner = u.person) +
         (SELECT coalesce(sum(length(CAST(response AS BLOB))), 0) FROM receipt WHERE person = u.person)""",
     "guesses missing from the words": """SELECT s.id FROM suggestion s LEFT JOIN suggestion_words x ON x.rowid = s.seq
         WHERE s.title = 'Air' AND ' ' || coalesce(x.words, '') || ' ' NOT LIKE '% air %'""",

@@ -8,17 +8,18 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import scenarios
+from disk import Disk
 from home import THOROUGH, records, refusal
 
 MODES = ["once", "stays", "kill"]
 
 
-def with_fault(home, scenario, shim, number, mode):
+def with_fault(home, scenario, shim, number, mode, **more):
     """The command's outcome, and the calls that it made."""
     trace = home.path.with_suffix(".trace")
     fault = {"FAULT_ROOT": home.path, "FAULT_TRACE": trace, "FAULT_AT": number, "FAULT_MODE": mode, "LD_PRELOAD": shim}
     scenario.begin(home)
-    done = home.attempt(*scenario.command, variables={name: str(value) for name, value in fault.items()})
+    done = home.attempt(*scenario.command, variables={name: str(value) for name, value in (fault | more).items()})
     return done, [tuple(line.split(" ", 2)) for line in trace.read_text().splitlines()]
 
 
@@ -94,3 +95,30 @@ def test_a_power_cut_at_any_moment_would_lose_nothing_that_was_reported(home, sh
         elif call == "report":
             assert not any(name == log or "/assets" in name or "/snapshots" in name for name in unsynced), unsynced
     assert done.returncode == 0 and checked and ("report", "", "") in trace
+
+
+@pytest.mark.parametrize("kind", [scenarios.Upload, scenarios.Import, scenarios.Delete, scenarios.LaterBackup])
+def test_a_power_cut_that_drops_every_unsynced_write_loses_nothing_that_was_reported(home, shim, kind):
+    scenario = kind()
+    scenario.prepare(home)
+    _, trace = with_fault(home.copy(home.path.with_name("clean")), scenario, shim, 10**9, "once")
+    calls = [call for call in trace if call[0] != "report"]
+    # What a disk holds changes only at a sync, so a cut just before each, and one at the end, are all that there are.
+    moments = [number for number, call in enumerate(calls, 1) if call[0] == "sync"]
+    if not THOROUGH:
+        moments = random.Random(1).sample(moments, min(5, len(moments)))
+
+    def cut(number):
+        copy = home.copy(home.path.with_name(f"cut{number}"))
+        with Disk(copy.path) as disk:
+            done, _ = with_fault(copy, scenario, shim, number, "kill", FAULT_DISK=disk.synced)
+            lost = disk.cut_power()
+        try:
+            scenario.check(copy, done)
+            scenario.finish(copy)
+        except AssertionError as error:
+            raise AssertionError(f"with a cut at call {number}, {calls[number - 1 : number]}") from error
+        return lost
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        assert sum(pool.map(cut, [*moments, 10**9])) > 0, "no cut dropped anything"

@@ -17,6 +17,21 @@ struct MovingTests {
     func clip(_ number: Int) throws -> Upload { Upload(try scratch.write("\(number).wav", Clip.numbered(number).wav)) }
 
     @Test(arguments: ["", "WHISTLE_DATABASE", "WHISTLE_ASSETS"])
+    func everyWriteThatIsAcknowledgedDuringAMigrationArrives(without: String) async throws {
+        let variables = variables.filter { $0.key != without }
+        let folder = try await machine([:], in: scratch)
+        let id = try await folder.upload(clip(0)).whistle.id
+        async let written: Int = {
+            var count = 0
+            while await problem({ try await folder.perform(AddComment(on: id, text: "Hi")) }) == nil { count += 1 }
+            return count
+        }()
+        _ = try await Library.migrate(folder.folder, stores: Stores(variables: variables), back: false)
+        let count = await written
+        #expect(try await machine(variables, in: scratch).all(ListComments(on: id)).count == count && count > 0)
+    }
+
+    @Test(arguments: ["", "WHISTLE_DATABASE", "WHISTLE_ASSETS"])
     func aLibraryMigratesThereAndBackAndIsBackedUpAndRestoredWhole(without: String) async throws {
         let variables = variables.filter { $0.key != without }
         let folder = try await machine([:], in: scratch)

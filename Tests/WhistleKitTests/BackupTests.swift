@@ -30,6 +30,41 @@ struct BackupTests {
         #expect(try !world.scratch["unplugged"].exists())
     }
 
+    @Test func aBackupThatHasVanishedIsNotQuietlyBegunAgain() async throws {
+        let world = try await World()
+        var request = Backup(to: world.scratch["mount"])
+        try await world.library.backUp(request)
+        try world.scratch["mount"].removeTree()
+        try world.scratch["mount"].createFolder()
+        #expect(await problem { try await world.library.backUp(request) }?.hint.includes("mounted") == true)
+        #expect(try world.scratch["mount"].entries() == [])
+        request.startsAnew = true
+        #expect(try await world.library.backUp(request).snapshot.whistles == 0)
+    }
+
+    @Test func chosenWhistlesComeBackFromTheNewestSnapshotThatHasThem() async throws {
+        let world = try await World()
+        let request = Backup(to: world.scratch["backup"])
+        let lost = try await world.post(.init(title: "Wren", fields: ["mood": "calm"]), by: world.bo)
+        try await world.bo.perform(AcceptSuggestion(world.cy.suggest("Air", on: lost, note: "Surely").id))
+        try await world.cy.perform(AddComment(on: lost.id, text: "Lovely"))
+        let kept = try await world.post()
+        let before = try await world.bo.all(ListOwnRecords())
+        try await world.library.backUp(request)
+        try await world.bo.perform(DeleteWhistle(lost.id))
+        try await world.library.backUp(request)
+
+        #expect(try await world.library.whistlesOnlyIn(request.folder, snapshot: nil).map(\.whistle.id) == [lost.id])
+        var outcomes: [String] = []
+        try await world.library.restore(
+            [String(lost.id.rawValue.prefix(6)), kept.id.rawValue, "zzzzzz"], from: request.folder, snapshot: nil,
+            isDryRun: false
+        ) { outcomes.append((try? $0.get()).map { $0.isDuplicate ? "there" : "back" } ?? "missing") }
+        #expect(outcomes == ["there", "back", "missing"])
+        #expect(try await world.bo.all(ListOwnRecords()) == before)
+        #expect(try await world.library.check().spare.files == 0)
+    }
+
     @Test func aRestoredLibraryIsTheSameAndTheNextBackupCopiesOnlyWhatIsNew() async throws {
         let world = try await World()
         let request = Backup(to: world.scratch["backup"])

@@ -17,12 +17,11 @@ struct ChangeTests {
         let whistle = try await world.post(.init(visibility: .private))
         try await world.ada.suggest("Song", on: whistle)
         #expect(try await story(world.bo).isEmpty)
-        for visibility in [Visibility.public, .unlisted] {
-            try await world.ada.edit(whistle, .init(visibility: visibility))
-        }
+        try await world.ada.edit(whistle, .init(visibility: .public))
+        let unlisted = try await world.ada.edit(whistle, .init(visibility: .unlisted))
         #expect(
             try await story(world.bo) == [
-                "created whistle", "created suggestion", "deleted whistle", "deleted suggestion",
+                "created whistle", "created suggestion", "deleted suggestion", "deleted whistle",
             ])
         #expect(
             try await world.bo.perform(ListChanges()).items.allSatisfy { $0.whistle == nil && $0.suggestion == nil })
@@ -31,7 +30,7 @@ struct ChangeTests {
         try await world.ada.perform(DeleteWhistle(whistle.id))
         #expect(try await story(world.bo, ListChanges(after: token)).isEmpty)
         #expect(
-            try await story(world.bo, ListChanges(after: token, whistle: whistle.id)) == [
+            try await story(world.bo, ListChanges(after: token, whistle: unlisted.id)) == [
                 "deleted suggestion", "deleted whistle",
             ])
     }

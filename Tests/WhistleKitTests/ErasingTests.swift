@@ -1,12 +1,13 @@
 import TestSupport
 import Testing
+import WhistleHTTP
 
 @testable import WhistleKit
 
 /// Deleted means gone, and saved means saved.
 @Suite(.bounded)
 struct ErasingTests {
-    @Test func afterADeleteAndGCItsWordsAreInNoFile() async throws {
+    @Test func afterADeleteItsWordsLeaveEveryFileByThemselves() async throws {
         let hosted = try await Hosted()
         let bo = try hosted.client("bo")
         try await hosted.post(1, .init(title: "Stays"))
@@ -26,11 +27,28 @@ struct ErasingTests {
         try hosted.scratch["backup"].createFolder()
         #expect(try traces().count == 7)
 
-        try await bo.perform(DeleteWhistle(whistle.id))
-        _ = try await hosted.library.collectGarbage()
+        func delete() async throws -> HTTPReply {
+            try await hosted.call("DELETE", "whistles/\(whistle.id)", as: "bo", headers: ["Idempotency-Key": "delete"])
+        }
+        let first = try await delete()
+        #expect(try await eventually { try traces() == [] })
+        #expect(try await delete().text == first.text && first.text.includes("Zqnew"))
         _ = try await hosted.library.backUp(Backup(to: hosted.scratch["backup"]))
         #expect(try traces() == [])
         #expect(try await bo.ids(ListWhistles(search: "stays")).count == 1)
+    }
+
+    @Test func aServerWhoseDatabaseIsOverwrittenAcknowledgesNothing() async throws {
+        let hosted = try await Hosted()
+        try await hosted.library.backUp(Backup(to: hosted.scratch["backup"]))
+        try await hosted.post()
+        hosted.library.settle()
+        try runTool(
+            "sh",
+            ["-c", "cd \"$0\" && cp backup/snapshots/*.sqlite library/whistle.sqlite", hosted.scratch.root.description])
+        let reply = try await hosted.call("POST", "whistles", as: "bo", body: Clip.tone().wav)
+        #expect(try await eventually { hosted.log.includes("overwritten") } && reply.status == 503)
+        #expect(try await hosted.call("GET", "/healthz").status == 503)
     }
 
     @Test(arguments: ["mv library old", "rm -r library", "mv library old && cp -r old library"])

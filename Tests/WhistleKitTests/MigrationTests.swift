@@ -31,6 +31,19 @@ struct MigrationTests {
         #expect(try await migrated.acting(as: "bo").all(ListMessages(in: "choir")).map(\.posted?.title) == ["Air"])
     }
 
+    @Test func anUpgradeKeepsTheOldDatabaseUntilSomethingInItIsErased() async throws {
+        let world = try await World()
+        let whistle = try await world.post()
+        let migrated = try await world.migrated(fromStep: 12)
+        let copy = migrated.folder / "whistle.sqlite-before-upgrade"
+        let counts = "SELECT (SELECT count(*) FROM migration), (SELECT count(*) FROM whistle)"
+        try await migrated.collectGarbage()
+        #expect(try runTool("sqlite3", [copy.description, counts]) == Array("12|1\n".utf8))
+        try await migrated.perform(DeleteWhistle(whistle.id))
+        try await migrated.collectGarbage()
+        #expect(try !copy.exists())
+    }
+
     @Test func aLibraryFromBeforeTheArchiveKeepsItsVotesAndGainsItsImportsAndFieldFilters() async throws {
         let world = try await World()
         _ = try ["a", "b"].map { try world.clip("memos/\($0).wav") }

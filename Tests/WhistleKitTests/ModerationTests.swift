@@ -92,9 +92,11 @@ struct ModerationTests {
 
         try await world.ada.perform(Ban("bo", hideAll: true))
         try await world.ada.perform(Unban("bo"))
-        #expect(try await (world.bo.ids(), world.cy.ids()) == ([inside.id, asked.id], []))
+        #expect(try await (world.bo.ids(), world.cy.ids()) == ([inside.id, asked.id], [asked.id]))
         #expect(
-            try await world.ada.all(ListModeration()).map(\.action) == [.unbanned, .banned, .hid, .accepted, .banned])
+            try await world.ada.all(ListModeration()).map(\.action) == [
+                .unbanned, .restored, .banned, .hid, .accepted, .banned,
+            ])
     }
 
     @Test func aDeletedAccountFreesItsBytesAndLeavesItsAnswersAndChannels() async throws {

@@ -71,6 +71,40 @@ struct SealingTests {
         #expect(try await world.ada.perform(DeleteWhistle(id)).bytesFreed == file.read().count + 64 + 3 * 17)
     }
 
+    @Test func aSearchSendsNoWordsToAnotherMachine() async throws {
+        /// Stands where the network would.
+        struct Eavesdropper: WhistleService {
+            let service: any WhistleService
+            let heard = Locked("")
+
+            func perform<Asked: Request>(_ request: Asked) async throws -> Asked.Response {
+                try heard.withLock { $0 += try JSON.text(request) }
+                return try await service.perform(request)
+            }
+            func upload(_ upload: Upload) async throws -> UploadResult { try await service.upload(upload) }
+            func download(_ download: Download) async throws -> DownloadedAudio { try await service.download(download) }
+            func importFiles(_ request: Import, progress: @escaping @Sendable (ImportProgress) throws -> Void)
+                async throws -> ImportSummary
+            {
+                try await service.importFiles(request, progress: progress)
+            }
+            func watch(_ request: ListChanges, onChange: @escaping @Sendable (Change) throws -> Void) async throws {
+                try await service.watch(request, onChange: onChange)
+            }
+        }
+        let world = try await World()
+        let line = Eavesdropper(service: world.ada)
+        let vault = Vault(line, passphrase: "correct horse")
+        let details = WhistleChanges(title: "Zqsecret", fields: ["zqfield": "x"])
+        _ = try await vault.upload(Upload(world.clip(), details: details))
+        try await world.post(details, by: world.bo)
+        try await world.post()
+        var request = ListWhistles(search: "zqsecret")
+        request.fields = ["zqfield": ""]
+        #expect(try await vault.list(request).items.map(\.owner) == ["bo", "ada"])
+        #expect(line.heard.withLock { !$0.isEmpty && !$0.includes("zq") })
+    }
+
     @Test func searchingSortingAndPagingGiveWhatTheyWouldUnsealed() async throws {
         let world = try await World()
         let vault = Vault(world.ada, passphrase: Self.passphrase)

@@ -116,7 +116,7 @@ struct IndexTests {
         for key in 520..<560 { songs.rows[key] = nil }
         try scratch.write("index/stray", [1])
         try keeper.audit(against: songs, Cancellation())
-        #expect(try scratch["index"].entries().map(\.name) == ["250"])
+        #expect(try scratch["index"].entries().map(\.name) == ["250", "250.proof"])
         try extend()
         #expect(try best(forSong: 9000) == 10)
     }
@@ -134,6 +134,25 @@ struct IndexTests {
             try keeper.audit(against: songs, Cancellation())
             #expect(try extend() == Array(250..<500) && scratch["index/250"].read() == whole)
         }
+    }
+
+    @Test(arguments: ["late commit", "replaced row", "zeroed file"])
+    func aSegmentThatWouldHideARowIsPassedOverWithNoAudit(cause: String) throws {
+        if cause == "late commit" {
+            songs.rows[300] = nil
+            try scratch["index/250"].remove()
+            try extend()
+        }
+        try #require(index.gaps.count == 1)
+        if cause == "zeroed file" {
+            let whole = try scratch["index/250"].read()
+            try scratch.write("index/250", whole.dropLast(5000) + [UInt8](repeating: 0, count: 5000))
+        } else {
+            songs.set(300, song: 9000)
+        }
+        #expect(try index.gaps.contains { $0.contains(300) })
+        try extend()
+        #expect(try best(forSong: cause == "zeroed file" ? 301 : 9000) == 300)
     }
 
     @Test func aSearchKeepsItsViewWhileTheFolderIsRemoved() throws {

@@ -128,7 +128,7 @@ enum AccessTable {
             Trial(DeleteMessage(stage.said), signedIn(allowing([.owner], among: stage.readers))),
             Trial(InviteToChannel("member", to: "room"), isPublic ? writing(members) : owning),
             Trial(RemoveFromChannel("banned", from: "room"), owning),
-            Trial(JoinChannel("room"), writing(seenBy(sighted))),
+            Trial(JoinChannel("room"), except([.former: isPublic ? 403 : 404], otherwise: writing(seenBy(sighted)))),
             Trial(DeleteChannel("room", dryRun: true), signedIn(allowing(deleters, among: sighted))),
             Trial(LeaveChannel("room"), signedIn(except([.owner: 400], otherwise: seenBy(sighted)))),
             Trial(DeleteChannel("room"), deleting),

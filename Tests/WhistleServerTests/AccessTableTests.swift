@@ -11,7 +11,6 @@ struct AccessTableTests {
     @Test(arguments: Stage.Kind.allCases)
     func everyRouteAnswersEachPersonAsTheTableSays(kind: Stage.Kind) async throws {
         let stage = try await Stage(kind)
-        let host = stage.hosted.library
         let description = try await Description(stage.hosted)
 
         let groups = try await [

@@ -20,7 +20,14 @@ struct AccountTests {
             await problem { try await visitor.perform(LogIn("zoe k", password: "cafe au lait")) }?.code
                 == .unauthenticated)
 
-        try await second.perform(SetPassword("something else"))
+        var reset = IssueLoginLink(for: "zoe k")
+        reset.reset = true
+        for request: any Request in [
+            SetPassword("something else"), SetPassword("something else", replacing: "a guess"), reset,
+        ] {
+            #expect(await problem { _ = try await second.perform(request) }?.code == .forbidden)
+        }
+        try await second.perform(SetPassword("something else", replacing: "caf\u{E9} au lait"))
         #expect(await problem { try await zoe.perform(ListWhistles()) }?.code == .unauthenticated)
         try await second.perform(LogOut())
         #expect(await problem { try await second.perform(WhoAmI()) }?.code == .unauthenticated)

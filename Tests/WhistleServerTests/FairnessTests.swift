@@ -94,7 +94,51 @@ struct FairnessTests {
             await problem { try await bo.perform(Batch(Array(repeating: comment, count: 11))) }?.code == .quotaExceeded)
         try await bo.perform(Batch(Array(repeating: comment, count: 9)))
         try await bo.perform(DeleteWhistle(id))
-        #expect(try await bo.perform(WhoAmI()).usedBytes < 1000)
+        #expect(try await bo.perform(WhoAmI()).textBytes == 0)
+    }
+
+    @Test func theQuotaBoundsWhatAMemberAddsToTheFeed() async throws {
+        let hosted = try await Hosted.withPolicy { $0.quota = 40_000 }
+        let bo = try hosted.client("bo")
+        let id = try await hosted.post(by: "bo").id
+        try await bo.perform(Batch(Array(repeating: AddComment(on: id, text: "Hi"), count: 60)))
+        func show(to visibility: Visibility) async -> Problem.Code? {
+            await problem { try await bo.perform(EditWhistle(id, changes: .init(visibility: visibility))) }?.code
+        }
+        #expect(
+            await [show(to: .private), show(to: .public), show(to: .private), show(to: .public)] == [
+                nil, nil, nil, .quotaExceeded,
+            ])
+        try await bo.perform(DropHistory(of: "bo"))
+        #expect(await show(to: .public) == .quotaExceeded)
+        try await hosted.client("ada").perform(DropHistory(of: "bo"))
+        #expect(await show(to: .public) == nil)
+    }
+
+    @Test func slowReadersHoldTwoZipsAtMost() async throws {
+        let hosted = try await Hosted()
+        try await hosted.post(by: "bo", seconds: 500)
+        let request =
+            "GET /mine/download?all=1 HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer \(hosted.tokens["bo"] ?? "")\r\n\r\n"
+        var readers: [Wire] = []
+        for _ in 0..<2 {
+            readers.append(try Wire(port: hosted.port))
+            readers.last?.send(request.utf8)
+            #expect(try await readers.last?.read(until: "\r\n").hasPrefix("HTTP/1.1 200") == true)
+        }
+        #expect(try await hosted.call("GET", "/mine/download?all=1", as: "bo").text.includes("two zips already"))
+        readers.removeLast()
+        #expect(try await eventually { try await hosted.call("GET", "/mine/download?all=1", as: "bo").status == 200 })
+    }
+
+    @Test func aReplyThatIsTooLongOrTooSlowIsGivenUp() async throws {
+        let hosted = try await Hosted { $0.heartbeatSeconds = 0.05 }
+        var long = HTTPCall("GET", "/api/v1/openapi.json")
+        long.mostReplyBytes = 10_000
+        var endless = HTTPCall("GET", "/api/v1/events")
+        endless.mostSeconds = 0.5
+        #expect(await problem { try HTTPClient(hosted.url).send(long) }?.code == .limitExceeded)
+        #expect(await problem { try HTTPClient(hosted.url).send(endless) }?.code == .unreachable)
     }
 
     @Test func aWhistlesPageIsSmallAndLeadsToEveryComment() async throws {

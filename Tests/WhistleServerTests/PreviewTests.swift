@@ -53,7 +53,7 @@ struct PreviewTests {
         #expect(try await hosted.client("bo").preview(of: tune.id, from: 6).status().size > 10_000)
         #expect(try await hosted.call("GET", target).status == 401)
         try await hosted.library.perform(Ban("bo"))
-        #expect(try await place(of: target, as: "bo") == nil)
+        #expect(try await hosted.call("GET", target, as: "bo").status == 403)
     }
 
     @Test func aPathFromAClientPlaysNothingButTheRecordThatWasLearnt() async throws {

@@ -48,8 +48,11 @@ struct SiteTests {
         let hosted = try await Hosted()
         let path = String(repeating: "b/", count: 2000)
         let clip = Clip.numbered(0).wav
-        try await #require(
-            hosted.call("POST", "whistles?importFolder=/a&importPath=\(path)x.wav", as: "bo", body: clip).status == 201)
+        func upload(under path: Substring) async throws -> HTTPReply {
+            try await hosted.call("POST", "whistles?importFolder=/a&importPath=\(path)x.wav", as: "bo", body: clip)
+        }
+        #expect(try await upload(under: path[...]).text.includes("more than 100 folders deep"))
+        #expect(try await upload(under: path.prefix(200)).status == 201)
         let page = try await hosted.call("GET", "/mine?path=/a/\(path)", as: "bo")
         #expect(page.status == 200 && page.body.count < 500_000)
     }

@@ -95,13 +95,13 @@ extension Library {
         defer { lock.unlock() }
         for name in try backup.newestNames(starting: start) {
             let area = try StagingArea(in: stagingFolder)
-            defer { tidyUp { for entry in try area.folder.entries() { try (area.folder / entry).removeTree() } } }
+            let scratch: LocalPath = area.folder / "snapshot"
+            defer { withExtendedLifetime(area) { tidyUp(scratch.removeTree) } }
             let copy: SQLiteDatabase = try await offload {
-                try backup.database(of: backup.snapshot(name), in: area.folder, $0)
+                try backup.database(of: backup.snapshot(name), in: scratch, $0)
             }
             let saved = try Library(
-                LibraryFolder(root: area.folder), database: copy, assets: backup.assets, user, options, indexFolder: nil
-            )
+                LibraryFolder(root: scratch), database: copy, assets: backup.assets, user, options, indexFolder: nil)
             guard try await visit(saved, name) else { return }
         }
     }

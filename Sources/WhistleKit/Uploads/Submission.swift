@@ -67,11 +67,6 @@ package struct Submission: Hashable, Sendable {
         var changes: WhistleChanges = details
         // An export's genre may be one that is still to be added.
         if options.history != nil { changes.genre = nil }
-        if options.importPath != nil, let names: [String] = details.fields?.map(\.key) {
-            changes.shownFields = Dictionary(names.map { ($0, false) }) { $1 }.merging(details.shownFields ?? [:]) {
-                $1
-            }
-        }
         let visibility: Visibility = options.importPath == nil && details.envelope == nil ? .public : .private
         return try WhistleDetails(visibility: visibility, envelope: details.envelope).applying(changes, in: context)
     }
@@ -114,11 +109,14 @@ package struct Submission: Hashable, Sendable {
         return id
     }
 
-    /// With what the file's tags, a sheet or an export add.
+    /// With what the file's tags, a sheet or an export add. An import's fields are private, unless it says otherwise.
     private func completed(_ details: WhistleDetails, from audio: AudioMeasurement?, in context: Context) throws
         -> WhistleDetails
     {
         var details: WhistleDetails = details
+        for name in details.fields.keys where options.importPath != nil && self.details.shownFields?[name] == nil {
+            details[field: name]?.isPrivate = true
+        }
         if options.history != nil {
             details.genre = try History.genre(self.details.genre?.trimmed.nonEmpty ?? GenreTable.unknown, in: context)
         } else if let audio {

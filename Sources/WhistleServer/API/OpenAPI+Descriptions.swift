@@ -38,7 +38,8 @@ extension OpenAPI {
             "genre": "One of the library's genres.",
             "visibility": "Who can hear it. In a private channel it is 'channel'.",
             "channel": "The name of the channel that it is in.",
-            "fields": "Further details, under names that the owner chose.",
+            "fields": "Further details, under names that the owner chose. Only the owner gets the private ones.",
+            "privateFields": "The names of the fields that only the owner sees. Null for everyone else.",
             "recordedAt": "When it was recorded, if that is known.",
             "revision": "Counts its edits, from 1. Send it as ifRevision to refuse a stale edit.",
             "createdAt": "When it was added.",
@@ -76,6 +77,7 @@ extension OpenAPI {
             "unverified": "Whether it came in a member's export, so that its names are only their word.",
             "createdAt": "When it was made.",
             "corrected": "Whether the whistle's owner has changed its title or artist.",
+            "withheld": "Whether its note and link were written for fewer people than can now hear the whistle.",
             "source": "What the matcher found the song in. Null for a person's suggestion.",
         ],
         "Match": [
