@@ -18,8 +18,9 @@ package final class RememberedHashes: Sendable {
     }
 
     package func hash(of file: File, _ cancellation: Cancellation) throws -> AssetID {
+        if file.canChangeUnseen { return try AssetID(of: file, cancellation: cancellation) }
         let status: FileStatus = try file.status()
-        // FAT makes up its inodes, so two cards' files could differ in nothing else.
+        // Some file systems make up their inodes, so two disks' files could differ in nothing else.
         let key: String = try Digest.of("\(status.version) \(file.name)")
         let hash: AssetID = try before[key] ?? AssetID(of: file, cancellation: cancellation)
         if status.changed < changedBy { seen.withLock { $0[key] = hash } }

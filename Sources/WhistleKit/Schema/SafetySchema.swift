@@ -1,4 +1,5 @@
 extension Schema {
+    /// The defaults are the safe ones, for the rows of an older server that is still running.
     static func safety(in dialect: Dialect) -> String {
         let isSQLite: Bool = dialect == .sqlite
         let integer: String = isSQLite ? "INTEGER" : "BIGINT"
@@ -17,15 +18,16 @@ extension Schema {
             INSERT INTO job (kind, subject) SELECT 'hide imported fields', id FROM whistle
                 WHERE fields <> '{}' AND (import_path IS NOT NULL OR noted_cells IS NOT NULL);
 
-            ALTER TABLE whistle ADD COLUMN was_listed \(integer) NOT NULL DEFAULT 0;
-            UPDATE whistle SET was_listed = 1 WHERE visibility = 'public' OR (visibility <> 'unlisted'
-                AND id IN (SELECT record FROM change WHERE kind = 'whistle' AND visibility_after = 'public'));
+            ALTER TABLE whistle ADD COLUMN was_listed \(integer) NOT NULL DEFAULT 1;
+            UPDATE whistle SET was_listed = 0 WHERE visibility <> 'public';
+            UPDATE whistle SET was_listed = 1 WHERE visibility IN ('private', 'channel')
+                AND id IN (SELECT record FROM change WHERE kind = 'whistle' AND visibility_after = 'public');
             CREATE TABLE former_id (id \(text) PRIMARY KEY, \(link(to: "whistle")))\(strict);
             CREATE INDEX former_id_by_whistle ON former_id (whistle);
             CREATE INDEX moderation_by_item ON moderation (item);
 
-            ALTER TABLE message ADD COLUMN audience \(text) NOT NULL DEFAULT 'public';
-            ALTER TABLE vote ADD COLUMN audience \(text) NOT NULL DEFAULT 'public';
+            ALTER TABLE message ADD COLUMN audience \(text) NOT NULL DEFAULT 'private';
+            ALTER TABLE vote ADD COLUMN audience \(text) NOT NULL DEFAULT 'private';
             UPDATE message SET audience = coalesce('channel ' || kept_for,
                 (SELECT \(audience) FROM whistle w WHERE w.seq = message.whistle)) WHERE channel IS NULL;
             UPDATE vote SET audience = (SELECT \(audience) FROM suggestion s JOIN whistle w ON w.seq = s.whistle

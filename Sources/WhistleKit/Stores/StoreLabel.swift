@@ -12,11 +12,16 @@ struct StoreLabel: Sendable {
     let movedTo: String?
     /// Whether a migration or a restore is still filling it.
     let isArriving: Bool
+    private let migrationCount: Int
 
     init(of database: any Database) throws { self = try database.read(StoreLabel.init(in:)) }
 
     private init(in transaction: any Transaction) throws {
-        guard let row: Row = try transaction.rows("SELECT * FROM library_identity").first else {
+        guard
+            let row: Row = try transaction.rows(
+                "SELECT *, (SELECT count(*) FROM migration) AS migrations FROM library_identity"
+            ).first
+        else {
             throw Problem(.damaged, "The library's database has lost its identity.", hint: "Restore a backup.")
         }
         libraryID = try row["id"]
@@ -24,15 +29,17 @@ struct StoreLabel: Sendable {
         assetsAt = try row["assets_at"]
         isArriving = try row["is_arriving"]
         movedTo = try row["moved_to"]
+        migrationCount = try row["migrations"]
     }
 
-    /// So that a program which opened the library before it was migrated or replaced saves nothing in what was left behind.
+    /// So that a program which opened the library before it was migrated, upgraded or replaced saves nothing by mistake.
     func requireUnchanged(in transaction: any Transaction) throws {
         let now = try StoreLabel(in: transaction)
-        guard (now.libraryID, now.label, now.movedTo) != (libraryID, label, movedTo) else { return }
+        guard (now.libraryID, now.label, now.movedTo, now.migrationCount) != (libraryID, label, movedTo, migrationCount)
+        else { return }
         throw Problem(
-            .busy, "The library has been migrated or replaced while it was in use.",
-            hint: "Nothing more is saved in its old place. Start Whistle again, on the new one.")
+            .busy, "The library has been migrated, upgraded or replaced while it was in use.",
+            hint: "Nothing more is saved here. Start Whistle again, on the library that you mean.")
     }
 
     /// A new database and an empty store are paired on sight.

@@ -60,6 +60,9 @@ package final class File: Sendable {
 
     package func named(_ name: String) throws -> File { File(owning: try duplicateDescriptor(), name: name) }
 
+    /// FAT keeps no time of the last change and makes up its inodes, so there a file can change with no sign in its status.
+    package var canChangeUnseen: Bool { whistle_is_on_fat(descriptor) != 0 }
+
     package func status() throws -> FileStatus {
         var status: stat = stat()
         try systemCall("examine '\(name)'") { fstat(descriptor, &status) }
