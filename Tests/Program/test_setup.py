@@ -155,7 +155,7 @@ def test_it_overwrites_nothing_of_anyone_elses(package, tmp_path):
     site.write_text(edited := site.read_text() + "# Mine\n")
     assert "has been edited" in system.setup("--address", "third.example.org", status=1)["error"]["message"]
     system.run("config", "set", "server.access", "everyone")
-    assert "server.access" in system.setup("--access", "members", status=1)["error"]["message"]
+    assert "only its members" in system.setup("--access", "members")["changes"][-1]
     system.setup("--name", "Choir")
     assert site.read_text() == edited
 

@@ -35,7 +35,7 @@ struct AudienceTests {
 
     @Test func importedFieldsAreTheOwnersUntilShown() async throws {
         let memo = try await world.ada.edit(
-            importedMemo(), .init(visibility: .public, fields: ["decade": "1980s", "trip": "Mull"]))
+            importedMemo(), .init(visibility: .public, fields: ["decade": "1980s", "Trip": "Mull"]))
         #expect(memo.privateFields == ["address", "trip"])
         for world in [world, try await exported()] {
             let seen = try await world.bo.perform(GetWhistle(memo.id))
@@ -136,6 +136,20 @@ struct AudienceTests {
         let back = try await world.ada.imported(Import([world.scratch["out"]], details: .init(visibility: .unlisted)))
         #expect(back.count == 1 && back[0].id != nil && back[0].id != whistle.id)
         #expect(await problem { try await world.bo.perform(GetWhistle(whistle.id)) }?.code == .notFound)
+    }
+
+    @Test(arguments: [true, false])
+    func anExportRemembersThatAnIDWasListed(isAnotherLibrary: Bool) async throws {
+        let whistle = try await world.post(.init(visibility: isAnotherLibrary ? .public : .private))
+        try await world.ada.edit(whistle, .init(visibility: .private))
+        var home = try await exported()
+        if !isAnotherLibrary {
+            for step in [Visibility.public, .private] { try await world.ada.edit(whistle, .init(visibility: step)) }
+            try await world.ada.perform(DeleteWhistle(whistle.id))
+            _ = try await world.ada.imported(Import([world.scratch["out"]]))
+            home = world
+        }
+        #expect(try await home.ada.edit(whistle, .init(visibility: .unlisted)).id != whistle.id)
     }
 
     @Test func aPrivateMemosTwinIsPrivateUnlessAskedOtherwise() async throws {

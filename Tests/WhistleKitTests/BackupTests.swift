@@ -61,7 +61,12 @@ struct BackupTests {
             isDryRun: false
         ) { outcomes.append((try? $0.get()).map { $0.isDuplicate ? "there" : "back" } ?? "missing") }
         #expect(outcomes == ["there", "back", "missing"])
-        #expect(try await world.bo.all(ListOwnRecords()) == before)
+        let back = try await world.bo.all(ListOwnRecords())[0]
+        #expect(
+            back.suggestions == before[0].suggestions && back.comments == before[0].comments
+                && back.whistle.title == "Wren")
+        #expect(try await world.cy.ids() == [kept.id])
+        #expect(try await world.bo.edit(lost, .init(visibility: .unlisted)).id != lost.id)
         #expect(try await world.library.check().spare.files == 0)
     }
 

@@ -71,7 +71,7 @@ struct SpamTests {
             var submission = Submission()
             submission.history = History(
                 id: try #require(Whistle.ID(rawValue: id)), owner: "cy", createdAt: .timestamp, revision: 1,
-                source: "export", visibility: .public, suggestions: [guess], comments: nil, notes: [:])
+                source: "export", visibility: .public, wasListed: true, suggestions: [guess], comments: nil, notes: [:])
             let upload = try Upload(Upload(world.clip()).open(), as: submission)
             let made = try await world.cy.upload(upload).whistle.id
             let guesses = try await world.cy.all(ListSuggestions(for: made)).map(\.id.rawValue)

@@ -23,7 +23,7 @@ extension Library {
         return found
     }
 
-    /// Each comes back for its owner with its guesses and comments, as from an export, from the newest snapshot that has it.
+    /// Each comes back private, for its owner, with its guesses and comments, as from an export, from the newest snapshot that has it.
     /// `prefixes` are the starts of their IDs.
     package func restore(
         _ prefixes: [String], from backup: BackupFolder, snapshot: String?, isDryRun: Bool,
@@ -65,12 +65,10 @@ extension Library {
     private func bringBack(_ record: OwnRecord, from backup: BackupFolder, isDryRun: Bool) async throws -> UploadResult
     {
         let whistle: Whistle = record.whistle
-        guard try !whistle.hidden && read({ try $0.people.find(whistle.owner) }) != nil else {
+        guard try read({ try $0.people.find(whistle.owner) }) != nil else {
             throw Problem(
                 .forbidden,
-                whistle.hidden
-                    ? "A moderator had hidden whistle \(whistle.id)."
-                    : "The account of \(whistle.owner), who owned \(whistle.id), is gone.",
+                "The account of \(whistle.owner), who owned \(whistle.id), is gone.",
                 hint: "To get at it, restore the whole snapshot to a new folder.")
         }
         guard let asset = AssetID(rawValue: record.sha256), let file: File = try backup.assets.open(asset),
@@ -80,6 +78,8 @@ extension Library {
                 .damaged, "The backup's recording of \(whistle.id) is missing or damaged.", hint: "Try another backup.")
         }
         var submission: Submission = try record.submission(from: backup.root.absolute().description)
+        // It may have been withdrawn or hidden after the snapshot.
+        submission.details.visibility = .private
         submission.identify = false
         let owner: Library = acting(as: whistle.owner)
         guard isDryRun else { return try await owner.upload(Upload(file, as: submission)) }

@@ -21,13 +21,14 @@ struct ExportEntry: Encodable {
     let file: String?
     let record: OwnRecord
 
-    private enum CodingKeys: CodingKey { case file, sha256, suggestions, comments, notes }
+    private enum CodingKeys: CodingKey { case file, sha256, wasListed, suggestions, comments, notes }
 
     func encode(to encoder: any Encoder) throws {
         try record.whistle.encode(to: encoder)
         var values: KeyedEncodingContainer<CodingKeys> = encoder.container(keyedBy: CodingKeys.self)
         try values.encodeIfPresent(file, forKey: .file)
         try values.encode(record.sha256, forKey: .sha256)
+        try values.encode(record.wasListed ?? false, forKey: .wasListed)
         try values.encode(record.suggestions, forKey: .suggestions)
         try values.encode(record.comments ?? [], forKey: .comments)
         try values.encode(record.notes, forKey: .notes)

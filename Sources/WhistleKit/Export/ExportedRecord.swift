@@ -10,6 +10,7 @@ struct ExportedRecord: Decodable, Sendable {
         let owner: String
         /// Needed here, so that a record which has lost it is not published.
         let visibility: Visibility
+        let wasListed: Bool?
         let privateFields: [String]?
         let createdAt: Date
         let revision: Int
@@ -40,7 +41,8 @@ struct ExportedRecord: Decodable, Sendable {
         submission.importPath = facts.origin?.path
         submission.history = History(
             id: facts.id, owner: facts.owner, createdAt: facts.createdAt, revision: facts.revision, source: source,
-            visibility: facts.visibility, suggestions: facts.suggestions ?? [], comments: facts.comments,
+            visibility: facts.visibility, wasListed: facts.wasListed, suggestions: facts.suggestions ?? [],
+            comments: facts.comments,
             notes: facts.notes ?? [:])
         return submission
     }

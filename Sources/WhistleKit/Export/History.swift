@@ -38,6 +38,7 @@ package struct History: Codable, Hashable, Sendable {
     let source: String
     /// The one that it had, for which its comments and notes were written.
     let visibility: Visibility?
+    let wasListed: Bool?
     let suggestions: [Guess]
     let comments: [Comment]?
     let notes: [String: String]
@@ -65,9 +66,9 @@ extension History {
         }
         return WhistleTable.Identity(
             id: try reclaimed(id, as: .whistle, context), createdAt: createdAt, revision: revision,
-            wasListed: try visibility == .public
+            wasListed: try visibility == .public || wasListed == true
                 || context.transaction.exists(
-                    "SELECT 1 FROM change WHERE record = \(id) AND visibility_after IS NULL AND visibility_before = 'public'"
+                    "SELECT 1 FROM change WHERE record = \(id) AND kind = 'whistle' AND visibility_before = 'public' AND coalesce(visibility_after, '') <> 'public'"
                 ))
     }
 

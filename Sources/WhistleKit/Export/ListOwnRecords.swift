@@ -6,6 +6,8 @@ package struct OwnRecord: Codable, Hashable, Sendable {
     package internal(set) var whistle: Whistle
     /// Of the stored bytes, which for a sealed whistle are not the recording's.
     package internal(set) var sha256: String
+    /// Whether it has been public under its present ID. Nil from an older server.
+    package let wasListed: Bool?
     package let suggestions: [Suggestion]
     /// Nil from an older server.
     package let comments: [Message]?
@@ -41,13 +43,13 @@ extension ListOwnRecords: ReadOperation {
             "w.seq = \($0.seq)"
         }
         return try WhistleOrder.newest.keyset(reversed: true, in: context).page(
-            for: self, columns: StoredWhistle.columns, from: StoredWhistle.tables,
+            for: self, columns: "\(StoredWhistle.columns), w.was_listed", from: StoredWhistle.tables,
             where: [StoredWhistle.joins, context.access.owns] + chosen, in: context,
             extraBytes: \.textBytes
         ) { row in
             let whistle = try StoredWhistle(row, access: context.access)
             return try OwnRecord(
-                whistle: whistle.record, sha256: whistle.asset.rawValue,
+                whistle: whistle.record, sha256: whistle.asset.rawValue, wasListed: row["was_listed"],
                 suggestions: context.suggestions.all(where: "s.whistle = \(whistle.seq)").map(\.record),
                 comments: context.messages.comments(on: whistle.seq),
                 notes: NotedCells(context: context).cells(of: whistle.seq))

@@ -24,6 +24,8 @@ extension Schema {
                 AND id IN (SELECT record FROM change WHERE kind = 'whistle' AND visibility_after = 'public');
             CREATE TABLE former_id (id \(text) PRIMARY KEY, \(link(to: "whistle")))\(strict);
             CREATE INDEX former_id_by_whistle ON former_id (whistle);
+            CREATE INDEX change_withdrawals ON change (record)
+                WHERE kind = 'whistle' AND visibility_before = 'public' AND coalesce(visibility_after, '') <> 'public';
             CREATE INDEX moderation_by_item ON moderation (item);
 
             ALTER TABLE message ADD COLUMN audience \(text) NOT NULL DEFAULT 'private';

@@ -26,7 +26,13 @@ extension WhistleDetails {
         if let comment: String = changes.comment { details.comment = try limits.text(comment, called: "comment") }
         if let date: Date = changes.recordedAt { details.recordedAt = Date(milliseconds: date.milliseconds) }
         for (typedName, typedText) in changes.fields ?? [:] {
-            let name: String = try limits.requiredTitle(typedName, called: "field's name")
+            var name: String = try limits.requiredTitle(typedName, called: "field's name")
+            // A sheet's "Address" is kept as "address", and correcting it must not make a public twin.
+            if details.privateFields != nil, case let known = details.spelling(ofField: name),
+                details[field: known]?.isPrivate == true
+            {
+                name = known
+            }
             let text: String? = try limits.text(typedText, called: "field '\(name)'")
             details[field: name] = text.map { Field(text: $0, isPrivate: self[field: name]?.isPrivate == true) }
         }

@@ -68,7 +68,7 @@ extension Command {
             """
             It verifies every hash, and never replaces a library: name a new folder with --library if yours is still there.
 
-            With IDs, it brings only those whistles into the library that is there, each from the newest snapshot that has it. \
+            With IDs, it brings only those whistles into the library that is there, as private ones, each from the newest snapshot that has it. \
             Use - to read IDs from standard input.
             """,
         operands: [Operand("FOLDER", completing: .folders), Operand("ID", .any)],
@@ -139,7 +139,7 @@ extension Session {
                 try console.show(
                     JSONWithExtraKeys(whistle, ["isDuplicate": result.isDuplicate]),
                     [
-                        "\(whistle.id, .cyan)  \(whistle.displayName, .bold) \(verdict) (\(whistle.owner)'s, \(whistle.visibility))."
+                        "\(whistle.id, .cyan)  \(whistle.displayName, .bold) \(verdict) (\(whistle.owner)'s, \(isDryRun && !result.isDuplicate ? .private : whistle.visibility))."
                     ])
             case .failure(let problem):
                 console.report(problem)

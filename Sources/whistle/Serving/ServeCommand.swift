@@ -53,6 +53,11 @@ extension Session {
         guard let count: Int = try library.whistlesAwaitingNetwork() else { return }
         let whistles: String = counted(count, "public whistle")
         var keeps: Bool = count == 0 || input.has(.keepPublic)
+        if try !input.has(.listen) || settings().server.hosting.url != nil,
+            try library.wasServed(underSettingsFrom: SettingsFile.usualPath)
+        {
+            keeps = true
+        }
         if !keeps, try mustAsk, let keyboard: Keyboard = try console.keyboard {
             keeps = try await keyboard.agrees(
                 to: "Until now only this machine could reach the \(whistles) here. Let others hear what is public?",
@@ -61,7 +66,7 @@ extension Session {
         try library.meetNetwork(keepingPublic: keeps)
         if keeps { return }
         console.log(
-            "Made \(whistles) private, since nobody else could reach this library before. To publish them again: \(suggested("edit --undo"))\n"
+            "Made \(whistles) private, since this library is new to the network. Each owner can publish theirs again with: \(suggested("edit --undo"))\n"
         )
     }
 }

@@ -24,7 +24,13 @@ extension Session {
                 try await confirm(
                     "This lets more people hear or read \(counted(result.exposed.count, "whistle")). Undo it?")
             }
+            let before: Set<Whistle.ID> = Set(result.restored)
             result = try await library.perform(UndoEdit(edit.id))
+            for id in result.restored where !before.contains(id) {
+                console.note(
+                    "\(id, .cyan) is the new ID of a whistle that was public and is unlisted again. Its old link works only for you."
+                )
+            }
         }
         let spared: [Text] = result.spared.map {
             "\("spared", .yellow)  \($0, .cyan)  What has changed since stays as it is."

@@ -59,12 +59,15 @@ enum UndoPages {
             "<p>On \(counted(undo.spared.count, "whistle")), what has changed since will stay as it is.</p>"
         let exposed: HTML =
             "<p class=\"note\">More people will be able to hear or read \(counted(undo.exposed.count, "whistle")).</p>"
+        let newLinks: HTML =
+            "<p class=\"hint\">A public whistle that goes back to people with the link gets a new link.</p>"
         return WebPage(
             title: "Undo", tab: .you, isSecret: true,
             body: """
                 <h1>Undo this edit?</h1>
                 <form class="panel" method="post" action="/mine/edits/\(undo.edit.id)">
                 <p>It changed \(undo.edit.summary), \(Fragment.time(undo.edit.createdAt)).</p>
+                \(if: undo.edit.details.contains("visibility"), newLinks)
                 \(if: !undo.spared.isEmpty, spared)\(if: !undo.exposed.isEmpty, exposed)\(Fragment.hidden("next", back))\(context.alert)
                 <div class="row"><button class="primary">Undo it</button><a class="button" href="\(back)">Keep it</a></div>
                 </form>
