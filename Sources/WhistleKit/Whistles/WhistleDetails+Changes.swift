@@ -21,7 +21,7 @@ extension WhistleDetails {
     /// The changes that need no library to check them, which are those that a seal covers.
     func applyingText(of changes: WhistleChanges, limits: Limits) throws -> WhistleDetails {
         var details: WhistleDetails = self
-        try changes.clear?.forEach { try details.clear($0) }
+        for detail in changes.clear ?? [] { try details.clear(detail) }
         if let title: String = changes.title { details.title = try limits.title(title, called: "title") }
         if let comment: String = changes.comment { details.comment = try limits.text(comment, called: "comment") }
         if let date: Date = changes.recordedAt { details.recordedAt = Date(milliseconds: date.milliseconds) }
