@@ -107,6 +107,8 @@ package struct ParsedTune: Sendable {
     package let audioFileName: String?
     /// Their times are on the same clock as the melody.
     package let lyrics: Lyrics?
+    /// What was left out of a tune that could be read all the same.
+    package var warnings: [TuneFault] = []
 
     package init(
         title: String?, composer: String? = nil, melody: Melody, artist: String? = nil, album: String? = nil,
@@ -123,14 +125,17 @@ package struct ParsedTune: Sendable {
     }
 }
 
-/// Why one tune of a file could not be read.
+/// Why one tune of a file, or a detail of it, could not be read.
 package struct TuneFault: Error, Sendable {
     package let reason: String
     /// Nil in a file that has no lines.
     package var line: Int?
+    /// Nil when the remedy is to correct the file.
+    package let remedy: String?
 
-    package init(_ reason: String, line: Int? = nil) {
+    package init(_ reason: String, line: Int? = nil, remedy: String? = nil) {
         self.reason = reason
         self.line = line
+        self.remedy = remedy
     }
 }

@@ -22,6 +22,18 @@ struct ArchiveCommandTests {
         #expect(try await sandbox.run("imports", "undo", "last", "--yes").text == "Deleted 5 whistles.\n")
     }
 
+    @Test func aSheetIsReadInTheEncodingThatIsNamed() async throws {
+        let sandbox = try Sandbox()
+        try sandbox.fillMemos(0..<1)
+        try sandbox.scratch.write("notes.csv", Array("file;title\n0.wav;".utf8) + [0xCA, 0xE0, 0xF2, 0xFF])
+        let command = ["import", "memos", "--notes", "notes.csv", "--encoding"]
+        #expect(
+            try await sandbox.run("import", "memos", "--notes", "notes.csv", "--encoding", "excel").errors.includes(
+                "iconv"))
+        try await sandbox.records(ImportedFile.self, command + ["cp1251"])
+        #expect(try await sandbox.records(Whistle.self, ["list"]).map(\.title) == ["Катя"])
+    }
+
     @Test func aPassphraseTypedInLatin1OpensWhatItSealed() async throws {
         let sandbox = try Sandbox()
         try sandbox.fillMemos(0..<1)

@@ -148,10 +148,11 @@ struct DecodingTests {
         #expect(try measure(tone.encoded("-metadata date=2019-04-23 -f wav")).tags["date"] == "2019-04-23")
     }
 
-    @Test func latin1TagsAreRead() throws {
-        var bytes = try tone.encoded("-metadata title=CafX -f wav")
+    @Test func aTagInAnUnknownEncodingIsLeftOut() throws {
+        var bytes = try tone.encoded("-metadata title=CafX -metadata artist=Søren -f wav")
         bytes[try #require(bytes.offset(of: "CafX")) + 3] = 0xE9
-        #expect(try measure(bytes).tags["title"] == "Café")
+        let tags = try measure(bytes).tags
+        #expect(tags["title"] == nil && tags["artist"] == "Søren")
     }
 
     @Test func clippingIsToldFromNormalising() throws {

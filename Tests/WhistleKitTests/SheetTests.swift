@@ -48,10 +48,17 @@ struct SheetTests {
             Self.text().decomposedStringWithCanonicalMapping,
         ]
         for text in texts { #expect(try read(text.utf8) == clean, "\(text)") }
-        #expect(try read([0xFF, 0x0A] + Self.text().utf8) == clean)
-        for encoding in [String.Encoding.utf16, .utf16BigEndian, .utf16LittleEndian, .windowsCP1252] {
-            #expect(try read(#require(Self.text(separator: "\t").data(using: encoding))) == clean)
-        }
+        #expect(try read(#require(Self.text(separator: "\t").data(using: .utf16))) == clean)
+    }
+
+    @Test(arguments: [(String.Encoding.windowsCP1252, "windows-1252", 2), (.utf16LittleEndian, "utf-16le", 1)])
+    func anUndeclaredEncodingIsRefusedUntilItIsNamed(saved: String.Encoding, name: String, line: Int) async throws {
+        var sheet = NotesSheet(try scratch.write("old.csv", Array(#require(Self.text().data(using: saved)))))
+        let refusal = await problem { try sheet.rows() }
+        #expect(refusal?.message.includes("old.csv' is not UTF-8 text, at line \(line)") == true)
+        #expect(refusal?.hint.includes("--encoding windows-1252") == true)
+        sheet.encoding = TextEncoding(name: name)
+        #expect(try sheet.rows().map { $0.cells["title"] } == ["Café; \"Noël\", late", "Two\nlines"])
     }
 
     @Test func columnsCanBeMappedEitherWayRoundOrLeftOut() throws {

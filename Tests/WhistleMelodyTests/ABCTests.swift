@@ -95,7 +95,7 @@ struct ABCTests {
         ("C|:DE:|F", "C D E D E F"), ("CD:|EF:|", "C D C D E F E F"), ("|:C::D:|E", "C C D D E"),
         ("|:C|1D:|2E||F:|", "C D C E F F"),
         ("|:C[1D:|\n[2E|]", "C D C E"), ("|:C|1,3D:|2E:|4F|]", "C D C E C D C F"), ("|:C|1-2D:|3E|]", "C D C D C E"),
-        ("|:C|1D:|E", "C D C E"),
+        ("|:C|1D:|E", "C D C E"), ("|:C|1D:|1E|F", "C D C E F"), ("|:C:|2D|E", "C C D E"),
     ])
     func repeatsAndEndings(music: String, expected: String) throws { #expect(try names(music) == expected) }
 
@@ -137,7 +137,8 @@ struct ABCTests {
         let text = "X:1\nT:Café\nK:G\nGAB|cdef|\n"
         let expected = try read(text)[0].get()
         let versions: [[UInt8]] = [
-            text.unicodeScalars.map { UInt8($0.value) }, Array(text.replacing("\n", with: "\r\n").utf8),
+            ("I:abc-charset iso-8859-1\n" + text).unicodeScalars.map { UInt8($0.value) },
+            Array(text.replacing("\n", with: "\r\n").utf8),
             Array(text.replacing("\n", with: "\r").utf8),
             [0xEF, 0xBB, 0xBF] + text.utf8, [0xFF, 0xFE] + text.utf16.flatMap { littleEndian(Int($0), 2) },
             Array(text.replacing("é", with: "\\'e").utf8), Array(text.replacing("é", with: "&eacute;").utf8),

@@ -14,6 +14,14 @@ struct MusicXMLTests {
         "[1,2": "<barline location='left'><ending number='1, 2' type='start'/></barline>",
         "[2": "<barline location='left'><ending number='2' type='start'/></barline>",
         "[3": "<barline location='left'><ending number='3' type='start'/></barline>",
+        "[1as2": "<barline location='left'><ending number='1' type='start'>2.</ending></barline>",
+        "[1-3": "<barline location='left'><ending number='1' type='start'>1.-3.</ending></barline>",
+        "|]": "<barline><bar-style>light-heavy</bar-style></barline></measure>\n<measure>",
+        "II.": direction("<words>II. Allegro</words>"), "segnoB": "<sound segno='b'/>",
+        "tosegnoB": "<sound dalsegno='b'/>",
+        "codaA": "<sound coda='a'/>", "codaB": "<sound coda='b'/>",
+        "slashes": "<attributes><measure-style><slash type='start'/></measure-style></attributes>",
+        "notes": "<attributes><measure-style><slash type='stop'/></measure-style></attributes>",
         "]": "<barline><ending number='1' type='stop'/></barline>",
         "segno": direction("<segno/>"), "coda": direction("<coda/>"), "fine": direction("<words>Fine</words>"),
         "d.c.": direction("<words>D.C. al Fine</words>"), "d.s.": direction("<words>D.S. al</words><coda/>"),
@@ -28,7 +36,7 @@ struct MusicXMLTests {
     ]
     static let noteMarks: [Character: String] = [
         "-": "<tie type='start'/>", "+": "<chord/>", "g": "<grace/>", "q": "<cue/>", "2": "<voice>2</voice>",
-        "w": "<lyric><text>la</text></lyric>",
+        "/": "<notehead>slash</notehead>", "w": "<lyric><text>la</text></lyric>",
     ]
 
     static func direction(_ xml: String) -> String { "<direction><direction-type>\(xml)</direction-type></direction>" }
@@ -87,6 +95,46 @@ struct MusicXMLTests {
     ])
     func pitches(music: String, expected: String) throws { #expect(try names([music]) == expected) }
 
+    @Test(arguments: [("B/ B/ | C D B/ E", "C D E"), ("C | slashes B B | notes D E", "C D E")])
+    func aSlashIsNoPitch(music: String, expected: String) throws { #expect(try names([music]) == expected) }
+
+    @Test(arguments: [
+        ("segno C | [1 D tocoda E :| | [2 F ] | G d.s. | coda A", "C D E C F G C D A"),
+        ("C | [1 D fine :| | [2 E ] | F d.c.", "C D C E F C D"),
+        ("C | tocoda D E | F dacapo | coda G", "C D E F C D E G"),
+        ("segno C | segnoB D | E tosegnoB", "C D E D E"), ("C tocoda | D dacapo | codaB E | codaA F", "C D C F"),
+    ])
+    func playbackMarksAreFollowed(music: String, expected: String) throws { #expect(try names([music]) == expected) }
+
+    @Test(arguments: [
+        ("C fine | D d.c. | E", "C D C E"), ("C fine |] D d.c. |] E fine |] F d.c.", "C D C E F E"),
+        ("C |] D fine | E d.c.", "C D E D"), ("C |] II. D | E d.c.", "C D E D E"), ("C |] D | E :|", "C D E D E"),
+        ("segno C fine | D d.s. |] E | segno F | G d.s.", "C D C E F G F G"), ("C |] D d.c.", "C D C D"),
+        ("C tocoda | D dacapo |] coda E", "C D C E"), ("C fine |] D |] E d.c.", "C D E C"),
+    ])
+    func eachMovementIsPlayedByItself(music: String, expected: String) throws {
+        #expect(try names([music]) == expected)
+    }
+
+    @Test(arguments: [
+        ("C | [1 D :| | [1as2 E ] | F", "C D C E F"), ("C | [1 D :| | [1 E ] | F", "C D C E F"),
+        ("C | [2 D :| | [1 E ] | F", "C D C E F"), ("C | [1 D :| | [3 E ] | F", "C D C E F"),
+        ("C | [1-3 D :| | [2 E ]", "C D C D C D C E"), ("C :| | [2 D ] | E", "C C D E"),
+    ])
+    func misnumberedEndingsLoseNothing(music: String, expected: String) throws {
+        #expect(try names([music]) == expected)
+    }
+
+    @Test func wordsUnderAnotherVoiceGoWithTheSoprano() throws {
+        let women = "G back E2 | A back F2 | B back G2"
+        let tune = try read(score([women, "Dw back C2 | Dw back C2 | Ew back C2"]))
+        #expect(tune.melody.notes.map(\.pitch) == [67, 69, 71] && tune.lyrics?.lines.map(\.text) == ["la la la"])
+        for (name, first) in [("Soprano", 67), ("Soprano Recorder", 60)] as [(String, Float)] {
+            let list = "<part-list><score-part id='P0'><part-name>\(name)</part-name></score-part></part-list>"
+            #expect(try read(score(["G A B", "Cw Dw Ew"], header: list)).melody.notes.first?.pitch == first)
+        }
+    }
+
     @Test(
         arguments: [
             ("C- | C z D skip E", [0, 1.5, 2.5]), ("C slow D | E F", [0, 0.5, 2.5, 4.5]),
@@ -98,7 +146,8 @@ struct MusicXMLTests {
 
     @Test(arguments: [
         (["A A A", "Cw Dw Ew"], "C D E"), (["Cw Dw Ew F", "Aw Aw Aw Aw"], "C D E F"),
-        (["A back C2w | A back D2w | A back E2w"], "C D E"), (["z | z | A", "C | D | E", "B | B | B"], "C D E"),
+        (["A back C2w | A back D2w | A back E2w"], "A A A"), (["A back C2w | z back D2w | z back E2w"], "C D E"),
+        (["z | z | A", "C | D | E", "B | B | B"], "C D E"),
         (["A fine | A d.c.", "Cw | Dw"], "C D C"),
     ])
     func theMelodyIsTheTopVoiceWithWordsOrElseTheLeadingOne(parts: [String], expected: String) throws {
@@ -113,27 +162,18 @@ struct MusicXMLTests {
         #expect(try timewise.melody == read(score(["C D | E F", "A A | A A"])).melody)
     }
 
-    @Test(arguments: [
-        ("<work><work-title>Suite</work-title></work><movement-title>Air</movement-title>", ["Suite", "Air"]),
-        ("<work><work-title>Air</work-title></work><movement-title> AIR </movement-title>", ["Air"]),
-        ("<credit><credit-type>title</credit-type><credit-words>Me &amp;\nyou</credit-words></credit>", ["Me & you"]),
-        ("<work><work-title>Untitled score</work-title></work><movement-title>air.mxl</movement-title>", []),
-    ])
-    func titles(header: String, expected: [String]) throws {
-        let tune = try read(score(["C D E"], header: header))
-        #expect([tune.title].compactMap { $0 } + tune.otherTitles == expected)
-    }
-
     @Test func aScoreReadsTheSameHoweverItWasSaved() throws {
         let header = "<identification><creator type='composer'>Fauré</creator></identification>"
         let prologue = "<?xml version='1.0' encoding='windows-1252'?><!DOCTYPE score-partwise SYSTEM 'absent.dtd'>"
         let text = prologue + score(["C D E"], header: header)
+        let plain = score(["C D E"], header: header)
         let list = "<container><rootfiles><rootfile full-path='b.musicxml'/></rootfiles></container>"
         let versions: [[UInt8]] = [
             text.unicodeScalars.map { UInt8($0.value) }, [0xEF, 0xBB, 0xBF] + text.utf8,
             [0xFF, 0xFE] + text.utf16.flatMap { littleEndian(Int($0), 2) },
-            try zipped([("mimetype", "application/zip", 1), ("茉莉花.xml", text, 1)]),
-            try zipped([("a.xml", score(["A A A"]), 1), ("b.musicxml", text, 1), ("META-INF/container.xml", list, 1)]),
+            text.utf16.flatMap { littleEndian(Int($0), 2) },
+            try zipped([("mimetype", "application/zip", 1), ("茉莉花.xml", plain, 1)]),
+            try zipped([("a.xml", score(["A A A"]), 1), ("b.musicxml", plain, 1), ("META-INF/container.xml", list, 1)]),
         ]
         for bytes in versions {
             let tune = try MusicXMLFile.read(bytes)

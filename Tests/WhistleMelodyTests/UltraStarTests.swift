@@ -57,7 +57,8 @@ struct UltraStarTests {
         let text = Self.chart
         let expected = try UltraStarChart.read(Array(text.utf8))
         let versions: [[UInt8]] = [
-            text.unicodeScalars.map { UInt8($0.value) }, Array(text.replacing("\n", with: " \r\n\r\n").utf8),
+            ("#ENCODING:CP1252\n" + text).unicodeScalars.map { UInt8($0.value) },
+            Array(text.replacing("\n", with: " \r\n\r\n").utf8),
             [0xEF, 0xBB, 0xBF] + text.utf8, [0xFF, 0xFE] + text.utf16.flatMap { littleEndian(Int($0), 2) },
             Array(text.lowercased().utf8), Array(text.replacing(",", with: ".").replacing(" ", with: "\t").utf8),
         ]
@@ -82,9 +83,22 @@ struct UltraStarTests {
         }
     }
 
+    @Test(arguments: [
+        ": 1 -1 0 a", ": 1 1", ": 1 x 0 a", ": 1 1 900 a", ": 1 1 100 a", ": 99999 1 0 a", "Edited by Ada", "B 1 0",
+        "#GAP:soon",
+    ])
+    func oneBadLineIsLeftOutWithAWarning(line: String) throws {
+        let tune = try UltraStarChart.read(Array("#BPM:15\n: 0 1 0 a\n\(line)\n- 2\n: 2 1 2 a\n: 3 1 4 a".utf8))
+        #expect(tune.melody.notes.map(\.pitch) == [60, 62, 64] && tune.warnings.map(\.line) == [3])
+    }
+
+    @Test func aMistypedBeatHidesNoOtherNote() throws {
+        #expect(try notes(": 0 1 0 a\n: 100 1 9 a\n- 2\n: 2 1 2 a\n: 3 1 4 a").map(\.pitch) == [60, 62, 64, 69])
+    }
+
     @Test func whatIsPastALimitIsRefused() {
         for (extra, reason) in [
-            (": 7200 1 0 a", "It is longer than"), (String(repeating: "\n", count: 2_000_000), "2 MB"),
+            (": 7200 1 0 a\n: 7201 1 0 a", "It is longer than"), (String(repeating: "\n", count: 2_000_000), "2 MB"),
         ] {
             #expect(fault { try notes(": 0 1 0 a\n: 1 1 0 a\n: 2 1 0 a\n" + extra) }.includes(reason))
         }

@@ -13,17 +13,37 @@ struct TextTests {
         #expect(Array(text.folded.utf8) == Array(folded.utf8))
     }
 
-    @Test func textFilesReadTheSameInEveryEncoding() {
+    @Test func aByteOrderMarkOutranksEverything() {
         let text = "é = “x”\n"
         let units = Array(text.utf16)
-        let little = units.flatMap { littleEndian(Int($0), 2) }
-        let encodings: [[UInt8]] = [
-            Array(text.utf8), [0xEF, 0xBB, 0xBF] + text.utf8, [0xFF, 0xFE] + little, little,
+        let files: [[UInt8]] = [
+            [0xEF, 0xBB, 0xBF] + text.utf8, [0xFF, 0xFE] + units.flatMap { littleEndian(Int($0), 2) },
             [0xFE, 0xFF] + units.flatMap { littleEndian(Int($0), 2).reversed() },
-            [0xE9, 32, 61, 32, 0x93, 120, 0x94, 10],
+            [0xFF, 0xFE, 0, 0] + units.flatMap { littleEndian(Int($0), 4) },
         ]
-        for bytes in encodings { #expect(String(legacyText: bytes) == text) }
+        for bytes in files { #expect(DecodedText(bytes, declared: .windows1252, chosen: .windows1252).text == text) }
     }
+
+    @Test(
+        arguments: [
+            ("cp1251", [0xCA, 0xE0, 0xF2, 0xFF], "Катя"), ("shift_jis", [0x95, 0x5C, 0x5C], "表\\"),
+            ("windows-1255", [0xF9, 0xE9, 0xF8], "שיר"), ("latin1", [0x93, 0xE9], "“é"),
+            ("utf-16le", [65, 0, 66, 0], "AB"),
+        ] as [(String, [UInt8], String)])
+    func noEncodingIsGuessed(name: String, bytes: [UInt8], text: String) {
+        #expect(!DecodedText(bytes).isWhole)
+        let chosen = DecodedText(bytes, chosen: TextEncoding(name: name))
+        #expect(chosen.text == text && chosen.isWhole)
+    }
+
+    @Test func aBadByteIsMarkedInALongText() {
+        let file = DecodedText(Array(repeating: 0xE9, count: 100_000) + [10, 0x81, 65], declared: .windows1252)
+        #expect(file.text == String(repeating: "é", count: 100_000) + "\n\u{FFFD}A")
+        #expect(!file.isWhole && file.firstBadLine == 2)
+    }
+
+    @Test(arguments: ["", "klingon", "utf-8//IGNORE"])
+    func anUnknownEncodingIsRefused(name: String) { #expect(TextEncoding(name: name) == nil) }
 
     @Test(arguments: [
         ("2019-04-12T18:30:05Z", "2019-04-12T18:30:05.000Z"),

@@ -81,9 +81,8 @@ package enum Tags {
         var isEscaped: Bool = false
         for byte in text {
             if !isEscaped, byte == UInt8(ascii: "\n") {
-                if parts.count == 2 {
-                    found.append((String(legacyText: parts[0]), String(legacyText: parts[1])))
-                }
+                let texts: [String] = parts.compactMap { String(validating: $0, as: UTF8.self) }
+                if texts.count == 2 { found.append((texts[0], texts[1])) }
                 parts = [[]]
             } else if !isEscaped, byte == UInt8(ascii: "="), parts.count == 1 {
                 parts.append([])
@@ -105,8 +104,8 @@ extension SoundFile {
             ("copyright", SF_STR_COPYRIGHT),
         ]
         let found: Tags.Found = names.compactMap { name, code in
-            // WAV tags arrive as whatever bytes the file holds, often Latin-1.
-            sf_get_string(handle, Int32(code)).map { (name, String(legacyText: LocalPath(cString: $0).bytes)) }
+            // They arrive as whatever bytes the file holds, and any that are not UTF-8 are left to TagLib.
+            sf_get_string(handle, Int32(code)).flatMap { String(validatingCString: $0) }.map { (name, $0) }
         }
         return found + broadcastTags
     }
@@ -117,7 +116,7 @@ extension SoundFile {
         let size = Int32(MemoryLayout<SF_BROADCAST_INFO>.size)
         guard sf_command(handle, Int32(SFC_GET_BROADCAST_INFO), &info, size) != 0 else { return [] }
         func text(_ field: some Any) -> String {
-            withUnsafeBytes(of: field) { String(legacyText: $0.prefix { $0 != 0 }) }
+            withUnsafeBytes(of: field) { String(validating: $0.prefix { $0 != 0 }, as: UTF8.self) ?? "" }
         }
         return [
             ("creation_time", "\(text(info.origination_date)) \(text(info.origination_time))"),

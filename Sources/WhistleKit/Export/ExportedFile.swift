@@ -91,8 +91,15 @@ struct ExportedFile: Sendable {
         // One that cannot be opened is reported with the ordinary files.
         let isMarked: Bool = (try? File(list.path).bytes(at: 0, count: 1000))?.offset(of: ExportFormat.marker) != nil
         guard isNamedSo || isMarked || isBesideRecordings else { return nil }
-        let text = String(legacyText: try File(list.path).contents(limit: 2_000_000_000))
+        let contents = DecodedText(try File(list.path).contents(limit: 2_000_000_000))
+        let text: String = contents.text
         guard (isNamedSo && isBesideRecordings) || text.includes("\"\(ExportFormat.marker)\"") else { return nil }
+        guard contents.isWhole else {
+            throw Problem(
+                .invalidInput,
+                "The export '\(list.path)' is not \(contents.encoding), at line \(contents.firstBadLine).",
+                hint: "Nothing was imported. Save it as UTF-8, or export again.")
+        }
         do {
             let heading: Heading = try JSON.decode(from: text)
             guard heading.format == ExportFormat.marker || (isNamedSo && isBesideRecordings) else { return nil }

@@ -8,6 +8,8 @@ public struct NotesSheet: Sendable {
     public var columns: [String: String]
     /// Needed only for dates that could be read two ways.
     public var dateOrder: DateOrder?
+    /// Needed only for a sheet that is not UTF-8 and has no byte order mark.
+    public var encoding: TextEncoding?
 
     /// Names the file. `columns` says what a heading means, and `dateOrder` how to read a date such as 01/02/03.
     public init(_ path: LocalPath, columns: [String: String] = [:], dateOrder: DateOrder? = nil) {
@@ -56,8 +58,15 @@ extension NotesSheet {
                 .invalidInput, "'\(path)' is a workbook, and not text.",
                 hint: "In the spreadsheet program, save it as CSV.")
         }
+        let contents = DecodedText(bytes, chosen: encoding)
+        guard contents.isWhole else {
+            throw Problem(
+                .invalidInput, "'\(path)' is not \(contents.encoding) text, at line \(contents.firstBadLine).",
+                hint: "Save it as CSV UTF-8, or name its encoding: --encoding windows-1252 is usual for Excel in "
+                    + "Western Europe and the Americas. Nothing was imported.")
+        }
         // A no-break space comes with pasted text, and looks like any other.
-        let text: [Unicode.Scalar] = String(legacyText: bytes).unicodeScalars.map { $0 == "\u{A0}" ? " " : $0 }
+        let text: [Unicode.Scalar] = contents.text.unicodeScalars.map { $0 == "\u{A0}" ? " " : $0 }
         let header = try SheetHeader(findingIn: Array(text.prefix(500_000)), of: self)
         let table = DelimitedText(text, separator: header.separator)
         guard !table.isTooLarge, table.rows.count * header.headings.count <= DelimitedText.mostCells else {

@@ -9,6 +9,6 @@ extension Lyrics {
                 try $0.status()?.kind == .regular
             })
         else { return nil }
-        self.init(text: String(legacyText: try File(path).contents(limit: Lyrics.largestFile)))
+        self.init(text: DecodedText(try File(path).contents(limit: Lyrics.largestFile)).text)
     }
 }

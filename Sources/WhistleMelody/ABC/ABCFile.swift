@@ -19,9 +19,23 @@ package struct ABCFile {
     private static let mostEffort: Int = 30_000_000
 
     /// Every tune, or why it could not be read.
-    package static func read(_ bytes: [UInt8]) -> [Result<ParsedTune, TuneFault>] {
-        let isWide: Bool = bytes.prefix(4).contains(0) || bytes.starts(with: [0xEF, 0xBB, 0xBF])
-        var rest: ArraySlice<UInt8> = (isWide ? Array(String(legacyText: bytes).utf8) : bytes)[...]
+    package static func read(_ bytes: [UInt8], encoding: TextEncoding? = nil) -> [Result<ParsedTune, TuneFault>] {
+        let file = DecodedText(bytes, declared: declaredEncoding(in: bytes), chosen: encoding)
+        return read(utf8: Array(file.text.utf8)).map { $0.map { $0.withoutUnreadableText(in: file.encoding) } }
+    }
+
+    private static func declaredEncoding(in bytes: [UInt8]) -> TextEncoding? {
+        let lines: [Substring] = String(decoding: bytes.prefix(65536), as: UTF8.self).lines
+        let instructions: [String] = lines.filter { $0.hasPrefix("%%") || $0.hasPrefix("I:") }.map {
+            $0.dropFirst(2).trimmed
+        }
+        return instructions.first { $0.hasPrefix("abc-charset") }.flatMap {
+            TextEncoding(declaredAs: $0.trimmingPrefix("abc-charset").prefix { $0 != "%" })
+        }
+    }
+
+    private static func read(utf8 bytes: [UInt8]) -> [Result<ParsedTune, TuneFault>] {
+        var rest: ArraySlice<UInt8> = bytes[...]
         let separator: UInt8 = rest.contains(10) ? 10 : 13
         var file = ABCFile(effortLeft: min(mostEffort, 2_000_000 + 10 * bytes.count))
         var number: Int = 0
@@ -30,8 +44,7 @@ package struct ABCFile {
             rest = rest.dropFirst(line.count + 1)
             number = number + 1
             if file.tuneBytes > mostTuneBytes, !line.starts(with: "X:".utf8) { continue }
-            // Old collections mix encodings, so each line is decoded by itself.
-            file.take(ABCLine(number: number, String(legacyText: line.prefix(mostTuneBytes)).trimmed))
+            file.take(ABCLine(number: number, String(decoding: line.prefix(mostTuneBytes), as: UTF8.self).trimmed))
             if file.isInTune, line.count > mostTuneBytes { file.tuneBytes += line.count }
             file.effortLeft -= 5
             guard file.effortLeft >= 0 else {

@@ -10,7 +10,7 @@ struct MIDIFile {
     /// Windows wraps the file in RIFF, old Macs in a header, and taggers in ID3.
     private static func start(in bytes: [UInt8]) -> Int? { Array(bytes.prefix(4096)).offset(of: "MThd\0\0\0") }
 
-    init(_ bytes: [UInt8]) throws {
+    init(_ bytes: [UInt8], encoding: TextEncoding) throws {
         guard let start: Int = MIDIFile.start(in: bytes) else {
             throw TuneFault("It does not begin as a MIDI file does.")
         }
@@ -36,7 +36,9 @@ struct MIDIFile {
             let isOverlong: Bool =
                 statedEnd < body.endIndex && !body.dropFirst(max(0, statedEnd - first - 2)).contains([0xFF, 0x2F, 0])
             tracks.append(
-                MIDITrack(isOverlong ? body[..<statedEnd] : body, missingBytes: max(0, statedEnd - body.endIndex)))
+                MIDITrack(
+                    isOverlong ? body[..<statedEnd] : body, missingBytes: max(0, statedEnd - body.endIndex),
+                    encoding: encoding))
             events += tracks[tracks.count - 1].eventCount
             guard tracks.count <= UInt16.max else { throw TuneFault("It has more than \(UInt16.max) tracks.") }
             guard events <= MIDITrack.mostEvents else {

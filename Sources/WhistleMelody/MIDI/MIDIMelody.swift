@@ -5,8 +5,22 @@ import WhistleSystem
 package enum MIDIMelody {
     package static func isMIDI(_ head: [UInt8]) -> Bool { MIDIFile.isMIDI(head) }
 
-    package static func read(_ bytes: [UInt8]) throws -> ParsedTune {
-        let file = try MIDIFile(bytes)
+    /// `encoding` is for a file whose text is neither UTF-8 nor what it declares.
+    package static func read(_ bytes: [UInt8], encoding: TextEncoding? = nil) throws -> ParsedTune {
+        let tune: ParsedTune = try read(bytes, in: declaredEncoding(in: bytes) ?? .utf8)
+        guard let encoding, !tune.warnings.isEmpty else { return tune }
+        return try read(bytes, in: encoding)
+    }
+
+    /// The MIDI association's tags, which stand before the words.
+    private static func declaredEncoding(in bytes: [UInt8]) -> TextEncoding? {
+        let head: [UInt8] = Array(bytes.prefix(65536))
+        if head.offset(of: "{@JP}") != nil { return TextEncoding(name: "Shift_JIS") }
+        return head.offset(of: "{@LATIN}") == nil ? nil : .windows1252
+    }
+
+    private static func read(_ bytes: [UInt8], in encoding: TextEncoding) throws -> ParsedTune {
+        let file = try MIDIFile(bytes, encoding: encoding)
         let clock: (Int) -> Double = file.clock()
         let voices: [Voice] = file.tracks.flatMap(\.parts).map { Voice($0, clock: clock) }
         guard let span: Float = voices.compactMap({ $0.notes.last?.end }).max(),
@@ -18,6 +32,7 @@ package enum MIDIMelody {
         let origin = Double(best.notes.first?.start ?? 0)
         let lyrics: Lyrics? = file.lyrics { max(0, clock($0) - origin) }
         return ParsedTune(title: title, melody: try Melody(checking: best.notes), artist: artist, lyrics: lyrics)
+            .withoutUnreadableText(in: encoding)
     }
 }
 

@@ -19,6 +19,8 @@ extension MIDIFile {
         let plays: Bool = first.eventCount > 2 * first.tempoChanges.count
         // A first track that plays, among others, is named for its instrument.
         if plays, tracks.count > 1 { return nil }
+        // A name that could not be read has no letters, but is no filler: its loss must be reported.
+        if first.name.isUnreadable { return first.name }
         // "Danny Boy (violin)" is a title and an instrument.
         let parts: [Substring] = first.name.replacing(" - ", with: "(").split(separator: "(")
         let hasSuffix: Bool = parts.count == 2 && TrackWords.isOnlyFiller(String(parts[1]))

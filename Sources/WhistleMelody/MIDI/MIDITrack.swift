@@ -25,6 +25,7 @@ struct MIDITrack {
     private(set) var eventCount: Int = 0
     private(set) var flaw: TuneFault?
 
+    private let encoding: TextEncoding
     private var programs: [UInt8] = Array(repeating: 0, count: 16)
     /// The ticks at which each key of each channel went down, and up.
     private var keys: [Int: (presses: [Int], releases: [Int])] = [:]
@@ -36,7 +37,8 @@ struct MIDITrack {
     /// A flaw this near the end can cost only the last note's length.
     static let harmlessBytes: Int = 8
 
-    init(_ bytes: ArraySlice<UInt8>, missingBytes: Int) {
+    init(_ bytes: ArraySlice<UInt8>, missingBytes: Int, encoding: TextEncoding) {
+        self.encoding = encoding
         var reader = ByteReader(bytes)
         do {
             while !reader.rest.isEmpty, eventCount <= MIDITrack.mostEvents {
@@ -114,7 +116,7 @@ struct MIDITrack {
 
     private mutating func readMeta(_ kind: UInt8, _ data: ByteReader) throws {
         var data: ByteReader = data
-        var exactText: String { String(legacyText: data.rest.prefix(1000).filter { $0 != 0 }) }
+        var exactText: String { encoding.decode(data.rest.prefix(1000).filter { $0 != 0 }).text }
         var text: String { exactText.trimmed }
         if kind == 0x03, name.isEmpty { name = text }
         if kind == 0x04, instrument.isEmpty { instrument = text }

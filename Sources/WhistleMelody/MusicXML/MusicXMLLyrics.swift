@@ -3,9 +3,12 @@ extension Lyrics {
     ///
     /// Only the first verse has times, and only up to the first repeat or jump, since a score does not say which verse
     /// is sung on which pass.
-    init?(under notes: [MusicXMLPart.WrittenNote], in measures: [MusicXMLMeasure]) {
+    init?(
+        under notes: [MusicXMLPart.WrittenNote], in measures: [MusicXMLMeasure],
+        timedFrom first: MusicXMLPart.WrittenNote?
+    ) {
         let clock = WrittenClock(measures)
-        let origin: Double = notes.first.flatMap(clock.seconds) ?? 0
+        let origin: Double = first.flatMap(clock.seconds) ?? 0
         let firstVerse: Int? = notes.flatMap(\.syllables).map(\.verse).min()
         var verses: [Int: Verse] = [:]
         var lastEnd: Double = 0
@@ -16,7 +19,7 @@ extension Lyrics {
                 var verse: Verse = verses.removeValue(forKey: syllable.verse) ?? Verse(marksLines: false)
                 let start: Double? = syllable.verse == firstVerse ? clock.seconds(before: note) : nil
                 if followsRest { verse.rest() }
-                verse.add(hyphenated: syllable.text, endsWord: syllable.endsWord, at: start.map { $0 - origin })
+                verse.add(hyphenated: syllable.text, endsWord: syllable.endsWord, at: start.map { max(0, $0 - origin) })
                 if syllable.endsLine { verse.endLine() }
                 verses[syllable.verse] = verse
             }

@@ -6,12 +6,20 @@ struct MusicXMLMeasure {
     var length: Double = 0
     /// Each is counted from the start of the measure.
     private(set) var tempoChanges: [TempoMap.Change] = []
-    private var startsRepeat: Bool = false
-    private var ending: Set<Int> = []
+    /// Whether the count of measures starts here.
+    var isNumberedFirst: Bool = false
+    /// Whether words such as "II. Allegro" stand over its start.
+    private(set) var hasNumberedHeading: Bool = false
+    private(set) var hasFinalBarLine: Bool = false
+    private(set) var startsRepeat: Bool = false
+    private(set) var ending: Set<Int> = []
     private var stopsEnding: Bool = false
-    private var repeatPasses: Int?
+    private(set) var repeatPasses: Int?
     private var openingSigns: Set<JumpSign> = []
     private var closingSigns: Set<JumpSign> = []
+    private var labels: [JumpSign: String] = [:]
+    /// Where the score's playback leaves at a Fine or for the coda.
+    private var exitPlaces: [JumpSign: Double] = [:]
     /// A forward repeat on the right bar line belongs to the next measure.
     private var startsRepeatAfter: Bool = false
 
@@ -31,15 +39,28 @@ struct MusicXMLMeasure {
     var closing: [ScoreSymbol] {
         let repeatEnd: [ScoreSymbol] = repeatPasses.map { [.repeatEnd(passes: $0)] } ?? []
         let endingStop: [ScoreSymbol] = stopsEnding && repeatEnd.isEmpty ? [.endingStop] : []
-        return repeatEnd + symbols(for: closingSigns) + endingStop + (startsRepeatAfter ? [.repeatStart] : [])
+        return repeatEnd + symbols(for: closingSigns.subtracting(exits.compactMap(\.symbol.jumpSign))) + endingStop
+            + (startsRepeatAfter ? [.repeatStart] : [])
     }
+
+    /// The ways out that stand between its notes, in order.
+    var exits: [(place: Double, symbol: ScoreSymbol)] {
+        exitPlaces.filter { $0.value < length }.sorted {
+            ($0.value, $0.key == .fine ? 0 : 1) < ($1.value, $1.key == .fine ? 0 : 1)
+        }
+        .map { ($0.value, symbol(for: $0.key)) }
+    }
+
+    var signs: Set<JumpSign> { openingSigns.union(closingSigns) }
 
     /// Whether the player goes back to an earlier measure after it.
-    var leadsBack: Bool { repeatPasses != nil || !closingSigns.isDisjoint(with: [.daCapo, .dalSegno]) }
+    var leadsBack: Bool { repeatPasses != nil || closingSigns.contains(where: \.leadsBack) }
 
     private func symbols(for signs: Set<JumpSign>) -> [ScoreSymbol] {
-        signs.isEmpty ? [] : JumpSign.allCases.filter(signs.contains).map(ScoreSymbol.sign)
+        signs.isEmpty ? [] : JumpSign.allCases.filter(signs.contains).map(symbol)
     }
+
+    private func symbol(for sign: JumpSign) -> ScoreSymbol { .sign(sign, label: labels[sign] ?? "") }
 
     mutating func read(barline: XMLElement, at place: Double) {
         if let sign: XMLElement = barline["repeat"] {
@@ -53,20 +74,42 @@ struct MusicXMLMeasure {
         }
         if let bracket: XMLElement = barline["ending"] {
             if bracket.attributes["type"] == "start" {
-                let numbers: [Substring] = (bracket.attributes["number"] ?? "").prefix(100).split { !$0.isNumber }
-                ending = Set(numbers.compactMap { Int($0) }.map { min($0, ScoreSymbol.mostPasses) })
+                // The engraver saw the printed numbers, and not the attribute.
+                let printed: Set<Int> = bracket.text.contains(where: \.isLetter) ? [] : passes(in: bracket.text)
+                ending = printed.isEmpty ? passes(in: bracket.attributes["number"] ?? "") : printed
             } else {
                 stopsEnding = true
             }
         }
+        if barline["bar-style"]?.text == "light-heavy", barline.attributes["location"] ?? "right" == "right" {
+            hasFinalBarLine = true
+        }
         add(printedSigns(in: barline.children), at: place)
+        for sign in [JumpSign.segno, .coda] { labels[sign] = barline.attributes["\(sign)"] ?? labels[sign] }
+    }
+
+    /// Reads "1, 2" or "1.–3.".
+    private func passes(in text: String) -> Set<Int> {
+        let numbers: [Int] = text.prefix(100).split { !$0.isNumber }.compactMap { Int($0) }.map {
+            min($0, ScoreSymbol.mostPasses)
+        }
+        let isRange: Bool = numbers.count == 2 && numbers[0] < numbers[1] && text.contains(where: "-–".contains)
+        return isRange ? Set(numbers[0]...numbers[1]) : Set(numbers)
     }
 
     /// Reads a `<direction>` or a bare `<sound>`. What is said for playback outranks what is printed.
     mutating func read(direction: XMLElement, at place: Double) {
         let sound: [String: String] = (direction.name == "sound" ? direction : direction["sound"])?.attributes ?? [:]
         let printed: [XMLElement] = direction.all("direction-type").flatMap(\.children)
-        let played: [JumpSign] = sound.compactMap { $1 == "no" ? nil : MusicXMLMeasure.signsByAttribute[$0] }
+        var played: [JumpSign] = []
+        for (name, value) in sound where value != "no" {
+            guard let sign: JumpSign = MusicXMLMeasure.signsByAttribute[name] else { continue }
+            played.append(sign)
+            labels[sign] = String(value.prefix(100))
+            // At the start of a measure it only belongs to that measure, and is meant for its end.
+            if sign == .fine || sign == .toCoda, place > 0 { exitPlaces[sign] = max(place, exitPlaces[sign] ?? 0) }
+        }
+        if place == 0, printed.contains(where: { ScoreWords.isNumberedHeading($0.text) }) { hasNumberedHeading = true }
         add(played.isEmpty ? printedSigns(in: printed) : played, at: place)
         if sound["forward-repeat"] == "yes" { startsRepeat = true }
         let tempo: Double? =

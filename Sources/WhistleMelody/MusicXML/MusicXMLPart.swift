@@ -16,6 +16,8 @@ struct MusicXMLPart {
     private(set) var measureCount: Int = 0
     private var divisionsPerQuarter: Double = 1
     private var transposition: Double = 0
+    /// For each staff whose notes are being drawn as slashes, the voices that are not. Nil stands for every staff.
+    private var slashedStaves: [String?: Set<String>] = [:]
 
     private static let semitonesByStep: [String: Double] = ["C": 0, "D": 2, "E": 4, "F": 5, "G": 7, "A": 9, "B": 11]
 
@@ -45,6 +47,11 @@ struct MusicXMLPart {
 
     private mutating func read(attributes: XMLElement) throws {
         divisionsPerQuarter = try attributes.number("divisions", in: 1...1e9) ?? divisionsPerQuarter
+        for style in attributes.all("measure-style") {
+            guard let slash: XMLElement = style["slash"] else { continue }
+            let isStart: Bool = slash.attributes["type"] == "start"
+            slashedStaves[style.attributes["number"]] = isStart ? Set(slash.all("except-voice").map(\.text)) : nil
+        }
         guard let transpose: XMLElement = attributes["transpose"] else { return }
         let octaves: Double = try transpose.number("octave-change", in: -8...8) ?? 0
         transposition = 12 * octaves + (try transpose.number("chromatic", in: -96...96) ?? 0)
@@ -57,9 +64,15 @@ struct MusicXMLPart {
         return duration / divisionsPerQuarter
     }
 
-    /// Rests, drums and cue notes only take time.
+    /// A slash marks a beat to strum or improvise on, and its place on the staff is no pitch.
+    private func isSlash(_ note: XMLElement) -> Bool {
+        let spared: Set<String>? = slashedStaves[note["staff"]?.text ?? "1"] ?? slashedStaves[nil]
+        return note["notehead"]?.text == "slash" || spared?.contains(note["voice"]?.text ?? "1") == false
+    }
+
+    /// Rests, drums, slashes and cue notes only take time.
     private mutating func read(note: XMLElement, at start: Double) throws {
-        guard let written: XMLElement = note["pitch"], note["cue"] == nil else { return }
+        guard let written: XMLElement = note["pitch"], note["cue"] == nil, !isSlash(note) else { return }
         guard let step: Double = MusicXMLPart.semitonesByStep[written["step"]?.text.uppercased() ?? ""],
             let octave: Double = try written.number("octave", in: 0...9)
         else { throw TuneFault("A <pitch> needs a <step> from A to G and an <octave>.", line: written.line) }

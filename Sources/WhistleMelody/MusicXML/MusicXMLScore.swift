@@ -1,6 +1,6 @@
 import WhistleSystem
 
-/// Gathers a score measure by measure, and picks out its melody.
+/// Gathers a score measure by measure, and writes out any of its voices.
 struct MusicXMLScore {
     private typealias Voice = [MusicXMLPart.WrittenNote]
 
@@ -16,7 +16,7 @@ struct MusicXMLScore {
     /// In quarter notes. It absorbs the rounding of triplets.
     private static let tolerance: Double = 1e-6
 
-    mutating func add(_ measure: XMLElement, toPart id: String) throws {
+    mutating func add(_ measure: XMLElement, numbered number: String?, toPart id: String) throws {
         let part: Int = partIndexByID[id] ?? parts.count
         if part == parts.count {
             partIndexByID[id] = part
@@ -31,12 +31,27 @@ struct MusicXMLScore {
         ] where count > most {
             throw TuneFault("It has more than \(most) \(things).", line: measure.line)
         }
+        if number == "0" || number == "1" { measures[index].isNumberedFirst = true }
         try parts[part].read(measure, shared: &measures[index])
     }
 
-    /// The top line of the voice that carries the tune, among the marks of every part.
-    func melody() -> [ScoreSymbol] {
-        let notesByMeasure: [Int: Voice] = Dictionary(grouping: leadingVoice(), by: \.measure)
+    /// From the top of the page. `sungParts` are the IDs of the singers' parts.
+    func voices(sungParts: Set<String>) -> [MusicXMLVoice] {
+        let sung: Set<Int> = Set(sungParts.compactMap { partIndexByID[$0] })
+        return parts.enumerated().flatMap { index, part in
+            let lines: [Voice] = part.voices.sorted { $0.key < $1.key }.map(\.value)
+            let longest: Int = lines.map(\.count).max() ?? 0
+            let isPaired: Bool = lines.count { 2 * $0.count >= longest } > 1
+            return lines.map {
+                MusicXMLVoice(notes: $0, part: index, isNamedAsSung: sung.contains(index), isPaired: isPaired)
+            }
+        }
+    }
+
+    /// The voice's top line, among the marks of every part.
+    func symbols(of voice: MusicXMLVoice) -> [ScoreSymbol] {
+        let notesByMeasure: [Int: Voice] = Dictionary(grouping: voice.notes, by: \.measure)
+        let movementStarts: Set<Int> = measures.movementStarts
         var symbols: [ScoreSymbol] = []
         var secondsPerQuarter: Double = MusicXMLScore.usualSecondsPerQuarter
         for (index, measure) in measures.enumerated() {
@@ -48,29 +63,27 @@ struct MusicXMLScore {
                 symbols.append(.note(pitch: pitch, seconds: seconds, isTied: isTied))
                 place = end
             }
+            if movementStarts.contains(index) { symbols.append(.movementStart) }
             symbols += measure.opening
+            var exits: [(place: Double, symbol: ScoreSymbol)] = measure.exits
             let notes: Voice = (notesByMeasure[index] ?? []).sorted { ($0.start, $1.pitch) < ($1.start, $0.pitch) }
             for note in notes where note.start > place - MusicXMLScore.tolerance {
+                while let exit = exits.first, exit.place < note.start + MusicXMLScore.tolerance {
+                    symbols.append(exits.removeFirst().symbol)
+                }
                 hold(nil, until: note.start)
                 // Another part may fill the measure a little further, which must not break a tie.
                 let isLastTied: Bool = note.isTied && note.start == notes.last?.start
                 hold(note.pitch, until: isLastTied ? measure.length : note.start + note.length, isTied: note.isTied)
             }
             hold(nil, until: measure.length)
-            symbols += measure.closing
+            symbols += exits.map(\.symbol) + measure.closing
             secondsPerQuarter = tempo.lastSecondsPerBeat
         }
         return symbols
     }
 
-    func lyrics() -> Lyrics? { Lyrics(under: leadingVoice(), in: measures) }
-
-    /// The topmost voice that has a fair share of the words, or with no words, of the measures.
-    private func leadingVoice() -> Voice {
-        let voices: [Voice] = parts.flatMap { $0.voices.sorted { $0.key < $1.key }.map(\.value) }
-        let syllables: [Int] = voices.map { $0.count { !$0.syllables.isEmpty } }
-        let shares: [Int] = syllables.contains { $0 > 0 } ? syllables : voices.map { Set($0.map(\.measure)).count }
-        let largest: Int = shares.max() ?? 0
-        return zip(voices, shares).first { 2 * $1 >= largest }?.0 ?? []
+    func lyrics(under words: MusicXMLVoice, timedFrom tune: MusicXMLVoice) -> Lyrics? {
+        Lyrics(under: words.notes, in: measures, timedFrom: tune.notes.first)
     }
 }

@@ -25,6 +25,8 @@ enum JumpSign: CaseIterable {
         }
     }
 
+    var leadsBack: Bool { self == .daCapo || self == .dalSegno }
+
     /// Words are written over the last notes that they follow, whereas a symbol stands at its place.
     var waitsForBarLine: Bool { self != .segno && self != .coda }
 }

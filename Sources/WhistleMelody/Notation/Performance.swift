@@ -18,7 +18,9 @@ struct Performance {
         }
         let named: [Character?: [ScoreSymbol]] = parts.reduce(into: [:]) { $0[$1.name, default: []] += $1.symbols }
         let ordered: [[ScoreSymbol]] = (partOrder ?? []).compactMap { named[$0] }
-        for part in ordered.isEmpty ? [symbols] : [parts[0].symbols] + ordered { try play(part) }
+        for part in ordered.isEmpty ? [symbols] : [parts[0].symbols] + ordered {
+            for movement in part.split(separator: .movementStart) { try play(Array(movement).withEndingsInOrder) }
+        }
         return played
     }
 

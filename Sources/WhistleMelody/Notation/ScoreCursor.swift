@@ -18,9 +18,7 @@ struct ScoreCursor {
 
     /// Whether a numbered ending comes next, past any signs on the same bar line.
     private var isAtEnding: Bool {
-        symbols[index...].prefix(JumpSign.allCases.count + 1).first {
-            if case .sign = $0 { false } else { true }
-        }?.endingPasses != nil
+        symbols[index...].prefix(JumpSign.allCases.count + 1).first { $0.jumpSign == nil }?.endingPasses != nil
     }
 
     /// Obeys the next symbol, and returns it unless it is passed over. Each symbol looked at adds one to `effort`.
@@ -30,8 +28,8 @@ struct ScoreCursor {
         index += 1
         effort += 1
         switch symbol {
-        case .note: break
-        case .ending(let passes) where isReplaying: takeLastEnding(from: passes, effort: &effort)
+        case .note, .movementStart: break
+        case .ending(let passes) where isReplaying: chooseEnding(from: passes, effort: &effort)
         case .ending(let passes): ending = passes
         case .repeatStart: startSection(at: index)
         // A second ending that no repeat leads to must not swallow the rest of the score.
@@ -42,7 +40,7 @@ struct ScoreCursor {
         case .repeatEnd(let passes): endPass(of: passes)
         // With no order of parts a label is only a label, but after a double bar it shows where a section starts.
         case .part: if index >= 2, symbols[index - 2] == .doubleBar, ending == nil { startSection(at: index) }
-        case .sign(let sign): if !isSkipping { obey(sign, effort: &effort) }
+        case .sign(let sign, let label): if !isSkipping { obey(sign, label: label, effort: &effort) }
         }
         return isSkipping ? nil : symbol
     }
@@ -63,31 +61,52 @@ struct ScoreCursor {
         ending = nil
     }
 
-    private mutating func takeLastEnding(from passes: Set<Int>, effort: inout Int) {
+    /// A replay takes the last ending, unless the way out stands in an earlier one.
+    private mutating func chooseEnding(from passes: Set<Int>, effort: inout Int) {
         // A first ending with no second is passed over.
         ending = passes == [1] ? passes : nil
         pass = 2
+        var isInEnding: Bool = true
+        var isPastRepeat: Bool = false
         for place in index..<symbols.count {
             effort += 1
-            if symbols[place] == .repeatStart || symbols[place].endingPasses?.contains(1) == true { return }
-            if symbols[place].endingPasses != nil { startSection(at: place + 1) }
+            switch symbols[place] {
+            case .repeatStart: return
+            case .ending(let passes):
+                if passes.contains(1) { return }
+                startSection(at: place + 1)
+                isInEnding = true
+                isPastRepeat = false
+            case .repeatEnd: isPastRepeat = true
+            // Signs on the bar line of its repeat are still part of an ending.
+            case .note: isInEnding = !isPastRepeat
+            case .sign(let sign, _) where isInEnding && place < replayEnd && [.fine, .toCoda, .coda].contains(sign):
+                ending = nil
+                return
+            default: break
+            }
         }
     }
 
-    private mutating func obey(_ sign: JumpSign, effort: inout Int) {
+    private mutating func obey(_ sign: JumpSign, label: String, effort: inout Int) {
         switch sign {
-        case .fine where replayEnd > 0: index = symbols.count
+        // What is written after the jump is another section or piece, which a Fine does not cancel.
+        case .fine where isReplaying: startSection(at: replayEnd)
         case .toCoda where isReplaying, .coda where isReplaying:
-            let coda: Int? = symbols[replayEnd...].firstIndex(of: .sign(.coda))
-            effort += (coda ?? symbols.count) - replayEnd
-            startSection(at: coda ?? replayEnd)
+            effort += symbols.count - replayEnd
+            startSection(at: place(of: .coda, labelled: label, in: symbols[replayEnd...]) ?? replayEnd)
         case .daCapo where !isReplaying, .dalSegno where !isReplaying:
             // Of "D.S." and "D.C." on one bar line, or one written twice, only the first counts.
-            replayEnd = index + symbols[index...].prefix { $0 == .sign(.daCapo) || $0 == .sign(.dalSegno) }.count
+            replayEnd = index + symbols[index...].prefix { $0.jumpSign?.leadsBack == true }.count
             effort += replayEnd
-            startSection(at: sign == .dalSegno ? symbols[..<index].firstIndex(of: .sign(.segno)) ?? 0 : 0)
+            startSection(at: sign == .dalSegno ? place(of: .segno, labelled: label, in: symbols[..<index]) ?? 0 : 0)
         case .daCapo, .dalSegno: startSection(at: index)
         default: break
         }
+    }
+
+    /// Editors do not always give a jump and its target the same label, and then the first target serves.
+    private func place(of sign: JumpSign, labelled label: String, in stretch: ArraySlice<ScoreSymbol>) -> Int? {
+        stretch.firstIndex(of: .sign(sign, label: label)) ?? stretch.firstIndex { $0.jumpSign == sign }
     }
 }

@@ -10,10 +10,17 @@ enum ScoreSymbol: Equatable {
     /// Where an ending's bracket closes with no repeat sign. Writers often close a first ending a bar early.
     case endingStop
     case part(Character)
-    case sign(JumpSign)
+    /// A label tells one segno or coda from another, and says which of them a jump leads to.
+    case sign(JumpSign, label: String = "")
+    /// No repeat or jump leads across it.
+    case movementStart
 
     /// Bounds the work of one repeat.
     static let mostPasses: Int = 16
+
+    var jumpSign: JumpSign? {
+        if case .sign(let sign, _) = self { sign } else { nil }
+    }
 
     /// The passes that an ending is played on.
     var endingPasses: Set<Int>? {

@@ -8,6 +8,7 @@ struct UltraStarMusic {
         /// In semitones from middle C.
         let pitch: Double
         let singer: Double
+        let line: Int
     }
 
     /// The notes of each line of the lyrics.
@@ -38,14 +39,11 @@ struct UltraStarMusic {
         case "BPM": secondsPerBeat = try beatLength(atBPM: number(value))
         case "GAP": gapSeconds = try number(value) / 1000
         case "RELATIVE": isRelative = value.lowercased() == "yes"
-        // The draft of version 2 leaves the length of a beat undecided.
-        case "VERSION" where Int(value.prefix(while: \.isNumber)) ?? 0 > 1:
-            throw TuneFault("It is in version \(value.prefix(20)) of the format. Save it as version 1.")
         default: break
         }
     }
 
-    mutating func read(_ line: String) throws(TuneFault) {
+    mutating func read(_ line: String, numbered lineNumber: Int) throws(TuneFault) {
         let fields: [Substring] = UltraStarMusic.fields(of: line)
         func field(_ index: Int) throws(TuneFault) -> Double {
             guard index < fields.count else { throw TuneFault("'\(line.prefix(40))' has too few numbers.") }
@@ -53,7 +51,8 @@ struct UltraStarMusic {
         }
         switch line.first?.uppercased() {
         case ":", "*":
-            let note = try SungNote(beat: origin + field(0), beats: field(1), pitch: field(2), singer: singer)
+            let note = try SungNote(
+                beat: origin + field(0), beats: field(1), pitch: field(2), singer: singer, line: lineNumber)
             guard note.beats >= 0 else { throw TuneFault("A note's length is negative.") }
             guard (-60...127).contains(note.pitch) else { throw TuneFault("A note is too high or too low.") }
             phrases[phrases.count - 1].append(note)
@@ -78,23 +77,32 @@ struct UltraStarMusic {
     }
 
     /// One note at a time. In a duet, whoever began a phrase first keeps the tune until it ends.
-    func notes() throws(TuneFault) -> [Note] {
+    /// A note that nobody could sing is added to `flaws` instead.
+    func notes(flaws: inout [TuneFault]) throws(TuneFault) -> [Note] {
         let tempo: TempoMap = try tempo()
-        let ordered: [[SungNote]] = phrases.filter { !$0.isEmpty }.map { $0.sorted { $0.beat < $1.beat } }
-            .sorted { $0[0].beat < $1[0].beat }
+        // A solo is not ordered by phrase, so that one mistyped beat cannot hide every note up to it.
+        let isDuet: Bool = Set(phrases.joined().map(\.singer)).count > 1
+        let ordered: [[SungNote]] = (isDuet ? phrases : [Array(phrases.joined())]).filter { !$0.isEmpty }
+            .map { $0.sorted { $0.beat < $1.beat } }.sorted { $0[0].beat < $1[0].beat }
+        // Some editors write MIDI's own numbers, which no one could sing if they were counted from middle C.
+        let middleC: Double = ordered.joined().count { $0.pitch > 36 } > ordered.joined().count / 2 ? 0 : 60
+        func isLate(_ note: SungNote) -> Bool {
+            gapSeconds + tempo.seconds(at: note.beat + max(1, note.beats)) > Melody.mostSeconds
+        }
+        // One late note is a slip, and several are a chart that is too long.
+        let hasOneLateNote: Bool = ordered.joined().count(where: isLate) == 1
         var line: [SungNote] = []
         for note in ordered.joined() {
+            guard (0...127).contains(middleC + note.pitch), !(hasOneLateNote && isLate(note)) else {
+                flaws.append(TuneFault("A note is too high, too low or too late.", line: note.line))
+                continue
+            }
             if let last: SungNote = line.last {
                 if note.beat <= last.beat || (note.singer != last.singer && note.beat < last.beat + last.beats) {
                     continue
                 }
             }
             line.append(note)
-        }
-        // Some editors write MIDI's own numbers, which no one could sing if they were counted from middle C.
-        let middleC: Double = line.count { $0.pitch > 36 } > line.count / 2 ? 0 : 60
-        guard line.allSatisfy({ (0...127).contains(middleC + $0.pitch) }) else {
-            throw TuneFault("A note is too high or too low.")
         }
         return zip(line, line.dropFirst().map(\.beat) + [.infinity]).map { note, nextBeat in
             let start: Double = tempo.seconds(at: note.beat)

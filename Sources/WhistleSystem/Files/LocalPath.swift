@@ -19,10 +19,13 @@ public struct LocalPath: Hashable, Comparable, Sendable, ExpressibleByStringLite
     }
 
     /// The path as text, for showing.
+    ///
+    /// A name that is not UTF-8 is spelt with Windows-1252's letter for each byte. That keeps such names apart, and
+    /// libraries and exports already hold them so.
     public var description: String {
         String(validating: bytes, as: UTF8.self)
             ?? bytes.split(separator: Self.slash, omittingEmptySubsequences: false).map {
-                String(legacyText: $0)
+                String(validating: $0, as: UTF8.self) ?? TextEncoding.windows1252.decode($0).text
             }
             .joined(separator: "/")
     }

@@ -5,6 +5,8 @@ extension Option {
     static let dryRun: Option = Option("dry-run", "Say what would happen, and change nothing.")
     fileprivate static let identify: Option = Option(
         "identify", "Suggest the song of each recording that is recognised.")
+    static let encoding: Option = Option(
+        "encoding", value: "NAME", "The encoding of text that is not UTF-8, such as windows-1252.")
     fileprivate static let notes: Option = Option(
         "notes", value: "SHEET", "A CSV or TSV file with a row of details for each recording.", completing: .files)
     fileprivate static let column: Option = Option(
@@ -33,7 +35,8 @@ extension Command {
             """,
         operands: [Operand("FOLDER", .oneOrMore, completing: .files)],
         options: [
-            .notes, .column, .dateOrder, .dryRun, .again, .rehash, .everything, .identify, .visibility, .genre, .field,
+            .notes, .column, .dateOrder, .encoding, .dryRun, .again, .rehash, .everything, .identify, .visibility,
+            .genre, .field,
             .yes,
         ],
         examples: [
@@ -104,6 +107,11 @@ extension Session {
 }
 
 extension Input {
+    func encoding() throws -> TextEncoding? {
+        try value(
+            .encoding, expected: "a name that `iconv --list` prints, such as windows-1252", TextEncoding.init(name:))
+    }
+
     fileprivate func notesSheet() throws -> NotesSheet? {
         let columns: [(String, String)] = try texts(.column).map { text in
             guard let (heading, name) = text.splitOnce(at: "="), !heading.isEmpty else {
@@ -113,11 +121,15 @@ extension Input {
             }
             return (heading, name)
         }
-        guard has(.notes) || !(has(.column) || has(.dateOrder)) else {
-            throw Problem(.usage, "--column and --date-order are for a notes sheet.", hint: "Name one with --notes.")
+        guard has(.notes) || !(has(.column) || has(.dateOrder) || has(.encoding)) else {
+            throw Problem(
+                .usage, "--column, --date-order and --encoding are for a notes sheet.", hint: "Name one with --notes.")
         }
         return try path(.notes).map {
-            NotesSheet($0, columns: Dictionary(columns) { _, last in last }, dateOrder: try choice(.dateOrder))
+            var sheet = NotesSheet(
+                $0, columns: Dictionary(columns) { _, last in last }, dateOrder: try choice(.dateOrder))
+            sheet.encoding = try encoding()
+            return sheet
         }
     }
 }

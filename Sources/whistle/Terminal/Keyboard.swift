@@ -40,8 +40,7 @@ struct Keyboard: Sendable {
             if hides { tcsetattr(file.descriptor, TCSANOW, &usual) }
             if hides { console.note("") }
         }
-        // A passphrase from a Latin-1 terminal must go on giving the key that it has always given.
-        return try await offload(readRawLine).map { String(legacyText: $0) }?.lines.first.map(String.init)
+        return try await offload(readRawLine).map { String(typedSecret: $0) }?.lines.first.map(String.init)
     }
 
     func readLine(_ cancellation: Cancellation) throws -> String? {

@@ -16,10 +16,11 @@ extension FuzzTarget {
             let second: String = """
                 <barline><ending number="1, 2" type="start"/></barline><forward><duration>1</duration></forward>\(note)
                 <direction><direction-type><words>D.S. al Coda</words></direction-type></direction>
-                <barline><ending number="1" type="stop"/><repeat direction="backward" times="3"/></barline>
+                <barline><bar-style>light-heavy</bar-style><ending number="1" type="stop"/><repeat direction="backward" times="3"/></barline>
                 """
             let partwise: String = """
-                <score-partwise><work><work-title>Air</work-title></work>
+                <?xml version="1.0" encoding="ISO-8859-2"?><score-partwise><work><work-title>Air</work-title></work>
+                <credit page="1"><credit-words font-size="20" justify="center">II. Reel</credit-words></credit>
                 <part id="a"><measure>\(first)</measure><measure>\(second)</measure></part></score-partwise>
                 """
             let timewise: String = """
@@ -32,7 +33,8 @@ extension FuzzTarget {
         name: "ultrastar",
         seeds: {
             bytes(
-                of: "#TITLE:Air\n#MP3:a.mp3\n#BPM:266,6\n#GAP:820\n: 0 4 4 La\n* 6 2 -5 la\n- 9\nB 9 90\n: 12 0 7\nE",
+                of:
+                    "#ENCODING:CP932\n#TITLE:Air\n#MP3:a.mp3\n#BPM:266,6\n#GAP:820\n: 0 4 4 La\n* 6 2 -5 la\n- 9\nB 9 90\n: 12 0 7\nE",
                 "#VERSION:1.0.0\r#bpm:90\r#gap:-5\r#relative:yes\rP1\r: 1 4 0 a\r- 5 8\rF 0 1 0\r: 2 1 2\rP2\r: 6 2 9")
         }, run: checkTunes)
 
@@ -59,9 +61,11 @@ extension FuzzTarget {
         }, run: checkLyrics)
 
     @Sendable private static func checkLyrics(_ input: [UInt8]) throws {
-        let text = String(legacyText: input)
+        let text = DecodedText(input, chosen: .windows1252).text
         let sent: Lyrics?? = try unlessRefused { try Lyrics(validating: [LyricLine(text: text)]) }
-        for lyrics in [Lyrics(text: text), Lyrics(bytes: input), sent ?? nil].compactMap({ $0 }) {
+        for lyrics in [Lyrics(text: text), Lyrics.read(input).lyrics, Lyrics(bytes: input), sent ?? nil].compactMap({
+            $0
+        }) {
             try require(try Lyrics(validating: lyrics.lines) == lyrics, "words that were kept are not refused")
             try require(Lyrics(bytes: lyrics.bytes) == lyrics, "words can be stored")
             let isSafe: Bool = lyrics.lines.allSatisfy { !$0.text.unicodeScalars.contains(where: \.steersTerminal) }
