@@ -62,7 +62,7 @@ def test_a_dropped_folder_is_browsed_hummed_at_and_edited_twenty_at_once(site, p
     expect(page.locator(".memos tbody tr").first).to_contain_text(re.compile("Apr 20, 2019.*0:01", re.DOTALL))
     page.get_by_label("Select all").check()
     page.get_by_role("button", name="Edit").click()
-    page.get_by_label("Field").fill("mood")
+    page.get_by_label("Field", exact=True).fill("mood")
     page.get_by_label("Value").fill("calm, slow")
     page.get_by_role("button", name="Edit 20 whistles").click()
     expect(page.locator(".memos tbody tr", has_text="calm, slow")).to_have_count(20)

@@ -99,6 +99,8 @@ def populate(site):
     site.run("accept", site.run("suggest", other, "Greensleeves", user="ada")[0]["id"], user="bo")
     site.run("import", site.ode.parent, "--field", "mood=calm, slow", user="ada")
     asked = site.post(
+        "--visibility",
+        "public",
         "--genre",
         "classical",
         "--title",
