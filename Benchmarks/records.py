@@ -1,5 +1,6 @@
-"""Times `tunes add` on records, on one core, beside ffmpeg's decoding of them. Usage: records.py PROGRAM"""
+"""Times `tunes add` beside ffmpeg's decoding, and `tunes scan` beside find and stat. Usage: records.py PROGRAM"""
 
+import statistics
 import subprocess
 from pathlib import Path
 
@@ -34,5 +35,34 @@ def formats(program: Program) -> None:
         )
 
 
+def scans(program: Program) -> None:
+    """A scan opens no file that is unchanged, so each is a small score."""
+    for count in (5_000, 50_000):
+        own: Program = program.afresh(str(count))
+        music: Path = own.home / "music"
+        for number in range(count):
+            album: Path = music / f"Artist {number // 100}" / f"Album {number // 10}"
+            album.mkdir(parents=True, exist_ok=True)
+            (album / f"{number % 10 + 1:02} Song number {number}.abc").write_text(f"X:1\nT:Song {number}\nK:C\nCDEF\n")
+        own.run("tunes", "add", music)
+        peers: dict[str, list[object]] = {
+            "find and stat": ["find", music, "-type", "f", "-exec", "stat", "-c", "%n %s %Y %Z", "{}", "+"],
+            "find alone": ["find", music, "-type", "f", "-printf", "%p %s %T@ %C@\\n"],
+        }
+        rounds: list[list[Run]] = [
+            [own.run("tunes", "scan"), *(timed(*peer) for peer in peers.values())] for _ in range(9)
+        ]
+        ours, *theirs = (statistics.median(run.seconds for run in runs) for runs in zip(*rounds, strict=True))
+        ratios: str = ", ".join(
+            f"{ours / seconds:.1f} times {name}" for name, seconds in zip(peers, theirs, strict=True)
+        )
+        (music / "new.abc").write_text("X:1\nT:New\nK:C\nGABc\n")
+        changed: Run = own.run("tunes", "scan")
+        print(
+            f"{count} unchanged files: {ours * 1000:.0f} ms, {ratios}, {rounds[0][0].megabytes:.0f} MB; "
+            f"with one new file {changed.seconds * 1000:.0f} ms, {changed.megabytes:.0f} MB"
+        )
+
+
 if __name__ == "__main__":
-    main(formats)
+    main(formats, scans)

@@ -40,7 +40,8 @@ public struct RemoteLibrary: WhistleService {
     }
 
     /// `perform`, on this thread. A write that is sent again with the same key is done once.
-    func run<Asked: Request>(_ request: Asked, key: String = Occasion.new(), _ cancellation: Cancellation) throws
+    package func run<Asked: Request>(_ request: Asked, key: String? = Occasion.new(), _ cancellation: Cancellation)
+        throws
         -> Asked.Response
     {
         let route: Route = try Route.of(Asked.self)

@@ -103,8 +103,8 @@ package struct ParsedTune: Sendable {
     package let artist: String?
     package let album: String?
     package let otherTitles: [String]
-    /// The record that a chart belongs to, as the chart spells it. It may be any path, so it is not safe to open.
-    package let audioFileName: String?
+    /// A chart's record, and then its stems and video, as it spells them. They may be any paths, so they are not safe to open.
+    package let mediaFileNames: [String]
     /// Their times are on the same clock as the melody.
     package let lyrics: Lyrics?
     /// What was left out of a tune that could be read all the same.
@@ -112,7 +112,7 @@ package struct ParsedTune: Sendable {
 
     package init(
         title: String?, composer: String? = nil, melody: Melody, artist: String? = nil, album: String? = nil,
-        otherTitles: [String] = [], audioFileName: String? = nil, lyrics: Lyrics? = nil
+        otherTitles: [String] = [], mediaFileNames: [String] = [], lyrics: Lyrics? = nil
     ) {
         self.title = title
         self.composer = composer
@@ -120,7 +120,7 @@ package struct ParsedTune: Sendable {
         self.artist = artist
         self.album = album
         self.otherTitles = otherTitles
-        self.audioFileName = audioFileName
+        self.mediaFileNames = mediaFileNames
         self.lyrics = lyrics
     }
 }
@@ -132,6 +132,9 @@ package struct TuneFault: Error, Sendable {
     package var line: Int?
     /// Nil when the remedy is to correct the file.
     package let remedy: String?
+
+    package static let encodingRemedy: String =
+        "Add the file again with its encoding, such as --encoding windows-1252, or save it as UTF-8."
 
     package init(_ reason: String, line: Int? = nil, remedy: String? = nil) {
         self.reason = reason

@@ -13,7 +13,7 @@ extension ParsedTune {
             title: kept(title, "the title"), composer: kept(composer, "the composer"), melody: melody,
             artist: kept(artist, "the artist"), album: kept(album, "the album"),
             otherTitles: otherTitles.compactMap { kept($0, "another title") },
-            audioFileName: kept(audioFileName, "the name of the record"),
+            mediaFileNames: mediaFileNames.compactMap { kept($0, "the name of the record") },
             lyrics: lyrics.flatMap { Lyrics(tidying: $0.lines.filter { kept($0.text, Lyrics.lostDetail) != nil }) })
         tune.warnings = warnings + (lost.isEmpty ? [] : [TuneFault(unreadable: lost.distinct, in: encoding)])
         return tune
@@ -40,7 +40,7 @@ extension TuneFault {
     fileprivate init(unreadable details: [String], in encoding: TextEncoding) {
         self.init(
             "What could not be read as \(encoding) was left out: \(details.joined(separator: ", ")).",
-            remedy: "Add the file again with its encoding, such as --encoding windows-1252, or save it as UTF-8.")
+            remedy: TuneFault.encodingRemedy)
     }
 }
 

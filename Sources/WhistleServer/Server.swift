@@ -7,6 +7,7 @@ package final class Server: Sendable {
     private let http: HTTPServer
     private let jobs: JobRunner
     private let tickers: [Ticker]
+    private let music: MusicWatch
     private let indexing: Cancellation = Cancellation()
 
     /// `log` takes whole lines, some at a time.
@@ -31,6 +32,7 @@ package final class Server: Sendable {
         }
         self.server = server
         http = try HTTPServer(on: socket, options: transport) { RequestContext($0, to: server) }
+        music = MusicWatch(served.actingAsHost(limits: library.options.limits), every: options.scanSeconds, log: log)
         let nextAudit: Locked<Double> = Locked(0)
         tickers = [
             Ticker(every: 600) {
@@ -63,6 +65,7 @@ package final class Server: Sendable {
         defer { server.log.close() }
         let unfinished: Int = http.stop(within: seconds, endStreams: server.events.close)
         indexing.cancel()
+        music.stop()
         jobs.stop()
         for ticker in tickers { ticker.stop() }
         return unfinished

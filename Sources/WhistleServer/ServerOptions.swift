@@ -22,6 +22,8 @@ package struct ServerOptions: Sendable {
     package var patienceSeconds: Double = 30
     package var decodeSeconds: Double = 60
     package var decodeBytes: Int = 500_000_000
+    /// Between two scans of the host's music folders; 0 for none.
+    package var scanSeconds: Double = 900
     package var heartbeatSeconds: Double = 15
 
     package init() {}

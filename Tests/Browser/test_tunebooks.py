@@ -57,3 +57,27 @@ def test_an_administrator_teaches_a_song_by_humming_it(site, person):
     page.goto("/")
     page.get_by_label("choose a file").set_input_files(site.ode)
     expect(page.locator(".candidates li")).to_have_text([re.compile("Our Anthem.*Very likely")])
+
+
+def test_an_administrator_sees_the_last_scan_and_corrects_a_tune(site, person):
+    music = site.home / "music"
+    music.mkdir()
+    (music / "air.abc").write_text("X:1\nT:Air\nK:C\nCDEF\n")
+    (music / "jig.abc").write_text("X:1\nT:Jig\nK:C\nGABc\n")
+    (music / "<x>.zip").write_text("An archive.")
+    site.run("tunes", "add", music)
+    (music / "jig.abc").unlink()
+    site.run("tunes", "scan")
+    page = site.log_in(person(), "host")
+    page.goto("/tunes")
+    page.get_by_text("1 problem").click()
+    expect(page.get_by_text("<x>.zip: It is an archive")).to_be_visible()
+    page.get_by_role("link", name="1 tune has lost its file").click()
+    expect(page.locator(ROWS)).to_have_text([re.compile("Jig.*file missing", re.DOTALL)])
+
+    page.get_by_role("link", name="Correct Jig").click()
+    page.get_by_label("Title", exact=True).fill("Slip Jig")
+    page.get_by_role("button", name="Save").click()
+    page.get_by_role("link", name="Correct Slip Jig").click()
+    page.get_by_role("button", name="Use its file").click()
+    expect(page.get_by_role("link", name="Correct Jig")).to_be_visible()

@@ -18,6 +18,24 @@ struct MelodyCommandTests {
                 && info.unicodeScalars.contains { (0x2801...0x28FF).contains($0.value) })
     }
 
+    @Test func aScanSaysWhatChangedAndKeepsACorrection() async throws {
+        #expect(try await sandbox.run("tunes", "scan").status == 1)
+        let air = try sandbox.scratch.write("music/air.abc", text: "X:1\nT:Air\nK:C\nCDEF\n")
+        try sandbox.scratch.write("music/drafts/x.abc", text: "X:1\nT:Draft\nK:C\nFEDC\n")
+        let added = try await sandbox.run("tunes", "add", "music", "--exclude", "music/drafts/", "--json").records(
+            Tune.self)
+        #expect(added.map(\.title) == ["Air"])
+        #expect(try await sandbox.run("tunes", "edit", added[0].id.rawValue, "--title", "Ayre").text.includes("Ayre"))
+        try air.move(to: air.parent / "old air.abc")
+        let dry = try await sandbox.run("tunes", "scan", "--dry-run").text.lines
+        #expect(dry.map { $0.prefix(4) } == ["gone", "new ", "mine", ""])
+        #expect(try await sandbox.run("tunes", "scan").text.includes("mine: 0 learnt, 1 updated, 0 missing."))
+        #expect(
+            try await sandbox.run("tunes", "list", "--book", "mine", "--json").records(Tune.self).map(\.title) == [
+                "Ayre"
+            ])
+    }
+
     @Test func identifyNeedsNoLibraryAndGoesOnPastABadFile() async throws {
         try sandbox.scratch.write("tone.wav", Clip.tone().wav)
         let output = try await sandbox.run("identify", "missing.wav", sample, "tone.wav", "--json", "--limit", "2")

@@ -27,10 +27,10 @@ package struct Clip: Sendable {
 
     /// As 16-bit WAV.
     package var wav: [UInt8] {
-        wav(tag: 1, width: 2) { littleEndian(Int(max(-32768, min(32767, ($0 * 32768).rounded()))), 2) }
+        wav(tag: 1, width: 2) { Int(max(-32768, min(32767, ($0 * 32768).rounded()))) }
     }
 
-    package var floatWAV: [UInt8] { wav(tag: 3, width: 4) { littleEndian(Int($0.bitPattern), 4) } }
+    package var floatWAV: [UInt8] { wav(tag: 3, width: 4) { Int($0.bitPattern) } }
 
     /// As ffmpeg writes it with these output options, which must include `-f`.
     package func encoded(_ options: String, _ more: [String] = []) throws -> [UInt8] {
@@ -70,8 +70,14 @@ package struct Clip: Sendable {
         return 4 * (real * real + imaginary * imaginary) / (energy * Double(samples.count))
     }
 
-    private func wav(tag: Int, width: Int, encode: (Float) -> [UInt8]) -> [UInt8] {
-        let data = channels[0].indices.flatMap { frame in channels.flatMap { encode($0[frame]) } }
+    private func wav(tag: Int, width: Int, encode: (Float) -> Int) -> [UInt8] {
+        var data: [UInt8] = []
+        for frame in channels[0].indices {
+            for channel in channels {
+                let value = encode(channel[frame])
+                for place in 0..<width { data.append(UInt8(truncatingIfNeeded: value >> (8 * place))) }
+            }
+        }
         let block = width * channels.count
         let format = [(16, 4), (tag, 2), (channels.count, 2), (rate, 4), (rate * block, 4), (block, 2), (8 * width, 2)]
         let parts = [

@@ -36,8 +36,19 @@ struct ConversionTests {
         #expect(returned == original)
     }
 
-    @Test func twentyFourBitsStayTwentyFour() throws {
-        let source = try scratch.write("fine.wav", Clip.tone(997).encoded("-c:a pcm_s24le -f wav"))
+    @Test(arguments: [
+        "pcm_s24le -f wav", "alac -f ipod", "wavpack -f wv", "tta -f tta", "flac -f matroska", "pcm_s24be -f mov",
+    ])
+    func twentyFourBitsStayTwentyFour(codec: String) throws {
+        let source = try scratch.write(
+            "fine", Clip.tone(997).encoded("-af aformat=flt,volume=0.77,aformat=s32,aformat=s32p -c:a pcm_s24le -f wav")
+        )
+        try runTool(
+            "ffmpeg",
+            ["-v", "error", "-i", source.description, "-c:a"] + codec.split(separator: " ").map(String.init) + [
+                scratch["coded"].description
+            ])
+        try scratch["coded"].move(to: source)
         let output = try convert(source.read(), to: .flac)
         #expect(try Clip.decoded(output, rate: 8000).channels == Clip.decoded(source, rate: 8000).channels)
     }

@@ -14,7 +14,7 @@ struct ArchitectureTests {
 
     static let tiers = [
         ["Service", "Library", "Access", "Schema", "Changes"],
-        ["Whistles", "Recordings", "Suggestions", "Genres", "Search", "Tunes", "Matching"],
+        ["Names", "Whistles", "Recordings", "Suggestions", "Genres", "Search", "Tunes", "Matching"],
         ["Accounts", "Channels", "Messages", "Sharing", "Moderation", "Notices", "Push", "Feed"],
         ["Uploads", "Import", "TuneFiles", "Export", "Notes", "Sealing", "Backup", "Stores", "Maintenance", "Undo"],
     ]

@@ -31,6 +31,28 @@ struct MigrationTests {
         #expect(try await migrated.acting(as: "bo").all(ListMessages(in: "choir")).map(\.posted?.title) == ["Air"])
     }
 
+    @Test func guessesThatNowHaveOneNameBecomeOneWithEveryVoteAndNote() async throws {
+        let world = try await World()
+        let whistle = try await world.post()
+        try await world.bo.suggest("A", on: whistle, note: "Bo's")
+        try await world.cy.suggest("B", on: whistle, note: "Cy's")
+        try await world.bo.suggest("C", on: whistle, note: "Bo's other")
+        try world.library.database.write { transaction in
+            for (old, title) in ["A": "Salt & Smoke", "B": "Salt and Smoke", "C": "Salt & Smoke (Live)"] {
+                try transaction.execute(
+                    "UPDATE suggestion SET title = \(title), title_key = \(title.comparisonKey) WHERE title = \(old)")
+            }
+        }
+        let migrated = try await world.migrated(fromStep: 12)
+        let guesses = try await migrated.all(ListSuggestions(for: whistle.id))
+        #expect(
+            guesses.map { [$0.title, $0.note] + $0.backers.map(\.note) } == [
+                ["Salt & Smoke", "Bo's", "Cy's"], ["Salt & Smoke (Live)", "Bo's other"],
+            ])
+        #expect(try await migrated.perform(GetWhistle(whistle.id)).suggestionCount == 2)
+        #expect(try await migrated.suggest("salt n smoke", on: whistle).votes == 3)
+    }
+
     @Test func anUpgradeKeepsTheOldDatabaseUntilSomethingInItIsErased() async throws {
         let world = try await World()
         let whistle = try await world.post()

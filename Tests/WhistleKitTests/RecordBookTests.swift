@@ -79,7 +79,7 @@ struct RecordBookTests {
         let now = try await world.ada.all(ListTunes(book: "records"))
         // Another song at the same path is another tune.
         #expect(Set(first.map(\.id)).isSubset(of: now.map(\.id)) && now.count == 4)
-        #expect(now.filter { $0.recordPath == nil }.map(\.id) == [first[1].id])
+        #expect(now.filter { $0.missing == true }.map(\.id) == [first[1].id])
         #expect(try await [identify(4)[0].title, identify(3)[0].title] == ["2", "3"])
     }
 
@@ -151,6 +151,22 @@ struct RecordBookTests {
         #expect(try await world.bo.upload(Upload(world.take(of: 1))).suggestions.map(\.artist) == ["The singer"])
         let notes = try await RecordingFile(world.take(of: 3)).inspect().melody.notes
         #expect(try await world.bo.perform(Identify(notes: notes, book: "mine")).matches.count == 3)
+    }
+
+    @Test func twoSongsOfOneTitleAreBothListedAndAPlaceholderIsNeverSuggested() async throws {
+        var first = try await TunebookTests().tune("Home", song: 1)
+        var second = try await TunebookTests().tune("Home", song: 2)
+        (first.artist, second.artist) = ("Ada", "Bo")
+        var rip = try await TunebookTests().tune("Track 05", song: 3)
+        rip.artist = "Unknown Artist"
+        try await world.ada.perform(AddTunes([first, second, rip], to: "mine"))
+        let notes = try await RecordingFile(world.take(of: 1)).inspect().melody.notes
+        let homes = try await world.bo.perform(Identify(notes: notes, book: "mine")).matches.filter {
+            $0.title == "Home"
+        }
+        #expect(homes.map(\.artist) == ["Ada", "Bo"] && homes.map(\.confident) == [true, false])
+        #expect(try await identify(3)[0].confident)
+        #expect(try await world.bo.upload(Upload(world.take(of: 3))).suggestions == [])
     }
 
     @Test func aFilesNameGivesTheTitleWithoutItsTrackNumber() async throws {

@@ -24,7 +24,9 @@ struct SuggestionTests {
             ("Hello", "Adele", "Hello", "Lionel Richie", false),
             ("Prelude in C# minor", nil, "Prelude in C minor", nil, false),
             ("Prelude in C♯", nil, "Prelude in C sharp", nil, true), ("?", nil, "!", nil, false),
-            ("茉莉花", nil, "茉莉花。", nil, true),
+            ("茉莉花", nil, "茉莉花。", nil, true), ("Salt & Smoke (Live)", nil, "salt and smoke", nil, true),
+            ("Ada - Hello", nil, "Ada", nil, false), ("Hello - The Larks", nil, "Hello", nil, true),
+            ("Ada - Greensleeves", nil, "Greensleeves", nil, true),
         ] as [(String, String?, String, String?, Bool)])
     func theSameSongBecomesAVote(title: String, artist: String?, again: String, byArtist: String?, isSame: Bool)
         async throws

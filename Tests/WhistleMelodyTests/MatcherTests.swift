@@ -14,7 +14,8 @@ func pool(_ references: [(name: String?, melody: Melody)], isFromRecords: Bool =
         of: Songs(references.map(\.melody)), isFromRecords: isFromRecords, leastShortlist: 20,
         candidates: { _ in Array(references.indices) },
         load: {
-            Matcher.Reference($0, melody: references[$0].melody, names: Set([references[$0].name].compactMap { $0 }))
+            Matcher.Reference(
+                $0, melody: references[$0].melody, names: SongKeys(titles: [references[$0].name].compactMap { $0 }))
         })
 }
 
@@ -39,7 +40,8 @@ struct MatcherTests {
             of: songs, leastShortlist: 20, candidates: { _ in songs.rows.keys.sorted() },
             load: {
                 Matcher.Reference(
-                    songs.rows[$0]?.stamp ?? 0, melody: Melody(bytes: songs.contents([$0])[0]), names: ["\($0)"])
+                    songs.rows[$0]?.stamp ?? 0, melody: Melody(bytes: songs.contents([$0])[0]),
+                    names: SongKeys(titles: ["\($0)"]))
             })
         return try Matcher.rank(#require(Query(sung)), in: [pool])
     }

@@ -25,7 +25,7 @@ struct UltraStarTests {
 
     @Test func notesKeepTheirTimesWithinTheRecord() throws {
         let tune = try UltraStarChart.read(Array(Self.chart.utf8))
-        #expect(tune.title == "Café" && tune.artist == "The Larks" && tune.audioFileName == "larks.mp3")
+        #expect(tune.title == "Café" && tune.artist == "The Larks" && tune.mediaFileNames == ["larks.mp3"])
         #expect(
             tune.melody.notes == [
                 Note(pitch: 60, start: 1.5, length: 2), Note(pitch: 62, start: 3.5, length: 4),

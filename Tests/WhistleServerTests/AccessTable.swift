@@ -51,6 +51,14 @@ enum AccessTable {
             Trial("WatchChanges", "HEAD", "events", everyone),
             Trial(GetProfile(of: "owner"), everyone),
             Trial(FindRecordings(hashes: [stage.whistle.audio?.sha256 ?? ""]), accounts),
+            Trial(
+                "FindSound", "POST", "bulk/find-sound",
+                body: Array(#"{"sound":"x","milliseconds":1,"waveform":""}"#.utf8), accounts),
+            Trial(
+                "FollowFile", "POST", "imports/moves",
+                body: Array(
+                    #"{"before":{"whistle":"\#(id)","folder":"/","path":"a","hash":"x"},"folder":"/","path":"b","hash":"x"}"#
+                        .utf8), owning),
             Trial("IdentifyRecording", "POST", "identify/recording", body: Clip.numbered(0).wav, everyone),
             Trial(AddSuggestion(to: id, title: "Another"), guessing),
             Trial(Vote(for: guess), guessing),
@@ -174,6 +182,14 @@ enum AccessTable {
             Trial(CountSongs(), everyone),
             Trial(ExportTunes(book: "starter", limit: 1), administrators),
             Trial(RelinkRecords(records: [], book: "mine"), administrators),
+            Trial(EditTune(tune, title: "Other"), administrators),
+            Trial(ListScans(), administrators),
+            Trial("GetCollection", "GET", "scans/start?book=mine", administrators),
+            Trial("ListCollectionFiles", "GET", "scans/files?collection=1", administrators),
+            Trial(
+                "UpdateCollection", "POST", "scans/steps",
+                body: Array(#"{"book":"new","places":{"encodedRoots":[],"excluded":[],"encodings":{}}}"#.utf8),
+                administrators),
             Trial(RemoveTunes([tune]), administrators),
             Trial(RemoveTunebook("mine"), administrators),
             Trial(ListUsers(), administrators),

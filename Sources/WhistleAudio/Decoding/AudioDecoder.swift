@@ -27,6 +27,11 @@ package struct AudioDecoder {
         self.ahead = ahead?.log.soundTracks == [0] ? ahead : nil
         self.part = part?.clamped(to: 0..<Double.infinity)
         signature = try FileSignature(file)
+        guard try !CopyProtection.isOn(file, signature) else {
+            throw Problem(
+                .unreadableAudio, "'\(file.name)' is copy-protected, so only the app that downloaded it can play it.",
+                hint: "Use a copy that you have bought or ripped without protection.")
+        }
     }
 
     package func checkPart(isWithin seconds: Double) throws {
@@ -87,6 +92,7 @@ package struct AudioDecoder {
                 try ahead.map(FFmpegSource.started)
                 ?? FFmpegSource.started(program, reading: file, pastStatedLength: pastStatedLength)
             var report = DecodeReport(format: signature.container ?? "mp3")
+            report.isHighResolution = try source.log().isHighResolution
             let sink: Sink = try pump(source, into: makeSink, report: &report)
             if report.isStoppedAfterPart { return (sink, report) }
             let (tags, log): (Tags.Found, FFmpegLog) = try source.finish()

@@ -8,8 +8,12 @@ struct FFmpegCommand {
     private var count: Int = 0
 
     /// With only the protocol list, a playlist renamed `.m4a` could make ffmpeg read other local files.
-    private static let containers: String =
-        "mov,matroska,ogg,mp3,aac,wav,w64,flac,aiff,au,caf,asf,amr,avi,mpegts,mpeg,flv,ac3,eac3,wv,ape"
+    /// None of these names another file.
+    private static let containers: String = """
+        mov,matroska,ogg,mp3,aac,wav,w64,flac,aiff,au,caf,asf,amr,avi,mpegts,mpeg,flv,ac3,eac3,wv,ape,tta,tak,mpc,mpc8,dsf,\
+        iff,dts,dtshd,truehd,mlp,shn,oma,rm,ivr,voc,xwma,vqf,loas,mxf,gxf,nut,dv,wtv,nsv,swf,qcp,dss,sox,ircam,nistsphere,\
+        adx,hca,brstm,bfstm,ast,mmf,spdif,ilbc,pvf,avr,wve,wavarc,bonk,osq,rka,ac4,libopenmpt
+        """
 
     /// Returns the files that the tags go to. `mostBytes` is for one of several files, whose samples are not read as they come.
     mutating func decode(

@@ -30,14 +30,20 @@ struct FFmpegLog {
     }
 
     /// The first eight that ffmpeg has a decoder for, numbered among the file's sound tracks.
-    var soundTracks: [Int] {
-        let input: ArraySlice<Substring> = lines.prefix {
-            !$0.hasPrefix("[info] Stream mapping:") && !$0.hasPrefix("[info] Output #")
+    var soundTracks: [Int] { Array(tracks.indices.filter { !tracks[$0].includes(": Audio: none") }.prefix(8)) }
+
+    /// Whether it is lossless with more than 16 bits. Lossy sound is decoded to floats too, which says nothing.
+    var isHighResolution: Bool {
+        tracks.contains { track in
+            [", s32", ", s64", "Audio: pcm_f", "Audio: dsd", "Audio: dst", "(24 bit)"].contains(where: track.includes)
+                || (track.includes("Audio: wavpack") && track.includes(", flt"))
         }
-        let tracks: [Substring] = input.filter {
+    }
+
+    private var tracks: [Substring] {
+        lines.prefix { !$0.hasPrefix("[info] Stream mapping:") && !$0.hasPrefix("[info] Output #") }.filter {
             $0.dropFirst("[info]".count).trimmed.hasPrefix("Stream #") && $0.includes(": Audio: ")
         }
-        return Array(tracks.indices.filter { !tracks[$0].includes(": Audio: none") }.prefix(8))
     }
 
     func complains(of phrase: String) -> Bool { complaints(of: phrase) > 0 }

@@ -11,7 +11,7 @@ final class FFmpegSource: AudioSource {
     /// Waits for ffmpeg to end.
     private let succeeds: () -> Bool
     /// What it has said so far.
-    private let log: () throws -> FFmpegLog
+    let log: () throws -> FFmpegLog
 
     static let patienceSeconds: Double = 60
 

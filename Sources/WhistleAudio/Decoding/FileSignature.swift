@@ -33,7 +33,15 @@ package struct FileSignature: Sendable {
             || FileSignature.videoExtensions.contains(fileExtension)
     }
 
-    package static func isAudio(fileExtension: String) -> Bool { audioExtensions.contains(fileExtension) }
+    package static func isAudio(fileExtension: String) -> Bool {
+        audioExtensions.contains(fileExtension) || CopyProtection.fileExtensions.contains(fileExtension)
+            || fileExtension == "m4p"
+    }
+
+    /// Whether `Tags.read` finds all its tags, with no decoder's help.
+    package var hasPlainTags: Bool {
+        ["mp3", "flac", "wav", "aiff", "ogg", "opus", "m4a", "wv", "ape"].contains(container)
+    }
 
     /// The size that a WMA's header gives for the whole file. ffmpeg does not mind when it is short.
     var statedBytes: Int? {
@@ -45,20 +53,24 @@ package struct FileSignature: Sendable {
     }
 
     private static let videoExtensions: Set<String> = [
-        "mp4", "m4v", "mov", "webm", "mkv", "3gp", "3g2", "avi", "wmv", "mts", "m2ts", "mpg", "flv", "ogv",
+        "mp4", "m4v", "mov", "webm", "mkv", "3gp", "3g2", "avi", "wmv", "mts", "m2ts", "mpg", "flv", "ogv", "mpeg",
+        "vob", "rm", "rmvb", "mxf",
     ]
 
     private static let audioExtensions: Set<String> = [
         "wav", "wave", "w64", "rf64", "bwf", "aif", "aiff", "aifc", "au", "snd", "caf", "flac", "ogg", "oga", "opus",
         "spx", "mp3", "mp2", "mpga", "aac", "m4a", "m4b", "m4r", "3ga", "amr", "awb", "wma", "weba", "mka", "ape", "wv",
-        "ac3", "dsf", "dss", "ds2", "ra", "gsm", "voc", "qta", "waptt",
+        "ac3", "eac3", "dts", "tta", "tak", "mpc", "shn", "mlp", "thd", "oma", "dff", "dsf", "dss", "ds2", "ra", "gsm",
+        "voc", "qta", "waptt",
     ]
 
     private static let marks: [(text: String, offset: Int, container: String)] = [
         ("WAVE", 8, "wav"), ("AIFF", 8, "aiff"), ("AIFC", 8, "aiff"), ("fLaC", 0, "flac"), ("OpusHead", 28, "opus"),
         ("OggS", 0, "ogg"), ("caff", 0, "caf"), (".snd", 0, "au"), ("#!AMR", 0, "amr"), ("ftypM4A", 4, "m4a"),
         ("ftypM4B", 4, "m4a"), ("ftyp3g", 4, "3gp"), ("ftypqt", 4, "mov"), ("moov", 4, "mov"), ("mdat", 4, "mov"),
-        ("AVI ", 8, "avi"), ("FLV\u{1}", 0, "flv"), ("wvpk", 0, "wv"), ("MAC ", 0, "ape"), ("\u{B}w", 0, "ac3"),
+        ("AVI ", 8, "avi"), ("FLV\u{1}", 0, "flv"), ("wvpk", 0, "wv"), ("MAC ", 0, "ape"), ("TTA1", 0, "tta"),
+        ("tBaK", 0, "tak"), ("MPCK", 0, "mpc"), ("MP+", 0, "mpc"), ("DSD ", 0, "dsf"), ("FRM8", 0, "dff"),
+        ("ajkg", 0, "shn"), (".RMF", 0, "rm"), ("\u{B}w", 0, "ac3"),
     ]
 
     private static func container(of head: [UInt8]) -> String? {

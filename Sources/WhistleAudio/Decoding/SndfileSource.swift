@@ -38,7 +38,10 @@ final class SndfileSource: AudioSource {
     }
 
     var report: DecodeReport {
-        let fine: [Int] = [SF_FORMAT_PCM_24, SF_FORMAT_PCM_32, SF_FORMAT_FLOAT, SF_FORMAT_DOUBLE, SF_FORMAT_ALAC_24]
+        let fine: [Int] = [
+            SF_FORMAT_PCM_24, SF_FORMAT_PCM_32, SF_FORMAT_FLOAT, SF_FORMAT_DOUBLE, SF_FORMAT_ALAC_20, SF_FORMAT_ALAC_24,
+            SF_FORMAT_ALAC_32, SF_FORMAT_DWVW_24,
+        ]
         return DecodeReport(format: formatName, tags: sound.tags, isHighResolution: fine.contains(sound.encoding))
     }
 

@@ -6,7 +6,7 @@ import WhistleSystem
 package enum Tags {
     /// Enough for any real tag, and a bound on what a made-up file can put into a library.
     private static let longestValue: Int = 2000
-    private static let longestLyrics: Int = 20_000
+    private static let longestText: Int = 20_000
     private static let mostTags: Int = 100
     /// What ffmpeg reports of the container rather than of the recording.
     private static let bookkeeping: Set<String> = [
@@ -45,7 +45,9 @@ package enum Tags {
         )
     }
 
-    private static func longest(_ name: String) -> Int { name == "lyrics" ? longestLyrics : longestValue }
+    private static func longest(_ name: String) -> Int {
+        ["lyrics", "cuesheet"].contains(name) ? longestText : longestValue
+    }
 
     /// An ID3 comment or lyric can have a description or a language, which the readers add to its name.
     private static func usualName(for label: String) -> String {

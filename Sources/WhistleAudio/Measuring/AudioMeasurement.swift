@@ -6,6 +6,8 @@ package struct AudioMeasurement: Codable, Sendable {
     package let tags: [String: String]
     package let hasUnreadableTags: Bool
     package let waveform: [UInt8]
+    /// The same for two files with the very same samples, whatever their tags and containers.
+    package let sound: String
     /// Half the widest swing of any channel, where 1 is full scale.
     package let amplitude: Float
     package let isClipped: Bool
@@ -27,6 +29,7 @@ package struct AudioMeasurement: Codable, Sendable {
         isHighResolution = report.isHighResolution
         layout = meter.layout
         waveform = meter.waveform
+        sound = meter.sound
         amplitude = meter.amplitude
         isClipped = meter.isClipped
         peak = meter.peak

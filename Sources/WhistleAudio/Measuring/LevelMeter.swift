@@ -1,4 +1,6 @@
-/// Measures how loud a recording is: overall, by channel and over time.
+import WhistleSystem
+
+/// Measures how loud a recording is: overall, by channel and over time. It also hashes the samples.
 final class LevelMeter: AudioSink {
     let layout: StreamLayout
     private var lowest: [Float]
@@ -8,6 +10,7 @@ final class LevelMeter: AudioSink {
     private var samples: Int = 0
     private var clippedSamples: Int = 0
     private var envelope: Envelope = Envelope()
+    private var hash: RunningHash = RunningHash()
 
     init(layout: StreamLayout) {
         self.layout = layout
@@ -26,6 +29,8 @@ final class LevelMeter: AudioSink {
 
     var waveform: [UInt8] { envelope.levels }
 
+    var sound: String { "\(String(hash.value, radix: 16))-\(samples)-\(layout.sampleRate)" }
+
     /// The channel to keep when mixing would cancel the sound, as stereo in opposite phase does.
     var channelToKeep: Int? {
         guard layout.channels > 1, let loudest: Double = channelEnergy.max(), mixEnergy < loudest / 4 else {
@@ -36,6 +41,7 @@ final class LevelMeter: AudioSink {
 
     func take(_ block: UnsafeBufferPointer<Float>) {
         samples += block.count
+        hash.add(block)
         let done: Int = 4.isMultiple(of: layout.channels) ? measureInLanes(block) : 0
         for channel in 0..<layout.channels { measure(block, channel: channel, from: done) }
         if layout.channels > 1 { measureMix(block) }

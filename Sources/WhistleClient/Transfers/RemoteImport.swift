@@ -1,4 +1,4 @@
-extension RemoteLibrary {
+extension RemoteLibrary: BlockingService {
     @discardableResult
     public func importFiles(_ request: Import, progress: @escaping @Sendable (ImportProgress) throws -> Void = { _ in })
         async throws -> ImportSummary
@@ -20,6 +20,7 @@ private final class RemoteImporter {
     private let remote: RemoteLibrary
     private let run: ImportRun
     private let cancellation: Cancellation
+    private let follower: MemoFollower
     private let limits: Limits
     private let batchSize: Int
     private var request: Import { run.request }
@@ -31,6 +32,7 @@ private final class RemoteImporter {
         self.remote = remote
         self.run = run
         self.cancellation = cancellation
+        follower = MemoFollower(in: remote, run: run, cancellation)
         let server: DescribeLibrary.Response = try remote.run(DescribeLibrary(), cancellation)
         limits = server.limits
         batchSize = max(1, min(100, server.limits.pageSize))
@@ -69,32 +71,38 @@ private final class RemoteImporter {
         if let hash, let earlier: Whistle.ID? = sent[hash] {
             return earlier.map { found.result(.duplicate, id: $0) } ?? found.repeated
         }
-        if let own: Whistle.ID = known?.whistle, known?.isDamaged == false || request.isDryRun {
+        if let hash, let known, let own: Whistle.ID = known.whistle, !known.isDamaged || request.isDryRun {
             if request.identifies, !request.isDryRun { _ = try remote.run(SuggestSong(for: own), cancellation) }
-            return found.result(.duplicate, id: own)
+            return try follower.settle(found, hash: hash, known: known)
         }
         if known?.whistle == nil, known?.wasDeleted == true, !request.again { return found.deletedBefore }
         var signature: FileSignature = .unknown
         do {
             let file: File = try File.recording(at: found.path)
             signature = try FileSignature(file)
-            let result: ImportedFile = try send(found, file, signature, isMending: known?.isDamaged == true)
-            if let hash, result.outcome != .failed { sent.updateValue(result.id, forKey: hash) }
+            let result: ImportedFile = try send(found, file, signature, hash: hash, isMending: known?.isDamaged == true)
+            if let hash, [.imported, .duplicate].contains(result.outcome) { sent.updateValue(result.id, forKey: hash) }
             return result
         } catch let problem as Problem where !problem.endsImport {
             return found.refused(problem, signature)
         }
     }
 
-    private func send(_ found: FoundFile, _ file: File, _ signature: FileSignature, isMending: Bool) throws
+    private func send(_ found: FoundFile, _ file: File, _ signature: FileSignature, hash: String?, isMending: Bool)
+        throws
         -> ImportedFile
     {
         let status: FileStatus = try file.status()
         try limits.checkSize(status.size, of: file.name)
         var result: ImportedFile = found.result(.imported)
         do {
-            result.warnings = try InProcessDecoder().inspect(file, limits: limits, cancellation: cancellation).audio
-                .warnings
+            let audio: AudioMeasurement = try InProcessDecoder().inspect(
+                file, limits: limits, cancellation: cancellation
+            ).audio
+            if !isMending, let hash, let known: ImportedFile = try follower.settle(found, hash: hash, audio: audio) {
+                return known
+            }
+            result.warnings = audio.warnings
         } catch let problem as Problem
             where problem.code == .missingProgram && signature.claimsMedia(fileExtension: found.path.fileExtension)
         {

@@ -11,6 +11,8 @@ enum Event: Hashable {
         case added
         case edited
         case genreChanged
+        /// The file that it was imported from has another name or other tags.
+        case fileChanged
         /// Its owner gave it another visibility or channel.
         case moved(from: Visibility, channel: Int?)
         case hiddenOrRestored
@@ -25,10 +27,9 @@ enum Event: Hashable {
     /// What followers need of a row that is gone by the time that they run.
     struct DeletedWhistle: Hashable {
         let owner: Int
-        let asset: AssetID
 
-        /// Whether a later import should pass over its file.
-        let staysOutOfImports: Bool
+        /// The hashes of the files and of the sound that a later import should pass over.
+        let leftOutOfImports: [String]
     }
 
     enum OfSuggestion: Hashable {

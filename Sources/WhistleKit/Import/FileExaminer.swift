@@ -18,6 +18,7 @@ struct FileExaminer: Sendable {
     let library: Library
     let again: Bool
     let hashes: RememberedHashes
+    let follower: MemoFollower
     /// Nil in a dry run.
     let area: StagingArea?
     let cancellation: Cancellation
@@ -59,7 +60,12 @@ struct FileExaminer: Sendable {
             unheard.map(\.file.file), limits: library.options.limits, cancellation: cancellation)
         for ((index, new), analysis) in zip(unheard, analyses) {
             results[index] = try refusing(run[index], new.signature) {
-                try ExaminedFile(
+                if let known: ImportedFile = try follower.settle(
+                    run[index], hash: new.id.rawValue, audio: analysis.get().audio)
+                {
+                    return ExaminedFile(found: run[index], finding: .settled(known))
+                }
+                return try ExaminedFile(
                     found: run[index], finding: .new(new.id, analysis.get(), modified: new.modified),
                     staged: stage(new.file, expecting: new.id))
             }
@@ -89,20 +95,17 @@ struct FileExaminer: Sendable {
             _ = try library.decoder.inspect(file, limits: limits, cancellation: cancellation)
         }
         let id: AssetID = try hashes.hash(of: file, cancellation)
-        let (own, wasDeleted, isMarkedDamaged): (Whistle.ID?, Bool, Bool) = try library.read { context in
-            try (
-                context.whistles.ownWhistle(using: id), context.imports.wasDeleted(id),
-                context.assets.isMarkedDamaged(id)
-            )
+        let (known, isOriginal): (FindRecordings.Found, Bool) = try library.read {
+            try (FindRecordings.find(id, in: $0), $0.assets.contains(id))
         }
-        if let own {
-            let isDamaged: Bool = try isMarkedDamaged || library.assets.size(of: id) != status.size
+        if known.whistle != nil {
+            let isDamaged: Bool = try known.isDamaged || (isOriginal && library.assets.size(of: id) != status.size)
             let staged: StagedAsset? = isDamaged ? try stage(file, expecting: id) : nil
-            var verdict: ImportedFile = found.result(.duplicate, id: own)
+            var verdict: ImportedFile = try follower.settle(found, hash: id.rawValue, known: known)
             if staged != nil { verdict.warnings = [FoundFile.mendedWarning] }
             return ExaminedFile(found: found, finding: .settled(verdict), staged: staged)
         }
-        if wasDeleted, !again { return ExaminedFile(found: found, finding: .settled(found.deletedBefore)) }
+        if known.wasDeleted, !again { return ExaminedFile(found: found, finding: .settled(found.deletedBefore)) }
         decodeLater(UndecodedFile(file: file, signature: signature, id: id, modified: status.modified))
         return nil
     }

@@ -8,6 +8,10 @@ package struct FoundFile: Sendable {
     let folder: LocalPath
     let relativePath: LocalPath
     package var size: Int = 0
+    /// Stands for a regular file's whole path, size and times. It is 0 for anything else.
+    var stamp: Int = 0
+    /// Whether the caller named this very file, and not a folder that holds it.
+    var isNamed: Bool = false
     /// Set when it is clear without opening it that it cannot be imported.
     package var verdict: ImportedFile?
     var notes: FileNotes?

@@ -37,7 +37,7 @@ public struct ImportedFile: Codable, Hashable, Sendable {
         public init(rawValue: String) { self.rawValue = rawValue }
 
         public static let imported: Outcome = Outcome(rawValue: "imported")
-        /// The caller already has a whistle with these bytes.
+        /// The caller already has a whistle with these bytes, or has this memo under an earlier name or tags.
         public static let duplicate: Outcome = Outcome(rawValue: "duplicate")
         /// It is not a recording, the caller deleted it after an earlier import, or it is a row with no file.
         public static let skipped: Outcome = Outcome(rawValue: "skipped")
@@ -51,6 +51,8 @@ public struct ImportedFile: Codable, Hashable, Sendable {
     public package(set) var id: Whistle.ID?
     public package(set) var reason: String?
     public package(set) var warnings: [String] = []
+    /// Where its whistle's file was, if it has been renamed, moved or retagged since. The whistle now goes by this one.
+    public internal(set) var formerPath: String?
     /// Its row in the notes sheet.
     public internal(set) var row: Int?
     /// The cells of that row that changed a whistle from before.
@@ -83,6 +85,8 @@ public struct ImportSummary: Codable, Hashable, Sendable {
     public private(set) var failed: Int = 0
     /// Duplicates that the notes sheet changed.
     public private(set) var updated: Int = 0
+    /// Duplicates that have been renamed, moved or retagged.
+    public private(set) var followed: Int = 0
     public private(set) var filesWithoutRow: Int = 0
     public private(set) var rowsWithoutFile: Int = 0
     /// Cloud placeholders and archives, which are also counted as skipped or failed.
@@ -94,6 +98,7 @@ public struct ImportSummary: Codable, Hashable, Sendable {
     package mutating func count(_ file: ImportedFile) {
         if !file.changed.isEmpty { updated += 1 }
         if file.outOfReach == true { outOfReach += 1 }
+        if file.formerPath != nil { followed += 1 }
         if file.fromExport { fromExports += 1 }
         if file.warnings.contains(ImportedFile.noRowWarning) { filesWithoutRow += 1 }
         switch file.outcome {

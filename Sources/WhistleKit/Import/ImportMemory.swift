@@ -75,23 +75,26 @@ struct ImportMemory {
     }
 
     private func rememberDeletion(of whistle: Event.DeletedWhistle) throws {
-        if whistle.staysOutOfImports {
+        for hash in whistle.leftOutOfImports {
             try transaction.execute(
                 """
                 INSERT INTO deleted_import (owner, hash)
-                SELECT seq, \(whistle.asset) FROM person WHERE seq = \(whistle.owner) ON CONFLICT DO NOTHING
+                SELECT seq, \(hash) FROM person WHERE seq = \(whistle.owner) ON CONFLICT DO NOTHING
                 """)
         }
 
     }
 
-    func wasDeleted(_ asset: AssetID) throws -> Bool {
+    /// By the hash of a file, or of its sound.
+    func wasDeleted(_ hash: String) throws -> Bool {
         try transaction.exists(
-            "SELECT 1 FROM deleted_import WHERE owner = \(context.access.caller) AND hash = \(asset)")
+            "SELECT 1 FROM deleted_import WHERE owner = \(context.access.caller) AND hash = \(hash)")
     }
 
     func forget(_ asset: AssetID) throws {
-        try transaction.execute("DELETE FROM deleted_import WHERE owner = \(context.access.caller) AND hash = \(asset)")
+        try transaction.execute(
+            "DELETE FROM deleted_import WHERE owner = \(context.access.caller) AND hash IN (\(asset), (SELECT sound FROM asset WHERE hash = \(asset)))"
+        )
     }
 }
 

@@ -40,7 +40,8 @@ private final class Importer {
         if !request.isDryRun { try library.sweepStaging() }
         let area: StagingArea? = request.isDryRun ? nil : try StagingArea(in: library.stagingFolder)
         let examiner = FileExaminer(
-            library: library, again: request.again, hashes: run.hashes, area: area, cancellation: cancellation)
+            library: library, again: request.again, hashes: run.hashes,
+            follower: MemoFollower(in: library, run: run, cancellation), area: area, cancellation: cancellation)
 
         let work: ParallelMap<Result<[ExaminedFile], any Error>> = ParallelMap(
             FileExaminer.runs(of: files), width: FileExaminer.workers,

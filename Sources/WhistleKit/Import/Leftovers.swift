@@ -20,6 +20,19 @@ package enum Leftovers {
         ".git",
     ]
 
+    /// Most of a collection's files. No list has a plain name that ends in one.
+    private static let usualEndings: [[UInt8]] = [
+        ".mp3", ".flac", ".m4a", ".wav", ".ogg", ".opus", ".jpg", ".lrc", ".abc", ".mid", ".mxl",
+    ].map { Array($0.utf8.reversed()) }
+
+    /// A quick test that spares most files the lists.
+    static func mayBeOne(_ name: LocalPath) -> Bool {
+        ".~@#$".utf8.contains(name.bytes.first ?? 0)
+            || !usualEndings.contains { name.bytes.reversed().starts(with: $0) }
+    }
+
+    static let cache: String = "It is another program's cache."
+
     /// Why a file or folder of this name, in a folder of that name, is left out; nil if it is not.
     package static func reason(forSkipping name: String, in parent: String, isFolder: Bool) -> String? {
         let name: String = name.lowercased()
@@ -37,7 +50,7 @@ package enum Leftovers {
         }
         if isAmong(oldVersions) { return "It holds old versions." }
         if isAmong(unfinished) || isPartialCopy(name) { return "It is a copy or a download that was not finished." }
-        return isAmong(caches) ? "It is another program's cache." : nil
+        return isAmong(caches) ? cache : nil
     }
 
     /// Such as rsync's ".take.wav.x7Ab3Q" and Nextcloud's ".take.wav.~1f3a".

@@ -26,6 +26,15 @@ extension Library {
         return other
     }
 
+    /// For a server's own work on the host's files, which is not held to the limits on an upload.
+    package func actingAsHost(limits: Limits) -> Library {
+        var host: Library = self
+        host.caller = .host
+        host.options.limits = limits
+        host.options.limits.isServed = true
+        return host
+    }
+
     /// The site's policy, and the caller's account; nil for a passer-by. It throws for a token that is not valid.
     package func identifyCaller() throws -> (account: (number: Int, name: String, role: Role)?, policy: SitePolicy) {
         try read { context in

@@ -13,13 +13,15 @@ package struct Job: Sendable {
         case indexWhistle = "index whistle"
         /// Make private the fields that an import gave a whistle, after a migration. The subject is its ID.
         case hideImportedFields = "hide imported fields"
+        /// Work out the keys of every tune's and guess's name, after a migration. It has no subject.
+        case nameSongs = "name songs"
         /// Tell a device what is new on a whistle or in a channel. The subject is a `PushTopic`.
         case push
 
         var queue: Queue {
             switch self {
             case .freeAsset: .storage
-            case .suggestSong, .spreadAnswer, .indexWhistle, .hideImportedFields: .matching
+            case .suggestSong, .spreadAnswer, .indexWhistle, .hideImportedFields, .nameSongs: .matching
             case .push: .push
             }
         }

@@ -26,8 +26,9 @@ extension Library {
     }
 
     /// Words are folded in Swift, so a migration can only ask for this. It is done before anything is read.
-    static func finishMigrating(_ database: any Database) throws {
-        let waiting: SQL = "FROM job WHERE kind IN (\(Job.Kind.indexWhistle), \(Job.Kind.hideImportedFields))"
+    func finishMigrating() throws {
+        let kinds: [SQL] = [Job.Kind.indexWhistle, .hideImportedFields, .nameSongs].map { "\($0)" }
+        let waiting: SQL = "FROM job WHERE kind IN (\(kinds.joined(", ")))"
         guard try database.read({ try $0.exists("SELECT 1 \(waiting)") }) else { return }
         try database.write { transaction in
             let whistles: SQL = "SELECT seq FROM whistle WHERE id IN (SELECT subject \(waiting)"
@@ -36,6 +37,12 @@ extension Library {
             }
             for seq: Int in try transaction.values("\(whistles))") {
                 try SearchIndex(transaction: transaction).rebuild(whistle: seq)
+            }
+            if try transaction.exists("SELECT 1 \(waiting) AND kind = \(Job.Kind.nameSongs)") {
+                let context = Context(transaction, access: Access(person: nil), library: self)
+                try context.tunes.rekey()
+                try SuggestionTable.rekey(in: transaction).forEach(context.suggestions.mergeNamesakes)
+                try context.runFollowers()
             }
             try transaction.execute("DELETE \(waiting)")
         }
@@ -52,7 +59,7 @@ extension Library {
         // A suggestion is a courtesy. One that fails is reported and dropped, so that it cannot block the jobs behind it.
         for job in jobs {
             switch job.kind {
-            case .freeAsset, .indexWhistle, .hideImportedFields, .push: break
+            case .freeAsset, .indexWhistle, .hideImportedFields, .nameSongs, .push: break
             case .suggestSong: tidyUp { try Whistle.ID(rawValue: job.subject).map(nobody.suggestSong) }
             case .spreadAnswer: tidyUp { try Whistle.ID(rawValue: job.subject).map(nobody.spreadAnswer) }
             }

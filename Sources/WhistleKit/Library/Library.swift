@@ -69,7 +69,6 @@ public struct Library: WhistleService {
         indexFolder: LocalPath?
     ) throws {
         try StarterBook.install(in: database)
-        try Library.finishMigrating(database)
         label = try StoreLabel(of: database)
         indexes = Indexes(folder: indexFolder, onWarning: options.onWarning)
         folder = layout.root
@@ -77,6 +76,7 @@ public struct Library: WhistleService {
         self.database = database
         self.user = user ?? UserFolders.loginName
         self.options = options
+        try finishMigrating()
     }
 
     /// The same library, as someone else.

@@ -82,7 +82,7 @@ extension Library {
     private func forgetReadableCopies(in context: Context) throws {
         let readable: SQL = "FROM rejected_song WHERE title_key NOT LIKE 'sha256:%'"
         for row in try context.transaction.rows("SELECT * \(readable)") {
-            try context.suggestions.rememberRejection(of: row["title_key"], on: row["whistle"])
+            try context.suggestions.rememberRejection(ofKey: row["title_key"], on: row["whistle"])
         }
         try context.transaction.execute("DELETE \(readable)")
         let lastDeletion: SQL = "SELECT max(made_at) FROM change WHERE visibility_after IS NULL"

@@ -65,16 +65,17 @@ extension Library {
     private func confidentSongs(for id: Whistle.ID, tunes: SongSearch.Tunes) throws -> [[Finding.Place]] {
         try search(from: "w.id = \(id) AND answer.id IS NULL", tunes: tunes, amongSolved: true) {
             Access.wholeAudienceMayList(of: $0)
-        }.filter(\.isConfident).map(\.places)
+        }.filter(\.isConfident).map { $0.places.filter { $0.source.names.first?.isPlaceholder != true } }
     }
 
     /// One shortlist of those that do not have the answer yet.
     private func openWhistles(like id: Whistle.ID) throws -> [Whistle.ID] {
         try search(from: "w.id = \(id) AND answer.id IS NOT NULL", tunes: .none, amongSolved: false) { source in
-            """
-            \(Access.mightAllList(source)) AND NOT EXISTS
-            (SELECT 1 FROM suggestion WHERE whistle = w.seq AND title_key = \(SongName.key(source.record.answer?.title ?? "")))
-            """
+            let answer = SongName(source.record.answer?.title ?? "", by: source.record.answer?.artist)
+            return """
+                \(Access.mightAllList(source)) AND NOT EXISTS (SELECT 1 FROM suggestion WHERE whistle = w.seq
+                AND title_key = \(answer.key) AND coalesce(artist, '') IN ('', \(source.record.answer?.artist ?? "")))
+                """
         }.flatMap(\.places).compactMap(\.source.whistle?.record.id)
     }
 
@@ -105,7 +106,7 @@ extension Context {
     ) throws {
         guard let target: StoredWhistle = try whistles.all(where: "w.id = \(id) AND answer.id IS NULL").first,
             let new: SuggestionTable.New = try suggestion(from: place, for: target),
-            try !suggestions.hasConsidered(new.title, by: new.artist, on: target.seq)
+            try !suggestions.hasConsidered(tunes.name(new.title, by: new.artist), on: target.seq)
         else { return }
         try suggestions.insert(new, on: target.seq, isAnnounced: isAnnounced)
     }

@@ -24,6 +24,11 @@ struct Finding {
             }
         }
 
+        /// None for an unsolved whistle.
+        var names: [SongName] {
+            whistle != nil && whistle?.record.answer == nil ? [] : titles.map { SongName($0, by: artist) }
+        }
+
         var artist: String? {
             switch self {
             case .tune(let tune): tune.credit
@@ -50,7 +55,7 @@ struct Finding {
     var line: LyricLine?
     /// Those of its sources whose sound is only one loop or drone.
     var monotonousIDs: [String] = []
-    private var names: Set<String>
+    private var names: SongKeys
 
     var hasName: Bool { !names.isEmpty }
     var isConfident: Bool { certainty >= Matcher.leastConfident }
@@ -76,15 +81,10 @@ struct Finding {
 
     /// Makes one of all that are of one song, adds up its evidence, and weighs that against the others'. Best first.
     static func combining(_ findings: [Finding]) -> [Finding] {
-        var songs: [Finding] = []
-        var songByKey: [String: Int] = [:]
-        for finding in findings.sorted(by: { $0.logOdds > $1.logOdds }) {
-            let keys: [String] = finding.names + finding.places.map { "id " + $0.source.id }
-            let song: Int = keys.compactMap { songByKey[$0] }.min() ?? songs.count
-            if song == songs.count { songs.append(finding) } else { songs[song].absorb(finding) }
-            for key in keys where songByKey[key] == nil { songByKey[key] = song }
+        let credited: [Finding] = joining(findings, by: { $0.names.credits + $0.places.map { "id " + $0.source.id } }) {
+            _, _ in true
         }
-        songs.sort { $0.logOdds > $1.logOdds }
+        let songs: [Finding] = joining(credited, by: { Array($0.names.titles) }) { $0.isBorneOut(byNamesake: $1) }
         return songs.indices.map { index in
             var song: Finding = songs[index]
             let rival: Int? = songs.indices.first { $0 != index && song.isContradicted(by: songs[$0]) }
@@ -97,12 +97,35 @@ struct Finding {
         }
     }
 
+    /// Best first. Each goes with the strongest that shares a key with it, if `agree` says so.
+    private static func joining(
+        _ findings: [Finding], by keys: (Finding) -> [String], if agree: (Finding, Finding) -> Bool
+    ) -> [Finding] {
+        var songs: [Finding] = []
+        var songByKey: [String: Int] = [:]
+        for finding in findings.sorted(by: { $0.logOdds > $1.logOdds }) {
+            let song: Int =
+                keys(finding).compactMap { songByKey[$0] }.filter { agree(songs[$0], finding) }.min() ?? songs.count
+            if song == songs.count { songs.append(finding) } else { songs[song].absorb(finding) }
+            for key in keys(finding) where songByKey[key] == nil { songByKey[key] = song }
+        }
+        return songs.sorted { $0.logOdds > $1.logOdds }
+    }
+
+    /// A title alone is enough where different ways point to it, or where both have the words or the very sound.
+    private func isBorneOut(byNamesake other: Finding) -> Bool {
+        other.evidence.allSatisfy { theirs in
+            guard evidence.contains(where: { $0.way == theirs.way }) else { return true }
+            return theirs.way == .words ? other.isLikely : other.isConfident && !names.hasOtherArtist(than: other.names)
+        }
+    }
+
     /// What each way adds to the prior is independent of the others. A way that found little takes nothing away.
     private var logOdds: Double {
         evidence.dropFirst().reduce(evidence[0].logOdds) { $0 + max(0, $1.logOdds - Finding.priorLogOdds) }
     }
 
-    /// The other was found in one way, and is no stronger than this.
+    /// The other is no stronger than this.
     private mutating func absorb(_ other: Finding) {
         line = line ?? other.line
         // One that fits no better than chance may be another song of the same name.
@@ -113,7 +136,8 @@ struct Finding {
         places = (leads ? other.places + places : places + other.places).filter { seen.insert($0.source.id).inserted }
         names.formUnion(other.names)
         monotonousIDs += other.monotonousIDs
-        if !evidence.contains(where: { $0.way == other.evidence[0].way }) { evidence += other.evidence }
+        let ways: [Match.Way] = evidence.map(\.way)
+        evidence += other.evidence.filter { !ways.contains($0.way) }
     }
 
     /// Each way has already weighed its own songs against each other. An unsolved whistle may be of any song, and

@@ -75,9 +75,9 @@ extension Match {
     ) {
         let own = Other(place)
         let title: String? = place.source.titles.first
-        var seen: Set<String> = [SongName.keyOfAnyVersion(title ?? "")]
+        var seen: Set<String> = [SongName(title ?? "", by: nil).key]
         let otherTitles: [String] = ([place] + others).flatMap(\.source.titles).filter {
-            seen.insert(SongName.keyOfAnyVersion($0)).inserted
+            seen.insert(SongName($0, by: nil).key).inserted
         }
         self.init(
             kind: own.kind, id: own.id, title: title, otherTitles: otherTitles.isEmpty ? nil : otherTitles,

@@ -17,10 +17,10 @@ extension SongSearch {
         }.sorted { $0.1.score > $1.1.score }
         return hits.map { reference, fit in
             // Another copy of a song is no rival to it.
-            var seen: Set<String> = reference.names
+            var seen: Set<String> = reference.names.all
             let rivals: [Float] = hits.filter { other in
-                defer { seen.formUnion(other.reference.names) }
-                return seen.isDisjoint(with: other.reference.names)
+                defer { seen.formUnion(other.reference.names.all) }
+                return seen.isDisjoint(with: other.reference.names.all)
             }.map(\.fit.score)
             var finding = Finding(
                 reference, at: fit.line.start ?? 0, by: .words, logOdds: words.logOdds(of: fit.score, rivals: rivals))

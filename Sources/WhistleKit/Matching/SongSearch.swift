@@ -70,12 +70,7 @@ struct SongSearch {
     /// The tune `t` for which a condition holds.
     func tune(where condition: SQL, isShown: Bool = true) throws -> Reference {
         let (tune, melody): (Tune, Melody) = try context.tunes.tune(where: condition, called: "in the index")
-        let names: [String] = ([tune.title] + (tune.otherTitles ?? [])).flatMap {
-            SongName.keys(of: $0, by: tune.credit)
-        }
-        return Reference(
-            isShown ? [.tune(tune)] : [], melody: melody,
-            names: Set(names.map { SongName.isPlaceholder(key: $0) ? "tune \(tune.id)" : $0 }))
+        return Reference(isShown ? [.tune(tune)] : [], melody: melody, names: SongKeys(of: [.tune(tune)]))
     }
 
     /// The whistles in scope whose recording has this row.
@@ -85,8 +80,21 @@ struct SongSearch {
         let whistles: [StoredWhistle] = try context.whistles.all(
             where: "w.asset = (SELECT asset FROM \(kind.table) WHERE seq = \(key)) AND \(recordings ?? "1 = 0")"
         ).filter { ($0.record.answer != nil) == isSolved }
-        return Reference(
-            whistles.map(Finding.Source.whistle), melody: melody,
-            names: Set(whistles.compactMap(\.record.answer).flatMap { SongName.keys(of: $0.title, by: $0.artist) }))
+        let sources: [Finding.Source] = whistles.map(Finding.Source.whistle)
+        return Reference(sources, melody: melody, names: SongKeys(of: sources))
+    }
+}
+
+extension SongKeys {
+    /// A placeholder is a name that nothing else has.
+    fileprivate init(of sources: [Finding.Source]) {
+        self.init(titles: [])
+        for source in sources {
+            for name in source.names {
+                formUnion(
+                    name.isPlaceholder
+                        ? SongKeys(titles: ["id \(source.id)"]) : SongKeys(titles: name.titles, credits: name.credits))
+            }
+        }
     }
 }

@@ -51,7 +51,7 @@ struct NotedCells {
     /// Offering an answer round costs a search, which thousands of private memos should not each wait for.
     func answer(_ whistle: StoredWhistle, _ title: String, insteadOf old: String?, isOffered: Bool) throws {
         func guess(_ title: String?) throws -> StoredSuggestion? {
-            guard let song: Song = title.map({ Song($0, by: nil) }) else { return nil }
+            guard let song: SongName = try title.map({ try context.tunes.name($0, by: nil) }) else { return nil }
             let namesakes: [SuggestionTable.Namesake] = try context.suggestions.namesakes(of: song, on: whistle.seq)
             return try SuggestionTable.twin(of: song, among: namesakes).map {
                 try context.suggestions.requireVisible($0.id)

@@ -17,9 +17,14 @@ struct AssetTable {
                 "hash": staged.id, "bytes": staged.size, "format": measurement?.format ?? "sealed",
                 "frames": measurement?.frames ?? 0, "sample_rate": measurement?.layout.sampleRate ?? 1,
                 "channels": measurement?.layout.channels ?? 0, "waveform": measurement?.waveform ?? [],
-                "tracker_version": measurement == nil ? Int.max : 0,
+                "tracker_version": measurement == nil ? Int.max : 0, "sound": measurement?.sound,
             ])
         try transaction.execute("\(insert) ON CONFLICT (hash) DO NOTHING")
+    }
+
+    /// For one that was stored before sounds were hashed.
+    func save(sound: String, of id: AssetID) throws {
+        try transaction.execute("UPDATE asset SET sound = \(sound) WHERE hash = \(id)")
     }
 
     /// Removes the row if no whistle uses it, and returns whether it did.

@@ -20,11 +20,22 @@ enum DatedName {
     private nonisolated(unsafe) static let clock:
         Regex<(Substring, hour: Substring, minute: Substring, second: Substring?, half: Substring?)> =
             #/[-_ ,t(日]*(?:(?:at|um|a|a las?|as|alle|om|kl\.?) )?(?<hour>[0-2]\d|\d(?=[-_.:h時]))[-_.:h時]?(?<minute>[0-5]\d)(?:[-_.:m]?(?<second>[0-5]\d)(?:\d{3})?)?(?!\d) ?(?:(?<half>[ap])\.? ?m\b)?/#
+    private nonisolated(unsafe) static let zone:
+        Regex<(Substring, name: Substring?, sign: Substring?, hours: Substring?, minutes: Substring?)> =
+            #/(?:[.,]\d{1,6})?[-_ (]??(?:(?<name>z|utc|gmt|[a-z]{2,3}t)(?![a-z]))? ?(?:(?<sign>[-+])(?<hours>0\d|1[0-4]|\d(?!\d))[:_.-]?(?<minutes>00|30|45)?)?(?![a-z\d])/#
+    /// In minutes east of Greenwich. Those that mean several zones are left out.
+    private static let zoneNames: [Substring: Int] = [
+        "z": 0, "utc": 0, "gmt": 0, "west": 60, "bst": 60, "cet": 60, "cest": 120, "eet": 120, "eest": 180, "sast": 120,
+        "jst": 540,
+        "kst": 540, "awst": 480, "aest": 600, "aedt": 660, "nzst": 720, "nzdt": 780, "est": -300, "edt": -240,
+        "cdt": -300, "mst": -420,
+        "mdt": -360, "pst": -480, "pdt": -420, "akst": -540, "akdt": -480, "hst": -600,
+    ]
     private nonisolated(unsafe) static let unixTime: Regex<(Substring, seconds: Substring)> =
         #/(?:^|final|\D(?=\d{13}))(?<seconds>1[2-9]\d{8})(?:\d{3})?(?!\d)/#
 
-    /// In a form that `Date(yearFirst:)` reads. It has a zone only if the name's maker is known to use UTC.
-    static func date(in fileName: String) -> String? {
+    /// The text is in a form that `Date(yearFirst:)` reads. The offset is that of a zone that follows the time.
+    static func date(in fileName: String) -> (text: String, utcOffset: Int?)? {
         let name = String(
             String(LocalPath(fileName).stem.prefix(255)).folded.map { $0.isWhitespace ? " " : $0 })
         guard name.count(where: \.isNumber) >= 5 else { return nil }
@@ -34,14 +45,29 @@ enum DatedName {
         }
         if let (_, typed, rest) = found.min(by: { $0.day.startIndex < $1.day.startIndex }) {
             guard let day: String = day(typed, in: name) else { return nil }
-            guard let time: String = time(rest, isAfterShortDay: typed.count == 6) else { return day }
-            let isUTC: Bool =
-                name.hasPrefix("gmt") || name.hasPrefix("pxl_") || (rest.hasPrefix("t") && rest.hasSuffix("z"))
-            return "\(day) \(time)\(isUTC ? "Z" : "")"
+            guard let time: String = time(rest, isAfterShortDay: typed.count == 6) else { return (day, nil) }
+            let isUTC: Bool = name.hasPrefix("gmt") || name.hasPrefix("pxl_")
+            return ("\(day) \(time)\(isUTC ? "Z" : "")", utcOffset(after: rest, in: fileName))
         }
         let moment: Date? = name.firstMatch(of: unixTime).flatMap { Double($0.seconds) }.map(
             Date.init(timeIntervalSince1970:))
-        return moment.flatMap { $0 < Date() ? $0.isoText : nil }
+        return moment.flatMap { $0 < Date() ? ($0.isoText, nil) : nil }
+    }
+
+    /// "West" is a place and "-01" a take's number, so a zone's name needs capitals, and a bare minus its minutes.
+    private static func utcOffset(after time: Substring, in fileName: String) -> Int? {
+        guard let end: Substring.Index = time.prefixMatch(of: clock)?.range.upperBound else { return nil }
+        let matches: [Substring] = [time[end...], time[end...].drop(while: "-_ (".contains)]
+        for (_, name, sign, hours, minutes) in matches.compactMap({ $0.prefixMatch(of: zone)?.output }) {
+            let named: Int? = name.flatMap {
+                zoneNames[$0] == 0 || fileName.includes($0.uppercased()) ? zoneNames[$0] : nil
+            }
+            let distance: Int = (hours.flatMap { Int($0) } ?? 0) * 60 + (minutes.flatMap { Int($0) } ?? 0)
+            let isCounted: Bool = sign == "-" && minutes == nil && (name == nil || name == "z" || hours?.count == 2)
+            if sign != nil, !isCounted, name == nil || named == 0 { return sign == "-" ? -distance : distance }
+            if let named { return named }
+        }
+        return nil
     }
 
     private static func readings(of typed: Substring) -> [DateOrder: Date] {

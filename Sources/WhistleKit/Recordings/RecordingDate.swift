@@ -15,12 +15,12 @@ package struct RecordingDate {
         "1970-01-01", "1904-01-01", "1601-01-01", "2000-01-01T00:0", "2000-01-01 00:0",
     ]
 
-    /// `utcOffset` is that of the clock on which a time with no zone is read; nil for this machine's.
+    /// `utcOffset` is that of the clock on which a time is read if neither it nor the name has a zone; nil for this machine's.
     package static func find(tags: [String: String], fileName: String?, utcOffset: Int? = nil) -> Date? {
         let tagged: [String] = dateTags.flatMap { tags[$0]?.split(separator: ";").map(\.trimmed) ?? [] }
-        let named: String? = fileName.flatMap(DatedName.date)
-        let all: [RecordingDate] = (tagged + [named ?? ""]).filter { !epochs.contains(where: $0.hasPrefix) }
-            .compactMap { RecordingDate($0, utcOffset: utcOffset) }
+        let named: (text: String, utcOffset: Int?)? = fileName.flatMap(DatedName.date)
+        let all: [RecordingDate] = (tagged + [named?.text ?? ""]).filter { !epochs.contains(where: $0.hasPrefix) }
+            .compactMap { RecordingDate($0, utcOffset: named?.utcOffset ?? utcOffset) }
         guard let first: RecordingDate = all.first else { return nil }
         // A year, a month or a day gives way to a finer time within it.
         return all.reduce(first) { $1.digits > $0.digits && $0.holds($1) ? $1 : $0 }.date

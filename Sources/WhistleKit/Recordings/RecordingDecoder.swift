@@ -7,6 +7,9 @@ package protocol RecordingDecoder: Sendable {
     /// `inspect` for a record, of which only the notes, the peaks and the tags are to be kept.
     func inspect(record: File, limits: Limits, cancellation: Cancellation) throws -> Analysis
 
+    /// Only decodes a record, which is enough to know it again.
+    func measure(record: File, cancellation: Cancellation) throws -> AudioMeasurement
+
     /// As much of a recording as a search uses.
     func listen(toQuery file: File, limits: Limits, cancellation: Cancellation) throws -> HeardClip
     /// The same for a stored recording, whose notes are known.
@@ -19,6 +22,10 @@ package protocol RecordingDecoder: Sendable {
 }
 
 extension RecordingDecoder {
+    package func measure(record: File, cancellation: Cancellation) throws -> AudioMeasurement {
+        try AudioDecoder(record: record, cancellation).measure()
+    }
+
     package func listen(toQuery file: File, limits: Limits, cancellation: Cancellation) throws -> HeardClip {
         try HeardClip(file, limits: limits, cancellation)
     }
@@ -46,15 +53,7 @@ package struct InProcessDecoder: RecordingDecoder {
     }
 
     package func inspect(record: File, limits: Limits, cancellation: Cancellation) throws -> Analysis {
-        let decoder: AudioDecoder = try AudioDecoder(record) { layout, seconds in
-            try cancellation.check()
-            try limits.check(layout, secondsSoFar: seconds, of: record.name)
-            guard seconds > Melody.mostSeconds else { return }
-            throw Problem(
-                .tooLong, "'\(record.name)' is longer than a tune can be, \(TimeSpan.text(Melody.mostSeconds)).",
-                hint: "Split it into its songs.")
-        }
-        let analysis = try Analysis(ofRecord: decoder)
+        let analysis = try Analysis(ofRecord: AudioDecoder(record: record, limits: limits, cancellation))
         try limits.checkWorthKeeping(analysis.audio, name: record.name)
         return analysis
     }
@@ -77,6 +76,19 @@ package struct InProcessDecoder: RecordingDecoder {
     ) throws {
         try AudioDecoder(file, part: conversion.part) { _, _ in try cancellation.check() }
             .convert(to: conversion.format, levelled: conversion.isLevelled, into: target)
+    }
+}
+
+extension AudioDecoder {
+    fileprivate init(record: File, limits: Limits? = nil, _ cancellation: Cancellation) throws {
+        try self.init(record) { layout, seconds in
+            try cancellation.check()
+            try limits?.check(layout, secondsSoFar: seconds, of: record.name)
+            guard seconds > Melody.mostSeconds else { return }
+            throw Problem(
+                .tooLong, "'\(record.name)' is longer than a tune can be, \(TimeSpan.text(Melody.mostSeconds)).",
+                hint: "Split it into its songs.")
+        }
     }
 }
 

@@ -13,7 +13,7 @@ extension Schema {
         return """
             ALTER TABLE tune ADD COLUMN record_fingerprint \(text);
             UPDATE tune SET record_fingerprint = digest WHERE extractor_version IS NOT NULL;
-            CREATE INDEX tune_by_fingerprint ON tune (record_fingerprint) WHERE record_fingerprint IS NOT NULL;
+            CREATE INDEX tune_by_fingerprint ON tune (record_fingerprint, book) WHERE record_fingerprint IS NOT NULL;
             CREATE TABLE tune_peaks (\(seq), \(tune), \(indexed))\(strict);
             CREATE TABLE tune_lyrics (\(seq), \(tune), \(indexed))\(strict);
             CREATE TABLE asset_peaks (\(seq), \(asset), \(indexed), clip \(bytes) NOT NULL)\(strict);

@@ -18,6 +18,7 @@ enum Schema {
         Migration("site policy and group invitations", sqlite: site(in: .sqlite), postgres: site(in: .postgres)),
         Migration("peaks and words", sqlite: peaksAndWords(in: .sqlite), postgres: peaksAndWords(in: .postgres)),
         Migration("undo and audiences", sqlite: safety(in: .sqlite), postgres: safety(in: .postgres)),
+        Migration("collections and names", sqlite: collections(in: .sqlite), postgres: collections(in: .postgres)),
     ]
 
     static let whistleWords: TextIndex = TextIndex(table: "whistle_words")

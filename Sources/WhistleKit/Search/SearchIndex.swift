@@ -7,7 +7,8 @@ struct SearchIndex {
         var suggestions: [Int] = []
         for event in events {
             switch event {
-            case .whistle(let seq, .added), .whistle(let seq, .edited), .whistle(let seq, .deleted):
+            case .whistle(let seq, .added), .whistle(let seq, .edited), .whistle(let seq, .fileChanged),
+                .whistle(let seq, .deleted):
                 whistles.append(seq)
             case .suggestion(let seq, _, .added), .suggestion(let seq, _, .edited),
                 .suggestion(let seq, _, .hiddenOrRestored), .suggestion(let seq, _, .deleted):

@@ -35,6 +35,9 @@ extension Route {
         Route(.post, "/bulk/delete", DeleteWhistles.self, "Delete several of your whistles, all or none."),
         Route(.post, "/bulk/preview-delete", PreviewDeletion.self, "Say what a delete would remove.", cost: .read),
         Route(.post, "/bulk/find-recordings", FindRecordings.self, "Say which files you already have.", cost: .read),
+        Route(
+            .post, "/bulk/find-sound", FindSound.self, "Say which of your whistles have a file's samples.", cost: .read),
+        Route(.post, "/imports/moves", FollowFile.self, "Give your whistle its file's new name and tags."),
         Route(.get, "/ids/whistle", ResolveWhistleID.self, "Complete the start of a whistle's ID."),
     ]
 
@@ -76,6 +79,12 @@ extension Route {
         Route(.get, "/tunes", ListTunes.self, "List and search tunes."),
         Route(.post, "/tunes", AddTunes.self, "Add tunes to a book. For administrators."),
         Route(.get, "/tunes/{id}", GetTune.self, "Get a tune with its notes."),
+        Route(.patch, "/tunes/{id}", EditTune.self, "Correct a tune's names. For administrators."),
+        Route(.get, "/scans", ListScans.self, "List the books' folders and last scans. For administrators."),
+        Route(.get, "/scans/start", GetCollection.self, "Get what a scan starts from. For administrators."),
+        Route(
+            .get, "/scans/files", ListCollectionFiles.self, "List the files that scans have found. For administrators."),
+        Route(.post, "/scans/steps", UpdateCollection.self, "Record a step of a scan. For administrators."),
         Route(.post, "/bulk/remove-tunes", RemoveTunes.self, "Remove tunes. For administrators."),
         Route(.post, "/bulk/relink-records", RelinkRecords.self, "Say which records a book has. For administrators."),
         Route(.get, "/ids/tune", ResolveTuneID.self, "Complete the start of a tune's ID."),

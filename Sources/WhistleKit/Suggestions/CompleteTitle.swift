@@ -22,7 +22,10 @@ public struct CompleteTitle: Request {
 extension CompleteTitle: ReadOperation {
     func run(in context: Context) throws -> [Title] {
         let target: StoredWhistle = try context.whistles.requireVisible(whistle)
-        let words: [String] = SearchWords.toFind(try context.limits.title(search, called: "search") ?? "").distinct
+        // "Salt and" must find "Salt & Smoke".
+        let typed: [String] = SearchWords.toFind(try context.limits.title(search, called: "search") ?? "").distinct
+        let essential: [String] = typed.filter { $0 != "the" && !NameWords.conjunctions.contains($0) }
+        let words: [String] = essential.joined().utf8.count > 1 ? essential : typed
         guard words.joined().utf8.count > 1 else { return [] }
         let answers: [Title] = try context.transaction.rows(
             """
@@ -32,14 +35,16 @@ extension CompleteTitle: ReadOperation {
             AND NOT \(SuggestionTable.isByTheBanned) ORDER BY s.seq DESC LIMIT 50
             """
         ).map { try Title(title: $0["title"], artist: $0["artist"]) }
-        let tunes: [Title] = try ListTunes(search: search, limit: min(50, context.limits.pageSize)).run(in: context)
+        let tunes: [Title] = try ListTunes(
+            search: words.joined(separator: " "), limit: min(50, context.limits.pageSize)
+        ).run(in: context)
             .items.map { Title(title: $0.title, artist: $0.credit) }
-        let start: String = SongName.key(search)
-        let all: [Title] = tunes + answers
-        var offered: [(title: Title, song: Song)] = []
-        for title in all.filter({ SongName.key($0.title).hasPrefix(start) }) + all where offered.count < 10 {
-            let song = Song(title.title, by: title.artist)
-            if !offered.contains(where: { $0.song.mayBe(song) }) { offered.append((title, song)) }
+        let start: String = SongName(search, by: nil).key
+        let all: [(title: Title, song: SongName)] = (tunes + answers).map { ($0, SongName($0.title, by: $0.artist)) }
+        var offered: [(title: Title, song: SongName)] = []
+        for next in all.filter({ $0.song.key.hasPrefix(start) }) + all
+        where offered.count < 10 && !next.song.isPlaceholder {
+            if !offered.contains(where: { $0.song.mayBe(next.song) }) { offered.append(next) }
         }
         return offered.map(\.title)
     }

@@ -27,7 +27,7 @@ extension AddSuggestion: WriteOperation {
         try target.requireUnsealed(to: "have suggestions")
         let title: String = try context.limits.requiredTitle(title, called: "title")
         let artist: String? = try context.limits.title(artist, called: "artist")
-        let song = Song(title, by: artist)
+        let song: SongName = try context.tunes.name(title, by: artist)
         let namesakes: [SuggestionTable.Namesake] = try context.suggestions.namesakes(of: song, on: target.seq)
         guard !namesakes.contains(where: { $0.isForbidden && ($0.hasTitle || $0.song.isCertainly(song)) }) else {
             throw Problem(
@@ -39,7 +39,7 @@ extension AddSuggestion: WriteOperation {
             ?? AddSuggestion.insert(title: title, artist: artist, on: target.seq, in: context)
         // An answer stays as its owner accepted it.
         if let twin, suggestion.record.state == .proposed, !twin.song.isCertainly(song),
-            let credit: String = song.completing(twin.song)?.credit
+            let credit: String = song.artist(completing: twin.song)
         {
             try context.suggestions.setArtist(credit, of: suggestion)
         }

@@ -80,7 +80,7 @@ extension CorrectAnswer: WriteOperation {
                 context.suggestions.requireVisible(old.suggestion), title: title, artist: artist)
         }
         let answer: StoredSuggestion = try context.suggestions.requireVisible(old.suggestion)
-        let song = Song(title, by: artist)
+        let song: SongName = try context.tunes.name(title, by: artist)
         for twin in try context.suggestions.namesakes(of: song, on: answer.whistle)
         where twin.id != old.suggestion {
             // Left as it is, a ruling-out of the very song would refuse everyone who agrees with the answer.

@@ -26,20 +26,11 @@ extension GetSuggestionSource: ReadOperation {
 
     /// Any version of the song, unless both name an artist and those differ.
     private func tunes(namedLike guess: Suggestion, in context: Context) throws -> [Tune] {
-        // The guess may go on to its artist, and the tune to its version.
-        let opening: Substring = guess.title.prefix { $0.isLetter || $0.isNumber || $0 == " " }
-        let key: String = WhistleOrder.titleKey(opening.split(separator: " by ").first?.trimmed.nonEmpty ?? guess.title)
-        let song = Song(guess.title, by: guess.artist)
-        let version: String = SongName.keyOfAnyVersion(guess.title)
+        let song: SongName = try context.tunes.name(guess.title, by: guess.artist)
+        let hasTitle: SQL = song.readings.map { SongName.isTitle($0.title) }.joined(" OR ")
         return try context.transaction.rows(
-            """
-            SELECT \(TuneTable.columns) FROM \(TuneTable.tables)
-            WHERE t.title_key >= \(key) AND t.title_key < \(key + "\u{10FFFD}") ORDER BY t.title_key LIMIT \(Self.tunesCompared)
-            """
-        ).map(context.tunes.tune).filter { tune in
-            Song(SongName.keyOfAnyVersion(tune.title) == version ? guess.title : tune.title, by: tune.artist).mayBe(
-                song)
-        }
+            "SELECT \(TuneTable.columns) FROM \(TuneTable.tables) WHERE \(hasTitle) ORDER BY t.title_key LIMIT \(Self.tunesCompared)"
+        ).map(context.tunes.tune).filter { SongName($0.title, by: $0.artist).mayBe(song) }
     }
 }
 

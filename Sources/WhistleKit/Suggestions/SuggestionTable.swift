@@ -30,40 +30,6 @@ struct SuggestionTable {
     /// Holds for a suggestion `s` whose words are a banned person's.
     static let isByTheBanned: SQL = "EXISTS (SELECT 1 FROM person WHERE seq = s.written_by AND is_banned = 1)"
 
-    /// A whistle's guess, hidden or not.
-    struct Namesake {
-        let id: Suggestion.ID
-        let song: Song
-        let state: String
-        /// Whether it has the title, whatever its artist.
-        let hasTitle: Bool
-        /// Whether a moderator hid it by itself, and not with all that a banned person wrote.
-        let isForbidden: Bool
-    }
-
-    /// The guesses that have this title or may be this song, oldest first.
-    func namesakes(of song: Song, on whistle: Int) throws -> [Namesake] {
-        let holdsTitle: [SQL] = song.readings.map { "replace(title_key, \($0.title), '') <> title_key" }
-        return try transaction.rows(
-            "SELECT id, title, artist, state, CASE WHEN \(Self.isByTheBanned) THEN 1 ELSE 0 END AS is_spam FROM suggestion s WHERE whistle = \(whistle) AND (\(holdsTitle.joined(" OR "))) ORDER BY seq"
-        ).map { row in
-            let other = try Song(row["title"], by: row["artist"])
-            return try Namesake(
-                id: row["id"], song: other, state: row["state"],
-                hasTitle: other.readings[0].title == song.readings[0].title,
-                isForbidden: row["state"] == "hidden" && !(row["is_spam"] as Bool))
-        }.filter { $0.hasTitle || $0.song.mayBe(song) }
-    }
-
-    /// The earlier guess that names the same song, if there is one.
-    static func twin(of song: Song, among namesakes: [Namesake]) -> Namesake? {
-        let visible: [Namesake] = namesakes.filter { $0.state != "hidden" }
-        let possible: [Namesake] = visible.filter { $0.song.mayBe(song) }
-        // Ruling out "Star Wars" does not rule out "Star Wars - Imperial March".
-        return possible.first { $0.song.isCertainly(song) } ?? possible.first { $0.state != "rejected" }
-            ?? possible.first(where: \.hasTitle)
-    }
-
     func read(_ row: Row) throws -> StoredSuggestion {
         let seq: Int = try row["seq"]
         let author: Int? = try row["author"]
@@ -138,7 +104,8 @@ struct SuggestionTable {
             into: "suggestion",
             [
                 "id": new.id, "whistle": whistle, "author": new.author, "written_by": new.writtenBy,
-                "is_automatic": new.isAutomatic, "title": new.title, "title_key": SongName.key(new.title),
+                "is_automatic": new.isAutomatic, "title": new.title,
+                "title_key": SongName(new.title, by: new.artist).key,
                 "artist": new.artist, "state": new.state, "created_at": new.createdAt ?? context.now,
                 "from_tune": new.fromTune, "from_answer": new.fromAnswer, "is_unverified": new.isUnverified,
                 "offset_ms": Int(new.offsetSeconds * 1000), "is_corrected": new.isCorrected,
@@ -149,18 +116,6 @@ struct SuggestionTable {
         if new.state == .accepted { try context.peaks.want(forWhistle: whistle) }
         return seq
     }
-
-    /// Whether the song is there already, or the owner has rejected it before.
-    func hasConsidered(_ title: String, by artist: String?, on whistle: Int) throws -> Bool {
-        let key: String = SongName.key(title)
-        return try !namesakes(of: Song(title, by: artist), on: whistle).isEmpty
-            || transaction.exists(
-                "SELECT 1 FROM rejected_song WHERE whistle = \(whistle) AND title_key IN (\(key), \(Self.blinded(key)))"
-            )
-    }
-
-    /// A rejected title outlives its source, and so must not be readable. Earlier versions kept the key itself.
-    static func blinded(_ key: String) throws -> String { "sha256:" + (try Digest.of(key)) }
 
     /// Fills in an artist that the author left out. It goes again if the caller withdraws.
     func setArtist(_ artist: String, of suggestion: StoredSuggestion) throws {
@@ -191,16 +146,39 @@ struct SuggestionTable {
     /// Puts the caller's words on an answer, and on what has spread from it. Another title must spread afresh.
     func correct(_ answer: StoredSuggestion, title: String, artist: String?) throws {
         try context.record(.whistle(answer.whistle, .answerChanged(isOffered: true)))
-        if SongName.key(title) != SongName.key(answer.record.title) {
+        let key: String = SongName(title, by: artist).key
+        if key != SongName(answer.record.title, by: answer.record.artist).key {
             try removeGrounds(where: "from_answer = \(answer.seq)")
             try update(set: "from_tune = NULL", where: "seq = \(answer.seq)")
         }
         let words: SQL = """
-            title = \(title), title_key = \(SongName.key(title)), artist = \(artist), artist_added_by = NULL,
+            title = \(title), title_key = \(key), artist = \(artist), artist_added_by = NULL,
             written_by = \(try context.access.author())
             """
         try update(set: "\(words), is_corrected = 1, from_answer = NULL", where: "seq = \(answer.seq)")
         try update(set: words, where: "from_answer = \(answer.seq) AND state = 'proposed'")
+    }
+
+    /// Gives a tune's new name to the open suggestions that the matcher made from it, unless someone has backed them.
+    func rename(after tune: Tune) throws {
+        let isUntouched: SQL = """
+            from_tune = (SELECT seq FROM tune WHERE id = \(tune.id)) AND is_automatic = 1 AND state = 'proposed'
+            AND (title <> \(tune.title) OR coalesce(artist, '') <> \(tune.credit ?? ""))
+            AND NOT EXISTS (SELECT 1 FROM vote WHERE suggestion = suggestion.seq)
+            """
+        let name = SongName(tune.title, by: tune.credit)
+        if name.isPlaceholder { return }
+        try update(set: "title = \(tune.title), title_key = \(name.key), artist = \(tune.credit)", where: isUntouched)
+    }
+
+    /// For a migration. Returns the whistles on which a key has changed.
+    static func rekey(in transaction: any Transaction) throws -> [Int] {
+        try transaction.rows("SELECT seq, whistle, title, artist, title_key FROM suggestion").compactMap { row in
+            let key: String = try SongName(row["title"], by: row["artist"]).key
+            if try key == row["title_key"] { return nil }
+            try transaction.execute("UPDATE suggestion SET title_key = \(key) WHERE seq = \(try row["seq"] as Int)")
+            return try row["whistle"] as Int
+        }.distinct
     }
 
     /// A hidden answer no longer solves its whistle. Restored, it does again, unless another has been accepted.
@@ -230,16 +208,11 @@ struct SuggestionTable {
             """
         // The title may no longer be shown, but the owner's verdict on it should still hold.
         for row in try transaction.rows(
-            "SELECT whistle, title_key FROM suggestion WHERE \(isBaseless) AND state = 'rejected'")
+            "SELECT whistle, title, artist FROM suggestion WHERE \(isBaseless) AND state = 'rejected'")
         {
-            try rememberRejection(of: row["title_key"], on: row["whistle"])
+            try rememberRejection(of: SongName(row["title"], by: row["artist"]), on: row["whistle"])
         }
         try delete(where: isBaseless)
-    }
-
-    func rememberRejection(of key: String, on whistle: Int) throws {
-        let insert: SQL = .insert(into: "rejected_song", ["whistle": whistle, "title_key": try Self.blinded(key)])
-        try transaction.execute("\(insert) ON CONFLICT DO NOTHING")
     }
 
     /// The condition is on the table alone, hidden rows included.

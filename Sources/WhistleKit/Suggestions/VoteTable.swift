@@ -88,6 +88,15 @@ struct VoteTable {
             """)
     }
 
+    func wouldLoseWords(moving source: StoredSuggestion, to target: StoredSuggestion) throws -> Bool {
+        try transaction.exists(
+            """
+            SELECT 1 FROM vote own JOIN vote other ON other.voter = own.voter
+            WHERE own.suggestion = \(source.seq) AND other.suggestion = \(target.seq)
+            AND (own.note <> other.note OR own.link <> other.link)
+            """)
+    }
+
     /// Erases a vote's note and link, and any artist that it added.
     func eraseWords(of voter: Int, for suggestion: Int) throws {
         try context.suggestions.update(

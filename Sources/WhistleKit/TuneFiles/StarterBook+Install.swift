@@ -1,6 +1,6 @@
 /// A build plugin compiles `Media/Tunes` into `embeddedFiles`.
 extension StarterBook {
-    private static let tunes: [NewTune] = embeddedFiles.flatMap {
+    private static let tunes: [NewTune] = embeddedFiles.filter { $0.name.hasSuffix(".abc") }.flatMap {
         TuneFile(bytes: $0.text.withUTF8Buffer(Array.init), path: LocalPath($0.name)).tunes
     }
 

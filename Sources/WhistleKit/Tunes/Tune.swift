@@ -33,9 +33,17 @@ public struct Tune: Codable, Hashable, Identifiable, Sendable {
     public let extractorVersion: Int?
     /// What the caller would hear of it. Nil only from an older server.
     public let preview: Preview?
+    /// True when the last scan did not find its file. It still matches.
+    public let missing: Bool?
+    /// True when someone has changed its names, which a scan then leaves alone.
+    public let corrected: Bool?
 
     /// Whom the song is known by.
-    package var credit: String? { artist ?? composer }
+    package var credit: String? { names.credit }
+
+    var names: TuneNames {
+        TuneNames(title: title, otherTitles: otherTitles, composer: composer, artist: artist, album: album)
+    }
 }
 
 /// A tune that is not yet in a book.
@@ -66,12 +74,55 @@ public struct NewTune: Codable, Hashable, Sendable {
     /// Its words, with times on the same clock as its notes.
     public var lyrics: [LyricLine]?
 
+    /// Stands for its record's samples, whatever the file's name and tags.
+    var sound: String?
+    /// In seconds, for one of several songs in a file.
+    var recordStart: Double?
+    /// The file in which a scan found it.
+    var home: TuneHome?
+
     /// Describes a tune. `source` is the name of the file that it came from.
     public init(title: String, composer: String? = nil, source: String, notes: [Note]) {
         self.title = title
         self.composer = composer
         self.source = source
         self.notes = notes
+    }
+}
+
+extension NewTune {
+    init(_ names: TuneNames, source: String, notes: [Note]) {
+        self.init(title: names.title, source: source, notes: notes)
+        self.names = names
+    }
+
+    var names: TuneNames {
+        get { TuneNames(title: title, otherTitles: otherTitles, composer: composer, artist: artist, album: album) }
+        set {
+            title = newValue.title
+            otherTitles = newValue.otherTitles
+            composer = newValue.composer
+            artist = newValue.artist
+            album = newValue.album
+        }
+    }
+
+    /// A book has one tune for each: a record's fingerprint, or else a hash of the title and the notes.
+    func digest(with melody: Melody) throws -> String {
+        try extraction?.fingerprint ?? String(Digest.of(title.composed.utf8 + [0] + melody.bytes).prefix(32))
+    }
+}
+
+extension NewTune.Extraction {
+    /// Only the start, the middle and the end are read, so that a moved collection is recognised in seconds.
+    init(of file: File, named path: LocalPath) throws {
+        let size: Int = try file.status().size
+        let length: Int = 65536
+        let samples: [UInt8] = try [0, size / 2, max(0, size - length)].flatMap {
+            try file.bytes(at: $0, count: length)
+        }
+        let digest: String = try Digest.of(Array("\(size) \(path.name.composed)".utf8) + samples)
+        self.init(fingerprint: String(digest.prefix(32)), version: MelodyExtractor.version)
     }
 }
 

@@ -7,24 +7,27 @@ extension Library {
     package func preview(of id: Tune.ID, from start: Double, _ cancellation: Cancellation) throws -> DownloadedAudio {
         let found: GetTune.Response = try run(GetTune(id))
         try found.tune.requireLasts(until: start)
-        guard found.tune.preview == .record, let (record, fingerprint) = try record(of: id) else {
+        guard found.tune.preview == .record, let (record, fingerprint, offset) = try record(of: id) else {
             return try preview(ofNotes: found.notes(from: start))
         }
         var conversion = Conversion(format: .mp3)
-        let tenths = Int(max(0, start) * 10)
-        conversion.part = Double(tenths) / 10..<Double(tenths) / 10 + Library.secondsOfRecord
+        let tenths = Int(((offset ?? 0) + max(0, start)) * 10)
+        // The next song of an album in one file is no part of this one.
+        let end: Double = offset.map { $0 + max(found.tune.seconds, start + 1) } ?? .infinity
+        conversion.part = Double(tenths) / 10..<min(end, Double(tenths) / 10 + Library.secondsOfRecord)
         let key = try CacheKey(subject: "record \(fingerprint)", fileExtension: "from\(tenths)")
         return DownloadedAudio(
             try options.cache.entry(for: key, needsPath: false) { target in
                 try decoder.convert(
-                    record, seconds: found.tune.seconds, to: conversion, into: target, cancellation: cancellation)
+                    record, seconds: (offset ?? 0) + found.tune.seconds, to: conversion, into: target,
+                    cancellation: cancellation)
             })
     }
 
     /// Nil unless the file at the tune's path is the very one that was learnt. A path may have come from a client, and
     /// must not open any other of the host's files to it.
-    private func record(of id: Tune.ID) throws -> (file: File, fingerprint: String)? {
-        let stored: SQL = "SELECT record_path, record_fingerprint FROM tune WHERE id = \(id)"
+    private func record(of id: Tune.ID) throws -> (file: File, fingerprint: String, offset: Double?)? {
+        let stored: SQL = "SELECT record_path, record_fingerprint, record_start_ms FROM tune WHERE id = \(id)"
         guard let row: Row = try database.read({ try $0.rows(stored) }).first,
             let path: LocalPath = try (row["record_path"] as String?).map({ LocalPath($0) }),
             // Its disk may be unplugged, or the path may be another machine's.
@@ -32,7 +35,7 @@ extension Library {
             case let fingerprint:String = try NewTune.Extraction(of: file, named: path).fingerprint,
             try fingerprint == row["record_fingerprint"] as String?
         else { return nil }
-        return (file, fingerprint)
+        return (file, fingerprint, try (row["record_start_ms"] as Int?).map { Double($0) / 1000 })
     }
 
     private func preview(ofNotes notes: [Note]) throws -> DownloadedAudio {

@@ -13,7 +13,7 @@ extension ListTunebooks: ReadOperation {
     }
 }
 
-/// Counts the songs in the tunebooks. Tunes with one title are one song.
+/// Counts the songs in the tunebooks. Tunes with one title and one artist are one song.
 public struct CountSongs: Request {
     public typealias Response = Int
 
@@ -23,7 +23,7 @@ public struct CountSongs: Request {
 
 extension CountSongs: ReadOperation {
     func run(in context: Context) throws -> Int {
-        try context.transaction.count("SELECT count(*) FROM (SELECT DISTINCT title_key FROM tune) titles")
+        try context.transaction.count("SELECT count(*) FROM (SELECT DISTINCT name_key FROM tune) titles")
     }
 }
 
@@ -35,6 +35,8 @@ public struct ListTunes: PagedRequest {
     public var book: String?
     /// Words that must each start a word of a title, the composer, the artist or the album.
     public var search: String?
+    /// True for only those whose files the last scan did not find.
+    public var missing: Bool?
     public var limit: Int?
     public var after: String?
 
@@ -50,6 +52,7 @@ extension ListTunes: ReadOperation {
     func run(in context: Context) throws -> Page<Tune> {
         try context.access.requireAdmitted()
         var filters: [SQL] = [try book.map { "t.book = \(try context.tunes.book(named: $0))" } ?? "1 = 1"]
+        if let missing { filters.append(missing ? "t.is_missing = 1" : "t.is_missing = 0") }
         if let search: String = try context.limits.title(search, called: "search") {
             // A word has no % or _ in it.
             let words: [String] = SearchWords.toFind(search)

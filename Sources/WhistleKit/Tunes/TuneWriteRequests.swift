@@ -32,8 +32,10 @@ extension AddTunes: WriteOperation {
             } catch let fault as TuneFault {
                 throw Problem(.invalidInput, "'\(checked.title)': \(fault.reason)", hint: "Leave it out.")
             }
-            let (stored, isNew): (Tune, Bool) = try context.tunes.add(checked, melody, to: book)
-            return Added(tune: stored, isNew: isNew)
+            try context.collections.require(checked.home, isOf: book)
+            let added: Added = try context.tunes.add(checked, melody, to: book)
+            try context.suggestions.rename(after: added.tune)
+            return added
         }
     }
 }
@@ -67,6 +69,10 @@ extension NewTune {
         tune.recordPath = try limits.text(recordPath, called: "record's path")
         _ = try extraction.map { try limits.requiredTitle($0.fingerprint, called: "fingerprint") }
         tune.recordFingerprint = try limits.title(recordFingerprint, called: "fingerprint")
+        tune.sound = try limits.title(sound, called: "sound's hash")
+        guard (0...Melody.mostSeconds).contains(recordStart ?? 0) else {
+            throw Problem(.invalidInput, "'\(tune.title)' starts outside its record.", hint: "Leave its start out.")
+        }
         tune.peaks = peaks?.reference
         return tune
     }
@@ -80,6 +86,10 @@ public struct RelinkRecords: Request {
         public let path: String
         /// Those of a file beside it, which can change while the record does not.
         public var lyrics: [LyricLine]?
+        /// From a scan: all that the file says of the tune without being listened to.
+        var details: NewTune?
+        /// Whether the names in `details` may lack tags that only a decoder reads.
+        var keepsNames: Bool?
     }
 
     /// For each record its tune, or nil if it has none, or has one with no peaks or from an older extractor.
@@ -99,24 +109,36 @@ extension RelinkRecords: WriteOperation {
         try context.access.requireAdministrator(to: "change tunebooks")
         try context.limits.checkPage(records.count, of: "A request")
         let book: Int? = try context.tunes.findBook(context.limits.requiredTitle(book, called: "book's name"))
-        return try records.map { record in
-            let isKnown: SQL = """
-                book = \(book ?? -1) AND coalesce(extractor_version, 0) >= \(record.extraction.version)
-                AND record_fingerprint = \(try context.limits.requiredTitle(record.extraction.fingerprint, called: "fingerprint"))
-                AND EXISTS (SELECT 1 FROM tune_peaks p WHERE p.tune = tune.seq)
-                """
+        return try records.map { record in try book.flatMap { try relink(record, in: $0, context) } }
+    }
+
+    private func relink(_ record: Record, in book: Int, _ context: Context) throws -> Tune? {
+        let table: TuneTable = context.tunes
+        let fingerprint: String = try context.limits.requiredTitle(record.extraction.fingerprint, called: "fingerprint")
+        var details: NewTune? = try record.details?.checked(against: context.limits)
+        let isSame: SQL =
+            record.extraction.version == 0 ? TuneTable.isWholeRecord(fingerprint) : "t.digest = \(fingerprint)"
+        guard
+            let old: TuneTable.Saved = try table.saved(where: "t.book = \(book) AND \(isSame)")
+                ?? table.saved(where: "t.book = \(book) AND t.sound = \(details?.sound) AND \(TuneTable.isVacant)")
+        else { return nil }
+        if record.keepsNames == true { details?.names = old.uncorrected ?? old.tune.names }
+        if let details {
+            try context.collections.require(details.home, isOf: book)
+            try table.describe(old, as: details)
+        } else {
             let path: String? = try context.limits.text(record.path, called: "record's path")
-            guard
-                let seq: Int = try context.transaction.value(
-                    "UPDATE tune SET record_path = \(path) WHERE \(isKnown) RETURNING seq")
-            else { return nil }
-            try context.tunes.save(record.lyrics, for: seq)
-            return try context.tunes.tune(where: "t.seq = \(seq)", called: record.path).0
+            try context.transaction.execute("UPDATE tune SET record_path = \(path) WHERE seq = \(old.seq)")
         }
+        try table.save(record.lyrics, for: old.seq)
+        let tune: Tune = try table.tune(old.tune.id).tune
+        try context.suggestions.rename(after: tune)
+        let hasPeaks: Bool = try context.transaction.exists("SELECT 1 FROM tune_peaks WHERE tune = \(old.seq)")
+        return hasPeaks && tune.extractorVersion ?? 0 >= record.extraction.version ? tune : nil
     }
 }
 
-/// Removes tunes, all of them or none, and returns how many. Suggestions that came from them stay.
+/// Removes tunes, all of them or none, and returns how many. Suggestions that came from them stay, and scans leave them out.
 public struct RemoveTunes: Request {
     public typealias Response = Int
     public let ids: [Tune.ID]
@@ -130,6 +152,7 @@ extension RemoveTunes: WriteOperation {
         try context.access.requireAdministrator(to: "change tunebooks")
         for id in ids {
             try StarterBook.refuseChanges(to: context.tunes.tune(id).tune.book)
+            try context.tunes.rememberRemoval(of: id)
         }
         return try ids.reduce(0) { $0 + (try context.tunes.remove(where: "id = \($1)")) }
     }
@@ -148,6 +171,8 @@ extension RemoveTunebook: WriteOperation {
     func run(in context: Context) throws -> Int {
         try context.access.requireAdministrator(to: "change tunebooks")
         try StarterBook.refuseChanges(to: name)
-        return try context.tunes.remove(where: "book = \(context.tunes.book(named: name))")
+        let book: Int = try context.tunes.book(named: name)
+        try context.transaction.execute("DELETE FROM collection WHERE book = \(book)")
+        return try context.tunes.remove(where: "book = \(book)")
     }
 }

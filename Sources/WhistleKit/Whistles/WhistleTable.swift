@@ -132,6 +132,18 @@ struct WhistleTable {
         return try all(where: "w.seq = \(whistle.seq)").first?.record ?? old
     }
 
+    /// The recording stays as it was first imported. `hash` is that of the file as it is now.
+    func setOrigin(_ origin: Origin, hash: AssetID, of whistle: StoredWhistle) throws {
+        try context.record(.whistle(whistle.seq, .fileChanged))
+        let columns: SQL.Columns = try [
+            "file_name": origin.fileName, "file_name_key": WhistleOrder.titleKey(origin.fileName),
+            "import_folder": origin.folder,
+            "import_path": origin.path, "tags": StoredJSON(origin.tags),
+            "file_hash": hash == whistle.asset ? nil : hash,
+        ]
+        try transaction.execute(.update("whistle", set: columns, where: "seq = \(whistle.seq)"))
+    }
+
     /// A new audience ends the shares, so that making a whistle private again never brings old ones back.
     private func move(_ whistle: StoredWhistle, to placement: WhistleDetails.Placement) throws {
         try context.record(.whistle(whistle.seq, .moved(from: whistle.record.visibility, channel: whistle.channel)))
@@ -175,10 +187,11 @@ struct WhistleTable {
     /// The one way a whistle is deleted. The database cascades to its children, but frees no bytes.
     /// After an undo, importing its file brings it back.
     func delete(_ whistle: StoredWhistle, isUndo: Bool = false) throws {
-        let wasImported: Bool = try transaction.exists(
-            "SELECT 1 FROM whistle WHERE seq = \(whistle.seq) AND import_path IS NOT NULL")
+        let hashes: [String?] = try transaction.rows(
+            "SELECT w.asset, w.file_hash, a.sound FROM whistle w JOIN asset a ON a.hash = w.asset WHERE w.seq = \(whistle.seq) AND w.import_path IS NOT NULL"
+        ).flatMap { try [$0["asset"], $0["file_hash"], $0["sound"]] }
         let deleted = Event.DeletedWhistle(
-            owner: whistle.owner, asset: whistle.asset, staysOutOfImports: wasImported && !isUndo)
+            owner: whistle.owner, leftOutOfImports: isUndo ? [] : hashes.compactMap { $0 })
         try context.suggestions.delete(where: "whistle = \(whistle.seq)")
         try context.record(.whistle(whistle.seq, .deleted(deleted)))
         // A comment that was only this clip has nothing left to say.

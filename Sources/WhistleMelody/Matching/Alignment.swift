@@ -20,11 +20,14 @@ struct Alignment {
     var offsetSeconds: Double { Double(reference[first].origin) / Double(Line.rate) }
 
     /// Whether the query met the same notes in both references, as it does in two settings of one tune.
-    func meetsSameNotes(as other: Alignment) -> Bool {
+    func meetsSameNotes(as other: Alignment) -> Bool { distance(to: other) < 0.25 }
+
+    /// How far apart the notes are that the query met in two references, in semitones up to 2.
+    func distance(to other: Alignment) -> Float {
         let shared: Range<Int> = rows.clamped(to: other.rows)
-        guard shared.count > path.count / 2 else { return false }
+        guard shared.count > path.count / 2 else { return 2 }
         let gaps: [Float] = shared.map { reference[path[$0]].pitch - other.reference[other.path[$0]].pitch }
         let key: Float = gaps.quantile(0.5) ?? 0
-        return gaps.map { min(2, abs($0 - key)) }.mean ?? 2 < 0.25
+        return gaps.map { min(2, abs($0 - key)) }.mean ?? 2
     }
 }

@@ -6,6 +6,8 @@ enum Calibration {
     static let rankOfChance: Int = 6
     /// How much of a second reference's lead over chance is added to its song's score.
     static let secondReferenceShare: Float = 0.5
+    /// In semitones, between the notes that a query meets in two references.
+    static let distanceOfAnotherSong: Float = 0.6
     static let rivalCount: Int = 10
     /// The log odds against a song that has no lead over its rivals.
     static let priorOddsAgainst: Float = 4.23

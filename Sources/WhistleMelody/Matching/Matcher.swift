@@ -6,10 +6,9 @@ package enum Matcher {
     package struct Reference<Item: Sendable>: Sendable {
         package let item: Item
         let melody: Melody
-        /// References that share a name are one song. An unsolved whistle has none.
-        package let names: Set<String>
+        package let names: SongKeys
 
-        package init(_ item: Item, melody: Melody, names: Set<String>) {
+        package init(_ item: Item, melody: Melody, names: SongKeys) {
             self.item = item
             self.melody = melody
             self.names = names
@@ -59,7 +58,7 @@ package enum Matcher {
         /// The song's references, best first, each with the time at which the query begins in it.
         package let places: [(item: Item, offsetSeconds: Double)]
         /// What its references are called. An unsolved whistle has no name.
-        package let names: Set<String>
+        package let names: SongKeys
         /// An estimate, from 0 to 1, of the chance that this is the song.
         package let certainty: Double
         let score: Float
@@ -89,7 +88,8 @@ package enum Matcher {
             let songs: [Song<Item>] = Song.gathering(try pools.flatMap { try fits(of: excerpt, in: $0) })
             // An unsolved whistle may be of the very song, so it is no evidence against any name.
             let withNames: [Song<Item>] = songs.filter(\.hasName)
-            keep(Song.judge(withNames, against: withNames, for: excerpt), ifSurerThan: &named)
+            let listed: [Song<Item>] = Song.withNamesakes(withNames)
+            keep(Song.judge(listed, against: withNames, for: excerpt), ifSurerThan: &named)
             keep(Song.judge(songs.filter { !$0.hasName }, against: songs, for: excerpt), ifSurerThan: &unnamed)
         }
         return (named + unnamed).sorted { $0.score > $1.score }

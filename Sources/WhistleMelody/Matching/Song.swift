@@ -5,7 +5,7 @@ struct Song<Item: Sendable> {
     /// How well one reference holds a query.
     struct Fit: Sendable {
         let item: Item
-        let names: Set<String>
+        let names: SongKeys
         let alignment: Alignment
         let score: Float
     }
@@ -14,6 +14,8 @@ struct Song<Item: Sendable> {
     private let best: Fit
     private var others: [Fit] = []
     private var score: Float
+    /// Other songs that only have its title.
+    private var namesakes: [Fit] = []
 
     var hasName: Bool { !best.names.isEmpty }
 
@@ -22,22 +24,48 @@ struct Song<Item: Sendable> {
         var songs: [Song] = []
         var places: [String: Int] = [:]
         for fit in fits.sorted(by: { $0.score > $1.score }) {
-            let place: Int = fit.names.compactMap { places[$0] }.min() ?? songs.count
+            let place: Int = fit.names.all.compactMap { places[$0] }.min() ?? songs.count
             if place == songs.count {
                 songs.append(Song(number: place, best: fit, score: fit.score))
             } else {
                 songs[place].others.append(fit)
             }
-            for name in fit.names where places[name] == nil { places[name] = place }
+            for name in fit.names.all where places[name] == nil { places[name] = place }
         }
         let chance: Float = songs.filter(\.hasName).prefix(Calibration.rankOfChance).last?.score ?? 0
         for place in songs.indices {
             songs[place].score += songs[place].support(above: chance)
-            // One that is nearer to chance than to the best may be another song of the same name.
-            let least: Float = (chance + songs[place].best.score) / 2
-            songs[place].others.removeAll { $0.score < least }
+            songs[place].partFromNamesakes(chance: chance)
         }
         return songs.sorted { $0.score > $1.score }
+    }
+
+    /// A reference that fits much worse than the best is another song if it has another artist, or if it has none and
+    /// still beats chance. Otherwise it may be another part of this one. Another artist's must have its notes too.
+    private mutating func partFromNamesakes(chance: Float) {
+        var names: SongKeys = best.names
+        var kept: [Fit] = []
+        for fit in others {
+            let hasOtherArtist: Bool = fit.names.hasOtherArtist(than: names)
+            let hasNotes: Bool =
+                !hasOtherArtist || fit.alignment.distance(to: best.alignment) < Calibration.distanceOfAnotherSong
+            if fit.score >= (chance + best.score) / 2, hasNotes {
+                kept.append(fit)
+            } else if hasOtherArtist || (fit.score > chance && !fit.names.sharesCredit(with: names)) {
+                namesakes.append(fit)
+            } else {
+                continue
+            }
+            names.formUnion(fit.names)
+        }
+        others = kept
+    }
+
+    /// Best first.
+    static func withNamesakes(_ songs: [Song]) -> [Song] {
+        (songs + songs.flatMap(\.namesakes).map { Song(number: -1, best: $0, score: $0.score) }).sorted {
+            $0.score > $1.score
+        }
     }
 
     /// Each performance errs in its own way, so a second that fits better than chance is new evidence. A copy is not.
@@ -67,7 +95,8 @@ struct Song<Item: Sendable> {
             certainty = rivals.isEmpty ? 0 : min(certainty, 1 / (1 + exp(-min(odds, oddsAgainstBest))))
             return Matcher.Match(
                 places: ([song.best] + song.others).map { ($0.item, $0.alignment.offsetSeconds) },
-                names: song.others.reduce(song.best.names) { $0.union($1.names) }, certainty: Double(certainty),
+                names: song.others.reduce(into: song.best.names) { $0.formUnion($1.names) },
+                certainty: Double(certainty),
                 score: song.score)
         }
     }

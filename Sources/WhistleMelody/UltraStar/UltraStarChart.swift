@@ -47,7 +47,8 @@ package enum UltraStarChart {
         }
         var tune = ParsedTune(
             title: headers["TITLE"]?.composed, melody: melody, artist: headers["ARTIST"]?.composed,
-            album: headers["ALBUM"]?.composed, audioFileName: headers["AUDIO"] ?? headers["MP3"],
+            album: headers["ALBUM"]?.composed,
+            mediaFileNames: ["AUDIO", "MP3", "VOCALS", "INSTRUMENTAL", "VIDEO"].compactMap { headers[$0] },
             lyrics: try music.lyrics())
         let lost: String = flaws.count > 1 ? "That line and \(flaws.count - 1) more were" : "That line was"
         tune.warnings = flaws.prefix(1).map { TuneFault("\($0.reason) \(lost) left out.", line: $0.line) }

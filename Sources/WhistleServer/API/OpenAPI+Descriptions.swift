@@ -111,6 +111,8 @@ extension OpenAPI {
             "recordPath": "Where its record is kept. Only administrators are told.",
             "extractorVersion": "The version that heard its notes in a record. Null for written music.",
             "preview": "What you would hear of it: its record, its notes or nothing.",
+            "missing": "Whether the last scan did not find its file. It still matches.",
+            "corrected": "Whether someone has changed its names, which a scan then leaves alone.",
         ],
         "Notice": [
             "id": "Twelve characters, read in any case.",

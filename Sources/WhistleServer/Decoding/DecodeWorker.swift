@@ -7,6 +7,7 @@ package enum DecodeWorker {
     enum Work: Codable {
         case inspect(Limits)
         case inspectRecord(Limits)
+        case measureRecord
         case query(Limits)
         case peaks
         case convert(Conversion)
@@ -16,7 +17,7 @@ package enum DecodeWorker {
             switch self {
             case .inspect, .peaks: true
             case .convert(let conversion): conversion == .rendition
-            case .inspectRecord, .query: false
+            case .inspectRecord, .measureRecord, .query: false
             }
         }
     }
@@ -30,6 +31,7 @@ package enum DecodeWorker {
 
     struct Outcome: Codable {
         var analysis: Analysis?
+        var measurement: AudioMeasurement?
         var clip: HeardClip?
         var peaks: Peaks?
         var problem: Problem?
@@ -50,6 +52,8 @@ package enum DecodeWorker {
                 outcome.analysis = try decoder.inspect(file, limits: limits, cancellation: Cancellation())
             case .inspectRecord(let limits):
                 outcome.analysis = try decoder.inspect(record: file, limits: limits, cancellation: Cancellation())
+            case .measureRecord:
+                outcome.measurement = try decoder.measure(record: file, cancellation: Cancellation())
             case .query(let limits):
                 outcome.clip = try decoder.listen(toQuery: file, limits: limits, cancellation: Cancellation())
             case .peaks:

@@ -12,11 +12,23 @@ package struct WorkerDecoder: RecordingDecoder {
     }
 
     package func inspect(_ file: File, limits: Limits, cancellation: Cancellation) throws -> Analysis {
-        try analysis(by: .inspect(limits), of: file, cancellation)
+        try analysis(by: .inspect(limits), of: file, seconds: options.decodeSeconds, cancellation)
     }
 
     package func inspect(record: File, limits: Limits, cancellation: Cancellation) throws -> Analysis {
-        try analysis(by: .inspectRecord(limits), of: record, cancellation)
+        // The host's own records can be far longer than an upload.
+        let share: Double = max(1, min(limits.maximumSeconds, Melody.mostSeconds) / options.maximumSeconds)
+        return try analysis(
+            by: .inspectRecord(limits), of: record, seconds: options.decodeSeconds * share, cancellation)
+    }
+
+    package func measure(record: File, cancellation: Cancellation) throws -> AudioMeasurement {
+        guard
+            let measurement: AudioMeasurement = try run(
+                .measureRecord, on: record, seconds: options.decodeSeconds, cancellation
+            ).measurement
+        else { throw crash(on: record) }
+        return measurement
     }
 
     package func listen(toQuery file: File, limits: Limits, cancellation: Cancellation) throws -> HeardClip {
@@ -31,9 +43,11 @@ package struct WorkerDecoder: RecordingDecoder {
         return peaks
     }
 
-    private func analysis(by work: DecodeWorker.Work, of file: File, _ cancellation: Cancellation) throws -> Analysis {
+    private func analysis(by work: DecodeWorker.Work, of file: File, seconds: Double, _ cancellation: Cancellation)
+        throws -> Analysis
+    {
         guard
-            let analysis: Analysis = try run(work, on: file, seconds: options.decodeSeconds, cancellation).analysis,
+            let analysis: Analysis = try run(work, on: file, seconds: seconds, cancellation).analysis,
             analysis.audio.layout.sampleRate > 0
         else { throw crash(on: file) }
         return analysis

@@ -23,6 +23,20 @@ package struct FileStatus: Equatable, Sendable {
         "\(identity.device):\(identity.inode):\(size):\(modified.timeIntervalSince1970):\(changed.timeIntervalSince1970)"
     }
 
+    /// A number that changes when a file is moved or changed. It is never 0, and JSON holds it exactly.
+    /// The inode is no part of it, since a network disk may give another at each mount.
+    package func stamp(at folder: LocalPath, _ rest: LocalPath) -> Int {
+        var hash = RunningHash()
+        // However the path is divided, it is the same path.
+        for byte in folder.bytes { hash.add(UInt64(byte)) }
+        if folder.bytes.count > 1 { hash.add(UInt64(UInt8(ascii: "/"))) }
+        for byte in rest.bytes { hash.add(UInt64(byte)) }
+        hash.add(UInt64(size))
+        hash.add(modified.timeIntervalSince1970.bitPattern)
+        hash.add(changed.timeIntervalSince1970.bitPattern)
+        return Int(hash.value >> 12) | 1
+    }
+
     init(_ status: stat) {
         switch status.st_mode & S_IFMT {
         case S_IFREG: kind = .regular

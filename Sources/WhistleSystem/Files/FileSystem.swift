@@ -42,24 +42,43 @@ extension LocalPath {
     }
 
     /// The names in this folder, in byte order; none if it is missing.
-    package func entries() throws -> [LocalPath] {
+    package func entries() throws -> [LocalPath] { try entries { _, _ in nil }.map(\.name) }
+
+    /// The same, each with its own status. It is nil where that could not be had, and `status` then says why.
+    package func entriesWithStatus() throws -> [(name: LocalPath, status: FileStatus?)] {
+        try entries { folder, name in
+            var status: stat = stat()
+            return fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) == 0 ? FileStatus(status) : nil
+        }
+    }
+
+    private func entries(examine: (Int32, UnsafePointer<CChar>) -> FileStatus?) throws -> [(
+        name: LocalPath, status: FileStatus?
+    )] {
         guard let folder: OpaquePointer = opendir(cString) else {
             let number: Int32 = errno
             if number == ENOENT || number == ENOTDIR { return [] }
             throw Problem.system("list '\(self)'", number)
         }
         defer { closedir(folder) }
-        var names: [LocalPath] = []
+        var names: [(name: LocalPath, status: FileStatus?)] = []
         while true {
             errno = 0
             guard let entry: UnsafeMutablePointer<dirent> = readdir(folder) else { break }
             let start: UnsafeRawPointer = UnsafeRawPointer(entry) + (MemoryLayout<dirent>.offset(of: \.d_name) ?? 0)
-            let name = LocalPath(cString: start.assumingMemoryBound(to: CChar.self))
-            if name != "." && name != ".." { names.append(name) }
+            let text: UnsafePointer<CChar> = start.assumingMemoryBound(to: CChar.self)
+            if strcmp(text, ".") == 0 || strcmp(text, "..") == 0 { continue }
+            names.append((LocalPath(cString: text), examine(dirfd(folder), text)))
         }
         let number: Int32 = errno
         guard number == 0 else { throw Problem.system("list '\(self)'", number) }
-        return names.sorted()
+        return names.sorted { $0.name < $1.name }
+    }
+
+    /// Whether it fits a shell's pattern, in any letter case. A star also stands for slashes.
+    package func matches(_ pattern: String) -> Bool {
+        let ignoringCase: Int32 = 1 << 4
+        return bytes.elementsEqual(pattern.utf8) || fnmatch(pattern, cString, ignoringCase) == 0
     }
 
     /// The bytes that can still be written to this folder's disk.

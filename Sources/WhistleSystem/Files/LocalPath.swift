@@ -35,15 +35,21 @@ public struct LocalPath: Hashable, Comparable, Sendable, ExpressibleByStringLite
     }
 
     package static func / (folder: LocalPath, child: LocalPath) -> LocalPath {
-        let separator: [UInt8] = folder.bytes.isEmpty || folder.bytes.last == slash ? [] : [slash]
-        return LocalPath(bytes: folder.bytes + separator + child.bytes)
+        var bytes: [UInt8] = []
+        bytes.reserveCapacity(folder.bytes.count + 1 + child.bytes.count)
+        bytes += folder.bytes
+        if !bytes.isEmpty, bytes.last != slash { bytes.append(slash) }
+        bytes += child.bytes
+        return LocalPath(bytes: bytes)
     }
 
     package static func / (folder: LocalPath, child: String) -> LocalPath { folder / LocalPath(child) }
 
     package var isAbsolute: Bool { bytes.first == Self.slash }
 
-    package var name: String { LocalPath(bytes: Array(bytes.split(separator: Self.slash).last ?? [])).description }
+    package var lastPart: LocalPath { LocalPath(bytes: Array(bytes.split(separator: Self.slash).last ?? [])) }
+
+    package var name: String { lastPart.description }
 
     /// What follows the name's last dot, in lower case; empty when there is none.
     package var fileExtension: String {

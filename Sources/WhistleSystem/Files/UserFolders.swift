@@ -15,6 +15,12 @@ package enum UserFolders {
         account(\.pw_name) ?? environmentVariable("USER") ?? "user\(geteuid())"
     }
 
+    package static var machineName: String {
+        var name: [UInt8] = Array(repeating: 0, count: 256)
+        gethostname(&name, name.count - 1)
+        return String(decoding: name.prefix { $0 != 0 }, as: UTF8.self)
+    }
+
     private static func folder(_ variable: String, or fallback: String) -> LocalPath {
         // The specification says to ignore a relative path.
         let chosen: LocalPath? = environmentVariable(variable).map { LocalPath($0) }.flatMap {

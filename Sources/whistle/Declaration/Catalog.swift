@@ -39,7 +39,8 @@ enum Catalog {
         (
             "Look after the library",
             [
-                .tunes, .tunesAdd, .tunesList, .tunesShow, .tunesRemove, .tunesExport, .check, .gc, .cache, .cacheClear,
+                .tunes, .tunesAdd, .tunesScan, .tunesList, .tunesShow, .tunesEdit, .tunesRemove, .tunesExport, .check,
+                .gc, .cache, .cacheClear,
                 .genres,
                 .genresAdd, .config, .configGet, .configSet, .configUnset,
             ]

@@ -22,6 +22,9 @@ final class ImportReporter: Sendable {
             summary.updated > 0
                 ? " \(counted(summary.updated, "whistle")) \(isDryRun ? "would be updated" : "updated") from the sheet."
                 : nil,
+            summary.followed > 0
+                ? " \(counted(summary.followed, "whistle")) \(isDryRun ? "would take" : "took") a new file name or new tags."
+                : nil,
             summary.outOfReach > 0
                 ? " \(counted(summary.outOfReach, "placeholder or archive", "placeholders or archives")) to download or unpack first."
                 : nil,
@@ -38,7 +41,9 @@ final class ImportReporter: Sendable {
         // On a terminal, thousands of routine lines would scroll away the few that need attention.
         let listsAll: Bool = console.terminalWidth == nil || isDryRun
         try console.print(
-            progress.files.filter { listsAll || $0.id == nil || !$0.warnings.isEmpty || !$0.changed.isEmpty }.map(line))
+            progress.files.filter {
+                listsAll || $0.id == nil || !$0.warnings.isEmpty || !$0.changed.isEmpty || $0.formerPath != nil
+            }.map(line))
         console.status(bar.text(progress.fraction, done: progress.filesDone, of: progress.filesInAll))
     }
 
@@ -48,7 +53,11 @@ final class ImportReporter: Sendable {
         let changes: String? = file.changed.joined(separator: ", ").nonEmpty.map {
             "Row \(file.row ?? 0) changes: \($0)."
         }
-        let remarks: [String] = [file.id.map { "(\($0))" }, file.reason, changes].compactMap { $0 } + file.warnings
+        let remarks: [String] =
+            [
+                file.id.map { "(\($0))" }, file.reason,
+                file.formerPath.map { "Its name or tags have changed since it was \($0)." }, changes,
+            ].compactMap { $0 } + file.warnings
         return "\(outcome.padded(to: 9))  \(file.path)  \(remarks.joined(separator: " "), .dim)"
     }
 }

@@ -1,7 +1,13 @@
 import WhistleKit
 
 extension Option {
-    fileprivate static let inBook: Option = Option("book", value: "NAME", "Only this book.")
+    static let inBook: Option = Option("book", value: "NAME", "Only this book.")
+    fileprivate static let missing: Option = Option("missing", "Only those whose files the last scan did not find.")
+    fileprivate static let composer: Option = Option("composer", value: "NAME", "Who wrote it.")
+    fileprivate static let album: Option = Option("album", value: "TEXT", "The album that it is on.")
+    fileprivate static let otherTitle: Option = Option(
+        "other-title", value: "TEXT", "What else it is called. Can be repeated.")
+    fileprivate static let reset: Option = Option("reset", "Go back to the names that its file gives.")
     fileprivate static let wholeBook: Option = Option("book", value: "NAME", "Remove this whole book.")
     fileprivate static let search: Option = Option(
         "search", letter: "s", value: "TEXT", "Words that must each start a word of a title, a name or the album.")
@@ -19,7 +25,7 @@ extension Command {
     }
 
     static let tunesList: Command = Command(
-        name: "tunes list", summary: "List tunes by title.", options: [.inBook, .search] + Option.paging,
+        name: "tunes list", summary: "List tunes by title.", options: [.inBook, .search, .missing] + Option.paging,
         examples: ["tunes list --book starter", "tunes list --search 'beethoven joy'"]
     ) { session in
         let table = Table([
@@ -27,12 +33,13 @@ extension Command {
             .init(title: "LENGTH", alignsRight: true, dropOrder: 2),
             .init(title: "BOOK", leastWidth: 8, dropOrder: 1), .init(title: "SOURCE", leastWidth: 12, dropOrder: 3),
         ])
-        let request = ListTunes(book: session.input.text(.inBook), search: session.input.text(.search))
+        var request = ListTunes(book: session.input.text(.inBook), search: session.input.text(.search))
+        request.missing = session.input.has(.missing) ? true : nil
         try await session.list(request, as: table, ifEmpty: "No tunes match.") {
             [
                 "\($0.id, .cyan)", "\(songText($0.title, $0.credit, alsoCalled: $0.otherTitles))",
                 "\(TimeSpan.clock($0.seconds))", "\($0.book)",
-                "\($0.source, .dim)",
+                "\($0.source + ($0.missing == true ? " (missing)" : ""), .dim)",
             ]
         }
     }
@@ -46,10 +53,36 @@ extension Command {
         try await session.show(id, in: library, playing: session.input.has(.play))
     }
 
+    static let tunesEdit: Command = Command(
+        name: "tunes edit", summary: "Correct the names of tunes.",
+        details:
+            "A scan leaves a correction alone, and the file is never changed. Empty text clears a name. Use - to read IDs from standard input.",
+        operands: [Operand("TUNE", .oneOrMore)], options: [.title, .artist, .composer, .album, .otherTitle, .reset],
+        examples: ["tunes edit 4hx2 --title 'Harbour Lights' --artist 'The Larks'", "tunes edit 4hx2 --reset"]
+    ) { session in
+        let input: Input = session.input
+        guard input.command.options.contains(where: input.has) else {
+            throw Problem(
+                .usage, "tunes edit needs something to change.", hint: "Give --title, --artist or another name.")
+        }
+        let library: any WhistleService = try await session.library()
+        let ids: [Tune.ID] = try await session.ids { try await library.perform(ResolveTuneID($0)) }
+        try await session.forEach(ids) { id in
+            var request = EditTune(id, title: input.text(.title), artist: input.text(.artist))
+            request.composer = input.text(.composer)
+            request.album = input.text(.album)
+            request.otherTitles = input.has(.otherTitle) ? input.texts(.otherTitle) : nil
+            request.reset = input.has(.reset)
+            let tune: Tune = try await library.perform(request)
+            try session.console.show(
+                tune, ["\(tune.id, .cyan)  \(songText(tune.title, tune.credit, alsoCalled: tune.otherTitles))"])
+        }
+    }
+
     static let tunesRemove: Command = Command(
         name: "tunes remove", summary: "Remove tunes, or a whole book.",
         details:
-            "On a terminal it asks before it removes more than one. Suggestions that came from them stay. Use - to read IDs from standard input.",
+            "On a terminal it asks before it removes more than one. Suggestions that came from them stay, and scans leave them out. Use - to read IDs from standard input.",
         operands: [Operand("TUNE", .any)],
         options: [.wholeBook, .yes], examples: ["tunes remove 4hx2", "tunes remove --book pop"]
     ) { session in
@@ -92,6 +125,7 @@ extension Session {
             ("Also called", tune.otherTitles?.joined(separator: "\n")),
             ("Composer", tune.artist == nil ? nil : tune.composer), ("Album", tune.album), ("Book", tune.book),
             ("Source", tune.source.nonEmpty), ("Record", tune.recordPath),
+            ("File", tune.missing == true ? "missing at the last scan" : nil),
             ("Extractor", tune.extractorVersion.map { "version \($0)" }), ("Length", TimeSpan.clock(tune.seconds)),
             ("Notes", notes.names.nonEmpty ?? "none were heard"),
         ]

@@ -103,6 +103,9 @@ extension Setting {
         time(
             "server.decode-time", \.server.decodeSeconds, "How long a decoder may take over one recording.",
             within: 1...86400),
+        time(
+            "server.scan-every", \.server.scanSeconds,
+            "How long a server waits between scans of the music folders; 0 for never."),
         size("server.decode-memory", \.server.decodeBytes, "How much memory a decoder may use."),
     ]
 }

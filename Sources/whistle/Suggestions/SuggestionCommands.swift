@@ -1,7 +1,7 @@
 import WhistleClient
 
 extension Option {
-    fileprivate static let artist: Option = Option("artist", value: "NAME", "Who wrote or performs it.")
+    static let artist: Option = Option("artist", value: "NAME", "Who wrote or performs it.")
     fileprivate static let link: Option = Option("link", value: "URL", "Where to hear it.")
     fileprivate static let note: Option = Option("note", value: "TEXT", "Anything else, such as which part it is.")
     fileprivate static let order: Option = Option(

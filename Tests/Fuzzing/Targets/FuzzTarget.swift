@@ -8,7 +8,8 @@ package struct FuzzTarget: Sendable {
     package let run: @Sendable ([UInt8]) throws -> Void
 
     package static let all: [FuzzTarget] = [
-        .abc, .midi, .musicXML, .ultraStar, .tunebook, .lyrics, .peaks, .csv, .ranges, .cursors, .forms, .sealed,
+        .abc, .midi, .musicXML, .ultraStar, .tunebook, .lyrics, .cue, .playlist, .peaks, .csv, .ranges, .cursors,
+        .forms, .sealed,
     ]
 }
 

@@ -5,6 +5,8 @@ import WhistleKit
 enum TunePages {
     static let endpoints: [Endpoint] = [
         .page("/tunes", render),
+        .page("/tunes/{id}/edit", TuneEditPage.render),
+        .action("/tunes/{id}/edit", retry: TuneEditPage.render, TuneEditPage.save),
         .action("/tunes/remove") { context in
             try context.ask(RemoveTunes([context.ask(ResolveTuneID(context.typed["tune"] ?? ""))]))
             return "/tunes"
@@ -73,11 +75,14 @@ enum TunePages {
         let books: [Tunebook] = try context.ask(ListTunebooks())
         // A book goes with its last tune, perhaps while it is shown.
         let book: Tunebook? = books.first { $0.name.folded == context.query("book")?.folded }
-        let page: Page<Tune> = try context.page(of: ListTunes(book: book?.name, search: context.query("search")))
+        var request = ListTunes(book: book?.name, search: context.query("search"))
+        request.missing = context.query("missing").map { _ in true }
+        let page: Page<Tune> = try context.page(of: request)
         let isAdministrator: Bool = context.requestContext.account?.role == .admin
         let choices: [(String, String)] = [("", "All books")] + books.map { ($0.name, "\($0.name) (\($0.tunes))") }
         let added: Int? = context.query("added").flatMap { Int($0) }
         let rows: [HTML] = page.items.map { row($0, isRemovable: isAdministrator && $0.book != Tunebook.starter) }
+        let scans: [HTML] = isAdministrator ? try context.ask(ListScans()).map(ScanMarkup.panel) : []
         let none: HTML = Fragment.empty("No tune has those words", "<a href=\"/\">Whistle it</a>, and ask people.")
         return WebPage(
             title: "Tunebooks", tab: .browse, script: "tunes.js",
@@ -85,7 +90,7 @@ enum TunePages {
                 <h1>Tunebooks</h1>
                 <p class="hint">The matcher knows \(try songsKnown(context)), and learns from each whistle that is solved.</p>
                 \(context.alert)\(with: added, { "<p class=\"note\" role=\"status\">\($0 > 0 ? "Added \(counted($0, "tune"))." : "The book already had that.")</p>" })
-                \(if: isAdministrator, teaching(context, book: book))
+                \(scans)\(if: isAdministrator, teaching(context, book: book))
                 <form class="filters" role="search" action="/tunes">
                 <input type="search" name="search" value="\(context.query("search") ?? "")" placeholder="Titles, artists, albums…" aria-label="Search" maxlength="\(context.limits.titleLength)">
                 <select name="book" aria-label="Book">\(Fragment.options(choices, selected: book?.name))</select><button>Search</button></form>
@@ -96,7 +101,10 @@ enum TunePages {
     }
 
     private static func row(_ tune: Tune, isRemovable: Bool) -> HTML {
-        let facts: [String] = [tune.album, tune.book, TimeSpan.clock(tune.seconds), tune.recordPath].compactMap { $0 }
+        let absence: String? = isRemovable && tune.missing == true ? "file missing" : nil
+        let edit: HTML = " · <a href=\"/tunes/\(tune.id)/edit\">Correct<span class=\"unseen\"> \(tune.title)</span></a>"
+        let facts: [String] = [tune.album, tune.book, TimeSpan.clock(tune.seconds), tune.recordPath, absence].compactMap
+        { $0 }
         let remove: HTML = Fragment.button(
             "Remove<span class=\"unseen\"> \(tune.title)</span>", to: "/tunes/remove", id: "remove-\(tune.id)",
             style: "small", fields: ["tune": tune.id.rawValue])
@@ -106,7 +114,7 @@ enum TunePages {
             <li>\(play)
             <div><p class="song" id="tune-\(tune.id)">\(Fragment.song(tune.title, tune.credit))</p>
             \(Fragment.otherTitles(tune.otherTitles))
-            <p class="meta">\(words: facts.joined(separator: " · "))</p></div>\(if: isRemovable, remove)</li>
+            <p class="meta">\(words: facts.joined(separator: " · "))\(if: isRemovable, edit)</p></div>\(if: isRemovable, remove)</li>
             """
     }
 
@@ -126,7 +134,7 @@ enum TunePages {
             \(AskPage.recorder(label: "Hum it"))<p class="hint js-only" data-take role="status">Hum the best-known part, or all of it.</p>
             <label class="field"><span>Or a recording of someone humming it</span><input type="file" name="file" required></label>
             \(context.field("Song", name: "title", "required \(length)"))\(context.field("Artist <small>optional</small>", name: "artist", length))
-            <label class="field"><span>Other titles <small>optional, one to a line</small></span><textarea name="otherTitles" rows="2" dir="auto">\(context.typed["otherTitles"] ?? "")</textarea></label>
+            \(context.otherTitlesField())
             \(bookField)<button class="primary">Teach it</button><progress hidden aria-label="Adding"></progress><p class="alert" role="alert"></p></form></details>
             """
     }

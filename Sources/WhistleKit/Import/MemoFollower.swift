@@ -1,0 +1,79 @@
+import FoundationEssentials
+
+/// A library that an import can ask from its own threads.
+package protocol BlockingService: Sendable {
+    func run<Asked: Request>(_ request: Asked, key: String?, _ cancellation: Cancellation) throws -> Asked.Response
+}
+
+/// Keeps a whistle with its file when that is renamed, moved or retagged. A file is the same memo if it has the same
+/// sound and the earlier one has gone. While both are there, it is a copy.
+package struct MemoFollower: Sendable {
+    private let service: any BlockingService
+    private let run: ImportRun
+    private let cancellation: Cancellation
+
+    package init(in service: any BlockingService, run: ImportRun, _ cancellation: Cancellation) {
+        self.service = service
+        self.run = run
+        self.cancellation = cancellation
+    }
+
+    /// The outcome for a file whose bytes the library knows.
+    package func settle(_ found: FoundFile, hash: String, known: FindRecordings.Found) throws -> ImportedFile {
+        let duplicate: ImportedFile = found.result(.duplicate, id: known.whistle)
+        guard let before: MemoFile = known.file,
+            before.hash != hash || before.wholePath != LocalPath(found.wholePath.description.composed),
+            try hasGone(before, for: found)
+        else { return duplicate }
+        // Its first bytes are back, after a retag.
+        let tags: [String: String]? = before.hash == hash ? nil : try AudioDecoder(File(found.path)).measure().tags
+        return try follow(before, to: found, hash: hash, tags: tags) ?? duplicate
+    }
+
+    /// The outcome for a file with new bytes, or nil if it is a new memo.
+    package func settle(_ found: FoundFile, hash: String, audio: AudioMeasurement) throws -> ImportedFile? {
+        let alike: FindSound.Response = try service.run(FindSound(audio), key: nil, cancellation)
+        let place = LocalPath(found.wholePath.description.composed)
+        for before in alike.files.filter({ $0.wholePath == place }) + alike.files.filter({ $0.wholePath != place })
+        where try before.hash != hash && hasGone(before, for: found) {
+            if let result: ImportedFile = try follow(before, to: found, hash: hash, tags: audio.tags) { return result }
+        }
+        return alike.wasDeleted && alike.files.isEmpty && !run.request.again ? found.deletedBefore : nil
+    }
+
+    private func follow(_ before: MemoFile, to found: FoundFile, hash: String, tags: [String: String]?) throws
+        -> ImportedFile?
+    {
+        let request = FollowFile(
+            before: before, folder: found.folder.description, path: found.relativePath.description, hash: hash,
+            tags: tags,
+            utcOffset: service is Library ? nil : Date().utcOffset)
+        guard try run.request.isDryRun || service.run(request, key: Occasion.new(), cancellation) else { return nil }
+        var result: ImportedFile = found.result(.duplicate, id: before.whistle)
+        result.formerPath = before.wholePath.description
+        return result
+    }
+
+    /// A folder that is absent, or is an empty mount point, may be on an unplugged disk, so then only a file of the same name has moved.
+    private func hasGone(_ before: MemoFile, for found: FoundFile) throws -> Bool {
+        do {
+            if try before.wholePath.status()?.kind == .regular {
+                return try run.hashes.hash(of: File(before.wholePath), cancellation).rawValue != before.hash
+            }
+            if before.wholePath.name == found.path.name.composed { return true }
+            let folder = LocalPath(before.folder)
+            let mayBeAMountPoint: Bool = ["/mnt/", "/media/", "/run/media/"].contains(
+                where: (before.folder + "/").hasPrefix)
+            return try mayBeAMountPoint ? !folder.entries().isEmpty : folder.exists()
+        } catch let problem as Problem where !problem.endsImport {
+            // What cannot be looked at may still be there.
+            return false
+        }
+    }
+}
+
+extension MemoFile {
+    fileprivate var wholePath: LocalPath { LocalPath(folder) / path }
+}
+
+extension Library: BlockingService {}
