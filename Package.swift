@@ -42,6 +42,7 @@ let package = Package(
             name: "WhistleSystem", dependencies: ["CArchive", "CCrypto", "CExpat", "CLinux", "CSodium", "CUTF8Proc"]),
 
         .executableTarget(name: "melody-benchmark", dependencies: ["WhistleMelody"], path: "Benchmarks/Melody"),
+        .executableTarget(name: "melody-workings", dependencies: ["WhistleMelody"], path: "Training/Workings"),
 
         .target(
             name: "TestSupport", dependencies: ["WhistleClient", "WhistleCluster", "WhistleServer"],

@@ -116,5 +116,21 @@ def memos(program: Program) -> None:
     )
 
 
+def takes(program: Program) -> None:
+    seconds: list[float] = []
+    for count in (1_000, 10_000):
+        library: Program = program.afresh(str(count))
+        fill_library(library, count)
+        add_melodies(library)
+        with closing(sqlite3.connect(library.database)) as connection, connection:
+            connection.execute("UPDATE whistle SET owner = 1")
+        first: Run = library.run("takes")
+        seconds.append(first.seconds)
+        print(
+            f"takes among {count}: {first.seconds:.1f} s, {first.megabytes:.0f} MB; again {library.run('takes').seconds:.1f} s"
+        )
+    print(f"ten times the memos take {seconds[1] / seconds[0]:.1f} times as long")
+
+
 if __name__ == "__main__":
-    main(peer, tunes, records, recordings, memos)
+    main(peer, tunes, records, recordings, memos, takes)

@@ -105,6 +105,25 @@ struct RealFolderTests {
         }
     }
 
+    @Test func anOldTakeIsFoundInsideANewerMemoAndOutlivesTheOtherTakes() async throws {
+        func memo(_ name: String, _ notes: [(pitch: Double, seconds: Double)]) async throws -> Whistle.ID {
+            try await world.postQuietly(world.scratch.write(name, Performer.whistler.perform(notes).wav), .private).id
+        }
+        func groups() async throws -> [[Whistle.ID]] {
+            let found = try await world.ada.perform(ListTakes())
+            return try await found.waiting > 0 ? groups() : found.groups.map(\.takes)
+        }
+        let old = try await memo("old.wav", inventedSong(1))
+        #expect(try await groups() == [])
+        let long = try await memo("long.wav", inventedSong(2, notes: 36) + inventedSong(1))
+        #expect(try await groups() == [[old, long]])
+        var copies: [Whistle.ID] = []
+        for _ in 0..<10 { copies.append(try await memo("old.wav", inventedSong(1))) }
+        #expect(try await groups().joined().count >= 11)
+        try await world.ada.perform(DeleteWhistles(copies))
+        #expect(try await groups() == [[old, long]])
+    }
+
     @Test func takesOfOneIdeaAreGroupedAsTheyComeAndGo() async throws {
         var takes: [Int: [Whistle.ID]] = [:]
         for (song, take) in [(1, 0), (2, 0), (1, 1), (3, 0), (2, 1)] {

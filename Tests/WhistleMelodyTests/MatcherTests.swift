@@ -11,7 +11,7 @@ extension Matcher.Match {
 /// Melodies to search, each with its song's name, or with none if it is unsolved. An item is a place in the list.
 func pool(_ references: [(name: String?, melody: Melody)], isFromRecords: Bool = false) -> Matcher.Pool<Int> {
     Matcher.Pool(
-        of: Songs(references.map(\.melody)), isFromRecords: isFromRecords, leastShortlist: 20,
+        of: Songs(references.map(\.melody)), kind: isFromRecords ? .record : .score, leastShortlist: 20,
         candidates: { _ in Array(references.indices) },
         load: {
             Matcher.Reference(
@@ -37,7 +37,7 @@ struct MatcherTests {
 
     func rank(_ sung: Melody, among songs: Songs) throws -> [Matcher.Match<Int>] {
         let pool = Matcher.Pool(
-            of: songs, leastShortlist: 20, candidates: { _ in songs.rows.keys.sorted() },
+            of: songs, kind: .score, leastShortlist: 20, candidates: { _ in songs.rows.keys.sorted() },
             load: {
                 Matcher.Reference(
                     songs.rows[$0]?.stamp ?? 0, melody: Melody(bytes: songs.contents([$0])[0]),
@@ -59,6 +59,23 @@ struct MatcherTests {
         let alone = try Matcher.rank(query, in: named)[0]
         let crowded = try Matcher.rank(query, in: named + [pool((0..<30).map { (nil, hum(1, take: $0)) })])
         #expect(alone.isConfident && crowded.first { !$0.names.isEmpty }?.certainty == alone.certainty)
+    }
+
+    @Test(arguments: [false, true])
+    func performancesOfOneMelodyAreNoRivalsWhateverTheyAreCalled(areNamed: Bool) throws {
+        let takes = (1...12).map { (areNamed ? "name \($0)" : nil, hum(1, take: $0, sloppiness: 0.7)) }
+        let query = try #require(Query(hum(1, take: 0, sloppiness: 0.7)))
+        #expect(try Matcher.rank(query, in: [strangers, pool(takes, isFromRecords: true)])[0].isConfident)
+    }
+
+    @Test func takesAreGroupedAndStrangersAreNotWithOrWithoutTheIndex() throws {
+        let takes = [hum(1, take: 0), hum(2, take: 1), hum(1, take: 2), hum(2, take: 3), hum(3, take: 4)]
+        for count in [0, 520] {
+            let memos = takes + (0..<count).map { melody(inventedSong(3000 + $0, notes: 12)) }
+            let finder = try Takes(among: memos, rivals: (2000..<2100).map { melody(inventedSong($0, notes: 30)) })
+            let links = memos.indices.prefix(25).flatMap(finder.links)
+            #expect(Takes.groups(of: memos.count, joinedBy: links).sorted { $0[0] < $1[0] } == [[0, 2], [1, 3]])
+        }
     }
 
     @Test func twoSolvedHumsAreOneSongAndSaySomethingThatACopyDoesNot() throws {

@@ -21,7 +21,7 @@ extension SongSearch {
         func pool(where condition: SQL, isFromRecords: Bool = false, isShown: Bool = true) throws -> Pool {
             let origin: SQL = isFromRecords ? "t.extractor_version IS NOT NULL" : "t.extractor_version IS NULL"
             return Pool(
-                of: candidates.source, isFromRecords: isFromRecords,
+                of: candidates.source, kind: isFromRecords ? .record : .score,
                 leastShortlist: isShown ? max(most, Self.tunesAligned) : Self.rivalsAligned,
                 candidates: try candidates.chooser(
                     in: SearchScope(tunesWhere: "\(condition) AND \(origin)"), most: Self.tunesScanned)
@@ -48,7 +48,7 @@ extension SongSearch {
         let candidates = try Candidates(.recordings, in: context)
         return try solvedStates.map { isSolved in
             Pool(
-                of: candidates.source, leastShortlist: max(most, Self.recordingsAligned),
+                of: candidates.source, kind: .hum, leastShortlist: max(most, Self.recordingsAligned),
                 candidates: try candidates.chooser(
                     in: SearchScope(.recordings, ofWhistlesWhere: condition, solved: isSolved),
                     most: Self.recordingsScanned)

@@ -20,7 +20,9 @@ struct Alignment {
     var offsetSeconds: Double { Double(reference[first].origin) / Double(Line.rate) }
 
     /// Whether the query met the same notes in both references, as it does in two settings of one tune.
-    func meetsSameNotes(as other: Alignment) -> Bool { distance(to: other) < 0.25 }
+    func meetsSameNotes(as other: Alignment) -> Bool {
+        path == other.path && cost == other.cost || distance(to: other) < 0.25
+    }
 
     /// How far apart the notes are that the query met in two references, in semitones up to 2.
     func distance(to other: Alignment) -> Float {

@@ -1,21 +1,34 @@
 import Glibc
 
-/// The constants that turn scores into a certainty. docs/internals/accuracy.md says how they were chosen.
+/// The constants that turn an alignment into a score, and scores into a certainty.
+/// `scripts/fit-certainty` prints the fitted ones, and docs/internals/accuracy.md says how.
 enum Calibration {
+    /// For `Evidence.terms`. Fitted.
+    static let weightsOfTerms: [Float] = [
+        -4.17, -6.62, -0.67, -0.98, -8.4, -1.27, -1.22, -0.11, 0.69, -1.66, -1.2, -2.43, -6.22, -8.7, 21.82,
+    ]
+    /// The log odds of a song that has no lead over its rivals, among 400 references. Fitted.
+    private static let oddsWithNoLead: [Matcher.Kind: Float] = [.score: -4.44, .record: -2.44, .hum: -3.54]
+    /// For a lead on twelve notes, and for each time that there are e times as many notes or references. Fitted.
+    private static let weightOfLead: Float = 0.81
+    private static let weightOfNotes: Float = 0.25
+    private static let weightOfSize: Float = -0.07
+
     /// The song in this place shows how well a wrong one fits.
     static let rankOfChance: Int = 6
     /// How much of a second reference's lead over chance is added to its song's score.
     static let secondReferenceShare: Float = 0.5
     /// In semitones, between the notes that a query meets in two references.
     static let distanceOfAnotherSong: Float = 0.6
-    static let rivalCount: Int = 10
-    /// The log odds against a song that has no lead over its rivals.
-    static let priorOddsAgainst: Float = 4.23
     /// The most log odds that a song can have while its best rival is level with it.
     static let oddsWhenLevel: Float = 1.5
     /// Once the certainty is this low, the songs that follow are not worth judging.
     static let negligibleCertainty: Float = 0.001
 
     /// A lead counts for more, the more notes it rests on.
-    static func weightOfLead(onNotes count: Float) -> Float { max(0, 0.39 * log(max(1, count)) - 0.15) }
+    static func logOdds(ofLead lead: Float, onNotes notes: Float, of kind: Matcher.Kind, among references: Int) -> Float
+    {
+        let weight: Float = max(0, weightOfLead + weightOfNotes * log(max(1, notes) / 12))
+        return lead * weight + oddsWithNoLead[kind, default: 0] + weightOfSize * log(Float(max(1, references)) / 400)
+    }
 }

@@ -26,23 +26,31 @@ struct Evidence {
     private let rows: Range<Int>
 
     /// Higher is likelier. The difference between two candidates' scores is the logarithm of their odds.
-    /// The weights were fitted to real singers; docs/internals/accuracy.md says how.
-    /// What is added inside a logarithm keeps a perfect fit from counting without limit.
-    static func score(_ alignment: Alignment, scanCost: Float) -> Float {
+    static func score(_ terms: [Float]) -> Float {
+        zip(Calibration.weightsOfTerms, terms).reduce(0) { $0 + $1.0 * $1.1 }
+    }
+
+    /// In the order of their weights. What is added inside a logarithm keeps a perfect fit from counting without limit.
+    static func terms(of alignment: Alignment, near hit: Scan.Hit) -> [Float] {
         let evidence = Evidence(alignment: alignment, rows: alignment.rows)
         let steps: [Step] = evidence.steps()
-        let terms: [(weight: Float, value: Float)] = [
-            (-6.6, log(alignment.cost + 0.05)),
-            (-4.0, log(scanCost + 0.05)),
-            (-0.5, log(intervalError(steps) + 0.1)),
-            (-1.5, log(rhythmError(steps) + 0.05)),
-            (-4.6, evidence.unexplained(.note) ?? 1),
-            (-1.9, evidence.unexplained(.phrase) ?? 0),
-            (-2.6, evidence.unsteadiness),
-            (-1.2, log(1.02 - evidence.correlation)),
-            (1.35, evidence.startsASong ? 1 : 0),
+        return [
+            log(alignment.cost + 0.05),
+            log(hit.cost + 0.05),
+            log(intervalError(steps) + 0.1),
+            log(rhythmError(steps) + 0.05),
+            evidence.unexplained(.note) ?? 1,
+            evidence.unexplained(.phrase) ?? 0,
+            evidence.unsteadiness,
+            log(1.02 - evidence.correlation),
+            evidence.startsASong ? 1 : 0,
+            log(evidence.errorInOneKey + 0.1),
+            evidence.unexplainedSteps,
+            abs(log(hit.tempo)),
+            evidence.warping,
+            1 - Float(evidence.rows.count) / Float(alignment.path.count),
+            evidence.agreementOfRests,
         ]
-        return terms.reduce(0) { $0 + $1.weight * $1.value }
     }
 
     /// How far each sung interval is from the written one, in semitones.
@@ -63,7 +71,42 @@ struct Evidence {
         let written: [Int] = rows.dropFirst().filter { row in
             alignment.reference[alignment.path[row - 1] + 1..<alignment.path[row] + 1].contains { $0.beginning >= kind }
         }
-        return rows.dropFirst().filter { alignment.query[$0].beginning >= kind }.map { row in
+        return Evidence.distance(from: rows.dropFirst().filter { alignment.query[$0].beginning >= kind }, to: written)
+    }
+
+    /// The same for the query's changes of pitch.
+    private var unexplainedSteps: Float {
+        func steps(_ pitch: (Int) -> Float) -> [Int] {
+            rows.dropFirst().filter { abs(pitch($0) - pitch($0 - 1)) > Line.leastStep }
+        }
+        return Evidence.distance(from: steps { alignment.query[$0].pitch }, to: steps { met(at: $0).pitch }) ?? 1
+    }
+
+    /// The mean error in semitones, if the singer is not allowed to drift. An octave is no error.
+    private var errorInOneKey: Float {
+        let offsets: [Float] = rows.filter { alignment.query[$0].isSounding }.map {
+            alignment.query[$0].pitch - met(at: $0).pitch
+        }
+        let key: Float = offsets.quantile(0.5) ?? 0
+        return offsets.map { min(2, abs($0 - key), abs(abs($0 - key) - 12)) }.mean ?? 2
+    }
+
+    /// The share of rows at which the path stays or skips.
+    private var warping: Float {
+        Float(rows.dropFirst().count { alignment.path[$0] - alignment.path[$0 - 1] != 1 }) / Float(max(1, rows.count))
+    }
+
+    /// People breathe where the song does. As a covariance, it is zero for a reference that has no rests.
+    private var agreementOfRests: Float {
+        func share(_ isRest: (Int) -> Bool) -> Float { Float(rows.count(where: isRest)) / Float(max(1, rows.count)) }
+        let together: Float = share { !alignment.query[$0].isSounding && !met(at: $0).isSounding }
+        return together - share { !alignment.query[$0].isSounding } * share { !met(at: $0).isSounding }
+    }
+
+    private func met(at row: Int) -> Line.Frame { alignment.reference[alignment.path[row]] }
+
+    private static func distance(from sung: [Int], to written: [Int]) -> Float? {
+        sung.map { row in
             let distance: Int = written.lazy.map { abs($0 - row) }.min() ?? Evidence.rowsToUnexplained
             return min(1, Float(distance) / Float(Evidence.rowsToUnexplained))
         }.mean

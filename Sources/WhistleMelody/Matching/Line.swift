@@ -41,7 +41,7 @@ package struct Line: Sendable {
     /// A note also ends a phrase when the next is this many times further off than is usual.
     private static let spacingThatEndsAPhrase: Float = 1.8
     /// Pitches that are closer than this, in semitones, are one note repeated.
-    private static let leastStep: Float = 0.7
+    static let leastStep: Float = 0.7
 
     let frames: [Frame]
 

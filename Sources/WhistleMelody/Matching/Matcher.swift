@@ -2,6 +2,9 @@ import WhistleSystem
 
 /// Ranks songs by how well their references hold a query, and says how sure it is.
 package enum Matcher {
+    /// Where a reference's notes came from. A right one fits less well, the more errors they have.
+    package enum Kind: String, Codable, Sendable { case score, record, hum }
+
     /// A tune, a record or a hum, and what the caller knows it by.
     package struct Reference<Item: Sendable>: Sendable {
         package let item: Item
@@ -17,7 +20,7 @@ package enum Matcher {
 
     /// Melodies of one kind, to be shortlisted together, so that no kind crowds out another.
     package struct Pool<Item: Sendable> {
-        let isFromRecords: Bool
+        let kind: Kind
         let leastShortlist: Int
         let source: any IndexSource
         /// The keys of the melodies that are worth scanning for an excerpt.
@@ -26,19 +29,18 @@ package enum Matcher {
         let load: (Int) throws -> Reference<Item>
 
         package init(
-            of source: any IndexSource, isFromRecords: Bool = false, leastShortlist: Int,
+            of source: any IndexSource, kind: Kind, leastShortlist: Int,
             candidates: @escaping (Line) throws -> [Int], load: @escaping (Int) throws -> Reference<Item>
         ) {
             self.source = source
-            self.isFromRecords = isFromRecords
+            self.kind = kind
             self.leastShortlist = leastShortlist
             self.candidates = candidates
             self.load = load
         }
 
         /// The index of each hit is a key.
-        func shortlist(for excerpt: Line) throws -> [Scan.Hit] {
-            let keys: [Int] = try candidates(excerpt)
+        func shortlist(for excerpt: Line, among keys: [Int]) throws -> [Scan.Hit] {
             // More of a larger collection passes the coarse scan by chance.
             let count: Int = max(leastShortlist, Int(2 * Double(keys.count).squareRoot()))
             var hits: [Scan.Hit] = []
@@ -74,8 +76,6 @@ package enum Matcher {
     private static let melodiesHeld: Int = 1000
     /// Outlining fewer takes less time than handing them to a thread.
     private static let melodiesPerTask: Int = 50
-    /// Extracted notes have errors, so even the right record scores this much less than the right score would.
-    private static let recordAllowance: Float = 1.5
 
     /// Best first. Certainty needs rivals, so the pools should hold at least a hundred named melodies between them.
     package static func rank<Item>(_ query: Query, in pools: [Pool<Item>]) throws -> [Match<Item>] {
@@ -85,26 +85,32 @@ package enum Matcher {
             if matches.first?.certainty ?? 0 >= best.first?.certainty ?? 0 { best = matches }
         }
         for excerpt in query.excerpts where named.first?.isConfident != true {
-            let songs: [Song<Item>] = Song.gathering(try pools.flatMap { try fits(of: excerpt, in: $0) })
+            let found: [(fits: [Fit<Item>], scanned: Int)] = try pools.map { try fits(of: excerpt, in: $0) }
+            let songs: [Song<Item>] = Song.gathering(found.flatMap(\.fits))
+            let references: Int = found.reduce(0) { $0 + $1.scanned }
+            let namedReferences: Int = found.filter { $0.fits.first?.names.isEmpty == false }.reduce(0) {
+                $0 + $1.scanned
+            }
             // An unsolved whistle may be of the very song, so it is no evidence against any name.
             let withNames: [Song<Item>] = songs.filter(\.hasName)
             let listed: [Song<Item>] = Song.withNamesakes(withNames)
-            keep(Song.judge(listed, against: withNames, for: excerpt), ifSurerThan: &named)
-            keep(Song.judge(songs.filter { !$0.hasName }, against: songs, for: excerpt), ifSurerThan: &unnamed)
+            keep(Song.judge(listed, against: withNames, for: excerpt, among: namedReferences), ifSurerThan: &named)
+            keep(
+                Song.judge(songs.filter { !$0.hasName }, against: songs, for: excerpt, among: references),
+                ifSurerThan: &unnamed)
         }
         return (named + unnamed).sorted { $0.score > $1.score }
     }
 
-    private static func fits<Item>(of excerpt: Line, in pool: Pool<Item>) throws -> [Song<Item>.Fit] {
-        let hits: [Scan.Hit] = try pool.shortlist(for: excerpt)
+    static func fits<Item>(of excerpt: Line, in pool: Pool<Item>) throws -> (fits: [Fit<Item>], scanned: Int) {
+        let keys: [Int] = try pool.candidates(excerpt)
         let aligner = Aligner(excerpt)
-        let allowance: Float = pool.isFromRecords ? recordAllowance : 0
-        return try hits.map { ($0, try pool.load($0.index)) }.parallelMap { hit, reference in
-            aligner.align(with: Line(reference.melody), near: hit).map {
-                Song.Fit(
-                    item: reference.item, names: reference.names, alignment: $0,
-                    score: Evidence.score($0, scanCost: hit.cost) + allowance)
-            }
-        }.compactMap { $0 }
+        let hits: [(Scan.Hit, Reference<Item>)] = try pool.shortlist(for: excerpt, among: keys).map {
+            ($0, try pool.load($0.index))
+        }
+        let fits: [Fit<Item>?] = hits.parallelMap { [kind = pool.kind] hit, reference in
+            Fit(reference.item, names: reference.names, kind: kind, of: Line(reference.melody), by: aligner, near: hit)
+        }
+        return (fits.compactMap { $0 }, keys.count)
     }
 }

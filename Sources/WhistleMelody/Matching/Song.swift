@@ -2,31 +2,22 @@ import Glibc
 
 /// The shortlisted references that go by one name, taken together.
 struct Song<Item: Sendable> {
-    /// How well one reference holds a query.
-    struct Fit: Sendable {
-        let item: Item
-        let names: SongKeys
-        let alignment: Alignment
-        let score: Float
-    }
-
-    private let number: Int
-    private let best: Fit
-    private var others: [Fit] = []
+    private let best: Fit<Item>
+    private var others: [Fit<Item>] = []
     private var score: Float
     /// Other songs that only have its title.
-    private var namesakes: [Fit] = []
+    private var namesakes: [Fit<Item>] = []
 
     var hasName: Bool { !best.names.isEmpty }
 
     /// Best first.
-    static func gathering(_ fits: [Fit]) -> [Song] {
+    static func gathering(_ fits: [Fit<Item>]) -> [Song] {
         var songs: [Song] = []
         var places: [String: Int] = [:]
         for fit in fits.sorted(by: { $0.score > $1.score }) {
             let place: Int = fit.names.all.compactMap { places[$0] }.min() ?? songs.count
             if place == songs.count {
-                songs.append(Song(number: place, best: fit, score: fit.score))
+                songs.append(Song(best: fit, score: fit.score))
             } else {
                 songs[place].others.append(fit)
             }
@@ -44,7 +35,7 @@ struct Song<Item: Sendable> {
     /// still beats chance. Otherwise it may be another part of this one. Another artist's must have its notes too.
     private mutating func partFromNamesakes(chance: Float) {
         var names: SongKeys = best.names
-        var kept: [Fit] = []
+        var kept: [Fit<Item>] = []
         for fit in others {
             let hasOtherArtist: Bool = fit.names.hasOtherArtist(than: names)
             let hasNotes: Bool =
@@ -63,41 +54,43 @@ struct Song<Item: Sendable> {
 
     /// Best first.
     static func withNamesakes(_ songs: [Song]) -> [Song] {
-        (songs + songs.flatMap(\.namesakes).map { Song(number: -1, best: $0, score: $0.score) }).sorted {
+        (songs + songs.flatMap(\.namesakes).map { Song(best: $0, score: $0.score) }).sorted {
             $0.score > $1.score
         }
     }
 
     /// Each performance errs in its own way, so a second that fits better than chance is new evidence. A copy is not.
     private func support(above chance: Float) -> Float {
-        let second: Fit? = others.first { !$0.alignment.meetsSameNotes(as: best.alignment) }
+        let second: Fit<Item>? = others.first { !$0.alignment.meetsSameNotes(as: best.alignment) }
         return second.map { Calibration.secondReferenceShare * max(0, $0.score - chance) } ?? 0
     }
 
-    /// A match is sure when it stands clear of the next ten different songs, and the more notes that lead rests on.
+    /// Its best reference, with the score of them all.
+    private var whole: Fit<Item> {
+        var fit: Fit<Item> = best
+        fit.score = score
+        return fit
+    }
+
+    /// A match is sure when it stands clear of the next ten different melodies, and the more notes that lead rests on.
     /// The score alone says little, since a poor singer fits everything badly. Both lists are best first.
-    static func judge(_ songs: [Song], against field: [Song], for excerpt: Line) -> [Matcher.Match<Item>] {
-        let notes = Float(excerpt.stepCount)
+    static func judge(_ songs: [Song], against others: [Song], for excerpt: Line, among references: Int) -> [Matcher
+        .Match<Item>]
+    {
+        let field = Field(others.map(\.whole))
         var certainty: Float = 1
         return songs.map { song in
-            let alignment: Alignment = song.best.alignment
-            var rivals: [Float] = []
-            for rival in field
-            where rivals.count < Calibration.rivalCount && certainty > Calibration.negligibleCertainty {
-                let isSame: Bool = rival.number == song.number || rival.best.alignment.meetsSameNotes(as: alignment)
-                if !isSame { rivals.append(rival.score) }
-            }
-            let notesMatched: Float = notes * Float(alignment.rows.count) / Float(alignment.path.count)
-            let lead: Float = song.score - (rivals.mean ?? song.score)
-            let odds: Float = lead * Calibration.weightOfLead(onNotes: notesMatched) - Calibration.priorOddsAgainst
+            let rivals: [Float] = certainty > Calibration.negligibleCertainty ? field.rivals(of: song.best) : []
+            let odds: Float = Calibration.logOdds(
+                ofLead: song.score - (rivals.mean ?? song.score), onNotes: song.best.notes(of: excerpt),
+                of: song.best.kind, among: references)
             // However far ahead of the field it is, it cannot be sure while one rival is close.
             let oddsAgainstBest: Float = song.score - (rivals.first ?? song.score) + Calibration.oddsWhenLevel
             certainty = rivals.isEmpty ? 0 : min(certainty, 1 / (1 + exp(-min(odds, oddsAgainstBest))))
             return Matcher.Match(
                 places: ([song.best] + song.others).map { ($0.item, $0.alignment.offsetSeconds) },
                 names: song.others.reduce(into: song.best.names) { $0.formUnion($1.names) },
-                certainty: Double(certainty),
-                score: song.score)
+                certainty: Double(certainty), score: song.score)
         }
     }
 }

@@ -3,7 +3,7 @@ import WhistleSystem
 
 /// Finds which recordings are takes of one idea. Unlike a search for a name, it expects many right answers.
 package struct Takes: Sendable {
-    /// How much better than by chance the first's melody is found in the second.
+    /// The log odds that the first's melody is in the second.
     package struct Link: Sendable {
         package let first: Int
         package let second: Int
@@ -16,62 +16,68 @@ package struct Takes: Sendable {
         }
     }
 
-    private static let candidates: Int = 12
+    /// How many recordings the index passes to the scan, and the scan to the aligner.
+    private static let scanned: Int = 100
+    private static let aligned: Int = 16
     private static let linksKept: Int = 8
-    /// What a link must reach to join two groups, among up to 400 recordings. docs/internals/accuracy.md says how it was set.
-    private static let leastStrength: Float = 5.5
+    /// The log odds that a link must reach to join two groups. docs/internals/accuracy.md says how it was set.
+    private static let leastStrength: Float = 1.3
+    /// What a link needs to bear out another.
+    private static let leastSupport: Float = -2
     /// What a link loses when it has been found only one way.
     private static let oneWayPenalty: Float = 1.5
 
     private let melodies: [Melody]
     private let outlines: [[Int16]]
+    private var index: Index<MelodyFormat> = Index()
     private let rivals: [Line]
     private let rivalOutlines: [[Int16]]
 
-    /// `rivals` are unrelated tunes, which show how well a recording fits by chance.
-    package init(among melodies: [Melody], rivals: [Melody]) {
+    /// `rivals` are unrelated tunes, which show how well a recording fits by chance where there are few others.
+    package init(among melodies: [Melody], rivals: [Melody]) throws {
         self.melodies = melodies
         outlines = melodies.map(Line.outline(of:))
         self.rivals = rivals.map(Line.init)
         rivalOutlines = self.rivals.map(\.outline)
+        if melodies.count > 5 * Takes.scanned { try index.cover(Array(melodies.indices), from: MelodyList(melodies)) }
     }
 
-    package func links(from index: Int) -> [Link] {
-        guard let query: Line = Query(melodies[index])?.excerpts.first else { return [] }
+    /// They depend only on the list of melodies.
+    package func links(from place: Int) -> [Link] {
+        guard let query: Line = Query(melodies[place])?.excerpts.first else { return [] }
         let aligner = Aligner(query)
-        func fits(among outlines: [[Int16]], count: Int, line: (Int) -> Line) -> [(index: Int, score: Float)] {
-            Scan.shortlist(query, among: outlines, count: count).compactMap { hit in
-                aligner.align(with: line(hit.index), near: hit).map {
-                    (hit.index, Evidence.score($0, scanCost: hit.cost))
-                }
+        let others: [Int] = (index.isEmpty ? Array(melodies.indices) : index.ranking(for: query).best(Takes.scanned))
+            .filter { $0 != place }
+        let takes: [Fit<Int>] = Scan.shortlist(query, among: others.map { outlines[$0] }, count: Takes.aligned)
+            .compactMap { hit in
+                Fit(others[hit.index], kind: .hum, of: Line(melodies[others[hit.index]]), by: aligner, near: hit)
             }.sorted { $0.score > $1.score }
+        let tunes: [Fit<Int>] = Scan.shortlist(query, among: rivalOutlines, count: Takes.aligned).compactMap { hit in
+            Fit(-1, kind: .score, of: rivals[hit.index], by: aligner, near: hit)
         }
-        // The best two rivals may be the very song.
-        let chance: Float =
-            fits(among: rivalOutlines, count: Takes.candidates) { rivals[$0] }.dropFirst(2).map(\.score).mean ?? 0
-        let weight: Float = Calibration.weightOfLead(onNotes: Float(query.stepCount))
-        return fits(among: outlines, count: Takes.candidates + 1) { Line(melodies[$0]) }.filter { $0.index != index }
-            .prefix(Takes.linksKept).map { Link(index, $0.index, strength: ($0.score - chance) * weight) }.filter {
-                $0.strength > 1
-            }
+        let field = Field((takes + tunes).sorted { $0.score > $1.score })
+        return takes.prefix(Takes.linksKept).map { fit in
+            let lead: Float = fit.score - (field.rivals(of: fit).mean ?? fit.score)
+            let odds: Float = Calibration.logOdds(
+                ofLead: lead, onNotes: fit.notes(of: query), of: .hum, among: melodies.count)
+            return Link(place, fit.item, strength: odds)
+        }.filter { $0.strength > -3 }
     }
 
     /// Those of two or more, each in order.
     package static func groups(of count: Int, joinedBy links: [Link]) -> [[Int]] {
-        // Chance links grow with the collection, and are a quarter as many for each unit of strength.
-        let least: Float = leastStrength + 0.75 * log(max(1, Float(count) / 400))
         let pairs: [Link] = Dictionary(grouping: links) { [min($0.first, $0.second), max($0.first, $0.second)] }.map {
             pair, ways in
             Link(pair[0], pair[1], strength: (ways.map(\.strength).mean ?? 0) - (ways.count == 1 ? oneWayPenalty : 0))
         }.sorted { ($0.strength, $0.first, $0.second) > ($1.strength, $1.first, $1.second) }
         var neighbours: [[Int]] = Array(repeating: [], count: count)
-        for pair in pairs where pair.strength > least / 2 {
+        for pair in pairs where pair.strength > leastSupport {
             neighbours[pair.first].append(pair.second)
             neighbours[pair.second].append(pair.first)
         }
         var groupOf: [Int] = Array(0..<count)
         var members: [[Int]] = groupOf.map { [$0] }
-        for pair in pairs where pair.strength >= least && groupOf[pair.first] != groupOf[pair.second] {
+        for pair in pairs where pair.strength >= leastStrength && groupOf[pair.first] != groupOf[pair.second] {
             let sides: [Int] = [groupOf[pair.first], groupOf[pair.second]].sorted {
                 members[$0].count < members[$1].count
             }

@@ -4,7 +4,7 @@ extension Command {
     static let takes: Command = Command(
         name: "takes", summary: "Group your whistles that are takes of one idea.",
         details: """
-            The first run compares them all, and later runs only what is new. It can be stopped and carried on. \
+            It compares them all again when one has come or gone. It can be stopped and carried on. \
             With an ID, it shows only that whistle's group.
             """,
         operands: [Operand("ID", .optional)], examples: ["takes", "takes 7k3m | whistle edit - --field song=Lantern"]
