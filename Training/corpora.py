@@ -6,7 +6,7 @@ import lzma
 import os
 import struct
 import subprocess
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +25,7 @@ class Query:
     # The names of the references that are right for it.
     answers: set[str]
     song: str
+    singer: str
     # How the names start of its own singer's references, which are left out.
     own: str | None = None
 
@@ -83,22 +84,24 @@ def against_two_hums(name: str, hums: list[Query]) -> Search:
 def searches(program: Program, data: Path, left_out: set[str]) -> list[Search]:
     """docs/internals/accuracy.md describes the folders."""
 
-    def labelled(file: Path, song: str) -> Query:
-        return Query(program.hear(file), {song}, song)
+    def labelled(file: Path, song: str, singer: str) -> Query:
+        return Query(program.hear(file), {song}, song, singer)
 
     hums: list[Query] = [
-        labelled(file, file.stem) for file in sorted(data.glob("melody/hums/*/*")) if file.suffix == ".wav"
+        labelled(file, file.stem, file.parent.name) for file in sorted(data.glob("melody/hums/*/*.wav"))
     ]
-    late: list[Query] = [
-        Query([note for note in hum.notes if note["start"] >= 2.5], hum.answers, hum.song) for hum in hums
+    late: list[Query] = [replace(hum, notes=[note for note in hum.notes if note["start"] >= 2.5]) for hum in hums]
+    # The students' hums do not say who sang them, so each project counts as one singer.
+    students: list[Query] = [
+        labelled(file, file.parent.name, file.parent.name[0]) for file in sorted(data.glob("melody/students/*/*"))
     ]
-    students: list[Query] = [labelled(file, file.parent.name) for file in sorted(data.glob("melody/students/*/*"))]
     sung: list[Query] = []
     for line in (data / "songs/karaoke/expected.tsv").read_text().splitlines():
         name, takes = line.split("\t")
         notes: Notes = program.hear(next(data.glob(f"songs/karaoke/sung/{name}.*")))
         song: str = min(name.rsplit("_", 1)[0], *takes.split())
-        sung.append(Query(notes, set(takes.split()), song, own=name.split("_")[0] + "_"))
+        singer: str = name.split("_")[0]
+        sung.append(Query(notes, set(takes.split()), song, singer, own=singer + "_"))
 
     tunes: list[Reference] = program.book("tunes", data / "melody/tunes")
     folk: list[Reference] = program.book("folk", data / "melody/distractors")

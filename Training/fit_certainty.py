@@ -1,6 +1,7 @@
-"""Fits the constants of Calibration.swift, reports how they do on songs that were held out, and plots that."""
+"""Fits the constants of Calibration.swift, reports how they do on songs and singers that were held out, and plots that."""
 
 import argparse
+import itertools
 import json
 import subprocess
 import tempfile
@@ -20,6 +21,8 @@ SEED: int = 0
 FOLDS: int = 3
 # How much a search with its song absent counts. People mostly hum records that they own, and seldom a book's tunes.
 WEIGHT_OF_ABSENT: dict[str, float] = {"score": 1, "record": 0.05, "hum": 0.25}
+# Few real queries have a record for their answer, and they would otherwise hardly shape the score.
+WEIGHT_IN_SCORE: dict[str, int] = {"score": 1, "record": 4, "hum": 1}
 CONFIDENT: float = 0.93
 UNSEEN: str = "starter"
 
@@ -39,7 +42,8 @@ class Excerpt:
 @dataclass
 class Case:
     search: Search
-    fold: int
+    song_fold: int
+    singer_fold: int
     excerpts: list[Excerpt]
 
 
@@ -50,6 +54,10 @@ class Verdict:
     features: Floats
     gap: float
     is_right: bool
+
+
+def fold_of(name: str) -> int:
+    return zlib.crc32(name.encode(), SEED) % FOLDS
 
 
 def cases_of(search: Search, starter: list[Reference], workings: Path) -> list[Case]:
@@ -82,7 +90,7 @@ def cases_of(search: Search, starter: list[Reference], workings: Path) -> list[C
                 )
             )
         if excerpts:
-            cases.append(Case(search, zlib.crc32(query.song.encode(), SEED) % FOLDS, excerpts))
+            cases.append(Case(search, fold_of(query.song), fold_of(query.singer), excerpts))
     return cases
 
 
@@ -93,7 +101,7 @@ def fit_score(cases: list[Case]) -> Floats:
         first: Excerpt = case.excerpts[0]
         is_shown: list[bool] = [not name.startswith(UNSEEN) for name in first.names]
         if first.is_right.any():
-            lists.append((first.terms[is_shown], first.is_right[is_shown]))
+            lists += [(first.terms[is_shown], first.is_right[is_shown])] * WEIGHT_IN_SCORE[case.search.kind]
     stiffness: Floats = np.diag(2 * np.concatenate([terms - terms.mean(0) for terms, _ in lists]).var(0))
     weights: Floats = np.zeros(len(stiffness))
     for _ in range(25):
@@ -184,14 +192,14 @@ def answer(verdicts: list[Verdict], constants: Floats) -> tuple[float, bool]:
 
 
 def report(cases: list[Case], picture: Path) -> None:
-    """Each third of the songs is judged by constants that were fitted on the rest."""
+    """Each query is judged by constants that were fitted on other songs and other singers."""
     results: dict[tuple[str, bool], list[tuple[float, bool]]] = {}
     points: dict[str, list[tuple[float, bool, float]]] = {kind: [] for kind in KINDS}
-    for fold in range(FOLDS):
-        others: list[Case] = [case for case in cases if case.fold != fold]
+    for songs, singers in itertools.product(range(FOLDS), repeat=2):
+        others: list[Case] = [case for case in cases if case.song_fold != songs and case.singer_fold != singers]
         weights: Floats = fit_score(others)
         constants: Floats = fit_certainty(others, weights)
-        for case in (case for case in cases if case.fold == fold):
+        for case in (case for case in cases if (case.song_fold, case.singer_fold) == (songs, singers)):
             for absence, verdicts in trials(case, weights):
                 certainty, is_right = answer(verdicts, constants)
                 results.setdefault((case.search.name, absence), []).append((certainty, is_right))
@@ -199,9 +207,8 @@ def report(cases: list[Case], picture: Path) -> None:
     for (name, absence), answers in sorted(results.items()):
         confident: list[bool] = [is_right for certainty, is_right in answers if certainty >= CONFIDENT]
         first: str = "absent" if absence else f"{sum(is_right for _, is_right in answers)} first"
-        print(
-            f"{name}: {len(answers)} queries, {first}, {sum(confident)} confident and right, {confident.count(False)} confident and wrong"
-        )
+        outcome: str = f"{sum(confident)} confident and right, {confident.count(False)} confident and wrong"
+        print(f"{name}: {len(answers)} queries, {first}, {outcome}")
     picture.write_text(plot(points))
 
 

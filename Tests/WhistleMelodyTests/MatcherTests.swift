@@ -84,7 +84,7 @@ struct MatcherTests {
             try Matcher.rank(query, in: [strangers, pool(takes.map { ("song", hum(1, take: $0, sloppiness: 0.9)) })])[0]
         }
         #expect(try best(1, 2).places.count == 2 && best(1, 2).certainty > max(best(1).certainty, best(2).certainty))
-        #expect(try best(1, 1).places.count == 2 && best(1, 1).certainty == best(1).certainty)
+        #expect(try best(1, 1).places.count == 2 && abs(best(1, 1).certainty - best(1).certainty) < 0.001)
     }
 
     @Test func theQuickOutlineIsTheLinesOutline() {

@@ -56,6 +56,9 @@ struct FairnessTests {
         var wire: Wire? = try Wire(port: hosted.port)
         wire?.send("POST /api/v1/identify/recording HTTP/1.1\r\nHost: localhost\r\nContent-Length: 100000\r\n\r\n".utf8)
         wire?.send(Clip.tone(seconds: 20).wav.prefix(99_000))
+        // Asking before it has arrived could take the room, and have the unfinished body refused.
+        let staging = hosted.scratch["library/staging"]
+        #expect(try await eventually { try staging.files().contains { try $0.status()?.size == 99_000 } })
         #expect(try await eventually { (try? await identify(as: "")) == 503 })
         #expect(try await identify(as: "bo") == 200)
         wire = nil

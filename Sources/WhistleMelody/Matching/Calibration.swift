@@ -5,14 +5,14 @@ import Glibc
 enum Calibration {
     /// For `Evidence.terms`. Fitted.
     static let weightsOfTerms: [Float] = [
-        -4.17, -6.62, -0.67, -0.98, -8.4, -1.27, -1.22, -0.11, 0.69, -1.66, -1.2, -2.43, -6.22, -8.7, 21.82,
+        -3.53, -7.77, -0.41, -0.73, -6.77, -0.75, -2.29, -0.06, 0.42, -1.82, -1.88, -2.84, -5.24, -5.6, 23.33,
     ]
     /// The log odds of a song that has no lead over its rivals, among 400 references. Fitted.
-    private static let oddsWithNoLead: [Matcher.Kind: Float] = [.score: -4.44, .record: -2.44, .hum: -3.54]
+    private static let oddsWithNoLead: [Matcher.Kind: Float] = [.score: -4.37, .record: -2.32, .hum: -3.69]
     /// For a lead on twelve notes, and for each time that there are e times as many notes or references. Fitted.
-    private static let weightOfLead: Float = 0.81
-    private static let weightOfNotes: Float = 0.25
-    private static let weightOfSize: Float = -0.07
+    private static let weightOfLead: Float = 0.82
+    private static let weightOfNotes: Float = 0.27
+    private static let weightOfSize: Float = -0.06
 
     /// The song in this place shows how well a wrong one fits.
     static let rankOfChance: Int = 6
