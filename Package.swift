@@ -16,7 +16,8 @@ let package = Package(
         .executableTarget(
             name: "whistle", dependencies: ["WhistleServer", "WhistleClient", "WhistleCluster", "WhistleKit", "CLinux"]),
         .target(
-            name: "WhistleServer", dependencies: ["WhistleKit", "WhistleHTTP", "CQRCode"], plugins: ["EmbedFiles"]),
+            name: "WhistleServer", dependencies: ["WhistleKit", "WhistleHTTP", "CQRCode"],
+            exclude: ["Web/Icons", "Web/Scripts", "Web/Styles"], plugins: ["EmbedFiles"]),
         .target(name: "WhistleClient", dependencies: ["WhistleKit", "WhistleHTTP"]),
         .target(name: "WhistleCluster", dependencies: ["WhistleStorage", "WhistleHTTP", "CPostgres"]),
         .target(name: "CPostgres"),

@@ -10,7 +10,11 @@ struct EmbedFiles: BuildToolPlugin {
             switch target.name {
             case "WhistleKit": (["Media/Tunes", "Media/Names"], ["abc", "txt"])
             case "WhistleMelody": (["Media/Networks"], ["weights"])
-            default: (["Web"], ["css", "js", "svg", "png", "webmanifest"])
+            default:
+                (
+                    ["Scripts", "Styles", "Icons"].map { "Sources/WhistleServer/Web/" + $0 },
+                    ["css", "js", "svg", "png"]
+                )
             }
         let script: URL = context.package.directoryURL.appending(path: "Plugins/EmbedFiles/embed.sh")
         let output: URL = context.pluginWorkDirectoryURL.appending(path: "EmbeddedFiles.swift")

@@ -5,8 +5,9 @@ import subprocess
 import zipfile
 
 import mido
+import pytest
 from playwright.sync_api import expect
-from test_asking import record
+from test_asking import record, use_tool
 
 
 def memos(site):
@@ -50,7 +51,7 @@ def test_a_dropped_folder_is_browsed_hummed_at_and_edited_twenty_at_once(site, p
     status = page.locator("[data-import] [role=status]")
     expect(status).to_have_text("26 of 26 files: 19 imported, 3 duplicate, 2 skipped, 1 failed, 1 needs you.")
     expect(page.locator(".outcomes li", has_text="icloud")).to_contain_text("Download")
-    expect(page.locator("[data-count]")).to_contain_text("22 whistles")
+    expect(page.locator(".total")).to_contain_text("22 whistles")
     assert len(site.run("list", "--all")) == 22
 
     page.get_by_text("Find one by whistling it").click()
@@ -77,17 +78,23 @@ def test_a_dropped_folder_is_browsed_hummed_at_and_edited_twenty_at_once(site, p
     page.locator("[name=id]").first.click()
     page.locator("[name=id]").last.click(modifiers=["Shift"])
     page.get_by_role("button", name="Publish").click()
+    page.get_by_label("Just something to hear").check()
     page.get_by_role("button", name="Publish 3 whistles").click()
     # A tick that comes before the script is undone by it.
     page.wait_for_load_state()
     page.get_by_label("Select all").check()
-    assert len(site.run("list", "--visibility", "public")) == 3
+    assert [row["question"] for row in site.run("list", "--visibility", "public")] == [False] * 3
+    assert site.run("list", "--status", "open", user="bo") == []
     page.get_by_role("button", name="Delete").click()
     page.get_by_role("button", name="Delete 3 whistles").click()
     expect(page.get_by_text("Nothing matches")).to_be_visible()
 
     page.goto("/takes")
     expect(page.locator(".memos tbody tr")).to_have_count(2)
+    page.locator(".group summary").click()
+    page.keyboard.type("Lantern\n")
+    expect(page.get_by_role("heading", name="Lantern 2 takes")).to_be_visible()
+    assert [row["privateFields"] for row in site.run("list", "--field", "song=Lantern")] == [["song"]] * 2
     page.get_by_label("Select all").check()
     with page.expect_download() as download:
         page.get_by_role("button", name="Download").click()
@@ -105,14 +112,14 @@ def test_a_memo_is_no_question_and_can_be_dated_trimmed_and_written_down(site, p
     pitches = [message.note for message in notes if message.type == "note_on"]
     assert [pitch - pitches[0] for pitch in pitches[:8]] == [0, 0, 1, 3, 3, 1, 0, -2]
 
-    page.get_by_role("link", name="Edit").click()
+    use_tool(page, "Edit")
     expect(page.get_by_label("Recorded")).to_have_value("2019-04-23T18:05")
     page.get_by_label("Recorded").fill("2018-01-02T09:00")
     page.get_by_label("Value of field 2").fill("")
     page.get_by_label("Name of field 3").fill("mood")
     page.get_by_label("Value of field 3").fill("calm")
     page.get_by_role("button", name="Save").click()
-    page.get_by_role("link", name="Trim").click()
+    use_tool(page, "Trim")
     page.get_by_label("Start", exact=True).fill("1")
     page.get_by_label("To seconds").fill("3.5")
     page.get_by_role("button", name="Save as a new whistle").click()
@@ -121,3 +128,29 @@ def test_a_memo_is_no_question_and_can_be_dated_trimmed_and_written_down(site, p
     assert (part["audio"]["seconds"], round(whole["audio"]["seconds"])) == (2.5, 7)
     for whistle in (part, whole):
         assert (whistle["fields"], whistle["recordedAt"]) == ({"key": "D", "mood": "calm"}, "2018-01-02T00:00:00.000Z")
+
+
+@pytest.mark.parametrize("has_scripts", [True, False])
+def test_a_row_is_played_renamed_and_starred_without_leaving_the_list(site, person, has_scripts):
+    memo, _ = [site.post("--visibility", "private", "--title", title) for title in ("Idea", "Other")]
+    page = site.log_in(person(java_script_enabled=has_scripts), "host")
+    row = page.locator(".memos tbody tr").last
+    assert len(row.locator(".bars").get_attribute("d")) > 100
+    if has_scripts:
+        row.get_by_role("checkbox").check()
+        row.get_by_role("button", name="Play").click()
+        page.wait_for_function("() => parseFloat(document.querySelector('tbody').lastChild.style.cssText.slice(11)) > 0")
+    row.get_by_role("button", name="Star").click()
+    expect(row.get_by_role("button", name="Star")).to_have_attribute("aria-pressed", "true")
+    row.locator("summary").click()
+    row.get_by_label("Name", exact=True).fill("Lantern <b>")
+    row.get_by_role("button", name="Save").click()
+    expect(row.get_by_role("link", name="Lantern <b>")).to_be_visible()
+    expect(row.get_by_role("checkbox")).to_be_checked(checked=has_scripts)
+    page.get_by_role("link", name="Starred").click()
+    expect(page.locator(".memos tbody tr")).to_have_count(1)
+    site.run("edit", memo, "--visibility", "public")
+    assert site.run("info", memo, user="bo")[0]["fields"] == {}
+    page.get_by_role("button", name="Star").click()
+    expect(page.get_by_role("button", name="Star", pressed=True)).to_have_count(0)
+    assert site.run("list", "--field", "starred") == []

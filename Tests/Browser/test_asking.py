@@ -15,6 +15,11 @@ def record(page, seconds, button="Record"):
     page.get_by_role("button", name="Stop").click()
 
 
+def use_tool(page, name):
+    page.locator("#more summary").click()
+    page.locator("#more").get_by_role("link", name=name).click()
+
+
 def post(page, nickname):
     page.get_by_label("Your nickname").fill(nickname)
     page.get_by_role("button", name="Post it").click()

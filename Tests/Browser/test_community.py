@@ -1,6 +1,7 @@
 import re
 
 from playwright.sync_api import expect
+from test_asking import use_tool
 
 
 def member(site, person, name, **options):
@@ -64,7 +65,7 @@ def test_a_passer_by_reports_a_clip_and_a_moderator_hides_and_restores_it(site, 
     reporter, listener, mo = person(), person(expected=["404"]), member(site, person, "mo")
     listener.goto(f"/w/{asked}")
     reporter.goto(f"/w/{asked}")
-    reporter.get_by_role("link", name="Report").click()
+    use_tool(reporter, "Report")
     reporter.get_by_label("What is wrong with it?").fill("An advert")
     reporter.get_by_role("button", name="Send the report").click()
     expect(reporter.get_by_role("heading", name="Thank you")).to_be_visible()
@@ -149,6 +150,7 @@ def test_an_administrator_closes_the_site_invites_a_group_and_lets_a_lost_member
 
     bo.close()
     host.goto("/admin/users")
+    host.get_by_text("Manage bo").click()
     host.get_by_role("button", name="Locked out? bo").click()
     again = person()
     again.goto(host.get_by_label("The recovery link").input_value())

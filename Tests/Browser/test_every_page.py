@@ -1,12 +1,15 @@
+import json
 import os
 import re
 import shutil
 from pathlib import Path
 from urllib.parse import quote
+from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
+from test_asking import use_tool
 
 # Short enough for a name. It would leave an element or an attribute called "x" wherever it was not escaped.
 MARKUP = "\" x='1' x \"></textarea></title><x>&lt;"
@@ -31,7 +34,7 @@ def test_markup_in_every_field_stays_text(site, person):
     expect(ada.get_by_role("heading", level=1)).to_have_text('<x x="1">.wav')
     [asked] = [row["id"] for row in site.run("list")]
     site.run("edit", asked, f"--field={MARKUP.replace('=', '')}={MARKUP}", user=MARKUP)
-    ada.get_by_role("link", name="Edit").click()
+    use_tool(ada, "Edit")
     ada.get_by_label("Title optional").fill(MARKUP)
     ada.get_by_role("button", name="Save").click()
 
@@ -58,8 +61,9 @@ def test_markup_in_every_field_stays_text(site, person):
         site.run(*command, MARKUP, user=MARKUP)
     site.run("moderate", "ban", "b" + MARKUP, "--reason", MARKUP)
     room = "/c/" + quote(MARKUP, safe="")
-    paths = ["", "/edit", "/delete", "/similar"]
+    paths = ["", "/edit", "/delete", "/similar", "/share"]
     for path in [f"/w/{asked}{part}" for part in paths] + [
+        site.run("share", asked, "--guests", user=MARKUP)[0]["path"],
         profile,
         "/whistles",
         "/mine",
@@ -136,13 +140,50 @@ def populate(site):
     return asked, guess
 
 
+LONG_NAME = "Wolfeschlegelsteinhausenbergerdorffsenio"
+LONG_TITLE = "Supercalifragilisticexpialidocious" * 2 + " and other songs that my grandmother would sing on Sundays"
+
+
+def crowd(site):
+    """The longest names that are allowed, and fifty guesses on each of two whistles."""
+    site.run("site", "--name", "The Tuesday Evening Community Choir", "--contact", f"{LONG_NAME}@example.org")
+    site.run("users", "add", LONG_NAME)
+    site.run("findable", "on", user=LONG_NAME)
+    site.run("channels", "create", LONG_NAME, user="ada")
+    site.run("channels", "join", LONG_NAME, user=LONG_NAME)
+    site.run("say", LONG_NAME, LONG_TITLE, user=LONG_NAME)
+    site.run("users", "invite", "--uses", "30", "--channel", LONG_NAME, user="ada")
+    details = ["--title", LONG_TITLE, "--comment", LONG_TITLE, "--visibility", "public"]
+    own = site.post(*details, "--channel", LONG_NAME, "--field", f"{LONG_NAME}={LONG_TITLE}", user="ada")
+    other = site.post(*details, user=LONG_NAME)
+    token = site.run("users", "token", LONG_NAME)[0]["token"]
+    guesses = [
+        {"request": "AddSuggestion", "body": {"whistle": whistle, "title": f"{LONG_TITLE} {number}", "artist": LONG_NAME}}
+        for whistle in (own, other)
+        for number in range(50)
+    ]
+    batch = Request(f"{site.url}/api/v1/batch", json.dumps(guesses).encode())
+    batch.add_header("Authorization", f"Bearer {token}")
+    build_opener(ProxyHandler({})).open(batch).close()
+    site.run("report", other, LONG_TITLE, user="bo")
+    return own, other, site.run("share", own, "--guests", user="ada")[0]["path"]
+
+
+# A link in a sentence is as tall as its line, and the slider over a waveform is not drawn.
+TOO_SMALL = """[...document.querySelectorAll("a, button, summary, select, input")].filter((control) => {
+    const { width, height } = (control.closest("label") ?? control).getBoundingClientRect();
+    const isInText = control.matches("a") && getComputedStyle(control).display === "inline";
+    return control.checkVisibility() && !isInText && !control.matches(".skip") && Math.min(width, height) < 23.5;
+}).map((control) => control.outerHTML.slice(0, 120))"""
+
 # Two looks cover both palettes and both layouts. Pictures are wanted of all four.
-LOOKS = [(320, "dark"), (1280, "light")] + ([(320, "light"), (1280, "dark")] if os.environ.get("SCREENSHOTS") else [])
+LOOKS = [(320, "dark"), (1280, "light")] + ([(390, "light"), (1280, "dark")] if os.environ.get("SCREENSHOTS") else [])
 
 
 @pytest.mark.parametrize(("width", "scheme"), LOOKS)
 def test_every_page_passes_axe_and_fits_the_screen(site, person, scheme, width):
     asked, guess = populate(site)
+    own, other, guest_link = crowd(site)
     page = person(
         permissions=["microphone", "notifications"],
         color_scheme=scheme,
@@ -154,10 +195,11 @@ def test_every_page_passes_axe_and_fits_the_screen(site, person, scheme, width):
     def inspect(name):
         settle(page)
         if folder := os.environ.get("SCREENSHOTS"):
-            page.screenshot(path=Path(folder) / f"{width}-{scheme}-{name}.png")
+            page.screenshot(path=Path(folder) / f"{width}-{scheme}-{name}.png", full_page=True)
         results = Axe().run(page)
         assert results.violations_count == 0, f"{name}: {results.generate_report()}"
         assert page.evaluate("document.documentElement.scrollWidth") <= width, name
+        assert page.evaluate(TOO_SMALL) == [], name
 
     for name, path in {
         "home": "/",
@@ -165,6 +207,7 @@ def test_every_page_passes_axe_and_fits_the_screen(site, person, scheme, width):
         "signup": "/signup",
         "missing": "/w/000000000000",
         "outside": "/inbox",
+        "guest": guest_link,
     }.items():
         page.goto(path)
         inspect(name)
@@ -185,8 +228,19 @@ def test_every_page_passes_axe_and_fits_the_screen(site, person, scheme, width):
     pages |= {"about": "/about", "trust": "/trust", "site": "/admin/site"}
     pages |= {"tunes": "/tunes?search=the"}
     pages |= {"people": "/admin/users", "reports": "/admin/reports", "hidden": "/admin/log?show=standing"}
+    pages |= {"crowded": f"/w/{other}", "crowded-own": f"/w/{own}", "guests": f"/w/{own}/share"}
+    pages |= {"long-room": f"/c/{LONG_NAME}", "long-members": f"/c/{LONG_NAME}/members", "long": f"/u/{LONG_NAME}"}
+    pages |= {"publish": "/mine/publish?all=1", "edits": "/mine/edits", "ban": f"/admin/ban?subject={LONG_NAME}"}
     for name, path in pages.items():
         page.goto(path)
+        inspect(name)
+    for name, path, summary in [
+        ("more", f"/w/{asked}", "#more summary"),
+        ("renaming", "/mine", ".rename summary"),
+        ("managing", "/admin/users", f".manage summary:has-text('{LONG_NAME}')"),
+    ]:
+        page.goto(path)
+        page.locator(summary).first.click()
         inspect(name)
     site.run("accept", guess, user="ada")
     page.goto(f"/w/{asked}")
@@ -203,7 +257,8 @@ def test_every_page_passes_axe_and_fits_the_screen(site, person, scheme, width):
 
 def test_a_first_load_is_under_100_kb_and_the_site_can_be_installed(site, person):
     site.run("upload", *[site.ode] * 20, "--comment", "From an advert, some time in the nineties")
-    for path in ("/", "/whistles", "/guess", f"/w/{site.run('list')[0]['id']}"):
+    guest_link = site.run("share", site.run("list")[0]["id"], "--guests")[0]["path"]
+    for path in ("/", "/whistles", "/guess", f"/w/{site.run('list')[0]['id']}", guest_link):
         page = person()
         page.goto(path)
         settle(page)

@@ -1,6 +1,7 @@
 import re
 
 from playwright.sync_api import expect
+from test_asking import use_tool
 
 AUDIO = "document.querySelector('.player audio')"
 
@@ -145,7 +146,7 @@ def test_votes_edits_passwords_and_deletes(site, person):
     ada.get_by_role("button", name=re.compile("1 vote.*Vote")).press("Enter")
     expect(ada.get_by_role("button", name=re.compile("2 votes.*Take back"))).to_be_focused()
 
-    ada.get_by_role("link", name="Edit").click()
+    use_tool(ada, "Edit")
     site.run("edit", asked, "--title", "Changed elsewhere", user="ada")
     ada.get_by_label("Title").fill("Mine")
     ada.get_by_role("button", name="Save").click()
@@ -153,7 +154,7 @@ def test_votes_edits_passwords_and_deletes(site, person):
     ada.get_by_role("button", name="Save").click()
     expect(ada.get_by_role("heading", name="Mine")).to_be_visible()
 
-    ada.get_by_role("link", name="Edit").click()
+    use_tool(ada, "Edit")
     ada.get_by_label("People with the link").check()
     ada.get_by_role("button", name="Save").click()
     expect(ada.get_by_text("Unlisted")).to_be_visible()
@@ -178,7 +179,7 @@ def test_votes_edits_passwords_and_deletes(site, person):
 
     watcher = person(expected=["404"])
     watcher.goto(f"/w/{asked}")
-    ada.get_by_role("link", name="Delete").click()
+    use_tool(ada, "Delete")
     expect(ada.get_by_text("and 1 guess")).to_be_visible()
     ada.get_by_role("button", name="Delete it").click()
     expect(watcher.get_by_text("has been deleted")).to_be_visible()
@@ -219,3 +220,21 @@ def test_without_scripts_people_still_upload_listen_and_guess(site, person):
     bo.goto("/guess")
     bo.get_by_role("link", name="Skip", exact=True).click()
     expect(bo.get_by_role("heading", name="Older")).to_be_visible()
+
+
+def test_many_guesses_fold_away_and_stay_open_through_a_vote(site, person):
+    asked = site.post()
+    for number in range(9):
+        site.run("suggest", asked, f"Song {number}", user="bo")
+    site.run("users", "add", "cy")
+    page = site.log_in(person(), "cy")
+    page.goto(f"/w/{asked}")
+    rows = page.locator("[data-guess]:visible")
+    expect(rows).to_have_count(5)
+    page.get_by_label("Which song is it?").fill("Mine")
+    page.get_by_role("button", name="Guess").click()
+    expect(rows).to_have_count(6)
+    page.get_by_text("4 more").click()
+    page.get_by_role("button", name=re.compile("Vote.*Song 8")).click()
+    expect(rows.first).to_contain_text("Song 8")
+    expect(rows).to_have_count(10)

@@ -37,7 +37,8 @@ def ask_and_subscribe(site, person, service):
 
 def test_a_push_reaches_a_closed_page_and_its_reader_hears_the_guess_and_accepts_it(site, person, service):
     page, key, asked = ask_and_subscribe(site, person, service)
-    context, [worker] = page.context, page.context.service_workers
+    context = page.context
+    [worker] = [worker for worker in context.service_workers if worker.url == f"{site.url}/worker.js"]
     blank = context.new_page()
     browser, registrations = context.new_cdp_session(blank), []
     browser.on("ServiceWorker.workerRegistrationUpdated", lambda event: registrations.extend(event["registrations"]))
@@ -53,7 +54,8 @@ def test_a_push_reaches_a_closed_page_and_its_reader_hears_the_guess_and_accepts
             registration.showNotification = (title, options) => show(title, options).then(() => resolve(options));
         });
     }""")
-    delivery = {"origin": site.url, "registrationId": registrations[0]["registrationId"], "data": json.dumps(message)}
+    registration = next(each for each in registrations if each["scopeURL"] == f"{site.url}/")
+    delivery = {"origin": site.url, "registrationId": registration["registrationId"], "data": json.dumps(message)}
     browser.send("ServiceWorker.deliverPushMessage", delivery)
     assert worker.evaluate("shown")["body"] == message["message"]
     # Only a real tap may open a window, so the test opens the one that the worker asks for.

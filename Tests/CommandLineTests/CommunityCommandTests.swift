@@ -4,6 +4,20 @@ import WhistleKit
 
 @Suite(.bounded)
 struct CommunityCommandTests {
+    @Test func aGuestLinkIsMadeShownAgainAndEndedAndAHostCanForbidThem() async throws {
+        let sandbox = try Sandbox()
+        let id = try await sandbox.post(0, "--question", "no")
+        #expect(try await sandbox.run("list", "--as", "ada").text.includes("to hear"))
+        let link = try await sandbox.run("share", id, "--guests", "--expires", "2d", "--as", "ada").text.trimmed
+        #expect(try await sandbox.run("share", id, "--as", "ada").text.includes("Guests can use \(link) until"))
+        #expect(try await sandbox.run("unshare", id, "--guests", "--as", "ada").text == "Its guest link has ended.\n")
+        try await sandbox.run("site", "--guest-links", "no", "--access", "members", "--as", "ada")
+        #expect(try await sandbox.run("share", id, "--guests", "--as", "ada").errors.includes("allows no guest links"))
+        #expect(try await sandbox.run("follow", "--as", "ada").errors.includes("every new question"))
+        try await sandbox.run("unfollow", "--everything", "--as", "ada")
+        #expect(try await sandbox.run("follow", "--as", "ada").errors.includes("only your own"))
+    }
+
     @Test func twoPeopleTalkShareAndAreModeratedThroughAServer() async throws {
         let host = try Sandbox()
         let server = try await Served(host)

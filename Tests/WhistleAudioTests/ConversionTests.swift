@@ -26,6 +26,19 @@ struct ConversionTests {
         #expect(try AudioDecoder(File(output)).measure().format == format.rawValue)
     }
 
+    @Test func aVideoShowsTheWaveformAndCanBePlayedAsItArrives() throws {
+        let tone = Clip.tone(seconds: 1, rate: 8000)
+        let halfSilent = Clip(channels: [tone.channels[0] + Array(repeating: 0, count: 8000)], rate: 8000)
+        let video = try convert(halfSilent.wav, to: .mp4)
+        let bytes = try video.read()
+        #expect(try bytes.count < 60_000 && #require(bytes.offset(of: "moov")) < #require(bytes.offset(of: "mdat")))
+        let frame = scratch["frame.gray"]
+        let arguments = ["-i", "\(video)", "-frames:v", "1", "-pix_fmt", "gray", "-f", "rawvideo", "\(frame)"]
+        try #require(ChildProcess(#require(ChildProcess.find("ffmpeg")), arguments, files: [:]).wait())
+        let line = try frame.read()[640 * 170..<640 * 171]
+        #expect(line[line.startIndex + 160] < 160 && line[line.startIndex + 480] > 230)
+    }
+
     @Test func losslessFormatsKeepEverySample() throws {
         var chance = Seeded(1)
         let noise = (0..<2).map { _ in

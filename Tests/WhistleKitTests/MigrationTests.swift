@@ -31,6 +31,14 @@ struct MigrationTests {
         #expect(try await migrated.acting(as: "bo").all(ListMessages(in: "choir")).map(\.posted?.title) == ["Air"])
     }
 
+    @Test func nobodyWhoWasHiddenIsFoundAfterTheUpgrade() async throws {
+        let world = try await World()
+        try await world.changePolicy { $0.access = .members }
+        let migrated = try await world.migrated(fromStep: 15)
+        try await migrated.perform(AddUser("di"))
+        #expect(try await migrated.all(FindPeople()).map(\.name) == ["ada", "di"])
+    }
+
     @Test func guessesThatNowHaveOneNameBecomeOneWithEveryVoteAndNote() async throws {
         let world = try await World()
         let whistle = try await world.post()

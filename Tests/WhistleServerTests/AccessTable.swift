@@ -21,6 +21,7 @@ enum AccessTable {
         let moderating = signedIn(except([.moderator: open(.moderator)]) { _ in 403 })
         let moderators = allowing([.moderator])
         let accounts = allowing(Set(Person.accounts))
+        let asGuest = stage.kind == .hidden ? seenBy([]) : everyone
         let edit = WhistleChanges(comment: "Changed")
         let isShared = stage.kind == .shared
         let sharing = except([.owner: isShared ? 200 : 400], otherwise: owning)
@@ -41,6 +42,14 @@ enum AccessTable {
             Trial("GetOriginal", "GET", "whistles/\(id)/original", ownersRead),
             Trial(PreviewDeletion(of: [id]), ownersRead),
             Trial(ListShares(of: id), ownersRead),
+            Trial(GetGuestView(code: stage.guestCode), asGuest),
+            Trial("GetGuestAudio", "GET", "guests/\(stage.guestCode)/audio", asGuest),
+            Trial(GuessAsGuest(code: stage.guestCode, nickname: "Di", title: "Pin"), asGuest),
+            Trial(GetGuestView(code: "wg_0")) { _ in 404 },
+            Trial("GetGuestAudio", "GET", "guests/\(id)/audio") { _ in 404 },
+            Trial(GuessAsGuest(code: id.rawValue, nickname: "Di", title: "Pin")) { _ in 404 },
+            Trial(MakeGuestLink(for: id), except([.owner: stage.kind == .hidden ? 403 : 200], otherwise: owning)),
+            Trial(EndGuestLink(of: id), deleting),
             Trial(ResolveWhistleID(String(id.rawValue.prefix(11))), listed),
             Trial(ResolveSuggestionID(String(guess.rawValue.prefix(11))), listed),
             Trial(ResolveItemID(String(stage.comment.id.rawValue.prefix(11))), listed),

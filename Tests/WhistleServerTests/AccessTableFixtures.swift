@@ -22,6 +22,7 @@ struct Stage {
     let guess: Suggestion.ID
     let comment: Message
     let said: Message.ID
+    let guestCode: String
     let tokens: [Person: String]
 
     init(_ kind: Kind) async throws {
@@ -52,6 +53,7 @@ struct Stage {
         let clip = try await hosted.post(4, .init(title: "Cliptitle", visibility: .private), by: "owner").id
         comment = try await owner.perform(AddComment(on: whistle.id, text: "Thimble", clip: clip))
         said = try await owner.perform(Say("Whisper", in: "room")).id
+        guestCode = try await owner.perform(MakeGuestLink(for: whistle.id)).code
         for id in posted.map(\.id) {
             for name in kind == .shared ? ["sharee", "former", "banned"] : [] {
                 try await owner.perform(Share(id, with: name))

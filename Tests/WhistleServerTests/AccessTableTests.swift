@@ -48,7 +48,7 @@ struct AccessTableTests {
         closing.access = .members
         closing.name = "Choir"
         closing.description = "Needle"
-        closing.contact = "Needle"
+        closing.contact = "Ring the bell"
         try await hosted.library.perform(closing)
 
         let trials =
@@ -65,26 +65,55 @@ struct AccessTableTests {
         let waysIn = [
             "DescribeLibrary": 200, "SignUp": 403, "/login": 200, "/signup": 200, "/trust": 200,
             "/manifest.webmanifest": 200,
-            "/feed/{secret}": 404,
+            "/feed/{secret}": 404, "/g/{code}": 404, "GetGuestView": 404, "GetGuestAudio": 404, "GuessAsGuest": 404,
         ]
-        for (name, method, target, body) in pages + trials.map({ ($0.name, $0.call.method, $0.call.target, $0.body) }) {
+        let withoutALink = trials.filter { !$0.call.target.includes(stage.guestCode) }
+        for (name, method, target, body) in pages
+            + withoutALink.map({ ($0.name, $0.call.method, $0.call.target, $0.body) })
+        {
             let reply = try await hosted.call(method, target, body: body ?? (method == "POST" ? [] : nil))
             let isPage = name.hasPrefix("/") && method == "GET"
             let isForm = name.hasPrefix("/") && !isPage
             let refusal = isPage ? 303 : 401
-            let expected = isForm ? ["/signup": 403][name] : waysIn[name]
+            let expected = isForm ? ["/signup": 403, "/g/{code}": 404][name] : waysIn[name]
             #expect(reply.status == expected ?? refusal, "\(method) \(target)")
             #expect(
                 !["Needle", "Haystack", "Thimble", "Whisper", "owner"].contains(where: reply.text.includes), "\(target)"
             )
         }
-        #expect(try await hosted.call("GET", "/login").text.includes("<title>Log in · Choir</title>"))
+        let login = try await hosted.call("GET", "/login").text
+        #expect(login.includes("<title>Log in · Choir</title>") && login.includes("Ring the bell"))
         #expect(try await hosted.call("GET", "whistles/\(id)/audio", as: "bo").status == 200)
+    }
+
+    @Test func aGuestLinkOpensOneWhistleAndNoOtherDoor() async throws {
+        let stage = try await Stage(.inPrivateChannel)
+        let hosted = stage.hosted
+        var closing = ChangeSitePolicy()
+        closing.access = .members
+        try await hosted.library.perform(closing)
+        let page = try await hosted.call("GET", "/g/\(stage.guestCode)")
+        #expect(page.text.includes("Needle") && page.headers["referrer-policy"] == "no-referrer")
+        #expect(
+            ["Haystack", "Thimble", "room", "clip0", "/whistles", stage.whistle.id.rawValue].filter(page.text.includes)
+                == [])
+        for _ in 0..<2 { #expect(try await hosted.call("GET", "guests/\(stage.guestCode)/audio").status == 200) }
+        #expect(try await hosted.call("GET", "whistles/\(stage.whistle.id)/audio").status == 401)
+        #expect(
+            try await hosted.call("GET", "me", headers: ["Authorization": "Bearer \(stage.guestCode)"]).status == 401)
+        let passerBy = try hosted.client(token: nil)
+        for request: any Request in [UseLoginLink(code: stage.guestCode), SignUp("di", invitation: stage.guestCode)] {
+            #expect(await problem { _ = try await passerBy.perform(request) }?.code == .unauthenticated)
+        }
+        #expect(!hosted.log.includes(stage.guestCode))
     }
 
     func secrets(from person: Person, in trial: Trial, _ stage: Stage) -> [String] {
         if person == .owner { return [] }
         let asked = trial.call.target + String(decoding: trial.body ?? [], as: UTF8.self)
+        if asked.includes(stage.guestCode) {
+            return ["clip0", "Haystack", "Thimble", "Whisper", stage.whistle.id.rawValue]
+        }
         let hasID = [stage.whistle.id.rawValue, stage.guess.rawValue, stage.comment.id.rawValue].contains(
             where: asked.includes)
         // These hold only what the caller has already opened or been given to review.
@@ -97,7 +126,7 @@ struct AccessTableTests {
         let mayKnowID =
             maySee || hasID || (isReminder && person == .moderator)
             || (trial.name == "ListChanges" && ([.former, .banned].contains(person) || stage.kind == .hidden))
-        return [stage.whistle.audio?.sha256 ?? "", "clip0", "Cliptitle"]
+        return [stage.whistle.audio?.sha256 ?? "", "clip0", "Cliptitle", stage.guestCode]
             + (maySee ? [] : ["Needle", "Haystack", "Thimble"])
             + (mayKnowID ? [] : [stage.whistle.id.rawValue]) + (stage.readers.contains(person) ? [] : ["Whisper"])
     }

@@ -23,11 +23,11 @@ struct WebTests {
     @Test func interpolatedTextIsEscapedAndMarkupIsNot() {
         let text: String = "<a href='x'>&\""
         let inner: HTML = "<b>\("<")</b>"
-        let html: HTML = "<p title=\"\(text)\">\([inner, inner])\(if: false, inner)</p>"
+        let html: HTML = "<p title=\"\(text)\">\([inner, inner])\(nil as HTML?)</p>"
         #expect(
             String(decoding: html.bytes, as: UTF8.self)
                 == #"<p title="&#60;a href=&#39;x&#39;&#62;&#38;&#34;"><b>&#60;</b><b>&#60;</b></p>"#)
-        #expect(Fragment.outsideLink("javascript:alert(1)").bytes.offset(of: "href") == nil)
+        #expect(HTML.outsideLink("javascript:alert(1)").bytes.offset(of: "href") == nil)
     }
 
     @Test func noOtherSiteCanChangeAnything() async throws {
@@ -65,7 +65,8 @@ struct WebTests {
         for endpoint in Endpoint.web where !endpoint.path.hasPrefix("/static") && !endpoint.path.includes("logout") {
             let path = endpoint.path.replacing("{id}", with: id.rawValue).replacing("{name}", with: "bo")
             let isAboutIt = endpoint.path.includes("{id}")
-            let isOwners = ["edit", "trim", "delete", "accept", "reject", "reopen"].contains(where: path.hasSuffix)
+            let isOwners = ["edit", "trim", "delete", "accept", "reject", "reopen", "rename", "star", "guests", "end"]
+                .contains(where: path.hasSuffix)
             for person in ["cy", "passer-by"] {
                 let body = endpoint.method == "POST" ? Array("suggestion=\(guess)&song=Another".utf8) : nil
                 let reply = try await hosted.call(endpoint.method, path, as: person, body: body)

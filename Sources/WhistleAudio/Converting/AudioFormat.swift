@@ -13,7 +13,9 @@ public struct AudioFormat: OpenSet, ListedSet {
     public static let ogg: AudioFormat = AudioFormat(rawValue: "ogg")
     public static let opus: AudioFormat = AudioFormat(rawValue: "opus")
     public static let mp3: AudioFormat = AudioFormat(rawValue: "mp3")
-    public static let all: [AudioFormat] = [.wav, .aiff, .flac, .ogg, .opus, .mp3]
+    /// A video of the waveform, with the sound. It needs ffmpeg.
+    public static let mp4: AudioFormat = AudioFormat(rawValue: "mp4")
+    public static let all: [AudioFormat] = [.wav, .aiff, .flac, .ogg, .opus, .mp3, .mp4]
 
     /// Reads a name or an extension, such as "FLAC", ".aif" or "vorbis".
     public init(named name: String) throws {

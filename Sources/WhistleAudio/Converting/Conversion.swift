@@ -9,6 +9,7 @@ extension AudioDecoder {
     ) throws
         -> AudioMeasurement
     {
+        if format == .mp4 { return try makeVideo(sampleRate: sampleRate, channels: channels, into: target) }
         let source: AudioMeasurement = try measure()
         try checkPart(isWithin: source.seconds)
         let plan = try EncodingPlan(format, sampleRate: sampleRate, channels: channels, source: source)

@@ -44,14 +44,15 @@ struct FFmpegCommand {
         return tags
     }
 
+    /// On six cores or more, OpenBLAS's threads never finish starting under a decoder's memory limit.
+    static var environment: [String: String] { wholeEnvironment().merging(["OPENBLAS_NUM_THREADS": "1"]) { $1 } }
+
     func start(_ program: LocalPath, log: File) throws -> ChildProcess {
-        // On six cores or more, OpenBLAS's threads never finish starting under a decoder's memory limit.
-        let environment: [String: String] = wholeEnvironment().merging(["OPENBLAS_NUM_THREADS": "1"]) { $1 }
-        return try ChildProcess(
+        try ChildProcess(
             program,
             ["-nostdin", "-hide_banner", "-nostats", "-v", "repeat+level+info", "-filter_threads", "1"] + inputs
                 + outputs,
-            files: files.merging([2: log]) { $1 }, detached: true, environment: environment)
+            files: files.merging([2: log]) { $1 }, detached: true, environment: FFmpegCommand.environment)
     }
 
     private mutating func pass(_ file: File) -> Int32 {

@@ -1,16 +1,20 @@
 import FoundationEssentials
 
-/// Tokens, login links, invitations and the addresses of feeds. Only their SHA-256 is kept; with 160 random bits, no slower hash is needed.
+/// Tokens, login links, invitations, guest links and the addresses of feeds.
+/// Each is looked up by its SHA-256. With 160 random bits, no slower hash is needed.
 struct Credentials {
     enum Kind: String, SQLConvertible {
-        case token, link, invitation, feed
+        case token, link, invitation, feed, guest
 
-        fileprivate var days: Double? { [.link: 3, .invitation: 14][self] }
+        fileprivate var days: Double? { [.link: 3, .invitation: 14, .guest: 14][self] }
+
+        /// Whether the secret itself is kept too, to be shown again. These two expire, and let nobody in as someone else.
+        fileprivate var isShownAgain: Bool { self == .invitation || self == .guest }
     }
 
     let transaction: any Transaction
 
-    /// `person` is whom it lets in, or for an invitation, who made it.
+    /// `person` is whom it lets in, or for an invitation or a guest link, who made it.
     func issue(
         _ kind: Kind, for person: Int, secret: String? = nil, lasting seconds: Double? = nil,
         with more: KeyValuePairs<SQL, Int?> = [:]
@@ -22,7 +26,10 @@ struct Credentials {
         try transaction.execute(
             .insert(
                 into: "credential",
-                ["digest": digest, "kind": kind, "person": person, "created_at": now, "expires_at": expiry]))
+                [
+                    "digest": digest, "kind": kind, "person": person, "created_at": now, "expires_at": expiry,
+                    "code": kind.isShownAgain ? secret : nil,
+                ]))
         for case (let column, let value?) in more {
             try transaction.execute("UPDATE credential SET \(column) = \(value) WHERE digest = \(digest)")
         }
@@ -60,7 +67,7 @@ struct Credentials {
         return try (row["person"], row["made_by"])
     }
 
-    /// Revokes a person's tokens, unused links and feed, and returns how many.
+    /// Revokes a person's tokens, unused links, guest links and feed, and returns how many.
     @discardableResult
     func revokeAll(of person: Int, except kept: Int? = nil) throws -> Int {
         try transaction.execute(
@@ -81,6 +88,11 @@ extension Problem {
 }
 
 extension Credentials {
+    @discardableResult
+    func endGuestLink(to whistle: Int) throws -> Int {
+        try transaction.execute("DELETE FROM credential WHERE whistle = \(whistle)")
+    }
+
     /// An invitation is only as good as its maker's standing.
     func endInvitations(by person: Int) throws {
         try transaction.execute("DELETE FROM credential WHERE person = \(person) AND kind = \(Kind.invitation)")

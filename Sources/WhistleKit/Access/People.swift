@@ -6,6 +6,8 @@ struct People {
 
     /// What messages call the matcher. Nobody may take it as a name.
     static let matcher: String = "The matcher"
+    /// Ends the name of someone who guessed through a guest link, so that they cannot pass for a member.
+    static let guestMark: String = " (guest)"
     private static let longestName: Int = 40
 
     /// A former name still finds its person, so a host who changes theirs is still themselves on the folder.
@@ -49,7 +51,7 @@ struct People {
         let name: String = try People.fitToShow(typed)
         let isRetired: Bool = try transaction.exists(
             "SELECT 1 FROM retired_name WHERE digest = \(Digest.of(name.folded))")
-        if try isRetired || name.comparisonKey == People.matcher.comparisonKey
+        if try isRetired || name.comparisonKey == People.matcher.comparisonKey || name.folded.isGuestsName
             || find(name).map({ $0 != person }) == true
         {
             throw Problem(
@@ -125,6 +127,10 @@ struct People {
                 "active_at": Date.timestamp,
             ])
     }
+}
+
+extension String {
+    package var isGuestsName: Bool { hasSuffix(People.guestMark) }
 }
 
 extension Problem {

@@ -53,6 +53,12 @@ struct Quota {
         )
     }
 
+    /// For what others write in this person's name.
+    func isExceeded(by person: Int) throws -> Bool {
+        let role: Role = try context.transaction.value("SELECT role FROM person WHERE seq = \(person)") ?? .member
+        return try Quota.limit(for: role, under: context.policy()).map { try usage(of: person).kept > $0 } ?? false
+    }
+
     func restartCountOfChanges(of person: Int) throws {
         try context.transaction.execute("UPDATE text_usage SET logged_changes = 0 WHERE person = \(person)")
     }
@@ -63,9 +69,9 @@ struct Quota {
         try IdempotencyRecord.forgetResponses(where: "person = \(person)", in: context.transaction)
     }
 
-    private func usage() throws -> Usage {
+    private func usage(of person: Int? = nil) throws -> Usage {
         let row: Row? = try context.transaction.rows(
-            "SELECT \(Quota.columns) FROM \(Quota.tables) WHERE p.seq = \(context.access.caller)"
+            "SELECT \(Quota.columns) FROM \(Quota.tables) WHERE p.seq = \(person ?? context.access.person)"
         ).first
         return try row.map { try ($0["stored_bytes"] as Int + $0["text_bytes"], $0["history_bytes"]) } ?? (0, 0)
     }

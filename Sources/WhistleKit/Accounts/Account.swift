@@ -14,6 +14,8 @@ public struct Account: Codable, Hashable, Identifiable, Sendable {
     public let isBanned: Bool
     /// Whether others may find them by name.
     public let isFindable: Bool
+    /// Whether they are told of each new public question. Nil from an older server.
+    public let followsEverything: Bool?
     /// The size of their recordings, each counted once.
     public let storedBytes: Int
     /// The size of what they have written: details, guesses, votes, messages and reports. Nil from an older server.
@@ -45,7 +47,8 @@ public struct Account: Codable, Hashable, Identifiable, Sendable {
         storedBytes = try row["stored_bytes"]
         joinedAt = try row["joined_at"]
         isBanned = try row["is_banned"]
-        isFindable = try row["is_findable"]
+        isFindable = try row["is_findable"] || (policy.isForAGroup && !(row["has_chosen_findable"] as Bool))
+        followsEverything = try row["follows_everything"] as Bool? ?? policy.isForAGroup
         hasFeed = try row["has_feed"] as Bool
         hasPassword = try (row["password_hash"] as String?) != nil
         textBytes = try row["text_bytes"]

@@ -1,6 +1,6 @@
 import FoundationEssentials
 
-/// An invitation to sign up that can still be used. Its code is not kept.
+/// An invitation to sign up that can still be used.
 public struct Invitation: Codable, Hashable, Identifiable, Sendable {
     public let id: Int
     public let madeBy: String
@@ -10,6 +10,9 @@ public struct Invitation: Codable, Hashable, Identifiable, Sendable {
     public let usesLeft: Int?
     /// The channel that they join.
     public let channel: String?
+    /// What follows the server's address in its link. Only `ListInvitations` has it. It is nil for one that an older
+    /// version made, and for another administrator's that leads into a channel.
+    public private(set) var path: String?
 
     fileprivate static let columns: SQL =
         "c.*, p.name, (SELECT name FROM channel WHERE seq = c.channel) AS channel_name"
@@ -24,6 +27,15 @@ public struct Invitation: Codable, Hashable, Identifiable, Sendable {
         usesLeft = try row["uses_left"]
         channel = try row["channel_name"]
     }
+
+    /// With its link, unless that would let an administrator into someone else's channel.
+    fileprivate init(_ row: Row, for access: Access) throws {
+        try self.init(row)
+        guard try channel == nil || access.isHost || access.isPerson(row["person"]) else { return }
+        path = try (row["code"] as String?).map(Invitation.path(for:))
+    }
+
+    fileprivate static func path(for code: String) -> String { "/signup?invitation=\(code)" }
 }
 
 /// Makes an invitation to sign up. For administrators.
@@ -57,7 +69,7 @@ extension Invite: SecretOperation {
             let (code, expiry) = try context.credentials.issue(
                 .invitation, for: context.access.author(), lasting: seconds,
                 with: ["uses_left": uses ?? 1, "channel": place])
-            return OneTimeCode(code: code, path: "/signup?invitation=\(code)", expiresAt: expiry)
+            return OneTimeCode(code: code, path: Invitation.path(for: code), expiresAt: expiry)
         }
     }
 }
@@ -114,7 +126,7 @@ extension ListInvitations: ReadOperation {
             for: self, columns: Invitation.columns, from: Invitation.tables,
             where: [Invitation.isOpen(at: context.now)],
             in: context
-        ) { try Invitation($0) }
+        ) { try Invitation($0, for: context.access) }
     }
 }
 

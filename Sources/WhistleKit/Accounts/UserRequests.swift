@@ -66,7 +66,7 @@ extension RemoveUser: WriteOperation {
             "DELETE FROM credential WHERE \(person) IN (person, made_by)",
             "DELETE FROM follow WHERE follower = \(person)",
             "DELETE FROM notice WHERE person = \(person)",
-            "UPDATE person SET is_removed = 1, password_hash = NULL WHERE seq = \(person)",
+            "UPDATE person SET is_removed = 1, password_hash = NULL, follows_everything = NULL WHERE seq = \(person)",
         ]
         for statement in statements { try context.transaction.execute(statement) }
         return try context.account(of: person)

@@ -11,6 +11,8 @@ enum Event: Hashable {
         case added
         case edited
         case genreChanged
+        /// It was just something to hear, and is now a question.
+        case asked
         /// The file that it was imported from has another name or other tags.
         case fileChanged
         /// Its owner gave it another visibility or channel.

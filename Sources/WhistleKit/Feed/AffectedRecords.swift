@@ -23,7 +23,8 @@ extension ChangeLog {
     private func prepare(for event: Event.OfWhistle, ofWhistle seq: Int) throws {
         switch event {
         case .added: try touch(.whistle(seq), .added)
-        case .edited, .genreChanged, .fileChanged, .suggestionCountChanged, .answerChanged: try touch(.whistle(seq))
+        case .edited, .genreChanged, .asked, .fileChanged, .suggestionCountChanged, .answerChanged:
+            try touch(.whistle(seq))
         case .shared(let person):
             try grants.remember(person, in: .shares(whistle: seq))
             try touchAudience(ofWhistle: seq)

@@ -37,6 +37,8 @@ public struct SitePolicy: Codable, Hashable, Sendable {
     public let signUp: SignUpPolicy
     /// The bytes that a member may keep; 0 for any amount.
     public let quota: Int
+    /// Whether an asker may make a link for people who have no account. Nil from an older server.
+    public let guestLinks: Bool?
     /// Empty, since the library is the only home of all of the above.
     public let overridden: [String]
 
@@ -48,6 +50,7 @@ public struct SitePolicy: Codable, Hashable, Sendable {
         // A site for members would be no such thing if anyone could become one.
         signUp = chosen.signUp ?? (access == .everyone ? .open : .invite)
         quota = chosen.quota ?? 1_000_000_000
+        guestLinks = chosen.guestLinks ?? true
         overridden = []
     }
 
@@ -60,8 +63,18 @@ public struct SitePolicy: Codable, Hashable, Sendable {
         changes.access = access
         changes.signUp = signUp
         changes.quota = quota
+        changes.guestLinks = guestLinks
         return changes
     }
+
+    /// Members of a closed site know each other, so each is found and told of questions until they choose otherwise.
+    var isForAGroup: Bool { access == .members }
+
+    /// Holds for a person `p` whom others may find by name.
+    var isFindable: SQL { isForAGroup ? "(p.is_findable = 1 OR p.has_chosen_findable = 0)" : "p.is_findable = 1" }
+
+    /// Holds for a person `p` who is told of each new question.
+    var followsEverything: SQL { isForAGroup ? "coalesce(p.follows_everything, 1) = 1" : "p.follows_everything = 1" }
 
     /// Refuses a passer-by on a site that is for members.
     package func requireOpenToPassersBy() throws {
@@ -95,6 +108,7 @@ public struct ChangeSitePolicy: Request, Equatable {
     public var access: SiteAccess?
     public var signUp: SignUpPolicy?
     public var quota: Int?
+    public var guestLinks: Bool?
 
     /// Changes nothing, until its properties are set.
     public init() {}
@@ -109,6 +123,7 @@ public struct ChangeSitePolicy: Request, Equatable {
         let isClosing: Bool = later.access == .members && access != .members
         result.signUp = later.signUp ?? (isClosing && signUp == .open ? .invite : signUp)
         result.quota = later.quota ?? quota
+        result.guestLinks = later.guestLinks ?? guestLinks
         return result
     }
 
@@ -124,6 +139,7 @@ public struct ChangeSitePolicy: Request, Equatable {
         safe.access = access == .members ? access : nil
         safe.signUp = signUp.flatMap { strictness($0) > strictness(now.signUp) ? $0 : nil }
         safe.quota = quota.flatMap { room($0) < room(now.quota) ? $0 : nil }
+        safe.guestLinks = guestLinks == false ? false : nil
         return safe
     }
 }

@@ -6,7 +6,7 @@ public struct Statistics: Codable, Hashable, Sendable {
     public let whistles: Int
     /// How many there are of each visibility.
     public let visibilities: [String: Int]
-    /// Those that someone other than their owner can hear: all but hidden ones, and private ones that are not shared.
+    /// The questions that someone other than their owner can hear.
     public let asked: Int
     /// Of those asked.
     public let solved: Int
@@ -47,7 +47,10 @@ extension GetStatistics: ReadOperation {
         func count(_ rows: SQL) throws -> Int { try transaction.count("SELECT count(*) FROM \(rows)") }
         func rate(_ part: Int, _ whole: Int) -> Double? { whole == 0 ? nil : Double(part) / Double(whole) }
         let isAsked: SQL =
-            "w.is_hidden = 0 AND (w.visibility <> \(Visibility.private) OR w.seq IN (SELECT whistle FROM share))"
+            """
+            w.is_question = 1 AND w.is_hidden = 0
+            AND (w.visibility <> \(Visibility.private) OR w.seq IN (SELECT whistle FROM share))
+            """
         let answers: SQL = "\(SuggestionTable.tables) WHERE s.state = 'accepted' AND \(isAsked)"
         let asked: Int = try count("whistle w WHERE \(isAsked)")
         let solved: Int = try count(answers)
@@ -90,7 +93,7 @@ extension Statistics {
         }
         return [
             ("Whistles", "\(whistles)", kinds.joined(separator: ", ")),
-            ("Solved", percent(solveRate), "\(solved) of the \(asked) that others can hear"),
+            ("Solved", percent(solveRate), "\(solved) of the \(counted(asked, "question")) that others can hear"),
             ("Time to an answer", medianSecondsToAnswer.map(TimeSpan.text) ?? "–", "the median"),
             (
                 "Matcher accepted", percent(automaticAcceptRate),

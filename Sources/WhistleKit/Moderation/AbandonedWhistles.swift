@@ -18,7 +18,7 @@ extension ListAbandoned: ReadOperation {
     func run(in context: Context) throws -> Page<Whistle> {
         try context.access.requireModerator(to: "see abandoned whistles")
         let isWaiting: SQL =
-            "answer.id IS NULL AND EXISTS (SELECT 1 FROM suggestion WHERE whistle = w.seq AND state = 'proposed')"
+            "\(WhistleTable.awaitsAnswer) AND EXISTS (SELECT 1 FROM suggestion WHERE whistle = w.seq AND state = 'proposed')"
         return try WhistleOrder.newest.keyset(reversed: true, in: context).page(
             for: self, columns: StoredWhistle.columns, from: StoredWhistle.tables,
             where: [

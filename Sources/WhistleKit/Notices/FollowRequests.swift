@@ -1,18 +1,23 @@
-/// Something to be told about. Exactly one of the three is set.
+/// Something to be told about. Exactly one part is set.
 public struct Subscription: Codable, Hashable, Sendable {
     public let genre: String?
     /// A person's name.
     public let user: String?
     public let whistle: Whistle.ID?
+    /// Every new public question. `ListFollows` leaves this one out, since the caller's `Account` has it.
+    public var everything: Bool?
 }
 
-/// Asks to hear of new public whistles in a genre or by a person, or of the guesses and answer on one whistle.
+/// Asks to hear of new public whistles in a genre or by a person, of every new public question, or of the guesses and
+/// answer on one whistle.
 /// Askers and guessers follow their whistles unasked.
 public struct Follow: Request {
     public typealias Response = Subscription
     public let genre: String?
     public let user: String?
     public let whistle: Whistle.ID?
+    /// Every new public question, in place of one of those three.
+    public var everything: Bool?
 
     /// Names what to follow, which must be exactly one of the three.
     public init(genre: String? = nil, user: String? = nil, whistle: Whistle.ID? = nil) {
@@ -28,6 +33,8 @@ public struct Unfollow: Request {
     public let genre: String?
     public let user: String?
     public let whistle: Whistle.ID?
+    /// Every new public question, in place of one of those three. What else the caller follows stays.
+    public var everything: Bool?
 
     /// Names what to stop following, which must be exactly one of the three.
     public init(genre: String? = nil, user: String? = nil, whistle: Whistle.ID? = nil) {
@@ -41,10 +48,17 @@ extension Follow: WriteOperation {
     func run(in context: Context) throws -> Subscription { try save(isMuted: false, in: context) }
 
     fileprivate func save(isMuted: Bool, in context: Context) throws -> Subscription {
-        guard [genre != nil, user != nil, whistle != nil].count(where: { $0 }) == 1 else {
-            throw Problem(.invalidInput, "That is not one thing to follow.", hint: "Give a genre, a user or a whistle.")
+        guard [genre != nil, user != nil, whistle != nil, everything == true].count(where: { $0 }) == 1 else {
+            throw Problem(
+                .invalidInput, "That is not one thing to follow.",
+                hint: "Give a genre, a user, a whistle or everything.")
         }
         let follower: Int = try context.access.author()
+        if everything == true {
+            try context.transaction.execute(
+                "UPDATE person SET follows_everything = \(!isMuted) WHERE seq = \(follower)")
+            return Subscription(genre: nil, user: nil, whistle: nil, everything: true)
+        }
         let genre: String? = try genre.map(context.genres.require)
         let person: Int? = try user.map(context.directory.acquaintance)
         guard person != follower else {
@@ -65,8 +79,16 @@ extension Follow: WriteOperation {
 }
 
 extension Unfollow: WriteOperation {
+    /// The opposite of that request.
+    package init(_ follow: Follow) {
+        self.init(genre: follow.genre, user: follow.user, whistle: follow.whistle)
+        everything = follow.everything
+    }
+
     func run(in context: Context) throws -> Subscription {
-        try Follow(genre: genre, user: user, whistle: whistle).save(isMuted: true, in: context)
+        var follow = Follow(genre: genre, user: user, whistle: whistle)
+        follow.everything = everything
+        return try follow.save(isMuted: true, in: context)
     }
 }
 

@@ -28,15 +28,18 @@ struct Inbox {
             let newest: Row = try context.transaction.rows(
                 """
                 SELECT w.id, w.genre, w.owner, (SELECT name FROM person WHERE seq = w.owner) AS asker,
-                substr(coalesce(w.title, w.comment), 1, 200) AS label, s.title, ch.name AS channel, (SELECT name FROM person WHERE seq = m.author) AS writer,
+                substr(coalesce(w.title, w.comment), 1, 200) AS label, s.title, ch.name AS channel,
+                (SELECT name FROM person WHERE seq = m.author) AS writer,
+                (SELECT quoted_name FROM vote WHERE suggestion = s.seq AND is_quoted_author = 1) AS guest,
                 count(*) OVER () AS total, min(w.genre) OVER () AS first_genre, max(w.genre) OVER () AS last_genre
                 FROM \(source) ORDER BY coalesce(m.seq, w.seq) DESC LIMIT 1
                 """
             ).first
         else { return nil }
         let isOneGenre: Bool = try row["is_for_genre"] && newest["first_genre"] as String? == newest["last_genre"]
+        let guest: String? = kind == .suggested ? try newest["guest"] : nil
         let facts = try NoticeFacts(
-            actor: newest["writer"] as String? ?? row["actor_name"], count: newest["total"],
+            actor: newest["writer"] as String? ?? row["actor_name"] as String? ?? guest, count: newest["total"],
             genre: isOneGenre ? newest["genre"] : nil,
             song: newest["title"], channel: newest["channel"], whistle: newest["id"],
             asker: context.access.isPerson(newest["owner"]) ? nil : newest["asker"], label: newest["label"])
@@ -62,7 +65,7 @@ struct Inbox {
             WHEN \(Notice.Kind.commented) THEN \(access.mayReadMessage(givenID: true))
             WHEN \(Notice.Kind.posted) THEN \(standing) = 0 AND \(access.mayReadMessage(givenID: true))
             WHEN \(Notice.Kind.invited) THEN \(standing) = 1 AND \(access.mayKnowChannel)
-            WHEN \(Notice.Kind.reminder) THEN \(access.owns) AND NOT \(WhistleTable.isSolved)
+            WHEN \(Notice.Kind.reminder) THEN \(access.owns) AND \(WhistleTable.awaitsAnswer)
             AND EXISTS (SELECT 1 FROM suggestion WHERE whistle = w.seq AND state = 'proposed')
             ELSE \(access.mayOpen) AND s.state = \(Suggestion.State.accepted) END
             """

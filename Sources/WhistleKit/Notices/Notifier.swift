@@ -12,7 +12,8 @@ struct Notifier {
     func follow(_ events: [Event]) throws {
         for event in events {
             switch event {
-            case .whistle(let seq, .added), .whistle(let seq, .moved), .whistle(let seq, .genreChanged):
+            case .whistle(let seq, .added), .whistle(let seq, .moved), .whistle(let seq, .genreChanged),
+                .whistle(let seq, .asked):
                 try announce(whistle: seq)
             case .whistle(let seq, .shared(let person)): try announce(shareOf: seq, with: person)
             case .suggestion(let seq, let whistle, .added(isAnnounced: true)):
@@ -35,7 +36,8 @@ struct Notifier {
             """
             SELECT DISTINCT w.seq, w.owner FROM suggestion s CROSS JOIN whistle w
             WHERE s.state = 'proposed' AND s.created_at BETWEEN \(latest - 14 * 86400) AND \(latest) AND w.seq = s.whistle
-            AND (s.author <> w.owner OR (s.is_automatic = 1 AND w.visibility <> 'private')) AND NOT \(WhistleTable.isSolved)
+            AND (s.author <> w.owner OR (s.is_automatic = 1 AND w.visibility <> 'private')
+            OR EXISTS (SELECT 1 FROM vote WHERE suggestion = s.seq AND guest_link IS NOT NULL)) AND \(WhistleTable.awaitsAnswer)
             AND NOT EXISTS (SELECT 1 FROM follow WHERE whistle = w.seq AND follower = w.owner AND is_muted = 1)
             AND NOT EXISTS (SELECT 1 FROM notice_subject x CROSS JOIN notice n
             WHERE x.whistle = w.seq AND n.seq = x.notice AND n.kind = \(Notice.Kind.reminder)) LIMIT 1000
@@ -52,10 +54,15 @@ struct Notifier {
             try transaction.values("SELECT follower FROM follow WHERE genre = \(try whistle["genre"] as String)"))
         let byPerson: [Int] = try transaction.values(
             "SELECT follower FROM follow WHERE person = \(try whistle["owner"] as Int)")
+        let ofEverything: [Int] = try transaction.values(
+            """
+            SELECT p.seq FROM whistle w CROSS JOIN person p WHERE w.seq = \(seq) AND \(WhistleTable.awaitsAnswer)
+            AND \(try context.policy().followsEverything) AND p.is_banned = 0 AND p.is_removed = 0 AND p.seq <> w.owner
+            """)
         // Its channel's members are told of its post.
         let members: [Int] = try transaction.values(
             "SELECT person FROM membership WHERE is_invited = 0 AND channel = \(try whistle["channel"] as Int?)")
-        let readers: [Reader] = byGenre.union(byPerson).subtracting(members).sorted().map {
+        let readers: [Reader] = byGenre.union(byPerson + ofEverything).subtracting(members).sorted().map {
             Reader(person: $0, isForGenre: byGenre.contains($0))
         }
         try context.notices.tell(readers, .newWhistle, of: Subject(whistle: seq))

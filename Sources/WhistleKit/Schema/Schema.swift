@@ -19,6 +19,7 @@ enum Schema {
         Migration("peaks and words", sqlite: peaksAndWords(in: .sqlite), postgres: peaksAndWords(in: .postgres)),
         Migration("undo and audiences", sqlite: safety(in: .sqlite), postgres: safety(in: .postgres)),
         Migration("collections and names", sqlite: collections(in: .sqlite), postgres: collections(in: .postgres)),
+        Migration("groups and guests", sqlite: groups(in: .sqlite), postgres: groups(in: .postgres)),
     ]
 
     static let whistleWords: TextIndex = TextIndex(table: "whistle_words")

@@ -123,8 +123,8 @@ extension Route {
 
     private static let notices: [Route] = [
         Route(.get, "/follows", ListFollows.self, "List what you follow."),
-        Route(.post, "/follows", Follow.self, "Follow a genre, a person or a whistle."),
-        Route(.delete, "/follows", Unfollow.self, "Stop following a genre, a person or a whistle."),
+        Route(.post, "/follows", Follow.self, "Follow a genre, a person, a whistle or everything."),
+        Route(.delete, "/follows", Unfollow.self, "Stop following a genre, a person, a whistle or everything."),
         Route(.get, "/whistles/{whistle}/following", IsFollowing.self, "Say whether you follow a whistle."),
         Route(.get, "/inbox", ListNotices.self, "List your notices, newest first."),
         Route(.post, "/inbox/read", MarkRead.self, "Mark notices as read."),
@@ -151,9 +151,13 @@ extension Route {
         Route(.get, "/whistles/{whistle}/comments", ListComments.self, "List a whistle's comments."),
         Route(.post, "/whistles/{whistle}/comments", AddComment.self, "Comment on a whistle."),
         Route(.delete, "/messages/{id}", DeleteMessage.self, "Delete your message or comment."),
-        Route(.get, "/whistles/{whistle}/shares", ListShares.self, "Say who your private whistle is open to."),
+        Route(.get, "/whistles/{whistle}/shares", ListShares.self, "Say who your whistle is open to."),
         Route(.put, "/whistles/{whistle}/shares/{user}", Share.self, "Open your private whistle to someone."),
         Route(.delete, "/whistles/{whistle}/shares/{user}", Unshare.self, "Close your whistle to someone again."),
+        Route(.post, "/whistles/{whistle}/guest-link", MakeGuestLink.self, "Make a guest link for your whistle."),
+        Route(.delete, "/whistles/{whistle}/guest-link", EndGuestLink.self, "End your whistle's guest link."),
+        Route(.get, "/guests/{code}", GetGuestView.self, "Open a guest link. It needs no account."),
+        Route(.post, "/guests/{code}/guesses", GuessAsGuest.self, "Guess through a guest link. It needs no account."),
         Route(.get, "/people", FindPeople.self, "Search the names of people who allow it."),
         Route(.put, "/me/findable", SetFindable.self, "Say whether others may find you by name."),
         Route(

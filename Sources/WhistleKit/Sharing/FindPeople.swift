@@ -33,14 +33,15 @@ extension FindPeople: ReadOperation {
         return try Keyset(name: "name", key: "p.name_key", tiebreak: "p.seq", isDescending: false).page(
             for: self, columns: "p.name", from: "person p",
             where: [
-                "p.is_findable = 1 AND p.is_banned = 0 AND p.is_removed = 0",
+                "\(try context.policy().isFindable) AND p.is_banned = 0 AND p.is_removed = 0",
                 "p.name_key LIKE \("%\(part)%" as String) ESCAPE '!'",
             ], in: context
         ) { Person(name: try $0["name"]) }
     }
 }
 
-/// Says whether others may find the caller by name, to share with them or invite them. Nobody can until they allow it.
+/// Says whether others may find the caller by name, to share with them or invite them.
+/// Until they say, they can be found only on a site that is for members.
 public struct SetFindable: Request {
     public typealias Response = Account
 
@@ -55,7 +56,8 @@ extension SetFindable: WriteOperation {
 
     func run(in context: Context) throws -> Account {
         try context.transaction.execute(
-            "UPDATE person SET is_findable = \(findable) WHERE seq = \(context.access.author())")
+            "UPDATE person SET is_findable = \(findable), has_chosen_findable = 1 WHERE seq = \(context.access.author())"
+        )
         return try context.account(of: context.access.author())
     }
 }

@@ -42,7 +42,7 @@ struct PeopleDirectory {
         return try context.access.isAdministrator || context.access.isPerson(person)
             || context.transaction.exists(
                 """
-                SELECT 1 FROM person WHERE seq = \(person) AND is_findable = 1
+                SELECT 1 FROM person p WHERE seq = \(person) AND \(try context.policy().isFindable)
                 UNION ALL SELECT 1 FROM share x JOIN whistle w ON w.seq = x.whistle
                 WHERE (x.person = \(caller) AND w.owner = \(person)) OR (x.person = \(person) AND w.owner = \(caller))
                 UNION ALL SELECT 1 FROM membership x JOIN membership own ON own.channel = x.channel JOIN channel ch ON ch.seq = x.channel

@@ -1,10 +1,12 @@
 import WhistleStorage
 import WhistleSystem
 
-/// Who a private whistle is open to, apart from its owner.
+/// Who has been let in to a whistle, apart from those whom its visibility admits.
 public struct Shares: Codable, Hashable, Sendable {
     public let whistle: Whistle.ID
     public let users: [String]
+    /// Nil when it has none that works. Only `ListShares` has it.
+    public internal(set) var guestLink: GuestLink?
 }
 
 /// Opens the caller's private whistle to someone who can be found. They can list it, listen, guess and comment.
@@ -68,7 +70,7 @@ extension Unshare: WriteOperation {
     }
 }
 
-/// Says who a private whistle is shared with. For its owner.
+/// Says who a whistle is shared with, and gives its guest link. For its owner.
 public struct ListShares: Request {
     public typealias Response = Shares
 
@@ -80,7 +82,12 @@ public struct ListShares: Request {
 
 extension ListShares: ReadOperation {
     func run(in context: Context) throws -> Shares {
-        try context.shares(of: context.whistles.requireOwned([whistle], to: "see who has it")[0])
+        let own: StoredWhistle = try context.whistles.requireOwned([whistle], to: "see who has it")[0]
+        var shares: Shares = try context.shares(of: own)
+        shares.guestLink = try context.guestLink(where: "c.whistle = \(own.seq)").map {
+            GuestLink(code: $0.code, expiresAt: $0.expiresAt)
+        }
+        return shares
     }
 }
 

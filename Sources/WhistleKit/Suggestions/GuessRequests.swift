@@ -24,6 +24,25 @@ public struct AddSuggestion: Request {
 extension AddSuggestion: WriteOperation {
     func run(in context: Context) throws -> Suggestion {
         let target: StoredWhistle = try context.whistles.requireVisible(whistle)
+        let author: Int = try context.access.author()
+        let guess: Placed = try place(on: target, writtenBy: author, author: author, in: context)
+        // An answer stays as its owner accepted it.
+        if guess.suggestion.record.state == .proposed, let credit: String = guess.missingArtist {
+            try context.suggestions.setArtist(credit, of: guess.suggestion)
+        }
+        return try Vote(for: guess.suggestion.record.id, link: link, note: note).run(in: context)
+    }
+
+    /// The suggestion that a guess is a vote for.
+    struct Placed {
+        let suggestion: StoredSuggestion
+        let isNew: Bool
+        /// What the guess could add to an earlier one.
+        var missingArtist: String?
+    }
+
+    /// Finds the earlier guess of the same song, or adds this one.
+    func place(on target: StoredWhistle, writtenBy writer: Int, author: Int?, in context: Context) throws -> Placed {
         try target.requireUnsealed(to: "have suggestions")
         let title: String = try context.limits.requiredTitle(title, called: "title")
         let artist: String? = try context.limits.title(artist, called: "artist")
@@ -33,27 +52,14 @@ extension AddSuggestion: WriteOperation {
             throw Problem(
                 .alreadyRejected, "A moderator has hidden that guess on this whistle.", hint: "Try another song.")
         }
-        let twin: SuggestionTable.Namesake? = SuggestionTable.twin(of: song, among: namesakes)
-        let suggestion: StoredSuggestion =
-            try twin.map { try context.suggestions.requireVisible($0.id) }
-            ?? AddSuggestion.insert(title: title, artist: artist, on: target.seq, in: context)
-        // An answer stays as its owner accepted it.
-        if let twin, suggestion.record.state == .proposed, !twin.song.isCertainly(song),
-            let credit: String = song.artist(completing: twin.song)
-        {
-            try context.suggestions.setArtist(credit, of: suggestion)
+        guard let twin: SuggestionTable.Namesake = SuggestionTable.twin(of: song, among: namesakes) else {
+            let new = SuggestionTable.New(title: title, artist: artist, writtenBy: writer, author: author)
+            try context.suggestions.insert(new, on: target.seq, isAnnounced: true)
+            return Placed(suggestion: try context.suggestions.require(new.id), isNew: true)
         }
-        return try Vote(for: suggestion.record.id, link: link, note: note).run(in: context)
-    }
-
-    private static func insert(title: String, artist: String?, on whistle: Int, in context: Context) throws
-        -> StoredSuggestion
-    {
-        let author: Int = try context.access.author()
-        let new = SuggestionTable.New(
-            title: title, artist: artist, writtenBy: author, author: author)
-        try context.suggestions.insert(new, on: whistle, isAnnounced: true)
-        return try context.suggestions.requireVisible(new.id)
+        return Placed(
+            suggestion: try context.suggestions.require(twin.id), isNew: false,
+            missingArtist: twin.song.isCertainly(song) ? nil : song.artist(completing: twin.song))
     }
 }
 
@@ -84,13 +90,7 @@ public struct Vote: Request {
 extension Vote: WriteOperation {
     func run(in context: Context) throws -> Suggestion {
         let target: StoredSuggestion = try context.suggestions.requireVisible(suggestion)
-        guard target.record.state != .rejected else {
-            throw Problem(
-                .alreadyRejected, "The owner has already ruled out '\(target.record.title)'.",
-                advice:
-                    "Try another song. \(command: "whistle suggestions \(target.record.whistle)") shows the guesses so far."
-            )
-        }
+        try target.requireNotRuledOut()
         try context.votes.add(
             for: target, note: context.limits.text(note, called: "note"),
             link: context.limits.text(link, called: "link").map(Vote.webAddress))

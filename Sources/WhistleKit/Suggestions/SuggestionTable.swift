@@ -7,6 +7,13 @@ struct StoredSuggestion {
     /// Whether the matcher stands behind it, so that it stays with no votes.
     let hasGrounds: Bool
     let record: Suggestion
+
+    func requireNotRuledOut() throws {
+        guard record.state == .rejected else { return }
+        throw Problem(
+            .alreadyRejected, "The owner has already ruled out '\(record.title)'.",
+            advice: "Try another song. \(command: "whistle suggestions \(record.whistle)") shows the guesses so far.")
+    }
 }
 
 /// Every read and write of suggestions. In the SQL, `s` is the suggestion and `w` its whistle.
@@ -21,7 +28,12 @@ struct SuggestionTable {
 
     /// A suggestion on a whistle that the caller may open.
     func requireVisible(_ id: Suggestion.ID) throws -> StoredSuggestion {
-        guard let found: StoredSuggestion = try all(where: "s.id = \(id) AND \(context.access.mayOpen)").first else {
+        try require(id, if: context.access.mayOpen)
+    }
+
+    /// With no condition, the caller must have been let in to its whistle already.
+    func require(_ id: Suggestion.ID, if condition: SQL = "1 = 1") throws -> StoredSuggestion {
+        guard let found: StoredSuggestion = try all(where: "s.id = \(id) AND \(condition)").first else {
             throw Problem.noSuggestion(id.rawValue)
         }
         return found

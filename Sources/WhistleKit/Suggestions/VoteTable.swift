@@ -53,6 +53,24 @@ struct VoteTable {
         try transaction.execute("\(insert) ON CONFLICT DO NOTHING")
     }
 
+    /// A guest has no account, so the link's maker quotes them. The same nickname counts once.
+    func add(ofGuest name: String, note: String?, through link: StoredGuestLink, for guess: AddSuggestion.Placed) throws
+    {
+        let suggestion: StoredSuggestion = guess.suggestion
+        let earlier: SQL =
+            "SELECT quoted_name FROM vote WHERE suggestion = \(suggestion.seq) AND guest_link IS NOT NULL"
+        if try (transaction.values(earlier) as [String]).contains(where: { $0.folded == name.folded }) { return }
+        try context.record(.suggestion(suggestion.seq, on: suggestion.whistle, .edited))
+        try transaction.execute(
+            .insert(
+                into: "vote",
+                [
+                    "suggestion": suggestion.seq, "note": note, "quoted_name": name, "quoted_by": link.whistle.owner,
+                    "is_quoted_author": guess.isNew, "guest_link": link.seq,
+                    "audience": context.whistles.audience(of: suggestion.whistle),
+                ]))
+    }
+
     /// Takes back a vote, and the artist that it added to a guess that is still open. Returns whether there was one.
     /// An author's suggestion passes to its first backer.
     @discardableResult

@@ -22,8 +22,13 @@ public struct GetWaveform: Request {
 
 extension GetWaveform: ReadOperation {
     func run(in context: Context) throws -> Waveform {
-        let asset: AssetID = try context.whistles.audible(whistle).asset
-        return Waveform(levels: try context.transaction.value("SELECT waveform FROM asset WHERE hash = \(asset)") ?? [])
+        try Waveform(of: context.whistles.audible(whistle).asset, in: context)
+    }
+}
+
+extension Waveform {
+    init(of asset: AssetID, in context: Context) throws {
+        self.init(levels: try context.transaction.value("SELECT waveform FROM asset WHERE hash = \(asset)") ?? [])
     }
 }
 

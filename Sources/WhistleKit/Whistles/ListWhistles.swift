@@ -10,7 +10,10 @@ public struct ListWhistles: PagedRequest {
     public var user: String?
     /// The name of the person whose suggestion was accepted.
     public var solvedBy: String?
+    /// Only a question counts as open.
     public var status: Whistle.Status?
+    /// Only questions, or only what is just to be heard.
+    public var question: Bool?
     public var visibility: Visibility?
     /// The caller's imports at or under this path: within the imported folder, from its name, or from the root.
     public var path: String?
@@ -84,7 +87,7 @@ extension ListWhistles: ReadOperation {
         if let solvedBy { filters.append(WhistleTable.isSolved(by: try context.people.find(solvedBy))) }
         if let status {
             try status.require(among: Whistle.Status.all, called: "status")
-            filters.append(status == .open ? "answer.id IS NULL" : "answer.id IS NOT NULL")
+            filters.append(status == .open ? "answer.id IS NULL AND w.is_question = 1" : "answer.id IS NOT NULL")
         }
         if let visibility {
             try visibility.require(among: Visibility.possible, called: "visibility")
@@ -102,6 +105,7 @@ extension ListWhistles: ReadOperation {
                 try SearchIndex(transaction: context.transaction).condition(
                     forFields: wantedFields, access: context.access))
         }
+        if let question { filters.append("w.is_question = \(question)") }
         if unguessed == true { filters.append("w.suggestion_count = 0") }
         if asked == true { filters.append("\(context.access.owns) AND w.visibility <> 'private'") }
         if let since { filters.append("coalesce(w.recorded_at, w.created_at) >= \(since)") }

@@ -15,7 +15,7 @@ struct StoredWhistle: Sendable {
     static let columns: SQL = """
         w.seq, w.id, w.owner, w.asset, w.title, w.comment, w.genre, w.visibility, w.fields, w.revision, w.created_at,
         w.recorded_at, w.suggestion_count, w.file_name, w.import_folder, w.import_path, w.tags, w.envelope,
-        w.private_fields, w.channel, w.is_hidden, (SELECT name FROM channel WHERE seq = w.channel) AS channel_name,
+        w.private_fields, w.is_question, w.channel, w.is_hidden, (SELECT name FROM channel WHERE seq = w.channel) AS channel_name,
         p.name AS owner_name, a.bytes, a.format, a.frames, a.sample_rate, a.channels,
         answer.id AS answer_id, answer.title AS answer_title, answer.artist AS answer_artist
         """

@@ -34,6 +34,8 @@ public struct Whistle: Codable, Hashable, Identifiable, Sendable {
     /// The names of the fields that only its owner sees. Nil for everyone else, and from an older server.
     public internal(set) var privateFields: [String]?
     public internal(set) var recordedAt: Date?
+    /// False if it is just something to hear, which nobody is asked to name. Nil from an older server.
+    public internal(set) var question: Bool?
     /// Counts edits, from 1.
     public internal(set) var revision: Int
     public let createdAt: Date

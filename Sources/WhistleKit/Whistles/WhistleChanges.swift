@@ -32,6 +32,8 @@ public struct WhistleChanges: Codable, Hashable, Sendable {
     public var recordedAt: Date?
     /// A channel to put it in, which settles its visibility. Another visibility, or an empty name, takes it out.
     public var channel: String?
+    /// False makes it just something to hear, which nobody is asked to name. A new whistle is a question.
+    public var question: Bool?
     /// Details to clear, before any of the above are set.
     public var clear: [WhistleDetail]?
     /// A sealed whistle's details. A `Vault` makes it.

@@ -25,6 +25,7 @@ extension WhistleDetails {
         if let title: String = changes.title { details.title = try limits.title(title, called: "title") }
         if let comment: String = changes.comment { details.comment = try limits.text(comment, called: "comment") }
         if let date: Date = changes.recordedAt { details.recordedAt = Date(milliseconds: date.milliseconds) }
+        if let question: Bool = changes.question { details.isQuestion = question }
         for (typedName, typedText) in changes.fields ?? [:] {
             var name: String = try limits.requiredTitle(typedName, called: "field's name")
             // A sheet's "Address" is kept as "address", and correcting it must not make a public twin.

@@ -19,6 +19,13 @@ struct WhistleDetails: Codable, Equatable {
     var recordedAt: Date?
     var envelope: String?
     var channel: String?
+    /// Nil for a question.
+    var isOnlyToHear: Bool?
+
+    var isQuestion: Bool {
+        get { isOnlyToHear != true }
+        set { isOnlyToHear = newValue ? nil : true }
+    }
 
     subscript(field name: String) -> Field? {
         get { fields[name].map { Field(text: $0, isPrivate: privateFields?.contains(name) == true) } }
@@ -47,6 +54,7 @@ struct WhistleDetails: Codable, Equatable {
             channel: channel)
         changes.shownFields = Dictionary(
             uniqueKeysWithValues: fields.keys.map { ($0, self[field: $0]?.isPrivate == false) })
+        changes.question = isQuestion ? nil : false
         return changes
     }
 
@@ -55,6 +63,7 @@ struct WhistleDetails: Codable, Equatable {
         let texts: [String: String?] = [
             "title": title, "comment": comment, "genre": genre, "visibility": visibility.rawValue,
             "date": recordedAt?.isoText, "channel": channel, "private fields": privateFields?.joined(separator: ", "),
+            "question": isQuestion ? nil : "no",
         ]
         return fields.reduce(into: texts.compactMapValues { $0 }) { $0["fields." + $1.key] = $1.value }
     }
@@ -75,6 +84,7 @@ struct WhistleDetails: Codable, Equatable {
         for text in [\WhistleDetails.title, \.comment, \.envelope] { revert(text) }
         revert(\.genre)
         revert(\.recordedAt)
+        revert(\.isQuestion)
         revert(\.placement)
         for name in Set(before.fields.keys).union(after.fields.keys) { revert(\.[field: name]) }
         return (details, isWhole)
@@ -98,6 +108,7 @@ extension WhistleDetails {
             title: row["title"], comment: row["comment"], genre: row["genre"], visibility: row["visibility"],
             fields: row.texts(in: "fields"), privateFields: (row["private_fields"] as StoredJSON<[String]>?)?.value,
             recordedAt: row["recorded_at"], envelope: row["envelope"], channel: row["channel_name"])
+        isQuestion = try row["is_question"]
     }
 
     /// Without the channel, which a row holds by its number.
@@ -107,7 +118,7 @@ extension WhistleDetails {
                 "title": title, "title_key": WhistleOrder.titleKey(title), "comment": comment, "genre": genre,
                 "visibility": visibility, "fields": StoredJSON(fields),
                 "private_fields": privateFields.map(StoredJSON.init),
-                "recorded_at": recordedAt, "envelope": envelope,
+                "recorded_at": recordedAt, "envelope": envelope, "is_question": isQuestion,
             ]
         }
     }
@@ -120,7 +131,7 @@ extension Whistle {
             WhistleDetails(
                 title: title, comment: comment, genre: genre, visibility: visibility, fields: fields,
                 privateFields: privateFields?.isEmpty == false ? privateFields : nil, recordedAt: recordedAt,
-                envelope: envelope, channel: channel)
+                envelope: envelope, channel: channel, isOnlyToHear: question == false ? true : nil)
         }
         set {
             let isOwn: Bool = origin != nil
@@ -133,6 +144,7 @@ extension Whistle {
             recordedAt = newValue.recordedAt
             envelope = newValue.envelope
             channel = newValue.channel
+            question = newValue.isQuestion
         }
     }
 

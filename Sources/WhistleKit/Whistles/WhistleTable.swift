@@ -52,6 +52,8 @@ struct WhistleTable {
 
     static let isSolved: SQL = "EXISTS (SELECT 1 FROM suggestion WHERE whistle = w.seq AND state = 'accepted')"
 
+    static let awaitsAnswer: SQL = "w.is_question = 1 AND NOT \(isSolved)"
+
     static func isSolved(by person: Int?) -> SQL {
         """
         w.seq IN (SELECT s.whistle FROM vote v JOIN suggestion s ON s.seq = v.suggestion
@@ -116,6 +118,7 @@ struct WhistleTable {
         if details == whistle.details { return old }
         try context.record(.whistle(whistle.seq, .edited))
         if details.genre != old.genre { try context.record(.whistle(whistle.seq, .genreChanged)) }
+        if details.isQuestion, !whistle.details.isQuestion { try context.record(.whistle(whistle.seq, .asked)) }
         if details.placement != whistle.details.placement { try move(whistle, to: details.placement) }
         try transaction.execute(
             .insert(
@@ -145,9 +148,11 @@ struct WhistleTable {
     }
 
     /// A new audience ends the shares, so that making a whistle private again never brings old ones back.
+    /// It also ends the guest link, unless the whistle is now public.
     private func move(_ whistle: StoredWhistle, to placement: WhistleDetails.Placement) throws {
         try context.record(.whistle(whistle.seq, .moved(from: whistle.record.visibility, channel: whistle.channel)))
         try transaction.execute("DELETE FROM share WHERE whistle = \(whistle.seq)")
+        if placement.visibility != .public { try context.credentials.endGuestLink(to: whistle.seq) }
         let channel: Int? = try placement.channel.map(context.channels.requireJoined)?.seq
         let listing: SQL = placement.visibility == .public ? ", was_listed = 1" : ""
         try transaction.execute("UPDATE whistle SET channel = \(channel)\(listing) WHERE seq = \(whistle.seq)")

@@ -9,7 +9,8 @@ enum API {
         }
         let described: [Endpoint] =
             try requests + [
-                .upload(), .identifyRecording(), .audio, .original, .notes, .suggestionAudio, .tuneAudio, .events(),
+                .upload(), .identifyRecording(), .audio, .original, .notes, .suggestionAudio, .tuneAudio, .guestAudio,
+                .events(),
             ]
         let document = try HTTPResponse(json: OpenAPI.document(for: described))
         return described + [.fixed(Route.prefix + "/openapi.json") { _ in document }]

@@ -7,7 +7,7 @@ extension Endpoint {
         description: OperationDescription(
             name: "GetAudio", topic: .whistles,
             summary:
-                "Listen: an MP3 with its loudness levelled, or with 'format', a plain conversion. Neither has tags.",
+                "Listen: an MP3 with its loudness levelled, or with 'format', a plain conversion or a video. None has tags.",
             parameters: [
                 .init("id", .identifier), .init("format", .optional(.choice(AudioFormat.all.map(\.rawValue)))),
             ],
@@ -98,12 +98,20 @@ extension Endpoint {
             of: Tune.ID(checked: id), from: query["from"].map(Double.init(checked:)) ?? 0, context.request.cancellation)
     }
 
+    static let guestAudio: Endpoint = excerpt(
+        "/guests/{code}/audio", "GetGuestAudio", .community, "Listen to a guest link's whistle, as an MP3.",
+        by: .init("code", .text), []
+    ) { context, _, _ in
+        try context.library.rendition(forGuest: context.parameters["code"] ?? "", context.request.cancellation)
+    }
+
     private static func excerpt(
-        _ path: String, _ name: String, _ topic: Route.Topic, _ summary: String, _ fields: [Shape.Field],
+        _ path: String, _ name: String, _ topic: Route.Topic, _ summary: String,
+        by key: Shape.Field = .init("id", .identifier), _ fields: [Shape.Field],
         _ fetch: @escaping @Sendable (RequestContext, _ id: JSONValue, _ query: JSONValue) throws -> DownloadedAudio
     ) -> Endpoint {
         let description = OperationDescription(
-            name: name, topic: topic, summary: summary, parameters: [.init("id", .identifier)] + fields, result: .file)
+            name: name, topic: topic, summary: summary, parameters: [key] + fields, result: .file)
         return Endpoint("GET", Route.prefix + path, description: description) { context in
             let shape: Shape = .record(name: name, fields)
             let query: JSONValue = .object(try context.request.query.members(for: shape))
@@ -126,6 +134,7 @@ extension AudioFormat {
     fileprivate var mediaType: String {
         switch self {
         case .mp3: "audio/mpeg"
+        case .mp4: "video/mp4"
         case .ogg, .opus: "audio/ogg"
         default: "audio/\(rawValue)"
         }

@@ -41,6 +41,7 @@ extension OpenAPI {
             "fields": "Further details, under names that the owner chose. Only the owner gets the private ones.",
             "privateFields": "The names of the fields that only the owner sees. Null for everyone else.",
             "recordedAt": "When it was recorded, if that is known.",
+            "question": "False if it is just something to hear, which nobody is asked to name.",
             "revision": "Counts its edits, from 1. Send it as ifRevision to refuse a stale edit.",
             "createdAt": "When it was added.",
             "status": "Solved once a suggestion is accepted.",

@@ -96,7 +96,7 @@ final class RequestContext: HTTPResponder, @unchecked Sendable {
         if let hidden: Problem = refusal.hidden { server.log.report(hidden) }
         if request.path.first != "api" { refusal.problem = refusal.problem.forTheWeb }
         guard !wantsJSON else { return refusal.json }
-        var page: HTTPResponse = WebPage.failure(refusal, loginPath: PageContext(self).loginPath).response(
+        var page: HTTPResponse = WebPage.failure(refusal, PageContext(self)).response(
             refusal.status, to: self, unread: 0)
         page.headers += refusal.headers
         return page

@@ -14,13 +14,14 @@ struct Endpoint: Sendable {
     let react: @Sendable (RequestContext) throws -> Reaction
 
     /// All that a passer-by may have of a site that is for members, apart from what is the same on every site.
-    /// A feed's address is itself a member's secret.
+    /// The address of a feed or of a guest link is itself a member's secret.
     private static let waysIn: Set<String> = Set(
         [
             "/login", "/signup", "/trust", "/manifest.webmanifest", "/feed/{secret}", "/healthz", "/readyz",
-            "/healthz/connection",
+            "/healthz/connection", "/g/{code}",
         ]
-            + ["/login", "/login/link", "/signup", "/invitations/look", "/library"].map { Route.prefix + $0 })
+            + ["/login", "/login/link", "/signup", "/invitations/look", "/library"].map { Route.prefix + $0 }
+            + ["", "/audio", "/guesses"].map { Route.prefix + "/guests/{code}" + $0 })
 
     var isWayIn: Bool { Endpoint.waysIn.contains(path) }
 

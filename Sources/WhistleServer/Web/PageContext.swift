@@ -15,12 +15,30 @@ struct PageContext {
     }
 
     var isSignedIn: Bool { requestContext.account != nil }
+    var ownName: String? { requestContext.account?.name }
+    /// These two are only for showing controls. Each request checks for itself.
+    var isAdministrator: Bool { requestContext.account?.role == .admin }
+    var isModerator: Bool { requestContext.account.map { $0.role != .member } ?? false }
+    /// Whether only its members can see the site.
+    var isClosedSite: Bool { policy.access == .members }
     var hosting: Hosting { requestContext.server.options.hosting }
     var policy: SitePolicy { requestContext.policy }
     var limits: Limits { requestContext.library.options.limits }
 
     @discardableResult
     func ask<Asked: Request>(_ request: Asked) throws -> Asked.Response { try requestContext.perform(request) }
+
+    /// Leaves out whatever has been deleted since it was listed.
+    func askEach<Asked: Request>(_ requests: [Asked]) throws -> [Asked.Response] { try requests.compactMap(askIfThere) }
+
+    func askIfThere<Asked: Request>(_ request: Asked) throws -> Asked.Response? {
+        do { return try ask(request) } catch let problem as Problem where problem.code == .notFound { return nil }
+    }
+
+    /// The one that the address names.
+    func whistle() throws -> Whistle { try ask(GetWhistle(requestContext.whistleID())) }
+
+    func channel() throws -> Channel { try ask(GetChannel(requestContext.parameters["name"] ?? "")) }
 
     /// The page of a list that the address asks for.
     func page<Asked: PagedRequest>(of request: Asked) throws -> Page<Asked.Item> {
@@ -61,6 +79,9 @@ struct PageContext {
             return isLocal ? path : nil
         }
     }
+
+    /// In seconds. What is not a number counts as none, which a request refuses with its own reason.
+    var typedDays: Double? { typed["days"].map { (Double($0) ?? 0) * 86400 } }
 
     /// Gives a newcomer an account under the nickname in the form.
     func signUpIfNew() throws {

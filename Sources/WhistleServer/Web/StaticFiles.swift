@@ -2,17 +2,22 @@ import FoundationEssentials
 import WhistleHTTP
 import WhistleKit
 
-/// The styles, scripts and icons. A build plugin compiles `Web` into `embeddedFiles`.
+/// The styles, scripts and icons. A build plugin compiles the folders beside this file into `embeddedFiles`.
 enum StaticFiles {
     /// The version is in the path, so browsers may keep a file for good.
     static func path(_ name: String) -> String { "/static/\(embeddedFilesVersion)/\(name)" }
 
-    /// A service worker is known by its address, so that one has no version.
+    static func styleSheet(_ name: String) -> HTML { "<link rel=\"stylesheet\" href=\"\(path(name))\">" }
+
+    static func script(_ name: String) -> HTML { "<script type=\"module\" src=\"\(path(name))\"></script>" }
+
+    /// A service worker is known by its address, so those have no version.
     static let endpoints: [Endpoint] = [
         .fixed("/static/{version}/{name}") {
             try response($0.parameters["name"] ?? "", isFinal: $0.parameters["version"] == embeddedFilesVersion)
         },
         .fixed("/worker.js") { _ in try response("worker.js", isFinal: false) },
+        .fixed("/shared-file/worker.js") { _ in try response("share-worker.js", isFinal: false) },
     ]
 
     private static func response(_ name: String, isFinal: Bool) throws -> HTTPResponse {

@@ -55,11 +55,11 @@ extension Endpoint {
     static let web: [Endpoint] = [
         StaticFiles.endpoints, AskPage.endpoints, WhistlePage.endpoints, GuessActions.endpoints, OwnerPages.endpoints,
         FeedPages.endpoints, ArchivePage.endpoints, SelectionPages.endpoints, UndoPages.endpoints,
-        FolderImport.endpoints,
-        TakesPage.endpoints, QueuePage.endpoints, GuesserPages.endpoints, InboxPages.endpoints,
+        FolderImport.endpoints, TakesPage.endpoints, QueuePage.endpoints, GuesserPages.endpoints, InboxPages.endpoints,
         NoticeDelivery.endpoints,
         LoginPages.endpoints, AccountPage.endpoints, RoomPage.endpoints, ChannelPages.endpoints, SharePage.endpoints,
         [Comments.endpoint], ReportPage.endpoints, ModerationPages.endpoints, AdminPages.endpoints,
-        PeoplePage.endpoints, SitePages.endpoints, TunePages.endpoints,
+        PeoplePage.endpoints, InvitationPanel.endpoints, SitePages.endpoints, TunePages.endpoints, GuestPage.endpoints,
+        MemoTable.endpoints, WebManifest.endpoints,
     ].flatMap { $0 }
 }

@@ -1,21 +1,45 @@
 import WhistleKit
 
+extension Option {
+    fileprivate static let guests: Option = Option(
+        "guests", "A link with which anyone can listen and guess, with no account.")
+}
+
 extension Command {
     static let share: Command = Command(
-        name: "share", summary: "Open a private whistle to chosen people.",
-        details:
-            "They can listen, guess and comment. They must have let themselves be found. With no names, it says who has it.",
-        operands: [Operand("ID"), Operand("USER", .any)], examples: ["share 7k3m bo cy", "share 7k3m"]
+        name: "share", summary: "Open a whistle to chosen people, or to guests.",
+        details: """
+            The people whom you name can listen to a private whistle, guess and comment. With no names, it says who has it. \
+            A guest link is for any of your whistles. It lasts two weeks, and a new one replaces the last.
+            """,
+        operands: [Operand("ID"), Operand("USER", .any)], options: [.guests, .expires],
+        examples: ["share 7k3m bo cy", "share 7k3m --guests --expires 2d", "share 7k3m"]
     ) { session in
-        try await session.changeShares { Share($0, with: $1) }
+        guard session.input.has(.guests) || !session.input.has(.expires) else {
+            throw Problem(.usage, "--expires is for a guest link.", hint: "Add --guests, or leave it out.")
+        }
+        guard session.input.has(.guests) else { return try await session.changeShares { Share($0, with: $1) } }
+        let library: any WhistleService = try await session.library()
+        var request = MakeGuestLink(for: try await session.whistleForGuests(in: library))
+        request.seconds = try session.input.lifetime()
+        let made: GuestLink = try await library.perform(request)
+        try await session.showLink(made, path: made.path, from: library)
+        session.console.note("Whoever has it can listen and guess until \(made.expiresAt.localText).")
     }
 
     static let unshare: Command = Command(
-        name: "unshare", summary: "Close a shared whistle to someone again.",
+        name: "unshare", summary: "Close a shared whistle to someone again, or end its guest link.",
         details: "Name yourself to give up one that was shared with you.",
-        operands: [Operand("ID"), Operand("USER", .oneOrMore)], examples: ["unshare 7k3m bo"]
+        operands: [Operand("ID"), Operand("USER", .any)], options: [.guests],
+        examples: ["unshare 7k3m bo", "unshare 7k3m --guests"]
     ) { session in
-        try await session.changeShares { Unshare($0, from: $1) }
+        guard session.input.has(.guests) || session.input.operands.count > 1 else {
+            throw Problem(.usage, "unshare needs a USER.", hint: "Name someone, or add --guests to end the guest link.")
+        }
+        guard session.input.has(.guests) else { return try await session.changeShares { Unshare($0, from: $1) } }
+        let library: any WhistleService = try await session.library()
+        let ended: Revocation = try await library.perform(EndGuestLink(of: session.whistleForGuests(in: library)))
+        try session.console.show(ended, [ended.revoked > 0 ? "Its guest link has ended." : "It had no guest link."])
     }
 
     static let people: Command = Command(
@@ -31,7 +55,7 @@ extension Command {
 
     static let findable: Command = Command(
         name: "findable", summary: "Say whether people can find you by name, to share with you or invite you.",
-        details: "It is off until you turn it on.",
+        details: "Until you choose, it is on only on a site that is for members.",
         operands: [Operand("on|off", .optional, completing: .words(["on", "off"]))],
         examples: ["findable on"]
     ) { session in
@@ -47,6 +71,14 @@ extension Command {
 }
 
 extension Session {
+    fileprivate func whistleForGuests(in library: any WhistleService) async throws -> Whistle.ID {
+        guard input.operands.count == 1 else {
+            throw Problem(
+                .usage, "--guests takes no names.", hint: "Run it once with the names, and once with --guests.")
+        }
+        return try await library.whistleID(input.operands[0].text)
+    }
+
     /// All or none, so that one mistyped name leaves no doubt about who has it.
     fileprivate func changeShares(_ request: (Whistle.ID, String) -> any Request) async throws {
         let library: any WhistleService = try await library()
@@ -57,6 +89,9 @@ extension Session {
         ).responses.suffix(1) {
             let people: String = shares.users.isEmpty ? "nobody else" : Spelling.list(shares.users, joinedBy: "and")
             try console.show(shares, ["\(id, .cyan) is shared with \(people, .bold)."])
+            guard let guests: GuestLink = shares.guestLink, !console.printsJSON else { continue }
+            let link: String = try await address(of: library) + guests.path
+            try console.print(["Guests can use \(link) until \(guests.expiresAt.localText)."])
         }
     }
 }

@@ -36,6 +36,9 @@ struct Input: Sendable {
         }
     }
 
+    /// For an option that is `yes` or `no`.
+    func yesOrNo(_ option: Option) throws -> Bool? { try value(option, expected: "yes or no", Bool.init(yesOrNo:)) }
+
     func forbid(_ first: Option, with second: Option) throws {
         guard has(first), has(second) else { return }
         throw Problem(.usage, "--\(first.name) and --\(second.name) cannot be used together.", hint: "Leave one out.")
@@ -44,4 +47,13 @@ struct Input: Sendable {
 
 extension Completion {
     static func oneOf(_ values: [some OpenSet]) -> Completion { .words(values.map(\.rawValue)) }
+}
+
+extension Bool {
+    init?(yesOrNo text: String) {
+        guard let value: Bool = ["yes": true, "on": true, "no": false, "off": false][text.lowercased()] else {
+            return nil
+        }
+        self = value
+    }
 }

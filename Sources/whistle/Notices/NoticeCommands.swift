@@ -3,16 +3,17 @@ import WhistleKit
 extension Option {
     fileprivate static let followedGenre: Option = Option("genre", value: "GENRE", "New public whistles in this genre.")
     fileprivate static let followedUser: Option = Option("user", value: "NAME", "This person's new public whistles.")
+    fileprivate static let everything: Option = Option("everything", "Every new public question.")
     fileprivate static let unread: Option = Option("unread", "Only what you have not marked as read.")
 }
 
 extension Command {
     static let follow: Command = Command(
-        name: "follow", summary: "Be told about a genre, a person or a whistle.",
+        name: "follow", summary: "Be told about a genre, a person, a whistle or everything.",
         details:
             "You already follow the whistles that you post or guess on. With nothing named, it lists what you follow.",
-        operands: [Operand("ID", .optional)], options: [.followedGenre, .followedUser],
-        examples: ["follow --genre jazz", "follow --user bo", "follow 7k3m"]
+        operands: [Operand("ID", .optional)], options: [.followedGenre, .followedUser, .everything],
+        examples: ["follow --genre jazz", "follow --user bo", "follow 7k3m", "follow --everything"]
     ) { session in
         let isListing: Bool = session.input.operands.isEmpty && !follow.options.contains(where: session.input.has)
         let service: any WhistleService = try await session.library(ifMissing: isListing ? .failUnlessDefault : .create)
@@ -21,17 +22,21 @@ extension Command {
         }
         let all: [Subscription] = try await service.all(ListFollows())
         for subscription in all { try session.console.show(subscription, [subscription.text]) }
-        if all.isEmpty { session.console.note("You follow only your own whistles. Try `whistle follow --genre jazz`.") }
+        if try await service.followsEverything() {
+            session.console.note("You are told of every new question. `whistle unfollow --everything` ends that.")
+        } else if all.isEmpty {
+            session.console.note("You follow only your own whistles. Try `whistle follow --genre jazz`.")
+        }
     }
 
     static let unfollow: Command = Command(
-        name: "unfollow", summary: "Stop being told about a genre, a person or a whistle.",
-        operands: [Operand("ID", .optional)], options: [.followedGenre, .followedUser],
+        name: "unfollow", summary: "Stop being told about what you follow.",
+        operands: [Operand("ID", .optional)], options: [.followedGenre, .followedUser, .everything],
         examples: ["unfollow --genre jazz", "unfollow 7k3m"]
     ) { session in
         let service: any WhistleService = try await session.library()
         try await session.changeFollows(in: service, "You no longer follow") {
-            try await service.perform(Unfollow(genre: $0.genre, user: $0.user, whistle: $0.whistle))
+            try await service.perform(Unfollow($0))
         }
     }
 
@@ -92,16 +97,29 @@ extension Session {
     )
         async throws
     {
+        var everything = Follow()
+        everything.everything = true
         let wanted: [Follow] =
             input.texts(.followedGenre).map { Follow(genre: $0) } + input.texts(.followedUser).map { Follow(user: $0) }
             + (try await followedIDs(in: service)).map { Follow(whistle: $0) }
+            + (input.has(.everything) ? [everything] : [])
         guard !wanted.isEmpty else {
-            throw Problem(.usage, "Nothing was named.", hint: "Give a whistle's ID, --genre GENRE or --user NAME.")
+            throw Problem(
+                .usage, "Nothing was named.", hint: "Give a whistle's ID, --genre GENRE, --user NAME or --everything.")
         }
         try await forEach(wanted) { request in
             let subscription: Subscription = try await change(request)
             try console.show(subscription, ["\(verb) \(subscription.text)."])
         }
+    }
+}
+
+extension WhistleService {
+    /// On a folder, someone who has written nothing has no account yet.
+    fileprivate func followsEverything() async throws -> Bool {
+        do { return try await perform(WhoAmI()).followsEverything == true } catch let problem as Problem
+            where [.notFound, .unauthenticated].contains(problem.code)
+        { return false }
     }
 }
 
@@ -111,6 +129,8 @@ extension Subscription {
             "the genre \(genre, .bold)"
         } else if let user {
             "\(user, .bold)"
+        } else if everything == true {
+            "every new question"
         } else {
             "whistle \(whistle?.rawValue ?? "", .cyan)"
         }

@@ -41,7 +41,7 @@ extension Command {
         }
         let feed: IssueFeed.Response = try await service.perform(IssueFeed())
         let link: String =
-            try await (session.publicURL(of: service) ?? session.runningURL(of: service)).description + feed.path
+            try await session.address(of: service) + feed.path
         try session.console.show(JSONWithExtraKeys(feed, ["link": link]), ["\(link)"])
     }
 }

@@ -6,7 +6,7 @@ extension Option {
         "role", value: "ROLE", "What they may do.", completing: .oneOf(Role.all))
     fileprivate static let revoke: Option = Option("revoke", "End all of their logins instead.")
     static let uses: Option = Option("uses", value: "N", "How many people can join with the invitation.")
-    fileprivate static let expires: Option = Option("expires", value: "TIME", "How long it lasts, such as 2h or 30d.")
+    static let expires: Option = Option("expires", value: "TIME", "How long it lasts, such as 2h or 30d.")
     fileprivate static let toChannel: Option = Option("channel", value: "NAME", "A channel of yours that they join.")
     fileprivate static let reset: Option = Option("reset", "Also end their other logins, and remove their password.")
 }
@@ -91,9 +91,7 @@ extension Command {
     ) { session in
         var request = Invite()
         request.uses = try session.input.count(.uses)
-        request.seconds = try session.input.value(.expires, expected: "a time with its unit, such as 2h or 30d") {
-            $0.last?.isLetter == true ? TimeSpan.parse($0) : nil
-        }
+        request.seconds = try session.input.lifetime()
         request.channel = session.input.text(.toChannel)
         let service: any WhistleService = try await session.library(ifMissing: .create, forHost: true)
         try await session.show(
@@ -115,15 +113,20 @@ extension Command {
     }
 
     static let usersInvitations: Command = Command(
-        name: "users invitations", summary: "List the invitations that can still be used.",
+        name: "users invitations", summary: "List the invitations that can still be used, with their links.",
         examples: ["users invitations"]
     ) { session in
-        for invitation in try await session.library(forHost: true).all(ListInvitations()) {
+        let service: any WhistleService = try await session.library(forHost: true)
+        let address: String = try await session.address(of: service)
+        for invitation in try await service.all(ListInvitations()) {
+            let link: String? = invitation.path.map { address + $0 }
+            let places: String = counted(invitation.usesLeft ?? 1, "place")
+            let channel: String = invitation.channel.map { ", in " + $0 } ?? ""
+            let facts: String =
+                "from \(invitation.madeBy), until \(invitation.expiresAt.localText): \(places) left\(channel)"
             try session.console.show(
-                invitation,
-                [
-                    "\(invitation.id, .cyan)  from \(invitation.madeBy), until \(invitation.expiresAt.localText): \(counted(invitation.usesLeft ?? 1, "place")) left\(invitation.channel.map { ", in " + $0 } ?? "")"
-                ])
+                JSONWithExtraKeys(invitation, ["link": link]),
+                ["\(invitation.id, .cyan)  \(facts)\(link.map { "  " + $0 } ?? "")"])
         }
     }
 
@@ -177,21 +180,39 @@ extension Session {
     fileprivate func show(_ code: OneTimeCode, from service: any WhistleService, use: String, times: Int = 1)
         async throws
     {
-        let known: ServerURL? = try await publicURL(of: service)
-        let link: String = try (known ?? runningURL(of: service)).description + code.path
-        try console.show(JSONWithExtraKeys(code, ["link": link]), ["\(link)"])
-        try console.showQRCode(of: link)
+        try await showLink(code, path: code.path, from: service)
+        let uses: String = times == 1 ? "once" : "\(times) times"
         console.note(
-            "It works \(times == 1 ? "once" : "\(times) times"), until \(code.expiresAt?.localText ?? "used"): in a browser, or as `whistle \(use)`."
-        )
-        if known == nil {
+            "It works \(uses), until \(code.expiresAt?.localText ?? "used"): in a browser, or as `whistle \(use)`.")
+    }
+
+    /// Prints a link into the site, with its QR code.
+    func showLink(_ record: some Encodable, path: String, from service: any WhistleService) async throws {
+        let link: String = try await address(of: service) + path
+        try console.show(JSONWithExtraKeys(record, ["link": link]), ["\(link)"])
+        try console.showQRCode(of: link)
+        if try await publicURL(of: service) == nil {
             console.note("If people reach the server at another address, put that in the setting server.url.")
         }
+    }
+
+    /// What the links into the site start with.
+    func address(of service: any WhistleService) async throws -> String {
+        try await (publicURL(of: service) ?? runningURL(of: service)).description
     }
 
     /// Where a folder is being served, or failing that, where it would be.
     func runningURL(of service: any WhistleService) throws -> ServerURL {
         try (service as? Library).flatMap { try ServerAddress.ofRunningServer(in: $0.folder) } ?? settings().listen.url
+    }
+}
+
+extension Input {
+    /// In seconds, from `--expires`.
+    func lifetime() throws -> Double? {
+        try value(.expires, expected: "a time with its unit, such as 2h or 30d") {
+            $0.last?.isLetter == true ? TimeSpan.parse($0) : nil
+        }
     }
 }
 

@@ -15,6 +15,9 @@ extension Setting {
             "server.quota", \.quota, "The most that a member may store; 0 for no limit.",
             default: ByteCount.text(SitePolicy().quota),
             expected: "a size, such as 200MB or 1.5GB", read: ByteCount.parse),
+        part(
+            "server.guest-links", \.guestLinks, "Whether askers may make links for people with no account: yes or no.",
+            default: "yes", expected: "yes or no", read: Bool.init(yesOrNo:)),
     ]
 
     private static func choice<Value: OpenSet>(
@@ -46,6 +49,7 @@ extension Setting {
             "name": policy.name, "description": policy.description, "contact": policy.contact,
             "access": policy.access.rawValue,
             "signup": policy.signUp.rawValue, "quota": ByteCount.text(policy.quota),
+            "guest-links": policy.guestLinks == true ? "yes" : "no",
         ]
         return values[option.name]?.flatMap { $0 } ?? ""
     }

@@ -13,8 +13,11 @@ extension Option {
         "field", value: "NAME=VALUE", "A searchable field of your own. Can be repeated; one name twice makes a list.")
     static let recorded: Option = Option("recorded", value: "DATE", "When it was recorded, year first.")
     static let channel: Option = Option("channel", value: "NAME", "Put it in this channel, for whoever can read that.")
+    static let question: Option = Option(
+        "question", value: "yes|no", "With no, it is just something to hear, and nobody is asked to name it.",
+        completing: .words(["yes", "no"]))
     static let noIdentify: Option = Option("no-identify", "Make no automatic suggestion.")
-    static let details: [Option] = [.title, .comment, .genre, .visibility, .field, .recorded, .channel]
+    static let details: [Option] = [.title, .comment, .genre, .visibility, .field, .recorded, .channel, .question]
 }
 
 extension Input {
@@ -35,6 +38,7 @@ extension Input {
                 : value(
                     .recorded, expected: "a date such as 2026-03-01 or '2026-03-01 18:30'", Date.init(yearFirst:)),
             channel: text(.channel))
+        changes.question = try yesOrNo(.question)
         if clearsDate { changes.clear = [.recordedAt] }
         return changes
     }

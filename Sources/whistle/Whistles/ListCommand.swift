@@ -9,6 +9,9 @@ extension Option {
     fileprivate static let inGenre: Option = Option("genre", value: "GENRE", "Only this genre.")
     fileprivate static let status: Option = Option(
         "status", value: "STATUS", "Only this status.", completing: .oneOf(Whistle.Status.all))
+    fileprivate static let isQuestion: Option = Option(
+        "question", value: "yes|no", "Only questions, or only what is just to be heard.",
+        completing: .words(["yes", "no"]))
     fileprivate static let withVisibility: Option = Option(
         "visibility", value: "WHO", "Only this visibility.", completing: .oneOf(Visibility.possible))
     fileprivate static let path: Option = Option(
@@ -39,7 +42,8 @@ extension Command {
             looks at file names, paths and tags. Sorting by date goes by when each was recorded.
             """,
         options: [
-            .search, .inGenre, .user, .solvedBy, .status, .withVisibility, .inChannel, .shared, .path, .fromImport,
+            .search, .inGenre, .user, .solvedBy, .status, .isQuestion, .withVisibility, .inChannel, .shared, .path,
+            .fromImport,
             .withField, .since,
             .until, .sealed, .order, .reverse,
         ] + Option.paging,
@@ -82,6 +86,7 @@ extension Command {
             request.path = try path.absolute().description
         }
         request.reversed = input.has(.reverse)
+        request.question = try input.yesOrNo(.isQuestion)
         request.solvedBy = input.text(.solvedBy)
         let dates: String = "a date such as 2019, 2019-04 or 2019-04-12"
         request.since = try input.value(.since, expected: dates, TypedDate.period)?.lowerBound
@@ -111,8 +116,9 @@ extension Command {
     }
 
     private static func row(for whistle: Whistle, showingRecorded: Bool) -> [Text] {
+        let unguessed: String = whistle.question == false ? "to hear" : "open"
         let guesses: String =
-            whistle.suggestionCount == 0 ? "open" : counted(whistle.suggestionCount, "guess", "guesses")
+            whistle.suggestionCount == 0 ? unguessed : counted(whistle.suggestionCount, "guess", "guesses")
         return [
             "\(whistle.id, .cyan)", "\(whistle.displayName, whistle.title == nil ? .dim : .plain)",
             whistle.answer.map { "\("✓ " + $0.title, .green)" } ?? "\(whistle.sealed ? "sealed" : guesses)",

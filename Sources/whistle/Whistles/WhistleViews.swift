@@ -18,7 +18,7 @@ extension Whistle {
             (
                 "Status",
                 answer.map { "solved: " + songText($0.title, $0.artist) }
-                    ?? "open, \(counted(suggestionCount, "suggestion"))"
+                    ?? "\(question == false ? "not a question" : "open"), \(counted(suggestionCount, "suggestion"))"
             ),
             ("Comment", comment), ("Genre", genre), ("Owner", owner),
             ("Visibility", placement),

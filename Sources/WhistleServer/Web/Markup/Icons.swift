@@ -8,6 +8,8 @@ enum Icon: String {
     case person = "M8.5 8a3.5 3.5 0 1 0 7 0 3.5 3.5 0 0 0-7 0M5 20c.8-3.5 3.5-5 7-5s6.2 1.5 7 5"
     case tick = "M5 13l4.5 4.5L19 7"
     case up = "M6 14l6-6 6 6"
+    case pencil = "M4 20l1-4L16 5l3 3L8 19zM14 7l3 3"
+    case star = "M12 3.5l2.6 5.6 6 .7-4.4 4.2 1.2 6-5.4-3-5.4 3 1.2-6L3.4 9.8l6-.7z"
     case loop = "M4 12V10a3 3 0 0 1 3-3h12l-3-3M20 12v2a3 3 0 0 1-3 3H5l3 3"
 
     var html: HTML { "<svg class=\"icon\" viewBox=\"0 0 24 24\" aria-hidden=\"true\"><path d=\"\(rawValue)\"/></svg>" }

@@ -35,38 +35,19 @@ extension HTTPResponse {
 
 extension WebPage {
     func response(_ status: Int = 200, to context: RequestContext, unread: Int) -> HTTPResponse {
-        let scripts: [HTML] = ["app.js", script].compactMap { $0 }.map {
-            "<script type=\"module\" src=\"\(StaticFiles.path($0))\"></script>"
-        }
-        let styles: [HTML] = ["base.css", "parts.css", "sound.css", "talk.css"].map {
-            "<link rel=\"stylesheet\" href=\"\(StaticFiles.path($0))\">"
-        }
+        let siteName: String = context.policy.name
+        let tabs: HTML? = context.isShutOut ? nil : navigation(isSignedIn: context.account != nil, unread: unread)
+        let footer: HTML? =
+            context.isShutOut ? nil : .element("footer", .link("About \(words: siteName)", to: "/about"))
         let html: HTML = """
             <!doctype html>
             <html lang="en">
-            <head>
-            <meta charset="utf-8">
-            <meta name="viewport" content="width=device-width, initial-scale=1, viewport-fit=cover">
-            <title>\(title) · \(context.policy.name)</title>
-            <meta name="color-scheme" content="light dark">
-            <meta name="theme-color" content="#faf6ee" media="(prefers-color-scheme: light)">
-            <meta name="theme-color" content="#121b1c" media="(prefers-color-scheme: dark)">
-            \(if: isSecret, "<meta name=\"robots\" content=\"noindex\">")\(head)
-            <link rel="icon" href="\(StaticFiles.path("icon.svg"))">
-            <link rel="apple-touch-icon" href="\(StaticFiles.path("icon-192.png"))">
-            <link rel="manifest" href="/manifest.webmanifest">
-            \(styles)
-            <noscript><link rel="stylesheet" href="\(StaticFiles.path("noscript.css"))"></noscript>
-            \(scripts)
-            </head>
-            <body\(with: context.account, { " data-account=\"\($0.number)\"" })>
+            <head>\(wholeHead(siteName: siteName))</head>
+            <body\("data-account", is: context.account.map { String($0.number) })>
             <a class="skip" href="#main">Skip to the content</a>
-            <header class="masthead">
-            <a class="brand" href="/"\(if: context.policy.name.count > 8, " data-named")><img src="\(StaticFiles.path("icon.svg"))" alt="" width="32" height="32"><span dir="auto">\(context.policy.name)</span></a>
-            \(if: !context.isShutOut, navigation(isSignedIn: context.account != nil, unread: unread))
-            </header>
-            <main id="main"\(if: isWide, " class=\"roomier\"")>\(body)</main>
-            \(if: !context.isShutOut, "<footer><a href=\"/about\">About \(words: context.policy.name)</a></footer>")
+            <header class="masthead">\(brand(siteName))\(tabs)</header>
+            <main id="main"\("class", is: isWide ? "roomier" : nil)>\(body)</main>
+            \(footer)
             <p id="announcer" class="unseen" role="status"></p>
             </body>
             </html>
@@ -74,11 +55,36 @@ extension WebPage {
         return HTTPResponse(status, html: html, isSecret: isSecret)
     }
 
-    private func navigation(isSignedIn: Bool, unread: Int) -> HTML {
-        let badge: HTML = """
-            <span id="badge" class="badge"\(if: unread == 0, " hidden")><span>\(unread > 9 ? "9+" : String(unread))</span>\
-            <span class="unseen"> unread</span></span>
+    private func wholeHead(siteName: String) -> HTML {
+        let styles: [HTML] = ["base.css", "parts.css", "sound.css", "talk.css"].map(StaticFiles.styleSheet)
+        let scripts: [HTML] = ["app.js", script].compactMap { $0 }.map(StaticFiles.script)
+        let robots: HTML? = isSecret ? "<meta name=\"robots\" content=\"noindex\">" : nil
+        return """
+            <meta charset="utf-8">
+            <meta name="viewport" content="width=device-width, initial-scale=1, viewport-fit=cover">
+            <title>\(title) · \(siteName)</title>
+            <meta name="color-scheme" content="light dark">
+            <meta name="theme-color" content="#faf6ee" media="(prefers-color-scheme: light)">
+            <meta name="theme-color" content="#121b1c" media="(prefers-color-scheme: dark)">
+            <link rel="icon" href="\(StaticFiles.path("icon.svg"))">
+            <link rel="apple-touch-icon" href="\(StaticFiles.path("icon-192.png"))">
+            <link rel="manifest" href="/manifest.webmanifest">
+            \(robots)\(styles)\(head)
+            <noscript>\(StaticFiles.styleSheet("noscript.css"))</noscript>
+            \(scripts)
             """
+    }
+
+    private func brand(_ name: String) -> HTML {
+        let icon: HTML = "<img src=\"\(StaticFiles.path("icon.svg"))\" alt=\"\" width=\"32\" height=\"32\">"
+        return .link(
+            "\(icon)<span dir=\"auto\">\(name)</span>", to: "/", style: name.count > 8 ? "brand long" : "brand")
+    }
+
+    private func navigation(isSignedIn: Bool, unread: Int) -> HTML {
+        let count: String = unread > 9 ? "9+" : String(unread)
+        let badge: HTML =
+            "<span id=\"badge\" class=\"badge\"\("hidden", if: unread == 0)><span>\(count)</span>\(unseen: " unread")</span>"
         let links: [(tab: Tab, path: String, icon: Icon, label: HTML)] = [
             (.ask, "/", .microphone, "Ask"), (.browse, "/whistles", .bars, "Browse"),
             (.guess, "/guess", .headphones, "Guess"),
@@ -86,20 +92,20 @@ extension WebPage {
             (.you, isSignedIn ? "/mine" : "/login", .person, isSignedIn ? "You" : "Log in"),
         ]
         let items: [HTML] = links.map {
-            "<a href=\"\($0.path)\"\(if: $0.tab == tab, " aria-current=\"page\"")>\($0.icon.html)\($0.label)</a>"
+            "<a href=\"\($0.path)\"\("aria-current", is: $0.tab == tab ? "page" : nil)>\($0.icon.html)\($0.label)</a>"
         }
         return "<nav aria-label=\"Main\">\(items)</nav>"
     }
 
-    static func failure(_ refusal: Refusal, loginPath: String) -> WebPage {
+    static func failure(_ refusal: Refusal, _ context: PageContext) -> WebPage {
         let titles: [Int: String] = [404: "Nothing here", 401: "Log in first", 429: "Slow down a little"]
         let title: String = titles[refusal.status] ?? "That did not work"
-        return WebPage(
-            title: title, isSecret: true,
-            body: """
-                <div class="empty"><h1>\(title)</h1><p>\(refusal.problem.message)</p><p>\(refusal.problem.hint)</p>
-                <p class="row">\(if: [401, 404].contains(refusal.status), "<a class=\"button\" href=\"\(loginPath)\">Log in</a>")
-                <a class="button" href="/whistles">Browse whistles</a></p></div>
-                """)
+        let mayNeedLogin: Bool = [401, 404].contains(refusal.status)
+        let buttons: HTML = [
+            mayNeedLogin ? .link("Log in", to: context.loginPath, style: "button") : nil,
+            context.requestContext.isShutOut ? nil : .link("Browse whistles", to: "/whistles", style: "button"),
+        ]
+        let text: HTML = [.paragraph("\(refusal.problem.message)"), .paragraph("\(refusal.problem.hint)")]
+        return WebPage(title: title, isSecret: true, body: .announcement(title, text, buttons: buttons))
     }
 }

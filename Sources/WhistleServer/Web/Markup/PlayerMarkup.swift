@@ -1,62 +1,92 @@
 import WhistleKit
 
-extension Whistle {
-    var path: String { "/w/\(id)" }
-    var audioPath: String { "\(Route.prefix)/whistles/\(id)/audio" }
-
-    /// Whether it is kept, and not asked.
-    var isMemo: Bool { visibility == .private }
-
-    /// What anyone may call it.
-    var publicName: String {
-        if let title { return title }
-        if isMemo { return "An untitled memo" }
-        return genre == "Unknown" ? "What is this tune?" : "What is this \(genre) tune?"
+/// Players, play buttons and the pictures of a sound.
+extension HTML {
+    static func playButton(_ address: String, label: String = "Play", attributes: HTML? = nil) -> HTML {
+        scriptButton("", style: "play js-only", role: "data-clip=\"\(address)\" aria-label=\"\(label)\" \(attributes)")
     }
 
-    /// Only its owner is shown the file's name.
-    var displayName: String { sealed ? "Sealed whistle" : title ?? origin?.fileName ?? publicName }
+    /// A play button, or without scripts the browser's own player.
+    static func listen(to id: Whistle.ID, label: String) -> HTML {
+        let address: String = "\(Route.prefix)/whistles/\(id)/audio"
+        return
+            "<span role=\"group\" aria-label=\"Listen to \(label)\">\(playButton(address))\(plainPlayer(address))</span>"
+    }
 
-    /// The browser's own controls, which the script replaces with the picture's.
-    func player(_ waveform: Waveform, _ melody: HeardMelody) -> HTML {
-        guard let audio else {
-            return """
-                <p class="note">Its sound and its details were encrypted before they came here, so this site cannot play it. \
-                With its passphrase, <code>whistle play \(id)</code> can.</p>
-                """
-        }
-        let picture: HTML = "<path class=\"bars\" d=\"\(waveform.bars(count: 80))\"/>"
+    /// The browser's own controls, which the script replaces with the picture's. `id` is how it remembers having played it.
+    static func player(_ address: String, id: String, seconds: Double, waveform: Waveform, pitch: String = "") -> HTML {
+        let bars: String = waveform.bars(count: 80)
         return """
-            <div class="player" data-player="\(id)" data-seconds="\(audio.seconds)" role="group" aria-label="The recording">
+            <div class="player" data-player="\(id)" data-seconds="\(seconds)" role="group" aria-label="The recording">
             <div class="stage">
-            <svg viewBox="0 0 1000 100" preserveAspectRatio="none" aria-hidden="true">\(picture)</svg>
-            <svg class="played" viewBox="0 0 1000 100" preserveAspectRatio="none" aria-hidden="true">\(picture)</svg>
-            <svg viewBox="0 0 1000 100" preserveAspectRatio="none" aria-hidden="true"><path class="pitch" d="\(melody.line)"/></svg>
-            <input class="js-only" type="range" min="0" max="\(audio.seconds)" step="any" value="0" aria-label="Position">
+            \(HTML.waveform(bars))\(HTML.waveform(bars, style: "played"))\(drawing(pitch, line: "pitch"))
+            <input class="js-only" type="range" min="0" max="\(seconds)" step="any" value="0" aria-label="Position">
             </div>
             <div class="transport js-only">
             <button type="button" class="play" data-play aria-label="Play"></button>
-            <span class="clock"><span data-clock>0:00</span> / \(TimeSpan.clock(audio.seconds))</span>
+            <span class="clock"><span data-clock>0:00</span> / \(TimeSpan.clock(seconds))</span>
             <button type="button" class="small" data-loop aria-pressed="false">\(Icon.loop.html)Loop</button>
             <button type="button" class="small" data-slow aria-pressed="false">Slow</button>
             </div>
-            <audio class="no-js" controls preload="none" src="\(audioPath)"></audio>
-            <p class="alert" role="alert"></p>
+            \(plainPlayer(address))\(alert())
             </div>
             """
     }
-}
 
-extension Fragment {
     /// A waveform with a handle at each end.
     static func trimmer(bars: String) -> HTML {
         """
-        <div class="stage"><svg viewBox="0 0 1000 100" preserveAspectRatio="none" aria-hidden="true"><path class="bars" d="\(bars)"/></svg>
-        <svg class="kept" viewBox="0 0 1000 100" preserveAspectRatio="none" aria-hidden="true"><path class="bars" d="\(bars)"/></svg>
+        <div class="stage">\(waveform(bars))\(waveform(bars, style: "kept"))
         <input type="range" class="trim" data-start min="0" step="0.1" aria-label="Start">
         <input type="range" class="trim" data-end min="0" step="0.1" aria-label="End"></div>
         <p class="hint">Drag the handles to trim it.</p>
         """
+    }
+
+    /// Plays the part that a trimmer keeps.
+    static func trimmerControls(_ more: HTML = "") -> HTML {
+        let play: HTML = scriptButton("", style: "play", role: "data-listen aria-label=\"Play\"")
+        return element("div", style: "transport", [play, "<span class=\"clock\" data-length></span>", more])
+    }
+
+    /// The one large button, with its meter and timer.
+    static func recorder(label: String) -> HTML {
+        """
+        <div class="booth js-only" data-booth>
+        <button type="button" class="record">\(Icon.microphone.html)<span data-label>\(label)</span></button>
+        <div class="gauges">
+        <meter min="0" max="1" value="0" aria-label="Microphone level"></meter><span class="clock" role="timer">0:00</span>
+        </div>
+        \(alert())
+        </div>
+        """
+    }
+
+    static func waveform(_ bars: String, style: String = "") -> HTML { drawing(bars, line: "bars", style: style) }
+
+    private static func drawing(_ path: String, line: String, style: String = "") -> HTML {
+        let frame: HTML = "viewBox=\"0 0 1000 100\" preserveAspectRatio=\"none\" aria-hidden=\"true\""
+        return element("svg", style: style, attributes: frame, "<path class=\"\(line)\" d=\"\(path)\"/>")
+    }
+
+    private static func plainPlayer(_ address: String) -> HTML {
+        "<audio class=\"no-js\" controls preload=\"none\" src=\"\(address)\"></audio>"
+    }
+}
+
+extension PageContext {
+    func player(_ whistle: Whistle) throws -> HTML {
+        guard let audio: Audio = whistle.audio else {
+            return .note(
+                """
+                Its sound and its details were encrypted before they came here, so this site cannot play it.
+                With its passphrase, <code>whistle play \(whistle.id)</code> can.
+                """)
+        }
+        return try .player(
+            whistle.audioPath, id: whistle.id.rawValue, seconds: audio.seconds,
+            waveform: ask(GetWaveform(of: whistle.id)),
+            pitch: ask(GetMelody(of: whistle.id)).line)
     }
 }
 

@@ -26,7 +26,8 @@ package struct QRCode {
             row.indices.filter { row[$0] }.map { "M\($0) \(top)h1v1h-1z" }
         }.joined()
         return """
-            <svg class="qr" viewBox="0 0 \(rows.count) \(rows.count)" role="img" aria-label="The link as a QR code" shape-rendering="crispEdges">\
+            <svg class="qr" viewBox="0 0 \(rows.count) \(rows.count)" role="img" aria-label="The link as a QR code" \
+            shape-rendering="crispEdges">\
             <rect width="100%" height="100%" fill="#fff"/><path d="\(squares)"/></svg>
             """
     }

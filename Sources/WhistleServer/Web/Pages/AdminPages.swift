@@ -18,45 +18,42 @@ enum AdminPages {
         },
     ]
 
-    static func tabs(_ context: PageContext) -> HTML {
-        let moderating: [(String, String)] = [
+    static func heading(_ title: String, _ context: PageContext, current: String) -> HTML {
+        let administering: [(path: String, label: String)] = [
+            ("/admin", "Overview"), ("/admin/users", "People"), ("/admin/site", "Site"), ("/tunes", "Tunebooks"),
+        ]
+        let moderating: [(path: String, label: String)] = [
             ("/admin/reports", "Reports"), ("/admin/log?show=standing", "Hidden"), ("/admin/log", "Log"),
         ]
-        let all: [(String, String)] =
-            (context.requestContext.account?.role == .admin
-                ? [
-                    ("/admin", "Overview"), ("/admin/users", "People"), ("/admin/site", "Site"),
-                    ("/tunes", "Tunebooks"),
-                ] : [])
-            + moderating
-        return Fragment.tabs(
-            "Administration", all.map { ($0, $1, $0 == context.address(changing: ["after": nil, "saved": nil])) })
+        return [
+            "<h1>\(title)</h1>",
+            .tabs("Administration", (context.isAdministrator ? administering : []) + moderating, current: current),
+        ]
     }
 
     private static func dashboard(_ context: PageContext) throws -> WebPage {
         let statistics: Statistics = try context.ask(GetStatistics())
         let tiles: [HTML] = statistics.lines.map {
-            "<div class=\"panel\"><dt>\($0.label)</dt><dd><strong>\($0.figure)</strong><span class=\"meta\">\($0.detail)</span></dd></div>"
+            "<div class=\"panel\"><dt>\($0.label)</dt><dd><strong>\($0.figure)</strong>\(HTML.meta(["\($0.detail)"]))</dd></div>"
         }
-        let waiting: HTML =
-            "<p class=\"note\"><a href=\"/admin/reports\">\(counted(statistics.openReports, "report is", "reports are")) waiting.</a></p>"
+        let waiting: HTML = .link(
+            "\(counted(statistics.openReports, "report is", "reports are")) waiting.", to: "/admin/reports")
         let largest: [HTML] = (statistics.largestAccounts ?? []).enumerated().map { usage(of: $1, key: "\($0)") }
         return WebPage(
             title: "Overview", tab: .you, isSecret: true,
-            body: """
-                <h1>Overview</h1>\(tabs(context))\(if: statistics.openReports > 0, waiting)<dl class="tiles">\(tiles)</dl>
-                <h2>Who stores the most</h2><p class="alert" role="alert"></p><ul class="notices ledger">\(largest)</ul>
-                <p class="hint">History is earlier revisions, and replies kept for a retry. Dropping it changes no whistle.</p>
-                """)
+            body: [
+                heading("Overview", context, current: "/admin"), statistics.openReports > 0 ? .note(waiting) : nil,
+                try NextSteps.panel(context), .element("dl", style: "tiles", HTML(tiles)),
+                "<h2>Who stores the most</h2>", .alert(), .list(largest, style: "notices ledger"),
+                .hint("History is earlier revisions, and replies kept for a retry. Dropping it changes no whistle."),
+            ])
     }
 
     private static func usage(of account: Account, key: String) -> HTML {
-        let drop: HTML = Fragment.button(
-            "Drop history<span class=\"unseen\"> of \(account.name)</span>", to: "/admin/drop-history",
-            id: "drop-\(key)",
-            style: "small", fields: ["subject": account.name])
-        return """
-            <li><p>\(Fragment.person(account.name))<br><span class="meta">\(account.usageText)</span></p>\(if: account.historyBytes ?? 0 > 0, drop)</li>
-            """
+        let drop: HTML = .action(
+            "Drop history\(unseen: " of " + account.name)", to: "/admin/drop-history", id: "drop-\(key)",
+            fields: ["subject": account.name])
+        let hasHistory: Bool = account.historyBytes ?? 0 > 0
+        return [.entry(.person(account.name), facts: ["\(account.usageText)"]), hasHistory ? drop : nil]
     }
 }

@@ -36,58 +36,29 @@ enum AskPage {
         if context.typed["song"]?.isEmpty == false, result.whistle.answer == nil {
             try GuessActions.save(on: result.whistle, context)
         }
-        if let channel: String = result.whistle.channel, !result.isDuplicate { return "/c/" + channel.percentEncoded }
+        if let channel: String = result.whistle.channel, !result.isDuplicate { return Channel.path(of: channel) }
         let isTwin: Bool = submission.details.visibility == nil && result.whistle.visibility == .private
         return result.whistle.path + "?posted=" + (result.isDuplicate ? "before" : isTwin ? "twin" : "now")
     }
 
     @Sendable private static func render(_ context: PageContext) throws -> WebPage {
-        var others = ListWhistles(status: .open, visibility: .public, limit: 3)
-        others.unanswered = true
-        let waiting: [Whistle] = try context.ask(others).items
-        let details: HTML =
-            try context.membersOnly ?? """
-                \(context.detailFields(of: nil))\(context.nicknameField)
-                <button class="primary wide">Post it</button>
-                <progress hidden aria-label="Uploading"></progress>
-                """
-        let cards: HTML = try context.cards(waiting)
-        let own: HTML = try context.isSignedIn ? ownQuestions(context) : ""
         let summary: String = "Hum a tune, play a snippet or type some of its words, and find out what it is."
+        let refusal: HTML? = context.problem.map { .alert("\($0.forTheWeb) Choose the file again too.") }
+        let asking: HTML = try [refusal, welcome(context), .recorder(label: "Record"), form(context)]
         return WebPage(
             title: "Name that tune", tab: .ask, script: "ask.js",
             head: "<meta name=\"description\" content=\"\(summary)\">",
-            body: """
-                <section class="ask" data-ask data-state="idle" \(attributes(of: context.limits))>
-                \(with: context.problem, { "<p class=\"alert\" role=\"alert\">\($0.forTheWeb) Choose the file again too.</p>" })
-                \(try welcome(context))
-                \(recorder(label: "Record"))
-                <form method="post" action="/ask" enctype="multipart/form-data">
-                <label class="picker"><span class="js-only">Or <u>choose a file</u> (audio or video)\
-                <span class="roomy">, or drop one here</span></span>
-                <span class="no-js">A recording of it</span>
-                <input type="file" name="file" accept="\(PageContext.recordingTypes)" required></label>
-                \(review)
-                \(wordsField(context))
-                \(context.candidatesPanel(style: "panel"))
-                <p class="note" data-named-by-words role="status"></p>
-                <div class="details panel"><h2>Ask people</h2><p class="hint" data-keeping hidden>You have your answer. Posting it is optional, and teaches the matcher.</p>
-                <input type="hidden" name="song"><input type="hidden" name="artist">\(details)</div>
-                <p class="alert" role="alert"></p>
-                <button type="button" class="small" data-undo hidden>Back to the previous take</button>
-                </form>
-                </section>
-                \(own)
-                \(if: !waiting.isEmpty, """
-                    <section class="waiting"><div class="heading"><h2>Can you name these?</h2><a href="/guess">Start guessing</a></div>\(cards)</section>
-                    """)
-                """)
+            body: try [
+                .element("section", style: "ask", attributes: attributes(of: context.limits), asking),
+                NextSteps.forANewSite(context).map { .element("div", style: "waiting", $0) },
+                context.isSignedIn ? ownQuestions(context) : nil, othersQuestions(context),
+            ])
     }
 
     /// What the script needs to know before it sends a take.
     private static func attributes(of limits: Limits) -> HTML {
         """
-        data-longest="\(limits.maximumSeconds)" data-largest="\(limits.maximumBytes)" \
+        data-ask data-state="idle" data-longest="\(limits.maximumSeconds)" data-largest="\(limits.maximumBytes)" \
         data-searched="\(min(limits.maximumSeconds, Peaks.mostClipSeconds))" data-silence="\(limits.silenceDecibels)"
         """
     }
@@ -101,73 +72,87 @@ enum AskPage {
         """
     }
 
+    private static func form(_ context: PageContext) throws -> HTML {
+        .form(
+            to: "/ask", style: "", attributes: "enctype=\"multipart/form-data\"",
+            [
+                picker, review, wordsField(context), context.candidatesPanel(style: "panel"),
+                "<p class=\"note\" data-named-by-words role=\"status\"></p>", try details(context), .alert(),
+                .scriptButton("Back to the previous take", style: "small", role: "data-undo hidden"),
+            ])
+    }
+
+    private static let picker: HTML = """
+        <label class="picker">
+        <span class="js-only">Or <u>choose a file</u> (audio or video)<span class="roomy">, or drop one here</span></span>
+        <span class="no-js">A recording of it</span>
+        <input type="file" name="file" accept="\(PageContext.recordingTypes)" required>
+        </label>
+        """
+
+    private static let review: HTML = """
+        <div class="review js-only"><div class="panel" data-take>
+        <h1 tabindex="-1">Your take</h1>
+        <div data-trim>\(HTML.trimmer(bars: ""))</div>
+        \(HTML.trimmerControls(.scriptButton("Retake", style: "small", role: "data-retake")))
+        </div></div>
+        """
+
     /// It is searched for with or without a take, and posted with one.
     private static func wordsField(_ context: PageContext) -> HTML {
         let attributes: HTML = """
             type="search" autocomplete="off" maxlength="\(WordQuery.mostCharacters)" placeholder="Half a line will do"
             """
-        return "<div class=\"words\">\(context.field("Any words you remember", name: "words", attributes))</div>"
+        return .element("div", style: "words", context.field("Any words you remember", name: "words", attributes))
+    }
+
+    private static func details(_ context: PageContext) throws -> HTML {
+        let fields: HTML = try [
+            context.detailFields(of: nil), context.nicknameField(), .button("Post it", style: "primary wide"),
+            .progress("Uploading"),
+        ]
+        return """
+            <div class="details panel"><h2>Ask people</h2>
+            <p class="hint" data-keeping hidden>You have your answer. Posting it is optional, and teaches the matcher.</p>
+            \(HTML.hidden("song", ""))\(HTML.hidden("artist", ""))\(context.membersOnly ?? fields)
+            </div>
+            """
+    }
+
+    private static func othersQuestions(_ context: PageContext) throws -> HTML? {
+        var request = ListWhistles(status: .open, visibility: .public, limit: 3)
+        request.unanswered = true
+        let waiting: [Whistle] = try context.ask(request).items
+        if waiting.isEmpty { return nil }
+        return section("Can you name these?", link: .link("Start guessing", to: "/guess"), try context.cards(waiting))
     }
 
     /// The reader's unsolved whistles, those with new guesses first.
-    private static func ownQuestions(_ context: PageContext) throws -> HTML {
+    private static func ownQuestions(_ context: PageContext) throws -> HTML? {
         var request = ListWhistles(status: .open, limit: min(50, context.limits.pageSize))
         request.asked = true
         let open: [Whistle] = try context.ask(request).items
-        let news: [Whistle.ID?] = try context.ask(ListNotices(unreadOnly: true)).items.filter { $0.kind == .suggested }
-            .map(\.whistle)
-        let shown: [Whistle] = Array(
-            (open.filter { news.contains($0.id) } + open.filter { !news.contains($0.id) }).prefix(5))
-        let cards: HTML = try context.cards(shown) { whistle in
-            let guesses: [String] =
-                try context.askIfThere(
-                    ListSuggestions(for: whistle.id, sort: .votes, limit: min(10, context.limits.pageSize)))?
-                .items.filter { $0.state == .proposed }.map(\.title) ?? []
-            let count: Int = news.count { $0 == whistle.id }
-            return """
-                <p class="excerpt">\(if: count > 0, "<span class=\"label fresh\">\(count) new</span> ")\
-                \(words: guesses.prefix(3).joined(separator: " · ").nonEmpty.map { "Guessed: " + $0 } ?? "Waiting for guesses")</p>
-                """
+        if open.isEmpty { return nil }
+        let unread: [Notice] = try context.ask(ListNotices(unreadOnly: true)).items
+        let news: [Whistle.ID?] = unread.filter { $0.kind == .suggested }.map(\.whistle)
+        let ordered: [Whistle] = open.filter { news.contains($0.id) } + open.filter { !news.contains($0.id) }
+        let cards: HTML = try context.cards(Array(ordered.prefix(5))) { whistle in
+            try progress(of: whistle, newGuesses: news.count { $0 == whistle.id }, context)
         }
-        return shown.isEmpty
-            ? ""
-            : "<section class=\"waiting\"><div class=\"heading\"><h2>Your questions</h2><a href=\"/mine?status=open\">All of them</a></div>\(cards)</section>"
+        return section("Your questions", link: .link("All of them", to: "/mine?status=open"), cards)
     }
 
-    /// The one large button, with its meter and timer.
-    static func recorder(label: String) -> HTML {
-        """
-        <div class="booth js-only" data-booth>
-        <button type="button" class="record">\(Icon.microphone.html)<span data-label>\(label)</span></button>
-        <div class="gauges"><meter min="0" max="1" value="0" aria-label="Microphone level"></meter><span class="clock" role="timer">0:00</span></div>
-        <p class="alert" role="alert"></p>
-        </div>
-        """
+    private static func progress(of whistle: Whistle, newGuesses: Int, _ context: PageContext) throws -> HTML {
+        let request = ListSuggestions(for: whistle.id, sort: .votes, limit: min(10, context.limits.pageSize))
+        let titles: [String] =
+            try context.askIfThere(request)?.items.filter { $0.state == .proposed }.map(\.title) ?? []
+        let summary: String =
+            titles.isEmpty ? "Waiting for guesses" : "Guessed: " + titles.prefix(3).joined(separator: " · ")
+        return .paragraph(
+            [newGuesses > 0 ? .label("\(newGuesses) new", style: "fresh") : nil, "\(words: summary)"], style: "excerpt")
     }
 
-    private static let review: HTML = """
-        <div class="review js-only">
-        <div class="panel" data-take>
-        <h1 tabindex="-1">Your take</h1>
-        <div data-trim>
-        \(Fragment.trimmer(bars: ""))
-        </div>
-        <div class="transport"><button type="button" class="play" data-listen aria-label="Play"></button>
-        <span class="clock" data-length></span><button type="button" class="small" data-retake>Retake</button></div>
-        </div>
-        </div>
-        """
-}
-
-extension PageContext {
-    var typedDetails: WhistleChanges {
-        var changes = WhistleChanges(
-            title: typed["title"], comment: typed["comment"], genre: typed["genre"])
-        let fieldNames: [String] = PageContext.promptedFields.map(\.name) + ["words"]
-        changes.fields = fieldNames.reduce(into: [:]) { $0[$1] = typed[$1] }
-        guard let audience: String = typed["visibility"] else { return changes }
-        (changes.visibility, changes.channel) =
-            audience.count > 1 && audience.hasPrefix("#") ? (nil, audience) : (Visibility(rawValue: audience), "")
-        return changes
+    private static func section(_ heading: String, link: HTML, _ cards: HTML) -> HTML {
+        .element("section", style: "waiting", [.spread(["<h2>\(heading)</h2>", link]), cards])
     }
 }

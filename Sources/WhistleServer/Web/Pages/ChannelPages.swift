@@ -4,7 +4,6 @@ import WhistleKit
 enum ChannelPages {
     static let endpoints: [Endpoint] = [
         .page("/channels", list), .page("/c/{name}/members", members), .page("/c/{name}/delete", delete),
-        RoomPage.joining,
         .action("/channels", retry: list) { context in
             try context.ask(CreateChannel(context.typed["name"] ?? "", isPrivate: context.typed["kind"] != "public"))
                 .path
@@ -29,67 +28,81 @@ enum ChannelPages {
 
     @Sendable private static func list(_ context: PageContext) throws -> WebPage {
         let page: Page<Channel> = try context.page(of: ListChannels())
-        let standings: [Channel.Standing: HTML] = [
-            .invited: " <span class=\"label good\">Invited</span>", .member: " <span class=\"label\">Joined</span>",
-            .owner: " <span class=\"label\">Yours</span>",
-        ]
-        let rows: [HTML] = page.items.map { channel in
-            """
-            <li><a href="\(channel.path)"><strong>\(words: channel.name)</strong>\(if: channel.isPrivate, " <span class=\"label quiet\">Private</span>")\
-            \(standings[channel.standing] ?? "")</a><span class="meta">\(counted(channel.members, "member"))</span></li>
-            """
-        }
-        let isPublic: Bool = context.typed["kind"] == "public"
-        let form: HTML = """
-            <form class="panel" method="post" action="/channels"><h2>Start a channel</h2>
-            \(context.field("Name", name: "name", "required maxlength=\"40\" autocomplete=\"off\""))
-            <fieldset class="choices"><legend>Who can see it?</legend>
-            <label><input type="radio" name="kind" value="private"\(if: !isPublic, " checked")>People I invite</label>
-            <label><input type="radio" name="kind" value="public"\(if: isPublic, " checked")>Everyone</label></fieldset>
-            \(context.alert)<button class="primary">Start it</button></form>
-            """
-        let none: HTML = Fragment.empty("No channels yet", "A channel is a room for a family, a choir or a topic.")
+        let none: HTML = .empty("No channels yet", "A channel is a room for a family, a choir or a topic.")
+        let logIn: HTML = .note("\(context.loginLink) to see your private channels, or to start one.")
         return WebPage(
             title: "Channels", tab: .channels,
-            body: """
-                <h1>Channels</h1>\(rows.isEmpty ? none : "<ul class=\"notices\">\(rows)</ul>")\(context.pager(next: page.next, words: ("First", "More")))
-                \(context.isSignedIn ? form : "<p class=\"note\"><a href=\"\(context.loginPath)\">Log in</a> to see your private channels, or to start one.</p>")
-                """)
+            body: [
+                "<h1>Channels</h1>", .list(page.items.map(row), ifEmpty: none),
+                context.pager(next: page.next, words: ("First", "More")),
+                context.isSignedIn ? startingForm(context) : logIn,
+            ])
+    }
+
+    private static func row(_ channel: Channel) -> HTML {
+        let standings: [Channel.Standing: HTML] = [
+            .invited: .label("Invited", style: "good"), .member: .label("Joined"), .owner: .label("Yours"),
+        ]
+        let name: HTML = [
+            "<strong>\(words: channel.name)</strong>", channel.isPrivate ? .label("Private", style: "quiet") : nil,
+            standings[channel.standing],
+        ]
+        return [.link(name, to: channel.path), .meta(["\(counted(channel.members, "member"))"])]
+    }
+
+    private static func startingForm(_ context: PageContext) -> HTML {
+        let kinds: [(value: String, label: HTML)] = [("private", "People I invite"), ("public", "Everyone")]
+        return .form(
+            to: "/channels",
+            [
+                "<h2>Start a channel</h2>", context.nameField("Name", name: "name"),
+                .radios("Who can see it?", name: "kind", kinds, chosen: context.typed["kind"] ?? "private"),
+                context.alert,
+                .button("Start it", style: "primary"),
+            ])
     }
 
     @Sendable private static func members(_ context: PageContext) throws -> WebPage {
         let channel: Channel = try context.channel()
         let page: Page<Channel.Member> = try context.page(of: ListMembers(of: channel.name))
         let isOwner: Bool = channel.standing == .owner
-        let rows: [HTML] = page.items.enumerated().map { index, member in
-            let remove: HTML = Fragment.button(
-                "Remove<span class=\"unseen\"> \(member.name)</span>", to: channel.path + "/remove",
-                id: "remove-\(index)", style: "small", fields: ["user": member.name])
-            let label: HTML = "<span class=\"label\">\(member.standing == .owner ? "Owner" : "Invited")</span>"
-            return
-                "<li>\(Fragment.person(member.name))\(if: member.standing != .member, label)\(if: isOwner && member.standing != .owner, remove)</li>"
-        }
+        let mayInvite: Bool = isOwner || !channel.isPrivate
+        let delete: HTML = .link("Delete the channel", to: channel.path + "/delete", style: "button")
         return WebPage(
             title: "Members of \(channel.name)", tab: .channels, isSecret: true,
-            body: try """
-            <h1>Members of <a href="\(channel.path)">\(words: channel.name)</a></h1><ul class="notices">\(rows)</ul>
-            \(context.pager(next: page.next, words: ("First", "More")))\(context.alert)
-            \(if: isOwner || !channel.isPrivate, context.personPicker("Invite", to: channel.path + "/invite", on: channel.path + "/members"))
-            <form class="row" method="post" action="\(channel.path)/leave"><button>Leave</button>
-            \(if: isOwner, "<a class=\"button\" href=\"\(channel.path)/delete\">Delete the channel</a>")</form>
-            """)
+            body: [
+                "<h1>Members of \(HTML.link("\(words: channel.name)", to: channel.path))</h1>",
+                .list(page.items.enumerated().map { row($1, key: $0, of: channel) }),
+                context.pager(next: page.next, words: ("First", "More")), context.alert,
+                mayInvite
+                    ? try context.personPicker("Invite", to: channel.path + "/invite", on: channel.path + "/members")
+                    : nil,
+                .form(to: channel.path + "/leave", style: "row", [.button("Leave"), isOwner ? delete : nil]),
+            ])
+    }
+
+    private static func row(_ member: Channel.Member, key: Int, of channel: Channel) -> HTML {
+        let labels: [Channel.Standing: HTML] = [.owner: .label("Owner"), .invited: .label("Invited")]
+        let remove: HTML = .action(
+            "Remove\(unseen: " " + member.name)", to: channel.path + "/remove", id: "remove-\(key)",
+            fields: ["user": member.name])
+        let canRemove: Bool = channel.standing == .owner && member.standing != .owner
+        return [.person(member.name), labels[member.standing], canRemove ? remove : nil]
     }
 
     @Sendable private static func delete(_ context: PageContext) throws -> WebPage {
         let doomed: DeleteChannel.Response = try context.ask(DeleteChannel(context.channel().name, dryRun: true))
+        let losses: String = "\(counted(doomed.messages, "message")) and \(counted(doomed.memberships, "membership"))"
+        let spared: String = counted(doomed.whistles, "whistle becomes", "whistles become")
+        let fields: HTML = [
+            .paragraph("<strong>\(words: doomed.channel.name)</strong> will be gone for good, with \(losses)."),
+            .paragraph(
+                "No recording is destroyed: \(spared) private to whoever posted \(doomed.whistles == 1 ? "it" : "them")."
+            ),
+            .decision("Delete it", style: "danger", or: "Keep it", back: doomed.channel.path),
+        ]
         return WebPage(
             title: "Delete", tab: .channels, isSecret: true,
-            body: """
-                <h1>Delete this channel?</h1><form class="panel" method="post" action="\(doomed.channel.path)/delete">
-                <p><strong>\(words: doomed.channel.name)</strong> will be gone for good, with \(counted(doomed.messages, "message")) and \
-                \(counted(doomed.memberships, "membership")).</p>
-                <p>No recording is destroyed: \(counted(doomed.whistles, "whistle becomes", "whistles become")) private to whoever posted \(doomed.whistles == 1 ? "it" : "them").</p>
-                <div class="row"><button class="danger">Delete it</button><a class="button" href="\(doomed.channel.path)">Keep it</a></div></form>
-                """)
+            body: ["<h1>Delete this channel?</h1>", .form(to: doomed.channel.path + "/delete", fields)])
     }
 }

@@ -35,27 +35,44 @@ enum Comments {
         request.after = context.query("comments")
         let page: Page<Message> = try context.ask(request)
         let isWhole: Bool = page.next == nil && request.after == nil
-        let heading: String = isWhole && !page.items.isEmpty ? counted(page.items.count, "comment") : "Comments"
-        return try """
-        <section id="comments"><h2>\(heading)</h2>
-        \(with: page.next, { Fragment.pageLink("Earlier comments", to: "\(whistle.path)?comments=\($0)#comments") })
-        \(if: !page.items.isEmpty, context.messageList(page.items.reversed(), at: whistle.path, mayDeleteAny: whistle.origin != nil))
-        \(if: request.after != nil, Fragment.pageLink("Latest comments", to: "\(whistle.path)#comments"))<p class="alert" role="alert"></p></section>
-        """
+        if isWhole, page.items.isEmpty { return "<section id=\"comments\"></section>" }
+        return .element(
+            "section", id: "comments",
+            [
+                "<h2>\(isWhole ? counted(page.items.count, "comment") : "Comments")</h2>",
+                page.next.map { .pageLink("Earlier comments", to: "\(whistle.path)?comments=\($0)#comments") },
+                try context.messageList(page.items.reversed(), at: whistle.path, mayDeleteAny: whistle.isOwn),
+                request.after == nil ? nil : .pageLink("Latest comments", to: "\(whistle.path)#comments"), .alert(),
+            ])
     }
 
-    static func form(on whistle: Whistle, _ context: PageContext) -> HTML {
-        if context.membersOnly != nil { return "" }
-        let wasRefused: Bool = context.typed["text"] != nil
-        return """
-            <details class="panel find" id="reply"\(if: wasRefused, " open")><summary>\(whistle.isMemo ? "Add a comment or a clip" : "Ask a question, or reply with a clip")</summary>
-            <form method="post" action="\(whistle.path)/comment" enctype="multipart/form-data" data-longest="\(context.limits.maximumSeconds)">
-            \(context.field("Comment", name: "text", "autocomplete=\"off\" maxlength=\"\(context.limits.textLength)\" placeholder=\"Which decade?\""))
-            \(AskPage.recorder(label: "Record"))
-            <label class="field"><span>A clip <small>optional</small></span><input type="file" name="file" accept="\(PageContext.recordingTypes)"></label>
-            <div class="row" data-taken hidden><button type="button" class="play" aria-label="Play"></button><button type="button" class="small">Remove the clip</button></div>
-            \(context.nicknameField(labelled: "Your name here"))\(wasRefused ? context.alert : "<p class=\"alert\" role=\"alert\"></p>")
-            <button class="primary">Post the comment</button></form></details>
-            """
+    static func form(on whistle: Whistle, _ context: PageContext) -> HTML? {
+        if context.membersOnly != nil { return nil }
+        let wasSent: Bool = context.typed["text"] != nil
+        let example: String? = whistle.isBeingAsked ? "Which decade?" : nil
+        let form: HTML = .form(
+            to: whistle.path + "/comment", style: "panel",
+            attributes: "enctype=\"multipart/form-data\" data-longest=\"\(context.limits.maximumSeconds)\"",
+            [
+                context.field(
+                    "Comment", name: "text", "autocomplete=\"off\" \(context.textLimit)\("placeholder", is: example)"),
+                clipFields, context.nicknameField(labelled: "Your name here"), context.alert(if: wasSent),
+                .button("Post the comment", style: "primary"),
+            ])
+        let isQuestion: Bool = whistle.isBeingAsked && !whistle.isMemo
+        let summary: HTML = isQuestion ? "Ask a question, or reply with a clip" : "Add a comment or a clip"
+        return .folded(summary, style: "find", id: "reply", isOpen: wasSent, form)
     }
+
+    private static let clipFields: HTML = [
+        .recorder(label: "Record"),
+        .labelled(
+            "A clip <small>optional</small>",
+            "<input type=\"file\" name=\"file\" accept=\"\(PageContext.recordingTypes)\">"),
+        """
+        <div class="row" data-taken hidden>
+        <button type="button" class="play" aria-label="Play"></button><button type="button" class="small">Remove the clip</button>
+        </div>
+        """,
+    ]
 }

@@ -10,13 +10,13 @@ enum FeedPages {
     @Sendable private static func browse(_ context: PageContext) throws -> WebPage {
         var request: ListWhistles = context.filters
         request.visibility = .public
-        let none: HTML = Fragment.empty("No whistles yet", "Be the first: <a href=\"/\">whistle a tune</a>.")
+        let none: HTML = .empty("No whistles yet", "Be the first: <a href=\"/\">whistle a tune</a>.")
         return WebPage(
             title: "Browse", tab: .browse,
-            body: try """
-            <div class="heading"><h1>Whistles</h1><a href="/tunes">Tunebooks</a></div>
-            \(context.filterForm())\(context.feed(request, ifNone: none))
-            """)
+            body: try [
+                .spread(["<h1>Whistles</h1>", .link("Tunebooks", to: "/tunes")]), filterForm(context),
+                feed(request, ifNone: none, context),
+            ])
     }
 
     @Sendable private static func shared(_ context: PageContext) throws -> WebPage {
@@ -25,78 +25,89 @@ enum FeedPages {
         }
         var request = ListWhistles()
         request.shared = true
-        let none: HTML = Fragment.empty(
-            "Nothing is shared with you",
-            "People can share with you once you <a href=\"/account#findable\">let them find you</a>.")
+        let advice: HTML =
+            try context.ask(WhoAmI()).isFindable
+            ? "When someone shares a private whistle with you, it will be here."
+            : "People can share with you once you <a href=\"/account#findable\">let them find you</a>."
         return WebPage(
             title: "Shared with me", tab: .you,
-            body: try
-                "<h1>Shared with me</h1>\(AccountPage.tabs(context, current: "/shared"))\(context.feed(request, ifNone: none))"
-        )
+            body: [
+                "<h1>Shared with me</h1>", AccountPage.tabs(context, current: "/shared"),
+                try feed(request, ifNone: .empty("Nothing is shared with you", advice), context),
+            ])
     }
 
     @Sendable private static func profile(_ context: PageContext) throws -> WebPage {
         let profile: Profile = try context.ask(GetProfile(of: context.requestContext.parameters["name"] ?? ""))
         let path: String = "/u/" + profile.name.percentEncoded
+        let isOwn: Bool = context.ownName == profile.name
         let showsAnswers: Bool = context.query("show").map { $0 == "answers" } ?? (profile.answers > 0)
         var request = ListWhistles(user: showsAnswers ? nil : profile.name)
         request.solvedBy = showsAnswers ? profile.name : nil
-        let follow: HTML = Fragment.button(
+        let follow: HTML = .action(
             profile.followed ? "Unfollow" : "Follow", to: profile.followed ? "/unfollow" : "/follow", id: "follow",
+            style: "",
             fields: ["user": profile.name, "next": path])
-        let tabs: HTML = Fragment.tabs(
+        let tabs: HTML = .tabs(
             "Profile",
             [
-                (path + "?show=answers", "\(profile.answers) solved", showsAnswers),
-                (path + "?show=whistles", counted(profile.whistles, "whistle"), !showsAnswers),
-            ])
-        let none: HTML = Fragment.empty(
+                (path + "?show=answers", "\(profile.answers) solved"),
+                (path + "?show=whistles", counted(profile.whistles, "whistle")),
+            ],
+            current: path + (showsAnswers ? "?show=answers" : "?show=whistles"))
+        let none: HTML = .empty(
             "Nothing yet",
             showsAnswers ? "The tunes that they name will be here." : "Their public whistles will be here.")
         return WebPage(
-            title: profile.name, tab: context.requestContext.account?.name == profile.name ? .you : .none,
-            body: try """
-            <div class="heading"><h1 dir="auto">\(profile.name)</h1>\(if: context.isSignedIn && context.requestContext.account?.name != profile.name, follow)</div>
-            \(with: profile.joinedAt, { "<p class=\"meta\">Joined \(Fragment.time($0))</p>" })\
-                \(if: context.isModerator && context.requestContext.account?.name != profile.name, "<p>\(ModerationPages.banLink(profile.name))</p>")\(tabs)\(context.feed(request, ifNone: none))
-            """)
+            title: profile.name, tab: isOwn ? .you : .none,
+            body: [
+                .spread(["<h1 dir=\"auto\">\(profile.name)</h1>", context.isSignedIn && !isOwn ? follow : nil]),
+                profile.joinedAt.map { .metaLine(["Joined \(HTML.time($0))"]) },
+                context.isModerator && !isOwn ? .paragraph(ModerationPages.banLink(profile.name)) : nil,
+                tabs, try feed(request, ifNone: none, context),
+            ])
+    }
+
+    private static func filterForm(_ context: PageContext) throws -> HTML {
+        func address(status: String?) -> String { context.address(changing: ["status": status, "after": nil]) }
+        let genres: Choices = try context.genres(first: "Any genre")
+        let chosen: String? = genres.first { $0.value.comparisonKey == context.query("genre")?.comparisonKey }?.value
+        let controls: HTML = [
+            context.searchBox(placeholder: "Songs, comments…"),
+            .select("genre", spokenAs: "Genre", genres, selected: chosen),
+            .hidden("status", context.query("status")), .button("Search"),
+        ]
+        let statuses: [(path: String, label: String)] = [
+            (address(status: nil), "All"), (address(status: "open"), "Unsolved"), (address(status: "solved"), "Solved"),
+        ]
+        return [
+            .element("form", style: "filters", attributes: "role=\"search\"", controls),
+            .tabs("Status", statuses, current: address(status: context.query("status"))),
+        ]
+    }
+
+    private static func feed(_ request: ListWhistles, ifNone none: HTML, _ context: PageContext) throws -> HTML {
+        var request: ListWhistles = request
+        request.limit = min(20, context.limits.pageSize)
+        let page: Page<Whistle> = try context.page(of: request)
+        guard !page.items.isEmpty else {
+            let everything: String = context.address(changing: [
+                "search": nil, "genre": nil, "status": nil, "after": nil,
+            ])
+            return everything == context.address() ? none : .nothingMatches(clearedAt: everything)
+        }
+        return ["<h2 class=\"unseen\">Results</h2>", try context.cards(page.items), context.pager(next: page.next)]
+    }
+}
+
+extension HTML {
+    static func nothingMatches(clearedAt address: String) -> HTML {
+        empty("Nothing matches", "Try fewer words, or \(link("clear the filters", to: address)).")
     }
 }
 
 extension PageContext {
     var filters: ListWhistles {
         ListWhistles(genre: query("genre"), status: query("status").map(Whistle.Status.init), search: query("search"))
-    }
-
-    fileprivate func filterForm() throws -> HTML {
-        let genres: [(String, String)] = [("", "Any genre")] + (try ask(ListGenres())).map { ($0, $0) }
-        let chosen: String? = genres.first { $0.0.comparisonKey == query("genre")?.comparisonKey }?.0
-        let statuses: HTML = Fragment.tabs(
-            "Status",
-            [(nil, "All"), ("open", "Unsolved"), ("solved", "Solved")].map { (status: String?, label: String) in
-                (address(changing: ["status": status, "after": nil]), label, status == query("status"))
-            })
-        return """
-            <form class="filters" role="search">
-            <input type="search" name="search" value="\(query("search") ?? "")" placeholder="Songs, comments…" aria-label="Search" maxlength="\(limits.titleLength)">
-            <select name="genre" aria-label="Genre">\(Fragment.options(genres, selected: chosen))</select>
-            \(Fragment.hidden("status", query("status")))<button>Search</button>
-            </form>\(statuses)
-            """
-    }
-
-    fileprivate func feed(_ request: ListWhistles, ifNone: HTML) throws -> HTML {
-        var request: ListWhistles = request
-        request.limit = min(20, limits.pageSize)
-        request.after = query("after")
-        let page: Page<Whistle> = try ask(request)
-        guard !page.items.isEmpty else {
-            let everything: String = address(changing: ["search": nil, "genre": nil, "status": nil, "after": nil])
-            return everything == address()
-                ? ifNone
-                : Fragment.empty(
-                    "Nothing matches", "Try fewer words, or <a href=\"\(everything)\">clear the filters</a>.")
-        }
-        return try "<h2 class=\"unseen\">Results</h2>\(cards(page.items))\(pager(next: page.next))"
     }
 }

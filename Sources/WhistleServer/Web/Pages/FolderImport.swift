@@ -23,12 +23,16 @@ enum FolderImport {
 
     static func panel(_ context: PageContext) -> HTML {
         """
-        <details class="panel js-only" data-import data-largest="\(context.limits.maximumBytes)" data-batch="\(min(50, context.limits.pageSize))"><summary>Import a folder</summary>
-        <label class="picker"><u>Choose a folder</u><span class="roomy">, or drop one on this page</span><input type="file" webkitdirectory multiple></label>
-        <label class="hint"><input type="checkbox" data-everything> Also bins, old versions, and what I have deleted here</label>
-        <p class="hint">Each recording is private. It will be kept on the machine that runs \(words: context.policy.name), whose host can reach it.
+        <details class="panel js-only" data-import data-largest="\(context.limits.maximumBytes)">
+        <summary>Import a folder</summary>
+        <label class="picker">
+        <u>Choose a folder</u><span class="roomy">, or drop one on this page</span><input type="file" webkitdirectory multiple>
+        </label>
+        <label class="hint check"><input type="checkbox" data-everything> Also bins, old versions, and what I have deleted here</label>
+        <p class="hint">Each recording is private.
+        It will be kept on the machine that runs \(words: context.policy.name), whose host can reach it.
         Other files are not sent. If it is interrupted, do it again: nothing is added twice.</p>
-        <progress hidden aria-label="Importing"></progress><p role="status"></p><p class="alert" role="alert"></p>
+        \(HTML.progress("Importing"))<p role="status"></p>\(HTML.alert())
         <ul class="outcomes" tabindex="0" aria-label="What became of each file" hidden></ul></details>
         """
     }

@@ -29,7 +29,7 @@ enum GuessActions {
             AddSuggestion(
                 to: whistle.id, title: context.typed["song"] ?? "", artist: context.typed["artist"],
                 link: context.typed["link"], note: context.typed["note"]))
-        return whistle.origin == nil ? guess : try context.ask(AcceptSuggestion(guess.id))
+        return whistle.isOwn ? try context.ask(AcceptSuggestion(guess.id)) : guess
     }
 
     private static func action(

@@ -12,23 +12,25 @@ enum InboxPages {
             try context.ask(MarkRead(ids))
             return "/inbox"
         },
-        subscription("/follow", Follow.init), subscription("/unfollow", Unfollow.init),
+        .action("/follow") { context in
+            try context.ask(typedFollow(context))
+            return context.next ?? "/following"
+        },
+        .action("/unfollow") { context in
+            try context.ask(Unfollow(typedFollow(context)))
+            return context.next ?? "/following"
+        },
     ]
 
-    private static func subscription(
-        _ path: String, _ request: @escaping @Sendable (String?, String?, Whistle.ID?) -> some Request
-    ) -> Endpoint {
-        .action(path) { context in
-            try context.ask(
-                request(
-                    context.typed["genre"], context.typed["user"],
-                    context.typed["whistle"].map { try Whistle.ID(checked: .text($0)) }))
-            return context.next ?? "/following"
-        }
+    private static func typedFollow(_ context: PageContext) throws -> Follow {
+        let whistle: Whistle.ID? = try context.typed["whistle"].map { try Whistle.ID(checked: .text($0)) }
+        var follow = Follow(genre: context.typed["genre"], user: context.typed["user"], whistle: whistle)
+        follow.everything = context.typed["everything"] != nil
+        return follow
     }
 
-    private static func tabs(showingInbox: Bool) -> HTML {
-        Fragment.tabs("Inbox", [("/inbox", "Notices", showingInbox), ("/following", "Following", !showingInbox)])
+    private static func tabs(current: String) -> HTML {
+        .tabs("Inbox", [("/inbox", "Notices"), ("/following", "Following")], current: current)
     }
 
     @Sendable private static func inbox(_ context: PageContext) throws -> WebPage {
@@ -36,51 +38,70 @@ enum InboxPages {
             return LoginPages.invitation(to: "hear when someone names your tune", tab: .inbox, context)
         }
         let page: Page<Notice> = try context.page(of: ListNotices())
-        let rows: [HTML] = page.items.map { notice in
-            return """
-                <li\(if: notice.unread, " class=\"unread\"")><a href="\(notice.path)">\(if: notice.unread, "<span class=\"unseen\">New: </span>")\
-                \(words: notice.message)</a><span class="meta">\(Fragment.time(notice.createdAt))</span></li>
-                """
-        }
         // Only those that are shown, so that one which arrives meanwhile stays unread.
         let unread: String = page.items.filter(\.unread).map(\.id.rawValue).joined(separator: " ")
-        let none: HTML = Fragment.empty(
+        let mark: HTML = .action(
+            "Mark these as read", to: "/inbox/read", id: "read", style: "", fields: ["notices": unread])
+        let none: HTML = .empty(
             "Nothing yet",
-            "Guesses on your whistles arrive here. <a href=\"/following\">Follow a genre</a> to hear of new ones too.")
+            "Guesses on your whistles arrive here, and news of <a href=\"/following\">whatever you follow</a>.")
+        let notices: HTML = [
+            page.items.isEmpty ? none : .element("ul", style: "notices", HTML(page.items.map(row))),
+            unread.isEmpty ? nil : .element("div", style: "no-js", attributes: "data-mark", mark),
+            context.pager(next: page.next),
+        ]
         return WebPage(
             title: "Inbox", tab: .inbox, script: "inbox.js",
-            body: """
-                <h1>Inbox</h1>\(tabs(showingInbox: true))\(try NoticeDelivery.offer("Notify me on this device", context, saysIfOn: false))<p class="alert" role="alert"></p>
-                <div id="notices">\(rows.isEmpty ? none : "<ul class=\"notices\">\(rows)</ul>")
-                \(if: !unread.isEmpty, "<div class=\"no-js\" data-mark>\(Fragment.button("Mark these as read", to: "/inbox/read", id: "read", fields: ["notices": unread]))</div>")
-                \(context.pager(next: page.next))</div>
-                """)
+            body: [
+                "<h1>Inbox</h1>", tabs(current: "/inbox"),
+                try NoticeDelivery.offer("Notify me on this device", context, saysIfOn: false), .alert(),
+                .element("div", id: "notices", notices),
+            ])
+    }
+
+    private static func row(_ notice: Notice) -> HTML {
+        let message: HTML = "\(unseen: notice.unread ? "New: " : "")\(words: notice.message)"
+        return .element(
+            "li", style: notice.unread ? "unread" : "",
+            [.link(message, to: notice.path), .meta([.time(notice.createdAt)])])
     }
 
     @Sendable private static func following(_ context: PageContext) throws -> WebPage {
         guard context.isSignedIn else { return LoginPages.invitation(to: "follow a genre", tab: .inbox, context) }
         let follows: [Subscription] = try context.ask(ListFollows(limit: context.limits.pageSize)).items
         let genres: [HTML] = try context.ask(ListGenres()).enumerated().map { index, genre in
-            let isOn: Bool = follows.contains { $0.genre == genre }
-            return Fragment.button(
-                "\(if: isOn, Icon.tick.html)<span class=\"unseen\">\(isOn ? "Unfollow" : "Follow") </span>\(words: genre)",
-                to: isOn ? "/unfollow" : "/follow", id: "genre-\(index)", style: isOn ? "chip given" : "chip",
-                fields: ["genre": genre])
+            chip(genre, id: "genre-\(index)", isOn: follows.contains { $0.genre == genre }, fields: ["genre": genre])
         }
         let people: [HTML] = follows.compactMap(\.user).enumerated().map { index, name in
-            let stop: HTML = Fragment.button(
-                "Unfollow<span class=\"unseen\"> \(name)</span>", to: "/unfollow", id: "person-\(index)",
-                style: "small", fields: ["user": name])
-            return "<li>\(Fragment.person(name))\(stop)</li>"
+            [
+                .person(name),
+                .action(
+                    "Unfollow\(unseen: " " + name)", to: "/unfollow", id: "person-\(index)", fields: ["user": name]),
+            ]
         }
         return WebPage(
             title: "Following", tab: .inbox,
-            body: """
-                <h1>Following</h1>\(tabs(showingInbox: false))
-                <h2>Genres</h2><p class="hint">You are told of each new public whistle in the genres that you pick.</p>
-                <div class="row">\(genres)</div><p class="alert" role="alert"></p>
-                <h2>People</h2>
-                \(people.isEmpty ? "<p class=\"hint\">Nobody yet. Open someone’s name to follow them.</p>" : "<ul class=\"notices\">\(people)</ul>" as HTML)
-                """)
+            body: [
+                "<h1>Following</h1>", tabs(current: "/following"), .alert(), "<h2>Everything</h2>",
+                try everything(context),
+                "<h2>Genres</h2>", .hint("You are told of each new public whistle in the genres that you pick."),
+                .row(HTML(genres)),
+                "<h2>People</h2>", .list(people, ifEmpty: .hint("Nobody yet. Open someone’s name to follow them.")),
+            ])
+    }
+
+    private static func everything(_ context: PageContext) throws -> HTML {
+        let isOn: Bool = try context.ask(WhoAmI()).followsEverything == true
+        let change: HTML = .action(
+            isOn ? "Stop following everything" : "Follow everything", to: isOn ? "/unfollow" : "/follow",
+            id: "everything", style: "",
+            fields: ["everything": "yes"])
+        return [.hint("You are \(isOn ? "" : "not ")told of each new question."), change]
+    }
+
+    private static func chip(_ name: String, id: String, isOn: Bool, fields: [String: String]) -> HTML {
+        let label: HTML = "\(isOn ? Icon.tick.html : nil)\(unseen: isOn ? "Unfollow " : "Follow ")\(words: name)"
+        return .action(
+            label, to: isOn ? "/unfollow" : "/follow", id: id, style: isOn ? "chip given" : "chip", fields: fields)
     }
 }

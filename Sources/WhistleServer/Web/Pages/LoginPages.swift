@@ -13,7 +13,7 @@ enum LoginPages {
             return context.next ?? "/mine"
         },
         .action("/signup", cost: .login, retry: signup) { context in
-            if let name: String = context.requestContext.account?.name,
+            if let name: String = context.ownName,
                 name.folded != context.typed["nickname"]?.trimmed.folded
             {
                 throw Problem(
@@ -39,95 +39,117 @@ enum LoginPages {
 
     /// What a passer-by sees of a page that is about them. `purpose` completes "Log in to …".
     static func invitation(to purpose: String, tab: WebPage.Tab, _ context: PageContext) -> WebPage {
-        let join: HTML =
-            "<a class=\"button\" href=\"/signup\(Parameters([("next", context.here)]).queryText)\">Pick a nickname</a>"
+        let join: HTML = .link(
+            "Pick a nickname", to: "/signup" + Parameters([("next", context.here)]).queryText, style: "button")
+        let buttons: HTML = [
+            .link("Log in", to: context.loginPath, style: "button primary"),
+            context.policy.signUp == .open ? join : nil,
+        ]
         return WebPage(
-            title: "Log in", tab: tab,
-            body: """
-                <div class="empty">\(Icon.person.html)<h1>Log in to \(purpose)</h1>
-                <p class="row"><a class="button primary" href="\(context.loginPath)">Log in</a>\(if: context.policy.signUp == .open, join)</p></div>
-                """)
+            title: "Log in", tab: tab, body: .announcement("Log in to \(purpose)", icon: .person, buttons: buttons))
+    }
+
+    private static func narrowPage(_ title: String, heading: String, isSecret: Bool = true, _ body: HTML) -> WebPage {
+        WebPage(
+            title: title, tab: .you, isSecret: isSecret,
+            body: .element("div", style: "narrow", ["<h1>\(heading)</h1>", body]))
     }
 
     /// For someone about to give up the only way into their account.
-    private static func warning(_ context: PageContext) throws -> HTML {
-        guard context.isSignedIn, case let account = try context.ask(WhoAmI()), !account.hasPassword else { return "" }
-        return """
-            <p class="note">You are logged in as <strong>\(words: account.name)</strong>, with no password. To get back in you would need \
-            another device or a link from the host. <a href="/account">Set a password first</a>.</p>
+    private static func warning(_ context: PageContext) throws -> HTML? {
+        guard context.isSignedIn, case let account = try context.ask(WhoAmI()), !account.hasPassword else { return nil }
+        return .note(
             """
+            You are logged in as <strong>\(words: account.name)</strong>, with no password.
+            To get back in you would need another device or a link from the host. <a href="/account">Set a password first</a>.
+            """)
+    }
+
+    private static func reachingTheHost(_ context: PageContext) -> HTML {
+        context.policy.contact.map { .paragraph("To reach the host: <strong>\(words: $0)</strong>") }
+            ?? .hint("Whoever told you of this site can put you in touch with its host.")
     }
 
     /// Opening a link only shows a button, so that a chat app's preview of it does not use it up.
     @Sendable private static func login(_ context: PageContext) throws -> WebPage {
         let code: String? = context.query("code")
-        let fields: HTML = """
-            \(context.field("Name", name: "name", "required autocomplete=\"username\" autocapitalize=\"none\""))
-            <label class="field"><span>Password</span><input type="password" name="password" required autocomplete="current-password"></label>
-            """
-        let join: String = "/signup" + Parameters(context.next.map { [("next", $0)] } ?? []).queryText
-        return WebPage(
-            title: "Log in", tab: .you, isSecret: true,
-            body: try """
-            <div class="narrow"><h1>Log in</h1>\(warning(context))\(if: context.requestContext.isShutOut, "<p>\(words: context.policy.name) is for its members. To join, open an invitation from its host.</p>")
-            <form class="panel" method="post" action="/login">\(Fragment.hidden("next", context.next))\(Fragment.hidden("code", code))
-            \(code == nil ? fields : "<p>This link logs you in on this device. It works once.</p>")
-            \(context.alert)<button class="primary wide">Log in</button></form>
-            \(if: code == nil, "<p class=\"hint\">No password? Make a login link on a device where you are logged in, or ask an administrator for one.</p>")
-            \(if: code == nil && context.policy.signUp == .open, "<p>New here? <a href=\"\(join)\">Pick a nickname</a>.</p>")</div>
-            """)
+        let credentials: HTML = [
+            context.field("Name", name: "name", "required autocomplete=\"username\" autocapitalize=\"none\""),
+            .password("Password", name: "password"),
+        ]
+        let form: HTML = .form(
+            to: "/login",
+            [
+                .hidden("next", context.next), .hidden("code", code),
+                code == nil ? credentials : .paragraph("This link logs you in on this device. It works once."),
+                context.alert, .button("Log in", style: "primary wide"),
+            ])
+        let closed: HTML = .paragraph(
+            "\(words: context.policy.name) is for its members. To join, open an invitation from its host.")
+        return narrowPage(
+            "Log in", heading: "Log in",
+            [
+                try warning(context), context.requestContext.isShutOut ? closed : nil, form,
+                code == nil ? otherWaysIn(context) : nil, reachingTheHost(context),
+            ])
+    }
+
+    private static func otherWaysIn(_ context: PageContext) -> HTML {
+        let join: HTML = .link(
+            "Pick a nickname", to: "/signup" + Parameters(context.next.map { [("next", $0)] } ?? []).queryText)
+        return [
+            .hint("No password? Make a login link on a device where you are logged in, or ask the host for one."),
+            context.policy.signUp == .open ? .paragraph("New here? \(join).") : nil,
+        ]
     }
 
     @Sendable private static func signup(_ context: PageContext) throws -> WebPage {
         let code: String? = context.typed["invitation"] ?? context.query("invitation")
-        func page(_ heading: HTML, _ body: HTML) -> WebPage {
-            WebPage(
-                title: "Join", tab: .you, isSecret: true, body: "<div class=\"narrow\"><h1>\(heading)</h1>\(body)</div>"
-            )
-        }
         var invitation: Invitation?
         do {
             invitation = try code.map { try context.ask(GetInvitation(code: $0)) }
         } catch let problem as Problem where problem.code == .unauthenticated {
             guard context.policy.signUp == .open else {
-                return page(
-                    "This invitation is spent",
-                    "<p class=\"note\">\(problem.forTheWeb) If you have joined already, <a href=\"/login\">log in</a>.</p>"
-                )
+                let advice: HTML = .note(
+                    "\(problem.forTheWeb) If you have joined already, <a href=\"/login\">log in</a>.")
+                return narrowPage("Join", heading: "This invitation is spent", [advice, reachingTheHost(context)])
             }
         }
-        let greeting: HTML = """
-            \(if: code?.nonEmpty != nil && invitation == nil, "<p class=\"note\">This invitation is spent. You can join without one, but not its channel.</p>")\
-            \(with: invitation, { "<p>\(words: $0.madeBy) invites you to \(words: context.policy.name)\(with: $0.channel, { ", and to its channel \(words: $0)" }).</p>" })\
-            \(with: invitation == nil ? nil : context.policy.description, { "<p class=\"hint\" dir=\"auto\">\($0)</p>" })
-            """
-        if let name: String = context.requestContext.account?.name {
-            let join: HTML =
-                "<form method=\"post\" action=\"/invitation\">\(Fragment.hidden("invitation", code))<button class=\"primary wide\">Join the channel</button></form>"
-            return page(
-                "Join in",
-                "\(greeting)<p class=\"note\">You are already here, as \(Fragment.person(name)).</p>\(if: invitation?.channel != nil, join)"
-            )
+        let spent: HTML = .note("This invitation is spent. You can join without one, but not its channel.")
+        let greeting: HTML? = invitation.map { welcome(with: $0, context) } ?? (code?.nonEmpty == nil ? nil : spent)
+        if let name: String = context.ownName {
+            let join: HTML = .form(
+                to: "/invitation", style: "",
+                [.hidden("invitation", code), .button("Join the channel", style: "primary wide")])
+            let known: HTML = .note("You are already here, as \(HTML.person(name)).")
+            return narrowPage("Join", heading: "Join in", [greeting, known, invitation?.channel == nil ? nil : join])
         }
-        let form: HTML = """
-            \(greeting)<form class="panel" method="post" action="/signup">\(Fragment.hidden("next", context.next))\(Fragment.hidden("invitation", code))
-            \(context.nicknameField)\(context.alert)<button class="primary wide">Join</button></form>
-            """
+        let fields: HTML = [
+            .hidden("next", context.next), .hidden("invitation", code), context.nicknameField(), context.alert,
+            .button("Join", style: "primary wide"),
+        ]
         let isInvited: Bool = invitation != nil && context.policy.signUp == .invite
-        return page("Join in", (isInvited ? nil : context.membersOnly) ?? form)
+        let refusal: HTML? = isInvited ? nil : context.membersOnly.map { [$0, reachingTheHost(context)] }
+        return narrowPage("Join", heading: "Join in", refusal ?? [greeting, .form(to: "/signup", fields)])
+    }
+
+    private static func welcome(with invitation: Invitation, _ context: PageContext) -> HTML {
+        let channel: HTML? = invitation.channel.map { ", and to its channel \(words: $0)" }
+        return [
+            .paragraph("\(words: invitation.madeBy) invites you to \(words: context.policy.name)\(channel)."),
+            context.policy.description.map { .quotation($0, style: "hint") },
+        ]
     }
 
     @Sendable private static func logout(_ context: PageContext) throws -> WebPage {
-        WebPage(
-            title: "Log out", tab: .you,
-            body: try """
-            <div class="narrow"><h1>Log out?</h1>\(warning(context))<form class="panel" method="post" action="/logout" >
-            <div class="choices"><label><input type="checkbox" name="everywhere">On every device</label></div>
-            <div class="row"><button class="primary">Log out</button><a class="button" href="/account">Stay</a></div></form></div>
-            """)
+        let fields: HTML = [
+            .checkbox("On every device", name: "everywhere"), .decision("Log out", or: "Stay", back: "/account"),
+        ]
+        return narrowPage(
+            "Log out", heading: "Log out?", isSecret: false, [try warning(context), .form(to: "/logout", fields)])
     }
 }
 
 extension Invitation {
-    fileprivate var channelPath: String? { channel.map { "/c/" + $0.percentEncoded } }
+    fileprivate var channelPath: String? { channel.map(Channel.path(of:)) }
 }

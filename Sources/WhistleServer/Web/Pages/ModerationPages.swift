@@ -32,105 +32,123 @@ enum ModerationPages {
     static func button(
         _ label: HTML, _ verb: String, _ subject: String, key: String, style: String = "small", _ context: PageContext
     ) -> HTML {
-        Fragment.button(
+        .action(
             label, to: "/admin/" + verb, id: "\(verb)-\(key)", style: style,
             fields: ["subject": subject, "next": context.here])
     }
 
     static func banLink(_ name: String) -> HTML {
-        "<a class=\"button small\" href=\"/admin/ban?subject=\(name.percentEncoded)\">Ban \(words: name)</a>"
+        .link("Ban \(words: name)", to: "/admin/ban?subject=\(name.percentEncoded)", style: "button small")
     }
 
     @Sendable private static func ban(_ context: PageContext) throws -> WebPage {
         let name: String = try context.ask(GetProfile(of: context.typed["subject"] ?? context.query("subject") ?? ""))
             .name
+        let fields: HTML = [
+            .hidden("subject", name),
+            .paragraph("They can write nothing, and read no private channel, until the ban is lifted."),
+            context.field("Why <small>for the log</small>", name: "reason", "autocomplete=\"off\""),
+            .checkbox("Hide all that they have posted openly", name: "hideAll"), context.alert,
+            .decision("Ban them", style: "danger", back: "/admin/reports"),
+        ]
         return WebPage(
             title: "Ban", tab: .you, isSecret: true,
-            body: """
-                <h1>Ban \(words: name)?</h1><form class="panel" method="post" action="/admin/ban">\(Fragment.hidden("subject", name))
-                <p>They can write nothing, and read no private channel, until the ban is lifted.</p>
-                \(context.field("Why <small>for the log</small>", name: "reason", "autocomplete=\"off\""))
-                <div class="choices"><label><input type="checkbox" name="hideAll">Hide all that they have posted openly</label></div>\(context.alert)
-                <div class="row"><button class="danger">Ban them</button><a class="button" href="/admin/reports">Cancel</a></div></form>
-                """)
+            body: ["<h1>Ban \(words: name)?</h1>", .form(to: "/admin/ban", fields)])
     }
 
     @Sendable private static func queue(_ context: PageContext) throws -> WebPage {
         let page: Page<Report> = try context.page(of: ListReports())
-        let abandoned: [HTML] = try context.ask(ListAbandoned(limit: min(10, context.limits.pageSize))).items.map {
-            try waiting($0, context)
-        }
+        let reports: HTML = .element("ul", HTML(page.items.map { card($0, context) }))
         return WebPage(
             title: "Reports", tab: .you, isSecret: true,
-            body: """
-                <h1>Reports</h1>\(AdminPages.tabs(context))<p class="alert" role="alert"></p>
-                \(page.items.isEmpty ? Fragment.empty("Nothing to look at", "Reports arrive here, oldest first.") : "<ul>\(page.items.map { card($0, context) })</ul>")
-                \(context.pager(next: page.next, words: ("First", "More")))
-                \(if: !abandoned.isEmpty, "<h2>Askers who have vanished</h2><p class=\"hint\">You can accept the right guess for them.</p><ul>\(abandoned)</ul>")
-                """)
+            body: [
+                AdminPages.heading("Reports", context, current: "/admin/reports"), .alert(),
+                page.items.isEmpty ? .empty("Nothing to look at", "Reports arrive here, oldest first.") : reports,
+                context.pager(next: page.next, words: ("First", "More")), try abandoned(context),
+            ])
     }
 
     private static func card(_ report: Report, _ context: PageContext) -> HTML {
         let key: String = report.id.rawValue
-        let name: HTML = "\(report.kind == .suggestion ? "A guess" : "A \(report.kind)")"
-        let words: HTML =
-            report.quotation.map { "\(if: !$0.isEmpty, "<blockquote class=\"said\" dir=\"auto\">\($0)</blockquote>")" }
-            ?? "<p class=\"hint\">It is private, and the reporter did not pass on its words.</p>"
-        return """
-            <li class="panel"><h2>\(report.whistle.map { "<a href=\"/w/\($0)\">\(name)</a>" } ?? name)\(with: report.author, { " by \(Fragment.person($0))" })</h2>
-            \(words)\(with: report.audio, { "<div class=\"row\">\(Fragment.listen(to: $0, label: "what was reported"))</div>" })
-            \(with: report.source, { "<p class=\"meta\">The matcher took it from \($0).</p>" })
-            <p><strong>Why:</strong> \(words: report.reason)</p>
-            <p class="meta">Reported by \(report.reporter.map(Fragment.person) ?? "a passer-by") · \(Fragment.time(report.createdAt))</p>
-            <div class="row">\(button("Hide", "hide", report.item, key: key, style: "small danger", context))\
-            \(button("Dismiss", "dismiss", report.item, key: key, context))\
-            \(with: report.author, banLink)\((report.contributors ?? []).map(banLink))</div></li>
-            """
+        let kind: HTML = "\(report.kind == .suggestion ? "A guess" : "A \(report.kind)")"
+        let heading: HTML = [
+            report.whistle.map { .link(kind, to: "/w/\($0)") } ?? kind, report.author.map { "by \(HTML.person($0))" },
+        ]
+        let reporter: HTML = report.reporter.map(HTML.person) ?? "a passer-by"
+        let buttons: HTML = [
+            button("Hide", "hide", report.item, key: key, style: "small danger", context),
+            button("Dismiss", "dismiss", report.item, key: key, context), report.author.map(banLink),
+            HTML((report.contributors ?? []).map(banLink)),
+        ]
+        return .element(
+            "li", style: "panel",
+            [
+                "<h2>\(heading)</h2>", words(of: report),
+                report.audio.map { .row(.listen(to: $0, label: "what was reported")) },
+                report.source.map { .metaLine(["The matcher took it from \($0)."]) },
+                .paragraph("<strong>Why:</strong> \(words: report.reason)"),
+                .metaLine(["Reported by \(reporter)", .time(report.createdAt)]), .row(buttons),
+            ])
     }
 
-    private static func waiting(_ whistle: Whistle, _ context: PageContext) throws -> HTML {
-        let guesses: [HTML] = (try context.askIfThere(ListSuggestions(for: whistle.id, sort: .votes))?.items ?? [])
-            .filter { $0.state == .proposed }.prefix(5).map {
-                let accept: HTML = button(
-                    "Accept<span class=\"unseen\"> \($0.title)</span>", "accept", $0.id.rawValue, key: $0.id.rawValue,
-                    context)
-                return
-                    "<div class=\"heading\"><p>\(Fragment.song($0.title, $0.artist)) <span class=\"meta\">\(counted($0.votes, "vote"))</span></p>\(accept)</div>"
-            }
-        return "<li class=\"panel\">\(try context.cards([whistle]))\(guesses)</li>"
+    private static func words(of report: Report) -> HTML? {
+        guard let quotation: String = report.quotation else {
+            return .hint("It is private, and the reporter did not pass on its words.")
+        }
+        return quotation.isEmpty ? nil : "<blockquote class=\"said\" dir=\"auto\">\(quotation)</blockquote>"
+    }
+
+    private static func abandoned(_ context: PageContext) throws -> HTML? {
+        let whistles: [Whistle] = try context.ask(ListAbandoned(limit: min(10, context.limits.pageSize))).items
+        if whistles.isEmpty { return nil }
+        let items: [HTML] = try whistles.map { whistle in
+            let guesses: [Suggestion] =
+                try context.askIfThere(ListSuggestions(for: whistle.id, sort: .votes))?.items ?? []
+            let lines: [HTML] = guesses.filter { $0.state == .proposed }.prefix(5).map { offer(of: $0, context) }
+            return .element("li", style: "panel", [try context.cards([whistle]), HTML(lines)])
+        }
+        return [
+            "<h2>Askers who have vanished</h2>", .hint("You can accept the right guess for them."),
+            .element("ul", HTML(items)),
+        ]
+    }
+
+    private static func offer(of guess: Suggestion, _ context: PageContext) -> HTML {
+        .spread([
+            .paragraph([.song(guess.title, by: guess.artist), .meta(["\(counted(guess.votes, "vote"))"])]),
+            button("Accept\(unseen: " " + guess.title)", "accept", guess.id.rawValue, key: guess.id.rawValue, context),
+        ])
     }
 
     @Sendable private static func log(_ context: PageContext) throws -> WebPage {
-        let request = ListModeration(standing: context.query("show") == "standing")
-        let page: Page<ModerationEntry> = try context.page(of: request)
+        let isStanding: Bool = context.query("show") == "standing"
+        let page: Page<ModerationEntry> = try context.page(of: ListModeration(standing: isStanding))
         let rows: [HTML] = try page.items.map { entry in
-            let undo: HTML =
-                entry.item.map {
-                    button("Restore<span class=\"unseen\"> \($0)</span>", "restore", $0, key: "\(entry.id)", context)
-                }
-                ?? button(
-                    "Unban<span class=\"unseen\"> \(entry.user ?? "")</span>", "unban", entry.user ?? "",
-                    key: "\(entry.id)", context)
-            let sound: Whistle.ID? = try entry.item.flatMap(Whistle.ID.init).flatMap { id in
-                entry.kind == .whistle && request.standing == true
-                    ? try context.askIfThere(GetWaveform(of: id)).map { _ in id } : nil
-            }
-            return """
-                <li>\(with: sound, { Fragment.listen(to: $0, label: "whistle \($0)") })<p>\(words: entry.summary)\
-                <br><span class="meta">\(Fragment.time(entry.createdAt))\(with: entry.reason, { " · \(words: $0)" })</span></p>\(if: request.standing == true, undo)</li>
-                """
+            let line: HTML = .entry(
+                "\(words: entry.summary)", facts: [.time(entry.createdAt), entry.reason.map { "\(words: $0)" }])
+            return isStanding ? [try player(for: entry, context), line, reversal(of: entry, context)] : line
         }
-        let title: String = request.standing == true ? "Hidden and banned" : "Log"
+        let title: String = isStanding ? "Hidden and banned" : "Log"
         return WebPage(
             title: title, tab: .you, isSecret: true,
-            body: """
-                <h1>\(title)</h1>\(AdminPages.tabs(context))<p class="alert" role="alert"></p>
-                \(rows.isEmpty ? Fragment.empty("Nothing yet", "What moderators do is listed here.") : "<ul class=\"notices ledger\">\(rows)</ul>")\(context.pager(next: page.next))
-                """)
+            body: [
+                AdminPages.heading(title, context, current: isStanding ? "/admin/log?show=standing" : "/admin/log"),
+                .alert(),
+                .list(
+                    rows, style: "notices ledger", ifEmpty: .empty("Nothing yet", "What moderators do is listed here.")),
+                context.pager(next: page.next),
+            ])
     }
-}
 
-extension PageContext {
-    /// Only for showing their controls. Each request checks for itself.
-    var isModerator: Bool { requestContext.account.map { $0.role != .member } ?? false }
+    /// For a hidden whistle that a moderator may hear.
+    private static func player(for entry: ModerationEntry, _ context: PageContext) throws -> HTML? {
+        guard entry.kind == .whistle, let id: Whistle.ID = entry.item.flatMap(Whistle.ID.init) else { return nil }
+        return try context.askIfThere(GetWaveform(of: id)) == nil ? nil : .listen(to: id, label: "whistle \(id)")
+    }
+
+    private static func reversal(of entry: ModerationEntry, _ context: PageContext) -> HTML {
+        let verb: String = entry.item == nil ? "Unban" : "Restore"
+        let subject: String = entry.item ?? entry.user ?? ""
+        return button("\(verb)\(unseen: " " + subject)", verb.lowercased(), subject, key: "\(entry.id)", context)
+    }
 }

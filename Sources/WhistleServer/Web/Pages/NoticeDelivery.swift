@@ -22,34 +22,53 @@ enum NoticeDelivery {
     /// A button that turns pushes on for this browser. Its script shows the part that applies.
     static func offer(_ label: String, _ context: PageContext, saysIfOn: Bool = true) throws -> HTML {
         let isOn: Bool = try context.ask(ListDevices()).contains(where: \.current)
+        let key: String = try context.ask(DescribeLibrary()).pushKey ?? ""
+        let state: String = isOn && saysIfOn ? "This device is notified, even with the page closed." : ""
         return """
-            <div class="js-only push" data-push="\(try context.ask(DescribeLibrary()).pushKey ?? "")"\(if: isOn, " data-on")>
-            <button type="button" class="primary"\(if: isOn, " hidden")>\(Icon.bell.html)\(label)</button>
-            <p class="hint" role="status">\(if: isOn && saysIfOn, "This device is notified, even with the page closed.")</p></div>
+            <div class="js-only push" data-push="\(key)"\("data-on", if: isOn)>
+            <button type="button" class="primary"\("hidden", if: isOn)>\(Icon.bell.html)\(label)</button>
+            <p class="hint" role="status">\(state)</p></div>
             """
     }
 
     /// Their part of the account's page. `feed` is an address that has just been made.
     static func panels(_ context: PageContext, account: Account, feed: String?) throws -> HTML {
-        let devices: [HTML] = try context.ask(ListDevices()).map { device in
-            let stop: HTML = Fragment.button(
-                "Turn off<span class=\"unseen\"> \(device.name)</span>", to: "/account/devices/remove",
-                id: "device-\(device.id)", style: "small", fields: ["device": String(device.id)])
-            return """
-                <li><p>\(words: device.name)<br><span class="meta">\(if: device.current, "This one · ")Added \(Fragment.time(device.createdAt))</span></p>\(stop)</li>
-                """
+        let devices: HTML = try [
+            .list(
+                context.ask(ListDevices()).map(row),
+                ifEmpty: .hint("No device is told of your notices with the page closed.")),
+            offer("Notify me on this device", context, saysIfOn: false), .alert(),
+            .paragraph(.link("Choose what you are told of", to: "/following")),
+        ]
+        return [
+            .panel("Notifications", id: "devices", devices),
+            .panel("Inbox feed", id: "feed", feedControls(hasFeed: account.hasFeed == true, made: feed)),
+        ]
+    }
+
+    private static func row(_ device: Device) -> HTML {
+        let stop: HTML = .action(
+            "Turn off\(unseen: " " + device.name)", to: "/account/devices/remove", id: "device-\(device.id)",
+            fields: ["device": String(device.id)])
+        return [
+            .entry(
+                "\(words: device.name)",
+                facts: [device.current ? "This one" : nil, "Added \(HTML.time(device.createdAt))"]), stop,
+        ]
+    }
+
+    private static func feedControls(hasFeed: Bool, made: String?) -> HTML {
+        let purpose: HTML =
+            hasFeed
+            ? "You have one, and whoever has its address can read your notices."
+            : "Get your notices in a feed reader, from a secret address."
+        let address: HTML? = made.map {
+            [.hint("Copy it now, since it is not shown again."), .linkToCopy($0, label: "Your feed’s address")]
         }
-        let hasFeed: Bool = account.hasFeed == true
-        return """
-            <section class="panel" id="devices"><h2>Notifications</h2>
-            \(devices.isEmpty ? "<p class=\"hint\">No device is told of your notices with the page closed.</p>" : "<ul class=\"notices\">\(devices)</ul>" as HTML)
-            \(try offer("Notify me on this device", context, saysIfOn: false))<p class="alert" role="alert"></p></section>
-            <section class="panel" id="feed"><h2>Inbox feed</h2>
-            <p class="hint">\(hasFeed ? "You have one, and whoever has its address can read your notices." : "Get your notices in a feed reader, from a secret address.")</p>
-            \(with: feed, { "<p class=\"hint\">Copy it now, since it is not shown again.</p>\(Fragment.secretLink($0, label: "Your feed’s address"))" })
-            <div class="row"><form method="post" action="/account/feed#feed"><button>\(hasFeed ? "Make a new address" : "Make a feed")</button></form>
-            \(if: hasFeed, "<form method=\"post\" action=\"/account/feed/revoke\"><button>Revoke it</button></form>")</div></section>
-            """
+        let make: HTML = .form(
+            to: "/account/feed#feed", style: "", .button(hasFeed ? "Make a new address" : "Make a feed"))
+        let revoke: HTML = .form(to: "/account/feed/revoke", style: "", .button("Revoke it"))
+        return [.hint(purpose), address, .row([make, hasFeed ? revoke : nil])]
     }
 
     private static func atom(_ requestContext: RequestContext) throws -> HTTPResponse {
@@ -57,14 +76,16 @@ enum NoticeDelivery {
         let notices: [Notice] = try requestContext.library.notices(ofFeed: secret)
         let entries: [HTML] = notices.map {
             """
-            <entry><id>urn:whistle:notice:\($0.id)</id><title>\($0.message.fitForXML)</title><updated>\($0.createdAt.isoText)</updated>
+            <entry><id>urn:whistle:notice:\($0.id)</id><title>\($0.message.fitForXML)</title>
+            <updated>\($0.createdAt.isoText)</updated>
             <link href="\(requestContext.origin + $0.path)"/><summary>\($0.message.fitForXML)</summary></entry>
             """
         }
         let feed: HTML = """
             <?xml version="1.0" encoding="utf-8"?>
             <feed xmlns="http://www.w3.org/2005/Atom"><id>urn:whistle:feed:\(try Digest.of("feed " + secret).prefix(24))</id>
-            <title>Your inbox at \(requestContext.policy.name.fitForXML)</title><author><name>Whistle</name></author><link href="\(requestContext.origin)/inbox"/>
+            <title>Your inbox at \(requestContext.policy.name.fitForXML)</title>
+            <author><name>Whistle</name></author><link href="\(requestContext.origin)/inbox"/>
             <updated>\((notices.first?.createdAt ?? Date()).isoText)</updated>\(entries)</feed>
             """
         let headers: HTTPResponse.Headers = [

@@ -52,27 +52,30 @@ enum OwnerPages {
                 "It was changed elsewhere while you were editing. It is now \(whistle.visibility), and called “\(whistle.displayName)”.",
                 hint: "What you typed is still here. Save again to replace that version.")
         }
+        let isPublic: Bool = whistle.visibility == .public
+        // With autocomplete on, Back would put old choices beside the new revision, and could publish it again unasked.
+        let form: HTML = .form(
+            to: whistle.path + "/edit", attributes: "autocomplete=\"off\"",
+            try [
+                .hidden("revision", String(whistle.revision)),
+                context.titleField("Title <small>optional</small>", name: "title", value: whistle.title),
+                context.detailFields(of: whistle),
+                isPublic ? .hint("If you keep it to people with the link, it gets a new link.") : nil,
+                context.questionField(isQuestion: whistle.question), context.dateField(whistle.recordedAt),
+                fieldRows(of: whistle, context), context.alert, .decision("Save", back: whistle.path),
+            ])
+        return WebPage(title: "Edit", isSecret: true, script: "dates.js", body: ["<h1>Edit your whistle</h1>", form])
+    }
+
+    /// With two more to fill in.
+    private static func fieldRows(of whistle: Whistle, _ context: PageContext) -> HTML {
         let stored: [FieldRow] = whistle.fields.sorted { $0.key < $1.key }.map {
             FieldRow(name: $0, text: $1, isPrivate: whistle.privateFields?.contains($0) == true)
         }
-        let filled: [FieldRow] = (context.typed["fieldName"] == nil ? stored : typedFields(context)).filter {
-            $0.name + $0.text != ""
-        }
-        let fields: [HTML] = (filled + [FieldRow(), FieldRow()]).enumerated().map { $1.html(number: $0 + 1) }
-        // With autocomplete on, Back would put old choices beside the new revision, and could publish it again unasked.
-        return WebPage(
-            title: "Edit", isSecret: true, script: "dates.js",
-            body: try """
-            <h1>Edit your whistle</h1>
-            <form class="panel" method="post" action="\(whistle.path)/edit" autocomplete="off">
-            <input type="hidden" name="revision" value="\(whistle.revision)">
-            \(context.field("Title <small>optional</small>", name: "title", value: whistle.title, "maxlength=\"\(context.limits.titleLength)\""))
-            \(context.detailFields(of: whistle))\(context.dateField(whistle.recordedAt))
-            \(if: whistle.visibility == .public, "<p class=\"hint\">If you keep it to people with the link, it gets a new link.</p>")
-                <fieldset class="fields"><legend>Fields <small>such as mood, key or decade. Clear one to remove it</small></legend>\(fields)</fieldset>\(context.alert)
-            <div class="row"><button class="primary">Save</button><a class="button" href="\(whistle.path)">Cancel</a></div>
-            </form>
-            """)
+        let current: [FieldRow] = context.typed["fieldName"] == nil ? stored : typedFields(context)
+        let rows: [FieldRow] = current.filter { $0.name + $0.text != "" } + [FieldRow(), FieldRow()]
+        let legend: HTML = "<legend>Fields <small>such as mood, key or decade. Clear one to remove it</small></legend>"
+        return .element("fieldset", style: "fields", [legend, HTML(rows.enumerated().map { $1.html(number: $0 + 1) })])
     }
 
     /// One field in the form.
@@ -83,9 +86,11 @@ enum OwnerPages {
 
         func html(number: Int) -> HTML {
             """
-            <div class="pair"><input name="fieldName" value="\(name)" dir="auto" aria-label="Name of field \(number)" placeholder="Name">
-            <textarea name="fieldValue" rows="1" dir="auto" aria-label="Value of field \(number)" placeholder="Value">\(text)</textarea></div>
-            <label class="hint check"><input type="checkbox" name="privateField" value="\(number)"\(if: isPrivate, " checked")>
+            <div class="pair">
+            <input name="fieldName" value="\(name)" dir="auto" aria-label="Name of field \(number)" placeholder="Name">
+            <textarea name="fieldValue" rows="1" dir="auto" aria-label="Value of field \(number)" placeholder="Value">\(text)</textarea>
+            </div>
+            <label class="hint check"><input type="checkbox" name="privateField" value="\(number)"\("checked", if: isPrivate)>
             Only I see field \(number)</label>
             """
         }
@@ -103,31 +108,33 @@ enum OwnerPages {
         let whistle: Whistle = try owned(context).whistle
         guard let audio: Audio = whistle.audio else { throw Problem.needsPassphrase(whistle.id) }
         let end: String = (audio.seconds + 0.05).text(decimals: 1)
-        return WebPage(
-            title: "Trim", isSecret: true, script: "trim.js",
-            body: try """
-            <h1>Save a part</h1>
-            <form class="panel review" method="post" action="\(whistle.path)/trim" data-audio="\(whistle.audioPath)">
-            <p>\(words: whistle.displayName) stays as it is, and the part becomes a new, private whistle.</p>
-            <div class="js-only">\(Fragment.trimmer(bars: context.ask(GetWaveform(of: whistle.id)).bars(count: 80)))
-            <div class="transport"><button type="button" class="play" data-listen aria-label="Play"></button><span class="clock" data-length></span></div></div>
-            <div class="pair">\(context.field("From <small>seconds</small>", name: "from", value: "0", "type=\"number\" min=\"0\" step=\"0.1\" required"))\
-            \(context.field("To <small>seconds</small>", name: "to", value: end, "type=\"number\" max=\"\(end)\" step=\"0.1\" required"))</div>
-            \(context.alert)<div class="row"><button class="primary">Save as a new whistle</button><a class="button" href="\(whistle.path)">Cancel</a></div></form>
-            """)
+        let bars: String = try context.ask(GetWaveform(of: whistle.id)).bars(count: 80)
+        let number: HTML = "type=\"number\" min=\"0\" max=\"\(end)\" step=\"0.1\" required"
+        let form: HTML = .form(
+            to: whistle.path + "/trim", style: "panel review", attributes: "data-audio=\"\(whistle.audioPath)\"",
+            [
+                .paragraph(
+                    "\(words: whistle.displayName) stays as it is, and the part becomes a new, private whistle."),
+                .element("div", style: "js-only", [.trimmer(bars: bars), .trimmerControls()]),
+                .pair(
+                    context.field("From <small>seconds</small>", name: "from", value: "0", number),
+                    context.field("To <small>seconds</small>", name: "to", value: end, number)),
+                context.alert, .decision("Save as a new whistle", back: whistle.path),
+            ])
+        return WebPage(title: "Trim", isSecret: true, script: "trim.js", body: ["<h1>Save a part</h1>", form])
     }
 
     @Sendable private static func delete(_ context: PageContext) throws -> WebPage {
         let doomed: Deletion = try owned(context)
-        return WebPage(
-            title: "Delete", isSecret: true,
-            body: """
-                <h1>Delete this whistle?</h1>
-                <form class="panel" method="post" action="\(doomed.whistle.path)/delete">
-                <p><strong>\(words: doomed.whistle.displayName)</strong> will be gone for good, with \([doomed].losses(besides: "its recording")).</p>
-                <div class="row"><button class="danger">Delete it</button><a class="button" href="\(doomed.whistle.path)">Keep it</a></div>
-                </form>
-                """)
+        let losses: String = [doomed].losses(besides: "its recording")
+        let form: HTML = .form(
+            to: doomed.whistle.path + "/delete",
+            [
+                .paragraph(
+                    "<strong>\(words: doomed.whistle.displayName)</strong> will be gone for good, with \(losses)."),
+                .decision("Delete it", style: "danger", or: "Keep it", back: doomed.whistle.path),
+            ])
+        return WebPage(title: "Delete", isSecret: true, body: ["<h1>Delete this whistle?</h1>", form])
     }
 }
 

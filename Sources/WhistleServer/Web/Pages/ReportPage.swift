@@ -7,36 +7,41 @@ enum ReportPage {
         .page("/report/{item}", form),
         .action("/report/{item}", retry: form) { context in
             try context.ask(
-                ReportItem(
-                    context.requestContext.parameters["item"] ?? "", reason: context.typed["reason"] ?? "",
-                    quote: context.typed["quote"] != nil))
+                ReportItem(item(context), reason: context.typed["reason"] ?? "", quote: context.typed["quote"] != nil))
             return "/reported?next=" + (context.next ?? "/").percentEncoded
         },
         .page("/reported") { context in
-            let back: HTML = "<a class=\"button primary\" href=\"\(context.next ?? "/")\">Go back</a>"
+            let back: HTML = .link("Go back", to: context.next ?? "/", style: "button primary")
             return WebPage(
                 title: "Reported", isSecret: true,
-                body:
-                    "<div class=\"empty\">\(Icon.tick.html)<h1>Thank you</h1><p>The moderators will look at it.</p><p class=\"row\">\(back)</p></div>"
-            )
+                body: .announcement(
+                    "Thank you", icon: .tick, .paragraph("The moderators will look at it."), buttons: back))
         },
     ]
 
+    private static func item(_ context: PageContext) -> String { context.requestContext.parameters["item"] ?? "" }
+
     @Sendable private static func form(_ context: PageContext) throws -> WebPage {
-        let hide: HTML =
-            "<button class=\"danger\" formaction=\"/admin/hide\" name=\"subject\" value=\"\(context.requestContext.parameters["item"] ?? "")\">Hide it now</button>"
-        let quote: HTML = """
-            <div class="choices"><label><input type="checkbox" name="quote">If it is private, pass on its words</label></div>
-            <p class="hint">Moderators cannot open private whistles or channels. Without this, they have only your reason.</p>
-            """
+        let hide: HTML = .button(
+            "Hide it now", style: "danger",
+            attributes: "formaction=\"/admin/hide\" name=\"subject\" value=\"\(item(context))\"")
+        let quoting: HTML = [
+            .checkbox("If it is private, pass on its words", name: "quote"),
+            .hint("Moderators cannot open private whistles or channels. Without this, they have only your reason."),
+        ]
+        let buttons: HTML = [
+            .button("Send the report", style: "primary"), context.isModerator ? hide : nil,
+            .link("Cancel", to: context.next ?? "/", style: "button"),
+        ]
+        let fields: HTML = [
+            .hidden("next", context.next),
+            context.field(
+                "What is wrong with it?", name: "reason", "required autocomplete=\"off\" \(context.textLimit)"),
+            context.isSignedIn ? quoting : nil, .hint("Its author is not told who reported it."), context.alert,
+            .row(buttons),
+        ]
         return WebPage(
             title: "Report", isSecret: true,
-            body: """
-                <h1>Report this</h1><form class="panel" method="post" action="/report/\((context.requestContext.parameters["item"] ?? "").percentEncoded)">
-                \(Fragment.hidden("next", context.next))
-                \(context.field("What is wrong with it?", name: "reason", "required autocomplete=\"off\" maxlength=\"\(context.limits.textLength)\""))
-                \(if: context.isSignedIn, quote)<p class="hint">Its author is not told who reported it.</p>\(context.alert)
-                <div class="row"><button class="primary">Send the report</button>\(if: context.isModerator, hide)<a class="button" href="\(context.next ?? "/")">Cancel</a></div></form>
-                """)
+            body: ["<h1>Report this</h1>", .form(to: "/report/" + item(context).percentEncoded, fields)])
     }
 }

@@ -10,6 +10,7 @@ enum SelectionPages {
                 genre: context.typed["genre"]?.nonEmpty,
                 visibility: context.typed["visibility"]?.nonEmpty.map(Visibility.init),
                 recordedAt: try context.typedDate())
+            changes.question = context.typedQuestion
             changes.fields = context.typed["fieldName"]?.trimmed.nonEmpty.map {
                 [$0: context.typed["fieldValue"] ?? ""]
             }
@@ -21,14 +22,10 @@ enum SelectionPages {
             try context.ask(EditWhistles(selected(context), changes: changes))
             return context.next ?? "/mine"
         },
-        .page("/mine/publish") { context in
-            try form("Publish", to: "/mine/edit", context) { _ in
-                "<p>Anyone will be able to hear them, and read their titles, their notes and the fields that you have shown. Imported fields, comments, file names and folders stay yours.</p>\(Fragment.hidden("visibility", "public"))"
-            }
-        },
+        .page("/mine/publish", publish),
         .page("/mine/delete") { context in
             try form("Delete", to: "/mine/delete", style: "danger", context) { doomed in
-                "<p>They will be gone for good, with \(doomed.losses(besides: "their recordings")).</p>"
+                .paragraph("They will be gone for good, with \(doomed.losses(besides: "their recordings")).")
             }
         },
         .action("/mine/delete") { context in
@@ -55,7 +52,7 @@ enum SelectionPages {
     private static let mostAtOnce: Int = 5000
 
     /// From a form, or else from the address, where "all" stands for whatever its filters find.
-    private static func selected(_ context: PageContext) throws -> [Whistle.ID] {
+    static func selected(_ context: PageContext) throws -> [Whistle.ID] {
         try context.ask(WhoAmI())
         let pairs: [(name: String, value: String)] = context.typed.pairs + context.requestContext.request.query.pairs
         var ids: [Whistle.ID] = try pairs.filter { $0.name == "id" }.map { try Whistle.ID(checked: .text($0.value)) }
@@ -79,17 +76,38 @@ enum SelectionPages {
     }
 
     @Sendable private static func edit(_ context: PageContext) throws -> WebPage {
-        try form("Edit", to: "/mine/edit", context) { _ in
-            let same: [(String, String)] = [("", "Leave as it is")]
-            let readers: [(String, String)] = [("shown", "Whoever can hear the whistle"), ("private", "Only me")]
-            return """
-                <p class="hint">Only what you fill in changes. A field with no value is removed, unless you choose who sees it.</p>
-                <div class="pair">\(context.field("Field", name: "fieldName", "placeholder=\"mood\""))\(context.field("Value", name: "fieldValue", "placeholder=\"calm, slow\""))</div>
-                <label class="field"><span>Who sees that field?</span><select name="fieldShown">\(Fragment.options(same + readers, selected: context.typed["fieldShown"]))</select></label>
-                \(context.dateField(nil))
-                <label class="field"><span>Genre</span><select name="genre">\(Fragment.options(same + (try context.ask(ListGenres())).map { ($0, $0) }, selected: context.typed["genre"]))</select></label>
-                <label class="field"><span>Who can hear them?</span><select name="visibility">\(Fragment.options(same + PageContext.audiences, selected: context.typed["visibility"]))</select></label>
-                """
+        func menu(_ label: HTML, name: String, _ choices: Choices) -> HTML {
+            context.menu(label, name: name, [("", "Leave as it is")] + choices)
+        }
+        return try form("Edit", to: "/mine/edit", context) { _ in
+            [
+                .hint(
+                    "Only what you fill in changes. A field with no value is removed, unless you choose who sees it."),
+                .pair(
+                    context.field("Field", name: "fieldName", "placeholder=\"mood\""),
+                    context.field("Value", name: "fieldValue", "placeholder=\"calm, slow\"")),
+                menu(
+                    "Who sees that field?", name: "fieldShown",
+                    [("shown", "Whoever can hear the whistle"), ("private", "Only me")]),
+                context.dateField(nil), menu("Genre", name: "genre", try context.genres()),
+                menu("Who can hear them?", name: "visibility", PageContext.audiences),
+                menu("What are they for?", name: "question", [("yes", "Questions"), ("no", "Just something to hear")]),
+            ]
+        }
+    }
+
+    @Sendable private static func publish(_ context: PageContext) throws -> WebPage {
+        let audience: String = context.isClosedSite ? "Every member" : "Anyone"
+        return try form("Publish", to: "/mine/edit", context) { _ in
+            [
+                .paragraph(
+                    """
+                    \(audience) will be able to hear them, and read their titles, their notes and the fields that you have shown.
+                    Imported fields, comments, file names and folders stay yours.
+                    """),
+                context.questionField(isQuestion: nil), .hint("Only questions go to the guessing queue."),
+                .hidden("visibility", "public"),
+            ]
         }
     }
 
@@ -104,13 +122,15 @@ enum SelectionPages {
             context.requestContext.request.query.pairs.filter { !["id", "all", "next"].contains($0.name) })
         let back: String = context.next ?? "/mine" + filters.queryText
         let names: String = chosen.prefix(5).map(\.whistle.displayName).joined(separator: ", ")
+        let more: String = chosen.count > 5 ? " and \(chosen.count - 5) more" : ""
+        let form: HTML = .form(
+            to: action, attributes: "autocomplete=\"off\"",
+            [
+                try fields(chosen), HTML(chosen.map { .hidden("id", $0.whistle.id.rawValue) }), .hidden("next", back),
+                context.alert, .decision(heading, style: style, back: back),
+            ])
         return WebPage(
             title: heading, tab: .you, isSecret: true, script: "dates.js",
-            body: """
-                <h1>\(heading)</h1><p class="hint">\(words: names)\(if: chosen.count > 5, " and \(chosen.count - 5) more")</p>
-                <form class="panel" method="post" action="\(action)" autocomplete="off">\(try fields(chosen))
-                \(chosen.map { Fragment.hidden("id", $0.whistle.id.rawValue) })\(Fragment.hidden("next", back))\(context.alert)
-                <div class="row"><button class="\(style)">\(heading)</button><a class="button" href="\(back)">Cancel</a></div></form>
-                """)
+            body: ["<h1>\(heading)</h1>", .hint("\(words: names)\(more)"), form])
     }
 }

@@ -1,6 +1,6 @@
 import WhistleKit
 
-/// Who a private whistle is open to.
+/// The ways in which its owner lets people hear a whistle: by name, by a guest link, or as a video.
 enum SharePage {
     static let endpoints: [Endpoint] = [
         .page("/w/{id}/share", render),
@@ -14,41 +14,70 @@ enum SharePage {
             .whistle
             return context.next ?? "/w/\(id)/share"
         },
+        .action("/w/{id}/guests", retry: render) { context in
+            var request = MakeGuestLink(for: try context.requestContext.whistleID())
+            request.seconds = context.typedDays
+            try context.ask(request)
+            return "/w/\(request.whistle)/share#guests"
+        },
+        .action("/w/{id}/guests/end") { context in
+            let id: Whistle.ID = try context.requestContext.whistleID()
+            try context.ask(EndGuestLink(of: id))
+            return "/w/\(id)/share#guests"
+        },
     ]
 
     @Sendable private static func render(_ context: PageContext) throws -> WebPage {
         let whistle: Whistle = try context.whistle()
-        let rows: [HTML] = try context.ask(ListShares(of: whistle.id)).users.enumerated().map { index, name in
-            let stop: HTML = Fragment.button(
-                "Stop sharing<span class=\"unseen\"> with \(name)</span>", to: whistle.path + "/unshare",
-                id: "stop-\(index)", style: "small", fields: ["user": name])
-            return "<li>\(Fragment.person(name))\(stop)</li>"
-        }
+        let shares: Shares = try context.ask(ListShares(of: whistle.id))
+        let video: HTML = [
+            .hint("The places where people ask about songs mostly take video, and not audio."),
+            whistle.videoLink(style: "button"),
+        ]
         return WebPage(
             title: "Share", isSecret: true,
-            body: try """
-            <h1>Share <a href="\(whistle.path)">\(words: whistle.displayName)</a></h1>
-            <p class="hint">The people you choose can listen, guess and comment. They do not get the file, or its name.</p>
-            \(rows.isEmpty ? "<p>It is not shared with anyone.</p>" : "<ul class=\"notices\">\(rows)</ul>" as HTML)\(context.alert)
-            \(context.personPicker("Share", to: whistle.path + "/share", on: whistle.path + "/share"))
-            """)
+            body: try [
+                "<h1>Share \(whistle.link)</h1>", context.alert,
+                whistle.isMemo ? people(shares.users, of: whistle, context) : nil,
+                .panel("Guests", id: "guests", guests(shares.guestLink, of: whistle, context)),
+                .panel("Somewhere else", video),
+            ])
     }
-}
 
-extension PageContext {
-    /// Posts a `user` to `action`: a name that was typed, or one from a search on the page at `path`.
-    func personPicker(_ verb: String, to action: String, on path: String) throws -> HTML {
-        let found: [FindPeople.Person] = try ask(FindPeople(query("user"), limit: min(12, limits.pageSize))).items
-            .filter { $0.name != requestContext.account?.name }
-        let choices: [HTML] = found.map {
-            "<button class=\"chip\" name=\"user\" value=\"\($0.name)\"><span class=\"unseen\">\(verb): </span>\(words: $0.name)</button>"
+    private static func people(_ names: [String], of whistle: Whistle, _ context: PageContext) throws -> HTML {
+        let rows: [HTML] = names.enumerated().map { index, name in
+            let stop: HTML = .action(
+                "Stop sharing\(unseen: " with " + name)", to: whistle.path + "/unshare", id: "stop-\(index)",
+                fields: ["user": name])
+            return [.person(name), stop]
         }
-        return """
-            <div class="panel"><form method="post" action="\(action)">
-            \(field("A name", name: "user", value: query("user"), "required maxlength=\"40\" autocomplete=\"off\" autocapitalize=\"none\""))
-            <div class="row"><button class="primary">\(verb)</button><button formmethod="get" formaction="\(path)">Search</button></div></form>
-            <p class="hint">\(query("user") != nil && found.isEmpty ? "Nobody was found. " : "")People can be found only if they allow it, on their Account page.</p>
-            <form class="row" method="post" action="\(action)">\(choices)</form></div>
+        return [
+            .hint("The people you choose can listen, guess and comment. They do not get the file, or its name."),
+            .list(rows, ifEmpty: .paragraph("It is not shared with anyone.")),
+            try context.personPicker("Share", to: whistle.path + "/share", on: whistle.path + "/share"),
+        ]
+    }
+
+    private static func guests(_ current: GuestLink?, of whistle: Whistle, _ context: PageContext) throws -> HTML {
+        guard context.policy.guestLinks == true else { return .hint("This site’s host allows no guest links.") }
+        let purpose: HTML = .hint(
             """
+            Whoever has a guest link can listen, and guess under a nickname. They see your name, what you wrote about the tune,
+            and its answer. They see nothing else of this site.
+            """)
+        guard let current else {
+            let lifetimes: Choices = [("1", "A day"), ("7", "A week"), ("14", "Two weeks"), ("90", "Three months")]
+            let fields: HTML = [
+                .menu("It lasts", name: "days", lifetimes, selected: "14"),
+                .button("Make a guest link", style: "primary"),
+            ]
+            return [purpose, .form(to: whistle.path + "/guests", style: "", fields)]
+        }
+        let link: String = context.requestContext.origin + current.path
+        let end: HTML = .form(to: whistle.path + "/guests/end", style: "", .button("End the link"))
+        return [
+            purpose, try .scannableLink(link, label: "The guest link"),
+            .spread([.metaLine(["It works until \(HTML.day(current.expiresAt))."]), .row([.shareButton(link), end])]),
+        ]
     }
 }

@@ -6,23 +6,18 @@ enum TuneEditPage {
     @Sendable static func render(_ context: PageContext) throws -> WebPage {
         try context.requestContext.library.requireAdministrator(to: "change tunebooks")
         let tune: Tune = try context.ask(GetTune(id(in: context))).tune
-        let length: HTML = "maxlength=\"\(context.limits.titleLength)\""
-        let fields: [HTML] = [
-            context.field("Title", name: "title", value: tune.title, "required \(length)"),
-            context.field("Artist", name: "artist", value: tune.artist, length),
-            context.field("Composer", name: "composer", value: tune.composer, length),
-            context.field("Album", name: "album", value: tune.album, length),
-            context.otherTitlesField(tune.otherTitles),
+        let reset: HTML = .button("Use its file’s names", attributes: "name=\"reset\" value=\"yes\" formnovalidate")
+        let fields: HTML = [
+            context.alert, context.titleField("Title", name: "title", value: tune.title, isRequired: true),
+            context.titleField("Artist", name: "artist", value: tune.artist),
+            context.titleField("Composer", name: "composer", value: tune.composer),
+            context.titleField("Album", name: "album", value: tune.album), context.otherTitlesField(tune.otherTitles),
+            .hint("Scans will leave your corrections alone, and the file is never changed."),
+            .row([.button("Save", style: "primary"), tune.corrected == true ? reset : nil]),
         ]
-        let reset: HTML = " <button name=\"reset\" value=\"yes\" formnovalidate>Use its file’s names</button>"
         return WebPage(
             title: "Correct a tune", tab: .browse,
-            body: """
-                <h1>Correct a tune</h1>
-                <form class="panel" method="post" action="/tunes/\(tune.id)/edit">\(context.alert)\(fields)
-                <p class="hint">Scans will leave your corrections alone, and the file is never changed.</p>
-                <button class="primary">Save</button>\(if: tune.corrected == true, reset)</form>
-                """)
+            body: ["<h1>Correct a tune</h1>", .form(to: "/tunes/\(tune.id)/edit", fields)])
     }
 
     @Sendable static func save(_ context: PageContext) throws -> String {
@@ -46,9 +41,8 @@ enum TuneEditPage {
 
 extension PageContext {
     func otherTitlesField(_ titles: [String]? = nil) -> HTML {
-        """
-        <label class="field"><span>Other titles <small>optional, one to a line</small></span>
-        <textarea name="otherTitles" rows="2" dir="auto">\(typed["otherTitles"] ?? (titles ?? []).joined(separator: "\n"))</textarea></label>
-        """
+        textArea(
+            "Other titles <small>optional, one to a line</small>", name: "otherTitles",
+            value: titles?.joined(separator: "\n"))
     }
 }

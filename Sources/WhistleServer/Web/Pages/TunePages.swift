@@ -78,73 +78,103 @@ enum TunePages {
         var request = ListTunes(book: book?.name, search: context.query("search"))
         request.missing = context.query("missing").map { _ in true }
         let page: Page<Tune> = try context.page(of: request)
-        let isAdministrator: Bool = context.requestContext.account?.role == .admin
-        let choices: [(String, String)] = [("", "All books")] + books.map { ($0.name, "\($0.name) (\($0.tunes))") }
-        let added: Int? = context.query("added").flatMap { Int($0) }
-        let rows: [HTML] = page.items.map { row($0, isRemovable: isAdministrator && $0.book != Tunebook.starter) }
-        let scans: [HTML] = isAdministrator ? try context.ask(ListScans()).map(ScanMarkup.panel) : []
-        let none: HTML = Fragment.empty("No tune has those words", "<a href=\"/\">Whistle it</a>, and ask people.")
+        let rows: [HTML] = page.items.map {
+            row($0, isEditable: context.isAdministrator && $0.book != Tunebook.starter)
+        }
+        let ownBook: Tunebook? = context.isAdministrator && book?.name != Tunebook.starter ? book : nil
+        let added: HTML? = context.query("added").flatMap { Int($0) }.map {
+            .status($0 > 0 ? "Added \(counted($0, "tune"))." : "The book already had that.")
+        }
+        let none: HTML = .empty("No tune has those words", "<a href=\"/\">Whistle it</a>, and ask people.")
         return WebPage(
             title: "Tunebooks", tab: .browse, script: "tunes.js",
-            body: """
-                <h1>Tunebooks</h1>
-                <p class="hint">The matcher knows \(try songsKnown(context)), and learns from each whistle that is solved.</p>
-                \(context.alert)\(with: added, { "<p class=\"note\" role=\"status\">\($0 > 0 ? "Added \(counted($0, "tune"))." : "The book already had that.")</p>" })
-                \(scans)\(if: isAdministrator, teaching(context, book: book))
-                <form class="filters" role="search" action="/tunes">
-                <input type="search" name="search" value="\(context.query("search") ?? "")" placeholder="Titles, artists, albums…" aria-label="Search" maxlength="\(context.limits.titleLength)">
-                <select name="book" aria-label="Book">\(Fragment.options(choices, selected: book?.name))</select><button>Search</button></form>
-                \(rows.isEmpty ? none : "<ul class=\"candidates tunes panel\">\(rows)</ul>")
-                \(context.pager(next: page.next, words: ("First", "More")))
-                \(with: isAdministrator && book?.name != Tunebook.starter ? book : nil, removal)
-                """)
+            body: try [
+                "<h1>Tunebooks</h1>",
+                .hint("The matcher knows \(songsKnown(context)), and learns from each whistle that is solved."),
+                context.alert, added, context.isAdministrator ? administration(of: ownBook, context) : nil,
+                filterForm(books: books, chosen: book, context),
+                .list(rows, style: "candidates tunes panel", ifEmpty: none),
+                context.pager(next: page.next, words: ("First", "More")), ownBook.map(removal),
+            ])
     }
 
-    private static func row(_ tune: Tune, isRemovable: Bool) -> HTML {
-        let absence: String? = isRemovable && tune.missing == true ? "file missing" : nil
-        let edit: HTML = " · <a href=\"/tunes/\(tune.id)/edit\">Correct<span class=\"unseen\"> \(tune.title)</span></a>"
+    private static func filterForm(books: [Tunebook], chosen: Tunebook?, _ context: PageContext) -> HTML {
+        let choices: Choices = [("", "All books")] + books.map { ($0.name, "\($0.name) (\($0.tunes))") }
+        let controls: HTML = [
+            context.searchBox(placeholder: "Titles, artists, albums…"),
+            .select("book", spokenAs: "Book", choices, selected: chosen?.name), .button("Search"),
+        ]
+        return .element("form", style: "filters", attributes: "role=\"search\" action=\"/tunes\"", controls)
+    }
+
+    private static func row(_ tune: Tune, isEditable: Bool) -> HTML {
+        let absence: String? = isEditable && tune.missing == true ? "file missing" : nil
         let facts: [String] = [tune.album, tune.book, TimeSpan.clock(tune.seconds), tune.recordPath, absence].compactMap
         { $0 }
-        let remove: HTML = Fragment.button(
-            "Remove<span class=\"unseen\"> \(tune.title)</span>", to: "/tunes/remove", id: "remove-\(tune.id)",
-            style: "small", fields: ["tune": tune.id.rawValue])
-        let play: HTML = Fragment.playButton(
-            "\(Route.prefix)/tunes/\(tune.id)/audio", preview: tune.preview, describedBy: "tune-\(tune.id)")
-        return """
-            <li>\(play)
-            <div><p class="song" id="tune-\(tune.id)">\(Fragment.song(tune.title, tune.credit))</p>
-            \(Fragment.otherTitles(tune.otherTitles))
-            <p class="meta">\(words: facts.joined(separator: " · "))\(if: isRemovable, edit)</p></div>\(if: isRemovable, remove)</li>
-            """
+        let correct: HTML = .link(
+            "Correct\(unseen: " " + tune.title)", to: "/tunes/\(tune.id)/edit", style: "button small")
+        let remove: HTML = .action(
+            "Remove\(unseen: " " + tune.title)", to: "/tunes/remove", id: "remove-\(tune.id)",
+            fields: ["tune": tune.id.rawValue])
+        let words: HTML = [
+            .element("p", style: "song", id: "tune-\(tune.id)", .song(tune.title, by: tune.credit)),
+            .otherTitles(tune.otherTitles),
+            .metaLine(facts.map { "\(words: $0)" }), isEditable ? .row([correct, remove]) : nil,
+        ]
+        return [
+            .previewButton(
+                "\(Route.prefix)/tunes/\(tune.id)/audio", preview: tune.preview, describedBy: "tune-\(tune.id)"),
+            .element("div", words),
+        ]
     }
 
-    private static func teaching(_ context: PageContext, book: Tunebook?) -> HTML {
-        let length: HTML = "maxlength=\"\(context.limits.titleLength)\""
-        let chosen: String? = book?.name == Tunebook.starter ? nil : book?.name
-        let bookField: HTML = context.field("Book", name: "book", value: chosen ?? "mine", "required \(length)")
-        return """
-            <details class="panel find"><summary>Add records, scores or charts</summary>
-            <form method="post" action="/tunes/add" enctype="multipart/form-data" data-add>\(bookField)
-            <label class="field"><span>Audio, ABC, MIDI, MusicXML, UltraStar or tunebook files</span><input type="file" name="file" required></label>
-            <p class="hint">The notes, peaks, words and titles are kept, and never the sound.
-            For a whole collection, <code>whistle tunes add</code> is quicker.</p>
-            <button class="primary">Add</button><progress hidden aria-label="Adding"></progress><p class="alert" role="alert"></p></form></details>
-            <details class="panel find"><summary>Teach a song by humming it</summary>
-            <form method="post" action="/tunes/teach" enctype="multipart/form-data" data-teach data-longest="\(context.limits.maximumSeconds)">
-            \(AskPage.recorder(label: "Hum it"))<p class="hint js-only" data-take role="status">Hum the best-known part, or all of it.</p>
-            <label class="field"><span>Or a recording of someone humming it</span><input type="file" name="file" required></label>
-            \(context.field("Song", name: "title", "required \(length)"))\(context.field("Artist <small>optional</small>", name: "artist", length))
-            \(context.otherTitlesField())
-            \(bookField)<button class="primary">Teach it</button><progress hidden aria-label="Adding"></progress><p class="alert" role="alert"></p></form></details>
-            """
+    private static func administration(of book: Tunebook?, _ context: PageContext) throws -> HTML {
+        let bookField: HTML = context.titleField("Book", name: "book", value: book?.name ?? "mine", isRequired: true)
+        let isAdding: Bool = context.query("adding") != nil
+        return [
+            HTML(try context.ask(ListScans()).map(ScanMarkup.panel)),
+            .folded("Add records, scores or charts", style: "panel find", isOpen: isAdding, addingForm(bookField)),
+            .folded("Teach a song by humming it", style: "panel find", teachingForm(bookField, context)),
+        ]
+    }
+
+    private static let fileInput: HTML = "<input type=\"file\" name=\"file\" required>"
+
+    private static func addingForm(_ bookField: HTML) -> HTML {
+        .form(
+            to: "/tunes/add", style: "", attributes: "enctype=\"multipart/form-data\" data-add",
+            [
+                bookField, .labelled("Audio, ABC, MIDI, MusicXML, UltraStar or tunebook files", fileInput),
+                .hint(
+                    """
+                    The notes, peaks, words and titles are kept, and never the sound.
+                    For a whole collection, <code>whistle tunes add</code> is quicker.
+                    """),
+                .button("Add", style: "primary"), .progress("Adding"), .alert(),
+            ])
+    }
+
+    private static func teachingForm(_ bookField: HTML, _ context: PageContext) -> HTML {
+        .form(
+            to: "/tunes/teach", style: "",
+            attributes: "enctype=\"multipart/form-data\" data-teach data-longest=\"\(context.limits.maximumSeconds)\"",
+            [
+                .recorder(label: "Hum it"),
+                "<p class=\"hint js-only\" data-take role=\"status\">Hum the best-known part, or all of it.</p>",
+                .labelled("Or a recording of someone humming it", fileInput),
+                context.titleField("Song", name: "title", isRequired: true),
+                context.titleField("Artist <small>optional</small>", name: "artist"), context.otherTitlesField(),
+                bookField,
+                .button("Teach it", style: "primary"), .progress("Adding"), .alert(),
+            ])
     }
 
     private static func removal(of book: Tunebook) -> HTML {
-        """
-        <details class="panel"><summary>Remove this book</summary>
-        <form method="post" action="/tunes/remove-book">\(Fragment.hidden("book", book.name))
-        <p>The matcher will forget the \(counted(book.tunes, "tune")) in \(words: book.name).</p>
-        <button class="danger">Remove the book</button></form></details>
-        """
+        let fields: HTML = [
+            .hidden("book", book.name),
+            .paragraph("The matcher will forget the \(counted(book.tunes, "tune")) in \(words: book.name)."),
+            .button("Remove the book", style: "danger"),
+        ]
+        return .folded("Remove this book", style: "panel", .form(to: "/tunes/remove-book", style: "", fields))
     }
 }

@@ -16,17 +16,16 @@ enum UndoPages {
     private static let offerSeconds: Double = 600
 
     /// Nothing, unless the reader has just edited this whistle, or with nil, any.
-    static func offer(for whistle: Whistle.ID?, _ context: PageContext) throws -> HTML {
+    static func offer(for whistle: Whistle.ID?, _ context: PageContext) throws -> HTML? {
         guard let edit: PastEdit = try context.ask(ListEdits(of: whistle, limit: 1)).items.first, !edit.isUndone,
             Date().timeIntervalSince(edit.createdAt) < offerSeconds
-        else { return "" }
+        else { return nil }
         let link: HTML = undoLink(edit, label: edit.isUndo ? "Redo" : "Undo", next: context.here)
-        return
-            "<p class=\"note\" role=\"status\">You \(edit.isUndo ? "restored" : "changed") \(edit.summary). \(link)</p>"
+        return .status("You \(edit.isUndo ? "restored" : "changed") \(edit.summary). \(link)")
     }
 
-    private static func undoLink(_ edit: PastEdit, label: String, next: String) -> HTML {
-        "<a class=\"button small\" href=\"/mine/edits/\(edit.id)?next=\(next.percentEncoded)\">\(label)</a>"
+    private static func undoLink(_ edit: PastEdit, label: HTML, next: String) -> HTML {
+        .link(label, to: "/mine/edits/\(edit.id)?next=\(next.percentEncoded)", style: "button small")
     }
 
     private static func chosenEdit(_ context: PageContext) throws -> PastEdit.ID {
@@ -36,41 +35,35 @@ enum UndoPages {
     @Sendable private static func list(_ context: PageContext) throws -> WebPage {
         let page: Page<PastEdit> = try context.page(of: ListEdits())
         let rows: [HTML] = page.items.map { edit in
-            let action: HTML =
-                edit.isUndone
-                ? "<span class=\"label\">Undone</span>" : undoLink(edit, label: "Undo", next: "/mine/edits")
-            return
-                "<li class=\"heading\"><p>\(edit.isUndo ? "Restored" : "Changed") \(edit.summary), \(Fragment.time(edit.createdAt))</p>\(action)</li>"
+            [
+                .paragraph("\(edit.isUndo ? "Restored" : "Changed") \(edit.summary), \(HTML.time(edit.createdAt))"),
+                edit.isUndone ? .label("Undone") : undoLink(edit, label: "Undo", next: "/mine/edits"),
+            ]
         }
-        let none: HTML = Fragment.empty("No edits yet", "When you change a whistle, you can take that back here.")
+        let none: HTML = .empty("No edits yet", "When you change a whistle, you can take that back here.")
         return WebPage(
             title: "Your edits", tab: .you, isSecret: true,
-            body: """
-                <h1>Your edits</h1>\(AccountPage.tabs(context, current: "/mine"))
-                \(rows.isEmpty ? none : "<ol class=\"messages\">\(rows)</ol>")
-                \(context.pager(next: page.next, words: ("Newest", "Older")))
-                """)
+            body: [
+                "<h1>Your edits</h1>", AccountPage.tabs(context, current: "/mine"),
+                .list(rows, style: "notices ledger", ifEmpty: none), context.pager(next: page.next),
+            ])
     }
 
     @Sendable private static func preview(_ context: PageContext) throws -> WebPage {
         let undo: UndoEdit.Response = try context.ask(UndoEdit(chosenEdit(context), dryRun: true))
         let back: String = context.next ?? "/mine/edits"
-        let spared: HTML =
-            "<p>On \(counted(undo.spared.count, "whistle")), what has changed since will stay as it is.</p>"
-        let exposed: HTML =
-            "<p class=\"note\">More people will be able to hear or read \(counted(undo.exposed.count, "whistle")).</p>"
-        let newLinks: HTML =
-            "<p class=\"hint\">A public whistle that goes back to people with the link gets a new link.</p>"
-        return WebPage(
-            title: "Undo", tab: .you, isSecret: true,
-            body: """
-                <h1>Undo this edit?</h1>
-                <form class="panel" method="post" action="/mine/edits/\(undo.edit.id)">
-                <p>It changed \(undo.edit.summary), \(Fragment.time(undo.edit.createdAt)).</p>
-                \(if: undo.edit.details.contains("visibility"), newLinks)
-                \(if: !undo.spared.isEmpty, spared)\(if: !undo.exposed.isEmpty, exposed)\(Fragment.hidden("next", back))\(context.alert)
-                <div class="row"><button class="primary">Undo it</button><a class="button" href="\(back)">Keep it</a></div>
-                </form>
-                """)
+        let newLinks: HTML = .hint("A public whistle that goes back to people with the link gets a new link.")
+        let spared: HTML = .paragraph(
+            "On \(counted(undo.spared.count, "whistle")), what has changed since will stay as it is.")
+        let exposed: HTML = .note("More people will be able to hear or read \(counted(undo.exposed.count, "whistle")).")
+        let form: HTML = .form(
+            to: "/mine/edits/\(undo.edit.id)",
+            [
+                .paragraph("It changed \(undo.edit.summary), \(HTML.time(undo.edit.createdAt))."),
+                undo.edit.details.contains("visibility") ? newLinks : nil, undo.spared.isEmpty ? nil : spared,
+                undo.exposed.isEmpty ? nil : exposed, .hidden("next", back), context.alert,
+                .decision("Undo it", or: "Keep it", back: back),
+            ])
+        return WebPage(title: "Undo", tab: .you, isSecret: true, body: ["<h1>Undo this edit?</h1>", form])
     }
 }

@@ -38,6 +38,7 @@ export function replaceParts(fresh, ids) {
     served.set(old, markup).set(next, markup);
     const message = old.querySelector(".alert");
     if (message) next.querySelector(".alert")?.replaceChildren(message.textContent);
+    for (const opened of old.querySelectorAll("details[id][open]")) next.querySelector(`#${opened.id}`)?.setAttribute("open", "");
     if (old.isEqualNode(next)) continue;
     const hadFocus = old.contains(focused);
     old.replaceWith(next);

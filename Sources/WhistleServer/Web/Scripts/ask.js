@@ -6,6 +6,7 @@ import { dropDraft, hold, latestDraft, newKey, saveDraft } from "./draft.js";
 import { setUpBooth } from "./recorder.js";
 import { decode, isSilent, toWAV } from "./samples.js";
 import { failure, signUpIfNew } from "./server.js";
+import { takeSharedFile } from "./shared-file.js";
 import { takeEditor } from "./take.js";
 import { wordsBox } from "./words.js";
 
@@ -202,6 +203,10 @@ setUpBooth(page.querySelector("[data-booth]"), {
   onTake: (samples) => review({ key: newKey(), file: toWAV(samples) }),
 });
 
+const isShared = new URLSearchParams(location.search).has("shared");
+const shared = isShared && (await takeSharedFile());
+if (isShared && !shared) alert.textContent = "The shared file did not arrive. Share it again, or choose it here.";
+await choose(shared);
 // With storage turned off there is no draft to find.
-const earlier = await latestDraft().catch(() => null);
+const earlier = isShared ? null : await latestDraft().catch(() => null);
 if (earlier && !draft) await review(earlier, { isHeld: true });

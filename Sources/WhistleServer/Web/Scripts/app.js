@@ -3,6 +3,7 @@ import { playClip } from "./clips.js";
 import { alertNear, announce, element, replaceParts, showLocalDays, showProblem } from "./dom.js";
 import { watchNotices } from "./notices.js";
 import { fetchPage, post, signUpIfNew } from "./server.js";
+import { acceptSharedFiles } from "./shared-file.js";
 
 document.addEventListener("submit", async (event) => {
   const form = event.target;
@@ -56,6 +57,7 @@ document.addEventListener("click", ({ target }) => {
 for (const button of document.querySelectorAll("[data-share]")) button.hidden = !navigator.share;
 
 showLocalDays();
+acceptSharedFiles();
 if (document.querySelector("[data-push]")) import("./push.js");
 if (document.body.dataset.account) watchNotices();
 document.addEventListener("signedup", () => {

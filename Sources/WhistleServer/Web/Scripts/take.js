@@ -6,7 +6,7 @@ const SHORTEST = 1;
 
 /** The two handles over a waveform. `onTrim` is called when one is let go. */
 export function trimHandles(panel, onTrim) {
-  const [start, end, length] = ["start", "end", "length"].map((name) => panel.querySelector(`[data-${name}]`));
+  const [start, end, length] = ["[data-start]", "[data-end]", "[data-length]"].map((selector) => panel.querySelector(selector));
 
   function draw() {
     claimSound();

@@ -47,7 +47,7 @@ const refresh = oneAtATime(async () => {
 });
 
 const markRead = oneAtATime(async () => {
-  if (document.hidden || !("member" in room.dataset) || document.getElementById("badge").hidden) return;
+  if (document.hidden || !room.matches("[data-member]") || document.getElementById("badge").hidden) return;
   // If this fails, the notice stays unread, which is no loss.
   await post(`${path}/read`, {}).then(refreshBadge, () => {});
   await new Promise((wake) => setTimeout(wake, 2000));

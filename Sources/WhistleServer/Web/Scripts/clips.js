@@ -27,6 +27,8 @@ export function playClip(button, address, id) {
     const audio = new Audio(address);
     // A part pauses at its end.
     audio.onended = audio.onpause = onEnd;
+    const showPosition = (share) => button.closest("li, tr")?.style.setProperty("--position", `${100 * share}%`);
+    audio.ontimeupdate = () => showPosition(audio.currentTime / audio.duration || 0);
     audio.play().then(
       () => id && heard.add(id),
       (error) => {
@@ -36,7 +38,8 @@ export function playClip(button, address, id) {
       },
     );
     return () => {
-      audio.onpause = null;
+      audio.onpause = audio.ontimeupdate = null;
+      showPosition(0);
       audio.pause();
     };
   });
