@@ -60,7 +60,7 @@ def test_a_dropped_folder_is_browsed_hummed_at_and_edited_twenty_at_once(site, p
 
     for name in ("Memos", "Skye 2019"):
         page.get_by_role("navigation", name="Folders").get_by_role("link", name=name).click()
-    expect(page.locator(".memos tbody tr").first).to_contain_text(re.compile("Apr 20, 2019.*0:01", re.DOTALL))
+    expect(page.locator(".memos tbody tr").first).to_contain_text(re.compile("0:01.*Apr 20, 2019", re.DOTALL))
     page.get_by_label("Select all").check()
     page.get_by_role("button", name="Edit").click()
     page.get_by_label("Field", exact=True).fill("mood")
@@ -139,7 +139,9 @@ def test_a_row_is_played_renamed_and_starred_without_leaving_the_list(site, pers
     if has_scripts:
         row.get_by_role("checkbox").check()
         row.get_by_role("button", name="Play").click()
-        page.wait_for_function("() => parseFloat(document.querySelector('tbody').lastChild.style.cssText.slice(11)) > 0")
+        page.wait_for_function(
+            "() => parseFloat(document.querySelector('tbody').lastChild.style.cssText.slice(11)) > 0"
+        )
     row.get_by_role("button", name="Star").click()
     expect(row.get_by_role("button", name="Star")).to_have_attribute("aria-pressed", "true")
     row.locator("summary").click()

@@ -17,7 +17,7 @@ def record(page, seconds, button="Record"):
 
 def use_tool(page, name):
     page.locator("#more summary").click()
-    page.locator("#more").get_by_role("link", name=name).click()
+    page.locator("#more").get_by_role("link", name=name, exact=True).click()
 
 
 def post(page, nickname):
@@ -58,7 +58,6 @@ def test_one_records_another_guesses_and_the_first_accepts_without_reloading(sit
     bo.get_by_label("Your nickname").fill("bo")
     bo.get_by_role("button", name="Guess").click()
     expect(ada.locator("#guesses")).to_contain_text("Joyful, Joyful")
-    expect(ada.locator("#badge")).to_contain_text("1")
     ada.get_by_role("button", name=re.compile("Not it.*Ode to Joy")).click()
     expect(bo.locator("li.rejected")).to_contain_text("Ruled out")
     ada.get_by_role("button", name=re.compile("That’s it.*Joyful")).click()
@@ -115,7 +114,7 @@ def test_retaking_and_a_taken_nickname_lose_nothing_by_accident(site, person):
     expect(ada.get_by_text("The name 'HOST' is taken. Choose another.")).not_to_contain_text("`")
     post(ada, "ada")
     with ada.expect_download() as download:
-        ada.get_by_role("link", name="Download").click()
+        use_tool(ada, "Download")
     assert download.value.path().read_bytes() == site.ode.read_bytes()
 
 
@@ -146,6 +145,9 @@ def test_without_https_it_says_why_and_everything_else_works(site, person):
     expect(ada.get_by_role("button", name="Copied")).to_be_visible()
     site.run("suggest", site.run("list")[0]["id"], "From the folder")
     expect(ada.locator("#guesses")).to_contain_text("From the folder")
+    # A whistle's own page marks its notices as read, so the badge is looked for on another.
+    ada.get_by_role("link", name="Browse").click()
+    site.run("suggest", site.run("list")[0]["id"], "Another")
     expect(ada.locator("#badge")).to_be_visible()
 
 

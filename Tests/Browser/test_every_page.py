@@ -158,7 +158,10 @@ def crowd(site):
     other = site.post(*details, user=LONG_NAME)
     token = site.run("users", "token", LONG_NAME)[0]["token"]
     guesses = [
-        {"request": "AddSuggestion", "body": {"whistle": whistle, "title": f"{LONG_TITLE} {number}", "artist": LONG_NAME}}
+        {
+            "request": "AddSuggestion",
+            "body": {"whistle": whistle, "title": f"{LONG_TITLE} {number}", "artist": LONG_NAME},
+        }
         for whistle in (own, other)
         for number in range(50)
     ]
@@ -192,14 +195,18 @@ def test_every_page_passes_axe_and_fits_the_screen(site, person, scheme, width):
         expected=["404"],
     )
 
+    faults = []
+
     def inspect(name):
         settle(page)
         if folder := os.environ.get("SCREENSHOTS"):
             page.screenshot(path=Path(folder) / f"{width}-{scheme}-{name}.png", full_page=True)
         results = Axe().run(page)
-        assert results.violations_count == 0, f"{name}: {results.generate_report()}"
-        assert page.evaluate("document.documentElement.scrollWidth") <= width, name
-        assert page.evaluate(TOO_SMALL) == [], name
+        if results.violations_count:
+            faults.append(f"{name}: {results.generate_report()}")
+        if page.evaluate("document.documentElement.scrollWidth") > width:
+            faults.append(f"{name} is wider than the screen")
+        faults.extend(f"{name}: too small to press: {control}" for control in page.evaluate(TOO_SMALL)[:3])
 
     for name, path in {
         "home": "/",
@@ -253,6 +260,7 @@ def test_every_page_passes_axe_and_fits_the_screen(site, person, scheme, width):
     page.get_by_label("choose a file").set_input_files(site.ode)
     page.locator(".candidates").wait_for()
     inspect("review")
+    assert not faults, "\n".join(faults)
 
 
 def test_a_first_load_is_under_100_kb_and_the_site_can_be_installed(site, person):

@@ -31,7 +31,8 @@ enum GuestPage {
             head: context.linkPreview(title: title, summary: plea, path: path(context), audioPath: audioPath),
             body: [
                 context.query("from").map { .status("Thank you, \(words: $0). Your guess is in.") },
-                "<h1 dir=\"auto\">\(heading)</h1>", .quotation(plea, style: "meta"),
+                .element("h1", style: title.count > 45 ? "long" : "", attributes: "dir=\"auto\"", heading),
+                .quotation(plea, style: "meta"),
                 view.comment.map(WhistlePage.comment),
                 WhistlePage.facts(view.clues.sorted { $0.key < $1.key }),
                 .player(audioPath, id: "guest", seconds: view.seconds, waveform: view.waveform),

@@ -37,7 +37,7 @@ enum SharePage {
         return WebPage(
             title: "Share", isSecret: true,
             body: try [
-                "<h1>Share \(whistle.link)</h1>", context.alert,
+                "<h1>Share</h1>", .paragraph(whistle.link), context.alert,
                 whistle.isMemo ? people(shares.users, of: whistle, context) : nil,
                 .panel("Guests", id: "guests", guests(shares.guestLink, of: whistle, context)),
                 .panel("Somewhere else", video),

@@ -48,6 +48,7 @@ enum WhistlePage {
 
     static func introduction(_ whistle: Whistle, heading: StaticString = "h1") -> HTML {
         let name: HTML = whistle.answer.map { .song($0.title, by: $0.artist) } ?? "\(whistle.displayName)"
+        let isLong: Bool = (whistle.answer?.title ?? whistle.displayName).count > 45
         let formerName: String? = whistle.answer == nil ? nil : whistle.title ?? whistle.origin?.fileName
         let showsFileName: Bool = whistle.displayName != whistle.publicName && !whistle.isMemo
         let facts: [HTML?] = [
@@ -57,7 +58,8 @@ enum WhistlePage {
         return .element(
             "header", id: "introduction",
             [
-                .element(heading, attributes: "dir=\"auto\"", name), formerName.map { .quotation($0) },
+                .element(heading, style: isLong ? "long" : "", attributes: "dir=\"auto\"", name),
+                formerName.map { .quotation($0) },
                 showsFileName ? .hint("Only you see the file’s name.") : nil,
                 .metaLine(facts, labels: whistle.labels), whistle.comment.map(comment), fields(of: whistle),
             ])
@@ -111,7 +113,8 @@ enum WhistlePage {
         return WebPage(
             title: "Similar whistles", isSecret: true,
             body: [
-                "<h1>Like \(whistle.link)</h1>", .element("section", id: "similar", list), found.isEmpty ? none : nil,
+                "<h1>Like this one</h1>", .paragraph(whistle.link), .element("section", id: "similar", list),
+                found.isEmpty ? none : nil,
             ])
     }
 }
