@@ -63,7 +63,7 @@ build_if_needed() {
     local stamp=$root/.build/release-stamp started log
     # A plain `swift build -c release` makes a program that needs the toolchain, so that one is rebuilt too.
     if [[ -x $program && -e $stamp && $(<"$stamp") == "$(stat -c %y "$program")" ]] &&
-        [[ -z $(find "$root"/{Package.swift,Sources,Plugins,Media/Networks,Media/Tunes,Web} -newer "$stamp" -print -quit) ]]; then
+        [[ -z $(find "$root"/{Package.swift,Sources,Plugins,Media/Networks,Media/Tunes,Media/Names} -newer "$stamp" -print -quit) ]]; then
         return
     fi
     say "Building whistle. The first time takes a few minutes."
