@@ -94,7 +94,9 @@ def test_a_dropped_folder_is_browsed_hummed_at_and_edited_twenty_at_once(site, p
     page.locator(".group summary").click()
     page.keyboard.type("Lantern\n")
     expect(page.get_by_role("heading", name="Lantern 2 takes")).to_be_visible()
-    assert [row["privateFields"] for row in site.run("list", "--field", "song=Lantern")] == [["song"]] * 2
+    assert [row["privateFields"] for row in site.run("list", "--field", "group of takes=Lantern")] == [
+        ["group of takes"]
+    ] * 2
     page.get_by_label("Select all").check()
     with page.expect_download() as download:
         page.get_by_role("button", name="Download").click()
@@ -149,6 +151,8 @@ def test_a_row_is_played_renamed_and_starred_without_leaving_the_list(site, pers
     row.get_by_role("button", name="Save").click()
     expect(row.get_by_role("link", name="Lantern <b>")).to_be_visible()
     expect(row.get_by_role("checkbox")).to_be_checked(checked=has_scripts)
+    if has_scripts:
+        expect(row.get_by_role("link", name="Lantern <b>")).to_be_focused()
     page.get_by_role("link", name="Starred").click()
     expect(page.locator(".memos tbody tr")).to_have_count(1)
     site.run("edit", memo, "--visibility", "public")

@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 from playwright.sync_api import expect
+from test_asking import use_tool
 
 
 def join(page, invitation, nickname):
@@ -76,7 +77,7 @@ def test_a_new_site_goes_from_an_invitation_through_a_guests_answer_to_the_notic
     expect(cousin.get_by_role("heading", level=1)).to_have_text("Joyful, Joyful")
 
     bo.reload()
-    bo.get_by_role("link", name="Share with people").click()
+    use_tool(bo, "Guest link")
     bo.get_by_role("button", name="End the link").click()
     expect(bo.get_by_role("button", name="Make a guest link")).to_be_visible()
     cousin.reload()

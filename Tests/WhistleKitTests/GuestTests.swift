@@ -35,6 +35,10 @@ struct GuestTests {
         for name in ["di", "ada"] { try await visit.guess("take five", as: name) }
         let guess = try await bo.all(ListSuggestions(for: visit.whistle.id))[0]
         #expect((guess.author, guess.backers.map(\.name), guess.votes) == ("Di (guest)", ["ada (guest)"], 2))
+        var withArtist = GuessAsGuest(code: visit.code, nickname: "Di", title: "Take Five")
+        withArtist.artist = "Dave Brubeck"
+        try await visit.guest.perform(withArtist)
+        #expect(try await bo.perform(GetSuggestion(guess.id)).artist == "Dave Brubeck")
         #expect(try await bo.messages() == ["Di (guest) guessed Take Five for your whistle “In a lift”"])
         try await bo.perform(AcceptSuggestion(guess.id))
         let view = try await visit.guest.perform(GetGuestView(code: visit.code))
@@ -49,7 +53,11 @@ struct GuestTests {
         try await visit.world.bo.perform(Share(id, with: "cy"))
         try await visit.world.cy.perform(
             Batch([AddSuggestion(to: id, title: "Haystack"), AddComment(on: id, text: "Thimble")]))
-        let view = try await visit.guess("Take Five")
+        try await visit.guess("Take Five")
+        let guesses = try await visit.world.bo.all(ListSuggestions(for: id))
+        try await visit.world.bo.perform(MergeSuggestions(guesses[1].id, into: guesses[0].id))
+        let view = try await visit.guess("haystack", as: "Ed")
+        #expect(view.guesses.map(\.title) == ["Take Five", "haystack"])
         let text = try JSON.text(view)
         #expect(view.clues == ["decade": "1980s"] && view.comment == "In a lift")
         #expect(["Haystack", "Thimble", "\"cy\"", "Elm", "clip1", id.rawValue].filter(text.includes) == [])
@@ -83,6 +91,8 @@ struct GuestTests {
         #expect(await problem { try world.library.rendition(forGuest: visit.code, Cancellation()) }?.code == .notFound)
         if ending == .forbidden {
             #expect(await problem { try await world.bo.perform(MakeGuestLink(for: id)) }?.code == .forbidden)
+            try await world.changePolicy { $0.guestLinks = true }
+            #expect(try await world.bo.perform(ListShares(of: id)).guestLink == nil)
         }
     }
 
@@ -90,7 +100,8 @@ struct GuestTests {
         let visit = try await Visit()
         let world = visit.world
         try await world.bo.perform(RejectSuggestion(world.bo.suggest("Wrong", on: visit.whistle).id))
-        #expect(await problem { try await visit.guess("wrong") }?.code == .alreadyRejected)
+        let refusal = try #require(await problem { try await visit.guess("wrong") })
+        #expect(refusal.message == "'wrong' has been ruled out." && refusal.command == nil)
         let account = try await world.bo.perform(WhoAmI())
         try await world.changePolicy { $0.quota = account.storedBytes + (account.textBytes ?? 0) + 500 }
         try await visit.guess("First")

@@ -38,10 +38,10 @@ extension Library {
     /// The site's policy, and the caller's account; nil for a passer-by. It throws for a token that is not valid.
     package func identifyCaller() throws -> (account: (number: Int, name: String, role: Role)?, policy: SitePolicy) {
         try read { context in
-            try (
-                context.access.person.map { ($0, try context.people.name(of: $0), context.access.role) },
-                context.policy()
-            )
+            let account: (number: Int, name: String, role: Role)? = try context.access.person.map {
+                ($0, try context.people.name(of: $0), context.access.role)
+            }
+            return (account: account, policy: try context.policy())
         }
     }
 }

@@ -157,6 +157,7 @@ extension ChangeSitePolicy: WriteOperation {
         checked.contact = try contact.map { try context.limits.title($0, called: "contact") ?? "" }
         checked.description = try description.map { try context.limits.text($0, called: "description") ?? "" }
         try context.transaction.changePolicy { $0 = $0.updated(by: checked) }
+        if guestLinks == false { try context.transaction.execute("DELETE FROM credential WHERE whistle IS NOT NULL") }
         return try context.policy()
     }
 }

@@ -49,7 +49,8 @@ extension GetStatistics: ReadOperation {
         let isAsked: SQL =
             """
             w.is_question = 1 AND w.is_hidden = 0
-            AND (w.visibility <> \(Visibility.private) OR w.seq IN (SELECT whistle FROM share))
+            AND (w.visibility <> \(Visibility.private) OR w.seq IN (SELECT whistle FROM share)
+            OR w.seq IN (SELECT whistle FROM credential WHERE whistle IS NOT NULL AND expires_at > \(context.now)))
             """
         let answers: SQL = "\(SuggestionTable.tables) WHERE s.state = 'accepted' AND \(isAsked)"
         let asked: Int = try count("whistle w WHERE \(isAsked)")

@@ -15,6 +15,7 @@ extension Schema {
             ALTER TABLE credential ADD COLUMN whistle \(integer) REFERENCES whistle ON DELETE CASCADE;
             CREATE INDEX credential_by_whistle ON credential (whistle) WHERE whistle IS NOT NULL;
             ALTER TABLE vote ADD COLUMN guest_link \(integer);
+            ALTER TABLE vote ADD COLUMN guest_title \(text);
             CREATE INDEX vote_by_guest_link ON vote (guest_link) WHERE guest_link IS NOT NULL;
             """
     }

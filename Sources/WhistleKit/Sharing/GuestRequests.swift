@@ -12,6 +12,8 @@ public struct GuestView: Codable, Hashable, Sendable {
     public let asker: String
     public let title: String?
     public let comment: String?
+    /// False if it is just something to hear.
+    public let question: Bool
     /// Those of `decade`, `language` and `words` that the asker shows.
     public let clues: [String: String]
     public let seconds: Double
@@ -28,6 +30,7 @@ public struct GuestView: Codable, Hashable, Sendable {
         asker = whistle.owner
         title = whistle.title
         comment = whistle.comment
+        question = link.whistle.details.isQuestion
         clues = link.whistle.details.shownFields.filter { ["decade", "language", "words"].contains($0.key) }
         seconds = whistle.audio?.seconds ?? 0
         waveform = try Waveform(of: link.whistle.asset, in: context)
@@ -35,10 +38,10 @@ public struct GuestView: Codable, Hashable, Sendable {
         answerArtist = whistle.answer?.artist
         guesses = try context.transaction.rows(
             """
-            SELECT v.quoted_name, s.title, s.state FROM vote v JOIN suggestion s ON s.seq = v.suggestion
+            SELECT v.quoted_name, v.guest_title, s.state FROM vote v JOIN suggestion s ON s.seq = v.suggestion
             WHERE v.guest_link = \(link.seq) AND s.whistle = \(link.whistle.seq) AND s.state <> 'hidden' ORDER BY v.seq
             """
-        ).map { try Guess(name: $0["quoted_name"], title: $0["title"], state: $0["state"]) }
+        ).map { try Guess(name: $0["quoted_name"], title: $0["guest_title"], state: $0["state"]) }
         expiresAt = link.expiresAt
     }
 }
@@ -66,8 +69,6 @@ public struct GuessAsGuest: Request {
     public var nickname: String
     public var title: String
     public var artist: String?
-    /// As long as a title at most.
-    public var note: String?
 
     /// Takes the code from the link, the guest's nickname and the song.
     public init(code: String, nickname: String, title: String) {
@@ -84,13 +85,18 @@ extension GuessAsGuest: SecretOperation {
         let name: String = try People.fitToShow(nickname) + People.guestMark
         return try library.writeUnsigned { context in
             let link: StoredGuestLink = try context.requireGuestLink(code)
-            let note: String? = try context.limits.title(note, called: "note")
+            let title: String = try context.limits.requiredTitle(title, called: "title")
             let guess: AddSuggestion.Placed = try AddSuggestion(
                 to: link.whistle.record.id, title: title, artist: artist
             )
             .place(on: link.whistle, writtenBy: link.whistle.owner, author: nil, in: context)
-            try guess.suggestion.requireNotRuledOut()
-            try context.votes.add(ofGuest: name, note: note, through: link, for: guess)
+            guard guess.suggestion.record.state != .rejected else {
+                throw Problem(.alreadyRejected, "'\(title)' has been ruled out.", hint: "Try another song.")
+            }
+            if let artist: String = guess.missingArtist {
+                try context.suggestions.setArtist(artist, of: guess.suggestion, by: link.whistle.owner)
+            }
+            try context.votes.add(ofGuest: name, titled: title, through: link, for: guess)
             try requireWithinLimits(link, in: context)
             return try GuestView(through: link, in: context)
         }

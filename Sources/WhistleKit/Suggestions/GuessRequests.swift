@@ -26,9 +26,8 @@ extension AddSuggestion: WriteOperation {
         let target: StoredWhistle = try context.whistles.requireVisible(whistle)
         let author: Int = try context.access.author()
         let guess: Placed = try place(on: target, writtenBy: author, author: author, in: context)
-        // An answer stays as its owner accepted it.
-        if guess.suggestion.record.state == .proposed, let credit: String = guess.missingArtist {
-            try context.suggestions.setArtist(credit, of: guess.suggestion)
+        if let credit: String = guess.missingArtist {
+            try context.suggestions.setArtist(credit, of: guess.suggestion, by: author)
         }
         return try Vote(for: guess.suggestion.record.id, link: link, note: note).run(in: context)
     }
@@ -57,9 +56,11 @@ extension AddSuggestion: WriteOperation {
             try context.suggestions.insert(new, on: target.seq, isAnnounced: true)
             return Placed(suggestion: try context.suggestions.require(new.id), isNew: true)
         }
+        let earlier: StoredSuggestion = try context.suggestions.require(twin.id)
+        // An answer stays as its owner accepted it.
+        let mayGainArtist: Bool = earlier.record.state == .proposed && !twin.song.isCertainly(song)
         return Placed(
-            suggestion: try context.suggestions.require(twin.id), isNew: false,
-            missingArtist: twin.song.isCertainly(song) ? nil : song.artist(completing: twin.song))
+            suggestion: earlier, isNew: false, missingArtist: mayGainArtist ? song.artist(completing: twin.song) : nil)
     }
 }
 
@@ -90,7 +91,13 @@ public struct Vote: Request {
 extension Vote: WriteOperation {
     func run(in context: Context) throws -> Suggestion {
         let target: StoredSuggestion = try context.suggestions.requireVisible(suggestion)
-        try target.requireNotRuledOut()
+        guard target.record.state != .rejected else {
+            throw Problem(
+                .alreadyRejected, "The owner has already ruled out '\(target.record.title)'.",
+                advice:
+                    "Try another song. \(command: "whistle suggestions \(target.record.whistle)") shows the guesses so far."
+            )
+        }
         try context.votes.add(
             for: target, note: context.limits.text(note, called: "note"),
             link: context.limits.text(link, called: "link").map(Vote.webAddress))

@@ -8,12 +8,6 @@ struct StoredSuggestion {
     let hasGrounds: Bool
     let record: Suggestion
 
-    func requireNotRuledOut() throws {
-        guard record.state == .rejected else { return }
-        throw Problem(
-            .alreadyRejected, "The owner has already ruled out '\(record.title)'.",
-            advice: "Try another song. \(command: "whistle suggestions \(record.whistle)") shows the guesses so far.")
-    }
 }
 
 /// Every read and write of suggestions. In the SQL, `s` is the suggestion and `w` its whistle.
@@ -129,11 +123,10 @@ struct SuggestionTable {
         return seq
     }
 
-    /// Fills in an artist that the author left out. It goes again if the caller withdraws.
-    func setArtist(_ artist: String, of suggestion: StoredSuggestion) throws {
+    /// Fills in an artist that the author left out. It goes again if whoever added it withdraws.
+    func setArtist(_ artist: String, of suggestion: StoredSuggestion, by person: Int) throws {
         try update(
-            set: "artist = \(artist), artist_added_by = \(try context.access.author())",
-            where: "seq = \(suggestion.seq)")
+            set: "artist = \(artist), artist_added_by = \(person)", where: "seq = \(suggestion.seq)")
     }
 
     /// Returns it in its new state, though an automatic answer that has outlived its grounds then goes.

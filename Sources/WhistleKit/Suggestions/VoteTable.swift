@@ -54,20 +54,21 @@ struct VoteTable {
     }
 
     /// A guest has no account, so the link's maker quotes them. The same nickname counts once.
-    func add(ofGuest name: String, note: String?, through link: StoredGuestLink, for guess: AddSuggestion.Placed) throws
+    /// Their own wording is kept, since the suggestion's may be a member's.
+    func add(ofGuest name: String, titled title: String, through link: StoredGuestLink, for guess: AddSuggestion.Placed)
+        throws
     {
         let suggestion: StoredSuggestion = guess.suggestion
         let earlier: SQL =
-            "SELECT quoted_name FROM vote WHERE suggestion = \(suggestion.seq) AND guest_link IS NOT NULL"
+            "SELECT quoted_name FROM vote WHERE suggestion = \(suggestion.seq) AND guest_link = \(link.seq)"
         if try (transaction.values(earlier) as [String]).contains(where: { $0.folded == name.folded }) { return }
         try context.record(.suggestion(suggestion.seq, on: suggestion.whistle, .edited))
         try transaction.execute(
             .insert(
                 into: "vote",
                 [
-                    "suggestion": suggestion.seq, "note": note, "quoted_name": name, "quoted_by": link.whistle.owner,
-                    "is_quoted_author": guess.isNew, "guest_link": link.seq,
-                    "audience": context.whistles.audience(of: suggestion.whistle),
+                    "suggestion": suggestion.seq, "quoted_name": name, "quoted_by": link.whistle.owner,
+                    "is_quoted_author": guess.isNew, "guest_link": link.seq, "guest_title": title,
                 ]))
     }
 

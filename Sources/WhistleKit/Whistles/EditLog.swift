@@ -60,7 +60,7 @@ extension WhistleDetails {
         let before: [String: String] = texts
         let after: [String: String] = other.texts
         let names: [String] = Set(before.keys).union(after.keys).filter { before[$0] != after[$0] }.map {
-            $0.includes("fields") ? "fields" : $0
+            $0.includes("fields") ? "fields" : $0 == "question" ? "purpose" : $0
         }
         return Set(names).sorted() + (envelope == other.envelope ? [] : ["sealed details"])
     }

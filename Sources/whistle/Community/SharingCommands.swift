@@ -2,7 +2,8 @@ import WhistleKit
 
 extension Option {
     fileprivate static let guests: Option = Option(
-        "guests", "A link with which anyone can listen and guess, with no account.")
+        "guests", "Make a link with which anyone can listen and guess, with no account.")
+    fileprivate static let noGuests: Option = Option("guests", "End its guest link.")
 }
 
 extension Command {
@@ -30,7 +31,7 @@ extension Command {
     static let unshare: Command = Command(
         name: "unshare", summary: "Close a shared whistle to someone again, or end its guest link.",
         details: "Name yourself to give up one that was shared with you.",
-        operands: [Operand("ID"), Operand("USER", .any)], options: [.guests],
+        operands: [Operand("ID"), Operand("USER", .any)], options: [.noGuests],
         examples: ["unshare 7k3m bo", "unshare 7k3m --guests"]
     ) { session in
         guard session.input.has(.guests) || session.input.operands.count > 1 else {
@@ -88,7 +89,8 @@ extension Session {
             Batch(changes.isEmpty ? [ListShares(of: id)] : changes)
         ).responses.suffix(1) {
             let people: String = shares.users.isEmpty ? "nobody else" : Spelling.list(shares.users, joinedBy: "and")
-            try console.show(shares, ["\(id, .cyan) is shared with \(people, .bold)."])
+            let isOnlyWithGuests: Bool = shares.users.isEmpty && shares.guestLink != nil
+            try console.show(shares, ["\(id, .cyan) is shared with \(isOnlyWithGuests ? "guests" : people, .bold)."])
             guard let guests: GuestLink = shares.guestLink, !console.printsJSON else { continue }
             let link: String = try await address(of: library) + guests.path
             try console.print(["Guests can use \(link) until \(guests.expiresAt.localText)."])

@@ -9,7 +9,6 @@ enum GuestPage {
             var guess = GuessAsGuest(
                 code: code(context), nickname: context.typed["guest"] ?? "", title: context.typed["song"] ?? "")
             guess.artist = context.typed["artist"]
-            guess.note = context.typed["note"]
             try context.ask(guess)
             return path(context) + Parameters([("from", guess.nickname)]).queryText
         },
@@ -22,10 +21,10 @@ enum GuestPage {
     @Sendable private static func render(_ context: PageContext) throws -> WebPage {
         let view: GuestView = try context.ask(GetGuestView(code: code(context)))
         let audioPath: String = "\(Route.prefix)/guests/\(code(context).percentEncoded)/audio"
-        let title: String = view.answer ?? view.title ?? "What is this tune?"
+        let title: String = view.answer ?? view.title ?? (view.question ? "What is this tune?" : "Something to hear")
         let heading: HTML = view.answer.map { .song($0, by: view.answerArtist) } ?? "\(title)"
-        let plea: String =
-            view.answer == nil ? "\(view.asker) asks you to name this tune." : "\(view.asker) has the answer now."
+        let wish: String = view.question ? "asks you to name this tune" : "has something for you to hear"
+        let plea: String = "\(view.asker) \(view.answer == nil ? wish : "has the answer now")."
         return WebPage(
             title: title, isSecret: true, script: "guest.js",
             head: context.linkPreview(title: title, summary: plea, path: path(context), audioPath: audioPath),
@@ -36,18 +35,18 @@ enum GuestPage {
                 view.comment.map(WhistlePage.comment),
                 WhistlePage.facts(view.clues.sorted { $0.key < $1.key }),
                 .player(audioPath, id: "guest", seconds: view.seconds, waveform: view.waveform),
-                view.answer == nil ? form(asker: view.asker, context) : context.alert, guesses(view.guesses),
+                view.answer == nil && view.question ? form(asker: view.asker, context) : context.alert,
+                guesses(view.guesses),
                 .metaLine(["This link works until \(HTML.day(view.expiresAt))."]),
             ])
     }
 
     private static func form(asker: String, _ context: PageContext) -> HTML {
-        let extras: HTML = [context.titleField("Artist", name: "artist"), context.titleField("Note", name: "note")]
-        return .form(
+        .form(
             to: path(context),
             [
                 context.titleField("Which song is it?", name: "song", isRequired: true),
-                .folded("Add the artist or a note", extras),
+                .folded("Add the artist", context.titleField("Artist", name: "artist")),
                 context.nameField("Your nickname", name: "guest", value: context.query("from"), completing: "nickname"),
                 .hint(
                     "Your guess goes to \(words: asker), and to the others who can hear this tune. No account is made."),

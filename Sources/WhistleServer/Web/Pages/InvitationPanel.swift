@@ -13,12 +13,14 @@ enum InvitationPanel {
         },
         .action("/admin/reinvite", retry: { try PeoplePage.render($0) }) { context in
             let number: Int = Int(context.typed["invitation"] ?? "") ?? 0
-            var request = Invite()
-            if let old: Invitation = try all(context).first(where: { $0.id == number }) {
-                request.uses = old.usesLeft
-                request.seconds = old.expiresAt.timeIntervalSince(old.createdAt).rounded()
-                request.channel = old.channel
+            guard let old: Invitation = try all(context).first(where: { $0.id == number }) else {
+                throw Problem(
+                    .notFound, "That invitation has been used up, revoked or has expired.", hint: "Make another.")
             }
+            var request = Invite()
+            request.uses = old.usesLeft
+            request.seconds = old.expiresAt.timeIntervalSince(old.createdAt).rounded()
+            request.channel = old.channel
             // The new one first, so that a refusal leaves the old one working.
             let made: OneTimeCode = try context.ask(request)
             _ = try context.askIfThere(RevokeInvitation(number))

@@ -49,7 +49,7 @@ enum OwnerPages {
         if context.problem?.code == .conflict {
             context.problem = Problem(
                 .conflict,
-                "It was changed elsewhere while you were editing. It is now \(whistle.visibility), and called “\(whistle.displayName)”.",
+                "It was changed while you were editing. It is now \(whistle.visibility), and called “\(whistle.displayName)”.",
                 hint: "What you typed is still here. Save again to replace that version.")
         }
         let isPublic: Bool = whistle.visibility == .public

@@ -12,7 +12,7 @@ enum TakesPage {
     ]
 
     /// A group's name is kept in a field of each take, since groups change as whistles come and go.
-    private static let nameField: String = "song"
+    private static let nameField: String = "group of takes"
     private static let groupsOnAPage: Int = 20
     private static let takesShown: Int = 50
 

@@ -19,21 +19,24 @@ struct WhistleTools {
         return .row(style: "tools", [step, .folded("More", style: "more", id: "more", .element("div", rest))])
     }
 
+    private var isAskingOutside: Bool {
+        !isOpenToOutsiders && whistle.isBeingAsked && context.policy.guestLinks == true
+    }
+
     private var nextStep: HTML {
-        if isOpenToOutsiders { return [.copyButton(link, style: "small"), .shareButton(link, style: "small")] }
-        let isAskingOutside: Bool = whistle.isBeingAsked && context.policy.guestLinks == true
-        return .link(
-            isAskingOutside ? "Ask someone outside" : "Share with people", to: sharePath, style: "button small")
+        if whistle.isMemo { return .link("Share with people", to: sharePath, style: "button small") }
+        if isAskingOutside { return .link("Ask someone outside", to: sharePath, style: "button small") }
+        return [.copyButton(link, style: "small"), .shareButton(link, style: "small")]
     }
 
     private var ownersTools: HTML {
         let publish: String =
             "/mine/publish" + Parameters([("id", whistle.id.rawValue), ("next", whistle.path)]).queryText
-        let canCopy: Bool = !isOpenToOutsiders && !whistle.isMemo
+        let guests: HTML? = context.policy.guestLinks == true ? .link("Guest link", to: sharePath + "#guests") : nil
         return [
             .link("Edit", to: whistle.path + "/edit"), .link("Trim", to: whistle.path + "/trim"),
-            whistle.isMemo ? .link("Publish", to: publish) : nil, canCopy ? .copyButton(link) : nil,
-            isOpenToOutsiders ? .link("Guest link", to: sharePath) : nil, channelLink,
+            whistle.isMemo ? .link("Publish", to: publish) : nil, isAskingOutside ? .copyButton(link) : guests,
+            channelLink,
             .link("Delete", to: whistle.path + "/delete"),
         ]
     }
@@ -100,6 +103,7 @@ struct WhistleTools {
     private var audience: String {
         if whistle.isMemo { return "Only you can hear it." }
         if whistle.answer != nil { return "The matcher has learnt from it." }
+        if whistle.question == false { return "" }
         if !context.isClosedSite {
             return "Send this link to someone who might know. Guesses appear here as they come."
         }
@@ -111,9 +115,9 @@ struct WhistleTools {
 
     private var waysToPassItOn: HTML {
         let field: HTML = "<input readonly value=\"\(link)\" aria-label=\"The link to share\">"
-        let needsLink: Bool = !context.isClosedSite || whistle.visibility == .unlisted
+        let needsLink: Bool = !isAskingOutside || whistle.visibility == .unlisted
         let linkParts: HTML = [field, .copyButton(link, style: "small"), .shareButton(link, style: "small")]
-        return .row([needsLink ? linkParts : nil, isOpenToOutsiders ? nil : nextStep])
+        return .row([needsLink ? linkParts : nil, isAskingOutside ? nextStep : nil])
     }
 }
 

@@ -20,8 +20,13 @@ async function refresh() {
 async function showSaved(form) {
   const id = form.closest("tr")?.querySelector("[data-id]")?.getAttribute("data-id");
   if (!id) return refresh();
-  form.closest("details")?.removeAttribute("open");
-  replaceParts(await fetchPage(`/w/${id}/row`), [`title-${id}`, `starring-${id}`]);
+  const fresh = await fetchPage(`/w/${id}/row`);
+  // The offer to undo is of an earlier edit.
+  document.querySelector("main > [role=status]")?.remove();
+  const renaming = form.closest("details");
+  renaming?.removeAttribute("open");
+  replaceParts(fresh, [`title-${id}`, `starring-${id}`]);
+  if (renaming) document.getElementById(`name-${id}`)?.focus();
 }
 
 document.addEventListener("saved", (event) => {
