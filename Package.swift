@@ -88,6 +88,12 @@ if Context.environment["WHISTLE_QUICK_TESTS"] != nil {
     }
 }
 
+// The other suites need a later Swift Testing than Debian 13 has.
+#if compiler(<6.3)
+    let portable: [String] = ["Audio", "Melody", "Storage", "System"].map { "Whistle\($0)Tests" }
+    package.targets.removeAll { $0.isTest && !portable.contains($0.name) }
+#endif
+
 // It has no `main` without libFuzzer, which scripts/fuzz links in.
 if Context.environment["WHISTLE_FUZZ"] != nil {
     package.targets.append(

@@ -6,6 +6,8 @@ program=$root/.build/release/whistle
 # These halve a debug build from nothing, but any change then rebuilds whole modules.
 # shellcheck disable=SC2034
 build_once=(-debug-info-format none -Xswiftc -whole-module-optimization -Xswiftc -num-threads -Xswiftc "$(nproc)")
+libraries=(libsndfile1-dev libsoxr-dev libsqlite3-dev libssl-dev libutf8proc-dev libebur128-dev libsodium-dev libexpat1-dev
+    libarchive-dev libmicrohttpd-dev libcurl4-openssl-dev libpq-dev 'libtag-dev|libtag1-dev' libqrencode-dev libpsl-dev)
 
 say() { printf '%s\n' "$*" >&2; }
 
@@ -14,40 +16,46 @@ fail() {
     exit 1
 }
 
+is_installed() { [[ $(dpkg-query -W -f '(${db:Status-Status})' "$@" 2>/dev/null) == *'(installed)'* ]]; }
+
 # Installs those of the named Debian packages that are missing. PACKAGE:PROGRAM is not needed if PROGRAM is on the PATH.
+# As in a package's own dependencies, there may be alternatives, NEW|OLD, or a version in brackets.
 install_packages() {
-    local missing=() wanted as_root=()
+    local missing=() wanted names as_root=()
     if ! command -v dpkg-query >/dev/null; then
         say "This is not Debian or Ubuntu. If the build fails, install your system's equivalents of: ${*%%:*}"
         return
     fi
     for wanted in "$@"; do
         if [[ $wanted == *:* ]] && command -v "${wanted#*:}" >/dev/null; then continue; fi
-        [[ $(dpkg-query -W -f '${db:Status-Status}' "${wanted%%:*}" 2>/dev/null) == installed* ]] || missing+=("${wanted%%:*}")
+        IFS='|' read -ra names <<<"${wanted%%[: ]*}"
+        is_installed "${names[@]}" || missing+=("${wanted%%:*}")
     done
     ((${#missing[@]})) || return 0
     if ((EUID != 0)); then
-        command -v sudo >/dev/null || fail "packages are missing. As root, run: apt-get install ${missing[*]}"
+        command -v sudo >/dev/null || fail "packages are missing. As root, run: apt-get satisfy ${missing[*]@Q}"
         as_root=(sudo)
     fi
     say "Installing missing packages${as_root:+ with sudo}: ${missing[*]}"
     # One unreachable source should not stop an install from the others.
     "${as_root[@]}" apt-get update -qq </dev/null >&2 || say "Could not refresh the package lists; trying the old ones."
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends --no-remove \
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get satisfy -y -qq --no-install-recommends --no-remove \
         "${missing[@]}" </dev/null >/dev/null || fail "could not install: ${missing[*]}"
 }
 
 prepare_to_build() {
-    command -v swift >/dev/null || fail "Swift 6 is not on the PATH. Get it from https://www.swift.org/install/linux/"
+    if ! command -v swift >/dev/null; then
+        # Debian's Swift does not bring the C++ library's headers by itself.
+        (install_packages 'swiftlang (>= 6)' g++ git) || true
+        command -v swift >/dev/null || fail "Swift 6 is not on the PATH. Get it from https://www.swift.org/install/linux/"
+    fi
     install_packages libsndfile1-dev
     # Older ones read no MP3.
     local sndfile
     if sndfile=$(dpkg-query -W -f '${Version}' libsndfile1-dev 2>/dev/null) && dpkg --compare-versions "$sndfile" lt 1.1; then
         fail "Whistle needs libsndfile 1.1 or later, and this system has $sndfile. Use Debian 12, Ubuntu 24.04 or later."
     fi
-    install_packages libsoxr-dev libsqlite3-dev libssl-dev libutf8proc-dev \
-        libebur128-dev libsodium-dev libexpat1-dev libarchive-dev libmicrohttpd-dev libcurl4-openssl-dev libpq-dev \
-        libtag1-dev libqrencode-dev ffmpeg:ffmpeg
+    install_packages "${libraries[@]}" ffmpeg:ffmpeg
 }
 
 # Names each module as a build's log says that it is done.
@@ -103,4 +111,14 @@ install_into() {
     "$program" completions bash >"$share/bash-completion/completions/whistle"
     "$program" completions zsh >"$share/$zsh/_whistle"
     "$program" completions fish >"$share/fish/vendor_completions.d/whistle.fish"
+}
+
+# Makes a minimal Debian 13 in a folder, unless it is there. Other arguments go to debootstrap.
+make_debian() {
+    ((EUID == 0)) || fail "this needs root."
+    install_packages debootstrap:debootstrap debian-archive-keyring
+    [[ ! -e $1/etc/debian_version || -e $1/debootstrap ]] || return 0
+    debootstrap --variant=minbase "${@:2}" trixie "$1" >/dev/null
+    echo '127.0.0.1 localhost' >>"$1/etc/hosts"
+    rm -f "$1"/var/cache/apt/archives/*.deb
 }

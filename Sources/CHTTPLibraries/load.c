@@ -2,6 +2,7 @@
 #include "http_libraries.h"
 
 #include <dlfcn.h>
+#include <libpsl.h>
 
 #undef curl_easy_setopt
 
@@ -37,4 +38,12 @@ CURLcode whistle_curl_set_pointer(CURL *handle, CURLoption option, const void *v
 
 const union MHD_ConnectionInfo *whistle_mhd_info(struct MHD_Connection *connection, enum MHD_ConnectionInfoType type) {
     return mhd.MHD_get_connection_info(connection, type);
+}
+
+bool whistle_is_public_suffix(const char *suffix) {
+    void *library = dlopen("libpsl.so.5", RTLD_NOW);
+    if (!library) return false;
+    __typeof__(psl_builtin) *list = dlsym(library, "psl_builtin");
+    __typeof__(psl_is_public_suffix2) *has = dlsym(library, "psl_is_public_suffix2");
+    return list && has && list() && has(list(), suffix, PSL_TYPE_ICANN | PSL_TYPE_NO_STAR_RULE);
 }

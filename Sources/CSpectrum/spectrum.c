@@ -1,5 +1,8 @@
 #include "spectrum.h"
 
+// No fused multiplication, so that every processor finds the same peaks.
+#pragma clang fp contract(off)
+
 #define INLINE static inline __attribute__((always_inline))
 #define EACH_LANE for (int lane = 0; lane < spectrum_lanes; lane++)
 #define HALF (spectrum_size / 2)
@@ -49,7 +52,6 @@ INLINE void spectra(const float *const *starts, const float *window, int length,
 }
 
 #ifdef __x86_64__
-// Without fused multiplication, so that the result is the same with and without AVX2.
 __attribute__((target("avx2"))) static void spectra_avx2(const float *const *starts, const float *window, int length,
                                                          const float *turns, float *powers, int bins) {
     spectra(starts, window, length, turns, powers, bins);

@@ -32,7 +32,9 @@ package final class Server: Sendable {
         }
         self.server = server
         http = try HTTPServer(on: socket, options: transport) { RequestContext($0, to: server) }
-        music = MusicWatch(served.actingAsHost(limits: library.options.limits), every: options.scanSeconds, log: log)
+        music = MusicWatch(
+            served.actingAsHost(limits: library.options.limits), adding: options.musicFolder,
+            every: options.scanSeconds, log: log)
         let nextAudit: Locked<Double> = Locked(0)
         tickers = [
             Ticker(every: 600) {

@@ -17,6 +17,9 @@ package struct ServerOptions: Sendable {
     package var connectionsPerAddress: Int = 200
     /// Whose `X-Forwarded-For` is believed.
     package var proxies: [IPRange] = []
+    /// The header in which one of those says who is logged in.
+    package var userHeader: String?
+    package var musicFolder: LocalPath?
     /// Other sites whose scripts may call the API, each as a browser names it; `*` for any.
     package var origins: [String] = []
     package var patienceSeconds: Double = 30
@@ -27,6 +30,9 @@ package struct ServerOptions: Sendable {
     package var heartbeatSeconds: Double = 15
 
     package init() {}
+
+    /// The path that the site is under; empty at the root.
+    var basePath: String { hosting.url?.path ?? "" }
 
     func isProxy(_ address: IPAddress) -> Bool { proxies.contains { $0.contains(address) } }
 }

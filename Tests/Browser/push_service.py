@@ -4,6 +4,7 @@ import base64
 import json
 import os
 import queue
+import re
 import ssl
 import subprocess
 import threading
@@ -24,12 +25,26 @@ def decoded(text):
     return base64.urlsafe_b64decode(text + "==")
 
 
+def claims_of(headers):
+    return json.loads(decoded(headers["Authorization"].split(".")[1]))
+
+
+def refusal_of(headers):
+    """As Apple's service refuses a sender whose name is not public, and an urgency that it does not know."""
+    if not re.fullmatch(r"(mailto:\S+@|https://)[\w.-]+\.(org|com|net)", claims_of(headers)["sub"]):
+        return 403, {}
+    if headers["Urgency"] not in ("very-low", "low", "normal", "high"):
+        return 400, {}
+    return None
+
+
 @dataclass
 class Push:
     path: str
     headers: dict
     body: bytes
     time: float
+    status: int
 
 
 class PushService:
@@ -45,8 +60,8 @@ class PushService:
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
                 body = self.rfile.read(int(self.headers["Content-Length"]))
-                status, headers = service.replies.pop(0) if service.replies else (201, {})
-                service.pushes.put(Push(self.path, self.headers, body, time.monotonic()))
+                status, headers = refusal_of(self.headers) or (service.replies.pop(0) if service.replies else (201, {}))
+                service.pushes.put(Push(self.path, self.headers, body, time.monotonic(), status))
                 self.send_response(status)
                 for name, value in (headers | {"Content-Length": "0"}).items():
                     self.send_header(name, value)
@@ -62,12 +77,12 @@ class PushService:
         self.host = f"127.0.0.1:{self.server.server_port}"
         threading.Thread(target=self.server.serve_forever, daemon=True).start()
 
-    def subscription(self):
+    def subscription(self, path="/device"):
         point = self.key.public_key().public_bytes(
             serialization.Encoding.X962, serialization.PublicFormat.UncompressedPoint
         )
         keys = {"p256dh": encoded(point), "auth": encoded(self.secret)}
-        return {"endpoint": f"https://{self.host}/device", "keys": keys}
+        return {"endpoint": f"https://{self.host}{path}", "keys": keys}
 
     def next(self):
         return self.pushes.get(timeout=60)
@@ -79,7 +94,8 @@ class PushService:
         halves = (int.from_bytes(half) for half in (decoded(signature)[:32], decoded(signature)[32:]))
         signer = ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP256R1(), decoded(site_key))
         signer.verify(utils.encode_dss_signature(*halves), signed.encode(), ec.ECDSA(hashes.SHA256()))
-        claims = json.loads(decoded(signed.split(".")[1]))
+        claims = claims_of(push.headers)
         assert key == site_key and claims["aud"] == f"https://{self.host}" and 0 < claims["exp"] - time.time() < 86400
+        assert refusal_of(push.headers) is None
         assert push.headers["Content-Encoding"] == "aes128gcm" and int(push.headers["TTL"]) > 0
         return json.loads(http_ece.decrypt(push.body, private_key=self.key, auth_secret=self.secret))

@@ -4,7 +4,7 @@ from copy import copy
 
 import pytest
 from playwright.sync_api import expect
-from push_service import PushService
+from push_service import PushService, claims_of
 
 # A browser subscribes at its maker's service, which no test may contact.
 SUBSCRIBE = """PushManager.prototype.subscribe = async ({ applicationServerKey }) => {
@@ -77,14 +77,17 @@ def test_a_push_reaches_a_closed_page_and_its_reader_hears_the_guess_and_accepts
     expect(page.get_by_role("heading", level=1)).to_contain_text("Ode to Joy")
 
 
-def test_one_of_two_servers_retries_as_told_follows_no_redirect_and_drops_what_has_gone(site, person, service):
+@pytest.mark.parametrize("throttled", [429, 406])
+def test_one_of_two_servers_retries_as_told_follows_no_redirect_and_drops_what_has_gone(
+    site, person, service, throttled
+):
     page, key, asked = ask_and_subscribe(site, person, service)
     page.goto("/account")
     expect(page.locator("#devices li")).to_contain_text("Chrome on Linux")
     second = copy(site)
     second.process, second.port = None, 0
     second.start()
-    service.replies = [(429, {"Retry-After": "8"}), (201, {}), (307, {"Location": "/elsewhere"}), (410, {})]
+    service.replies = [(throttled, {"Retry-After": "8"}), (201, {}), (307, {"Location": "/elsewhere"}), (410, {})]
     try:
         site.run("suggest", asked, "One", user="bo")
         refused = service.next()
@@ -101,3 +104,26 @@ def test_one_of_two_servers_retries_as_told_follows_no_redirect_and_drops_what_h
         second.stop()
         site.stop()
     assert site.run("devices", user="ada") == [] and service.pushes.empty()
+
+
+def test_a_home_sites_answer_is_urgent_and_follows_a_subscription_that_the_browser_replaces(site, person, service):
+    site.run("site", "--contact", "ada@pi.local")
+    page, key, asked = ask_and_subscribe(site, person, service)
+    [worker] = [worker for worker in page.context.service_workers if worker.url == f"{site.url}/worker.js"]
+    site.run("suggest", asked, "One", user="bo")
+    first = service.next()
+    assert (first.status, first.headers["Urgency"]) == (201, "high")
+
+    worker.evaluate(
+        """(replacement) => new Promise((waitUntil) => {
+            registration.pushManager.subscribe = async () => ({ toJSON: () => replacement });
+            dispatchEvent(Object.assign(new ExtendableEvent("pushsubscriptionchange"), { waitUntil }));
+        })""",
+        service.subscription("/renewed"),
+    )
+    site.run("site", "--contact", "Write to ada@example.net")
+    site.run("suggest", asked, "Two", user="bo")
+    second = service.next()
+    assert second.path == "/renewed" and "Two" in service.open(second, key)["message"]
+    assert claims_of(second.headers)["sub"] == "mailto:ada@example.net"
+    assert [device["name"] for device in site.run("devices", user="ada")] == ["Chrome on Linux"]

@@ -13,11 +13,11 @@ final class Served: @unchecked Sendable {
     var port: String { String(url.split(separator: ":")[2]) }
 
     /// `prelude` is shell to run first.
-    init(_ host: Sandbox, port: String = "0", prelude: String = "") async throws {
+    init(_ host: Sandbox, port: String = "0", prelude: String = "", options: String = "") async throws {
         let output = try File.inMemory(name: "output")
         self.host = host
         log = try File.inMemory(name: "log")
-        let script = "\(prelude)\nexec \"$0\" serve --as ada --listen 127.0.0.1:\(port)"
+        let script = "\(prelude)\nexec \"$0\" serve --as ada --listen 127.0.0.1:\(port) \(options)"
         process = try host.start(["/bin/bash", "-c", script, "\(Sandbox.program)"], files: [1: output, 2: log])
         _ = try await eventually { try output.text.includes("server.signup") }
         announcement = try output.text

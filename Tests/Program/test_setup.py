@@ -187,3 +187,68 @@ def test_on_a_terminal_it_asks_and_shows_a_code_that_scans(package, tmp_path):
     ).stdout.strip()
     assert link.startswith("https://home.lan/signup?invitation=") and link in shown.decode()
     assert "'nobody' will not do" in shown.decode() and system.run("site")[0]["access"] == "members"
+
+
+def test_a_site_at_an_address_has_its_certificate_behind_nat(package, tmp_path):
+    """The router's address is not the machine's own, and a client names no server when it asks for an address."""
+    system, port = System(package, tmp_path), free_port()
+    own = system.caddyfile.read_text()
+    system.setup("--address", f"https://192.0.2.7:{port}", "--admin", "ada")
+    caddy = ["caddy", "run", "--config", system.caddyfile, "--adapter", "caddyfile"]
+    variables = {"HOME": str(system.root / "var/lib/caddy"), "PATH": os.environ["PATH"]}
+    names = []
+
+    def is_served():
+        try:
+            client = ssl.create_default_context(cafile=system.authority)
+            with client.wrap_socket(socket.create_connection(("127.0.0.1", port)), server_hostname="192.0.2.7") as line:
+                names.extend(line.getpeercert()["subjectAltName"])
+        except OSError:
+            return False
+        return True
+
+    with subprocess.Popen(caddy, env=variables, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        try:
+            eventually(is_served)
+        finally:
+            process.terminate()
+    assert names == [("IP Address", "192.0.2.7")]
+    # The doctor visits the site's address, so from here on that is one on loopback.
+    system.caddyfile.write_text(own)
+    system.setup("--address", f"https://127.0.0.1:{port}")
+    assert "nat" not in system.failings()
+    system.caddyfile.write_text(system.caddyfile.read_text().replace("default_sni", "#"))
+    assert "nat" in system.failings()
+
+
+def test_the_service_is_given_its_folders_and_the_doctor_misses_them(package, tmp_path):
+    system = System(package, tmp_path)
+    (tmp_path / "home/ada/My 100% Music").mkdir(parents=True)
+    wishes = (
+        "--address",
+        system.url,
+        "--admin",
+        "ada",
+        "--store",
+        "/srv/whistle",
+        "--music",
+        "/home/ada/My 100% Music",
+    )
+    assert "no folder" in system.setup(*wishes[:-1], "/media/unplugged", status=1)["error"]["message"]
+    system.setup(*wishes)
+    unit = tmp_path / "etc/systemd/system/whistle.service.d/setup.conf"
+    assert 'ReadWritePaths="/srv/whistle"' in unit.read_text()
+    assert 'BindReadOnlyPaths="-/home/ada/My 100%% Music"' in unit.read_text()
+    assert (tmp_path / "srv/whistle/whistle.sqlite").exists()
+    before = set(system.failings())
+    unit.unlink()
+    site = system.caddyfile.with_name("whistle.caddy")
+    site.write_text(site.read_text().replace("tls internal", ""))
+    assert set(system.failings()) - before == {"library", "music", "certificate"}
+
+
+@pytest.mark.parametrize("name", ["pi.localdomain", "speedport.ip", "whistle.fritz.box", "nas.corp"])
+def test_a_name_that_nobody_can_certify_gets_the_local_authority(package, tmp_path, name):
+    system = System(package, tmp_path)
+    assert system.setup("--address", name, "--admin", "ada")["trust"] == f"http://{name}/trust"
+    assert "tls internal" in system.caddyfile.with_name("whistle.caddy").read_text()

@@ -4,7 +4,7 @@ import WhistleSystem
 
 /// Gives each test of a suite a turn on the machine, and a time limit that starts with its turn.
 /// Left alone, every test starts at once, and hundreds of servers share the cores.
-package struct Bounded: SuiteTrait, TestTrait, TestScoping {
+package struct Bounded: SuiteTrait, TestTrait {
     /// It only turns a hang into a failure.
     private static let limitSeconds = 600.0
     private static let turns = Turns()
@@ -25,6 +25,10 @@ package struct Bounded: SuiteTrait, TestTrait, TestScoping {
         try await function()
     }
 }
+
+#if compiler(>=6.1)
+    extension Bounded: TestScoping {}
+#endif
 
 extension Trait where Self == Bounded {
     package static var bounded: Bounded { Bounded() }

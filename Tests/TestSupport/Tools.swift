@@ -5,10 +5,12 @@ import WhistleSystem
 @discardableResult
 package func requireTool(_ name: String) throws -> LocalPath {
     if let program = ChildProcess.find(name) { return program }
-    guard environmentVariable("WHISTLE_REQUIRE_TOOLS") == nil else {
-        throw Problem(.missingProgram, "\(name) is missing.", hint: "Install it, or unset WHISTLE_REQUIRE_TOOLS.")
-    }
-    try Test.cancel("It needs \(name), which is not installed.")
+    #if compiler(>=6.3)
+        if environmentVariable("WHISTLE_REQUIRE_TOOLS") == nil {
+            try Test.cancel("It needs \(name), which is not installed.")
+        }
+    #endif
+    throw Problem(.missingProgram, "\(name) is missing.", hint: "Install it, or unset WHISTLE_REQUIRE_TOOLS.")
 }
 
 /// Runs another program, which must succeed, and returns its output.

@@ -31,12 +31,36 @@ struct SyntaxTests {
         }
         #expect(try ServerURL("http://[::1]:81").isLoopback && !ServerURL("http://127.0.0.1.example.org").isLoopback)
         for text in [
-            "example.org", "ftp://a", "http://", "http://a@b", "http://a:99999", "http://a b", "http://a/b",
+            "example.org", "ftp://a", "http://", "http://a@b", "http://a:99999", "http://a b", "http://a/b?c",
+            "http://a/../b", "http://a/b\"",
             "http://a\\@b",
         ] {
             let refusal = #expect(throws: Problem.self) { try ServerURL(text) }
             #expect(refusal?.message.includes("a server's address") == true, "\(text)")
         }
+    }
+
+    @Test func aSiteMayBeUnderAPathAndALinkIsPartedFromIt() throws {
+        #expect(try ServerURL("https://Example.org:443/My/tunes/").description == "https://example.org/My/tunes")
+        let links = [
+            "https://a/login?code=/w/": ("https://a", "/login?code=/w/"),
+            "https://a/login/x/login": ("https://a/login/x", "/login"),
+            "https://a/w/b/w/7k3m?posted": ("https://a/w/b", "/w/7k3m?posted"),
+            "https://a/logins/": ("https://a/logins", ""),
+        ]
+        for (link, parts) in links {
+            let (server, rest) = try ServerURL.split(link, atLastOf: ["/login", "/w/"])
+            #expect((server.description, rest) == parts)
+        }
+    }
+
+    @Test func onlyTheInternetsNamesArePublic() {
+        let others = [
+            "pi", "pi.local", "pi.localdomain", "a.corp", "speedport.ip", "fritz.box", "a.home.arpa", "10.0.0.1",
+            "[::1]", "com",
+        ]
+        #expect(others.filter(ServerURL.isPublic) == [])
+        #expect(["choir.example.org", "a.co.za", "a.duckdns.org", "A.CO.UK"].allSatisfy(ServerURL.isPublic))
     }
 
     @Test func aBlockHoldsItsAddresses() throws {

@@ -39,6 +39,33 @@ struct PushTests {
         #expect(try await bo.perform(ListDevices()).map(\.id) == [desk.id])
     }
 
+    @Test func aBrowserRenewsItsDeviceUnlessItsOwnerTurnedItOff() async throws {
+        let hosted = try await Hosted()
+        let bo = try hosted.client("bo")
+        var first = try AddDevice.invented()
+        first.name = "My phone"
+        var renewal = try AddDevice.invented()
+        renewal.renewal = true
+        #expect(await problem { try await bo.perform(renewal) }?.code == .notFound)
+
+        try await bo.perform(first)
+        let renewed = try await bo.perform(renewal)
+        #expect(try await bo.perform(ListDevices()).map(\.name) == ["My phone"])
+        try await bo.perform(RemoveDevice(renewed.id))
+        #expect(await problem { try await bo.perform(renewal) }?.code == .notFound)
+    }
+
+    @Test(arguments: [
+        ("Write to Ada <ada@example.org>.", "https://pi.local", "mailto:ada@example.org"),
+        ("ada@pi.local", "https://example.org/whistle", "https://example.org"),
+        ("Ring Ada", "https://192.168.1.5", nil), ("ada@localhost", "http://example.org", nil),
+    ])
+    func pushesAreSentOnlyInAPublicName(contact: String, address: String, subject: String?) throws {
+        var hosting = Hosting()
+        hosting.url = try ServerURL(address)
+        #expect(hosting.pushSubject(contact: contact) == subject)
+    }
+
     @Test func pushesCollapseAndSayOnlyWhatTheirReaderCanStillSee() async throws {
         let hosted = try await Hosted()
         let ada = try hosted.client("ada")

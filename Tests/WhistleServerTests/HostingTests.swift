@@ -133,7 +133,8 @@ struct HostingTests {
     }
 
     @Test func aLoopbackServerAnswersOnlyToItsOwnNames() async throws {
-        let hosted = try await Hosted { $0.hosting.url = "https://whistle.example.org" }
+        let url = try ServerURL("https://whistle.example.org")
+        let hosted = try await Hosted { $0.hosting.url = url }
         for (host, status) in [
             ("localhost:1", 200), ("[::1]", 200), ("Whistle.Example.org", 200), ("evil.example", 421),
         ] {

@@ -1,5 +1,6 @@
 // libcurl and libmicrohttpd, loaded on first use. Linked in the usual way, they and the thirty libraries that they
 // need made every command start 5 ms later, which is half as long again.
+#include <stdbool.h>
 #include <curl/curl.h>
 
 // With this attribute, Swift would rename libmicrohttpd's constants, and differently in each version of it.
@@ -36,3 +37,6 @@ CURLcode whistle_curl_set_pointer(CURL *handle, CURLoption option, const void *v
 const union MHD_ConnectionInfo *whistle_mhd_info(struct MHD_Connection *connection, enum MHD_ConnectionInfoType type);
 
 #pragma clang diagnostic pop
+
+// Whether the Public Suffix List has it, among the domains that ICANN has given out. libcurl brings that list's library.
+bool whistle_is_public_suffix(const char *_Nonnull suffix);

@@ -4,7 +4,7 @@ import WhistleSystem
 package struct HTTPRequest: Sendable {
     package let method: String
     /// The path's segments, decoded.
-    package let path: [String]
+    package var path: [String]
     package let query: Parameters
     /// Under lower-case names. A repeated header's values are joined with commas.
     package let headers: [String: String]

@@ -1,27 +1,52 @@
 import WhistleSystem
 
-/// A server's address: its scheme, host and port, spelt one way so that two can be compared.
+/// A server's address: its scheme, host, port and any path that it is under, spelt one way so that two can be compared.
 public struct ServerURL: Hashable, Sendable, CustomStringConvertible {
-    /// With no slash at the end.
-    public let description: String
+    /// The address without its path, as a browser names a site.
+    package let origin: String
     package let host: String
+    /// Empty, or with a slash at its start and none at its end.
+    package private(set) var path: String = ""
 
-    /// Reads "https://whistle.example.org" or "http://192.168.1.5:8737/".
+    /// With no slash at the end.
+    public var description: String { origin + path }
+
+    /// Reads "https://whistle.example.org", "https://example.org/whistle" or "http://192.168.1.5:8737/".
     public init(_ text: String) throws {
         let (server, rest): (ServerURL, String) = try ServerURL.split(text)
-        guard rest.isEmpty || rest == "/" else {
-            throw Problem(.invalidInput, "'\(text)' is more than a server's address.", hint: "Use \(server).")
+        let segments: [Substring] = rest.split(separator: "/")
+        // A path goes into markup, cookies and proxies' settings, where other characters have meanings.
+        let isPlain: Bool = segments.allSatisfy { segment in
+            segment.first != "."
+                && segment.allSatisfy { $0.isASCII && ($0.isLetter || $0.isNumber || "-._~".contains($0)) }
+        }
+        guard isPlain else {
+            throw Problem(
+                .invalidInput, "'\(text)' is more than a server's address.",
+                hint: "Use \(server), with any path in plain letters, digits and dashes.")
         }
         self = server
+        path = segments.map { "/" + $0 }.joined()
+    }
+
+    /// A link into a site, parted where the last `marker` begins, such as "/w/". With no marker, all before any query is the site.
+    package static func split(_ link: String, atLastOf markers: [String]) throws -> (server: ServerURL, rest: String) {
+        let (server, rest): (ServerURL, String) = try split(link)
+        let path: Substring = rest.prefix { $0 != "?" }
+        let start: String.Index? = path.indices.last { index in
+            markers.contains { ($0.hasSuffix("/") ? path[index...].hasPrefix($0) : path[index...] == $0) }
+        }
+        let end: String.Index = start ?? path.endIndex
+        return (try ServerURL(server.origin + rest[..<end]), String(rest[end...]))
     }
 
     private init(scheme: String, host: String, port: Int?) {
         let isUsual: Bool = port == (scheme == "https" ? 443 : 80)
-        description = "\(scheme)://\(host)" + (isUsual ? "" : port.map { ":\($0)" } ?? "")
+        origin = "\(scheme)://\(host)" + (isUsual ? "" : port.map { ":\($0)" } ?? "")
         self.host = host
     }
 
-    /// A link's server, and the path and query after it.
+    /// A link's origin, and the path and query after it.
     /// `URLComponents` would spell an international host one way where ICU is linked, and another where it is not.
     package static func split(_ link: String) throws -> (server: ServerURL, rest: String) {
         let link: String = link.trimmed
@@ -51,9 +76,9 @@ public struct ServerURL: Hashable, Sendable, CustomStringConvertible {
     }
 
     /// The host, with the port unless it is the usual one.
-    package var authority: String { String(description.drop { $0 != "/" }.dropFirst(2)) }
+    package var authority: String { String(origin.drop { $0 != "/" }.dropFirst(2)) }
 
-    package var isSecure: Bool { description.hasPrefix("https:") }
+    package var isSecure: Bool { origin.hasPrefix("https:") }
 
     /// Whether it can only be this machine.
     package var isLoopback: Bool { host == "localhost" || IPAddress(host)?.isLoopback == true }

@@ -8,6 +8,8 @@ struct Access {
     var isShutOut: Bool = false
     /// Whether they opened the library's folder, and so can be anyone.
     var isHost: Bool = false
+    /// Whether a proxy vouches for them, in place of a token.
+    var isProxied: Bool = false
     /// The row of the token that they came with.
     var token: Int?
 

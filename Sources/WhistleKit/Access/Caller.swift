@@ -1,8 +1,10 @@
 /// Whom a library takes a request to come from.
-enum Caller: Sendable {
+package enum Caller: Hashable, Sendable {
     /// Whoever opened the folder, under any name that they like.
     case host
     case token(String)
+    /// Whoever a trusted proxy says that it is, by the proxy's own name for them.
+    case proxied(String)
     /// Someone for whom the library reads a push or a feed.
     case person(Int)
     /// A passer-by, or the library doing its own jobs.
@@ -21,6 +23,7 @@ extension Library {
         switch caller {
         case .visitor: return Access(person: nil)
         case .token(let token): return try Credentials(transaction: transaction).access(for: token)
+        case .proxied(let name): return try People(transaction: transaction).access(forProxied: name)
         case .person(let person): return try Access(of: person, in: transaction)
         case .host:
             let people = People(transaction: transaction)
@@ -29,10 +32,27 @@ extension Library {
         }
     }
 
-    func acting(asPerson person: Int) -> Library {
+    func acting(asPerson person: Int) -> Library { acting(for: .person(person)) }
+
+    package func acting(for caller: Caller) -> Library {
         var other: Library = self
-        other.caller = .person(person)
+        other.caller = caller
         return other
+    }
+}
+
+extension People {
+    fileprivate func access(forProxied name: String) throws -> Access {
+        guard
+            let person: Int = try transaction.value(
+                "SELECT seq FROM person WHERE proxy_name = \(name) AND is_removed = 0")
+        else {
+            throw Problem(
+                .forbidden, "The account of '\(name)' has been closed.", hint: "Ask the host to open it again.")
+        }
+        var access = try Access(of: person, in: transaction)
+        access.isProxied = true
+        return access
     }
 }
 

@@ -5,6 +5,8 @@ import FoundationEssentials
 struct Credentials {
     enum Kind: String, SQLConvertible {
         case token, link, invitation, feed, guest
+        /// Opens nothing. It holds the device of someone whom a proxy logs in, who has no token.
+        case device
 
         fileprivate var days: Double? { [.link: 3, .invitation: 14, .guest: 14][self] }
 

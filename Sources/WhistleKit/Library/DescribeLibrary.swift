@@ -22,7 +22,7 @@ extension DescribeLibrary: ReadOperation {
     func run(in context: Context) throws -> Response {
         let policy: SitePolicy = try context.policy()
         return Response(
-            url: context.hosting.url, signUp: policy.signUp, limits: context.limits, name: policy.name,
+            url: context.hosting.url?.description, signUp: policy.signUp, limits: context.limits, name: policy.name,
             searchLinks: context.hosting.searchLinks,
             pushKey: context.hosting.pushHosts.isEmpty ? nil : try context.transaction.pushKey()?.publicKey.base64URL)
     }

@@ -1,7 +1,9 @@
+import WhistleHTTP
+
 /// The rules of a library for people who reach it through a server.
 package struct Hosting: Sendable {
-    /// Where people reach it, with no slash at the end.
-    package var url: String?
+    /// Where people reach it.
+    package var url: ServerURL?
 
     /// How long an asker must have been away before a moderator may accept an answer for them.
     package var absenceSeconds: Double = 30 * 86400
@@ -20,11 +22,7 @@ package struct Hosting: Sendable {
 
 extension Library {
     /// The same library, as whoever holds the token, or as a passer-by.
-    package func acting(withToken token: String?) -> Library {
-        var other: Library = self
-        other.caller = token.map(Caller.token) ?? .visitor
-        return other
-    }
+    package func acting(withToken token: String?) -> Library { acting(for: token.map(Caller.token) ?? .visitor) }
 
     /// For a server's own work on the host's files, which is not held to the limits on an upload.
     package func actingAsHost(limits: Limits) -> Library {

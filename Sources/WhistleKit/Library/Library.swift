@@ -28,7 +28,7 @@ public struct Library: WhistleService {
     /// Whom requests act as. It is a convenience and no security: whoever can open the folder can be anyone.
     public private(set) var user: String
     package internal(set) var options: Options
-    var caller: Caller = .host
+    package internal(set) var caller: Caller = .host
     let indexes: Indexes
     let database: any Database
     /// As it was when the library was opened.

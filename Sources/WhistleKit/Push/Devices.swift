@@ -20,6 +20,9 @@ public struct AddDevice: Request {
     public let auth: String
     /// The push service's host when nil.
     public var name: String?
+    /// Says that the browser has replaced its subscription by itself. That keeps the device's name, and is refused if
+    /// its pushes have been turned off.
+    public var renewal: Bool?
 
     /// Takes the address and keys of a browser's push subscription.
     public init(endpoint: String, p256dh: String, auth: String, name: String? = nil) {
@@ -34,9 +37,8 @@ extension AddDevice: WriteOperation {
     private static let mostEach: Int = 20
 
     func run(in context: Context) throws -> Device {
-        guard let login: Int = context.access.token else {
-            throw Problem(.invalidInput, "A device belongs to a login.", hint: "Send this to a server, with a token.")
-        }
+        let earlierName: String? = try renewal == true ? nameToRenew(in: context) : nil
+        let login: Int = try login(in: context)
         let service: ServerURL = try context.hosting.pushAddress(endpoint).service
         let recipient = PushRecipient(
             publicKey: [UInt8](base64URL: p256dh) ?? [], secret: [UInt8](base64URL: auth) ?? [])
@@ -44,7 +46,8 @@ extension AddDevice: WriteOperation {
         _ = try recipient.encrypt([])
         let transaction: any Transaction = context.transaction
         try transaction.execute("DELETE FROM push_device WHERE credential = \(login) OR endpoint = \(endpoint)")
-        let name: String = try context.limits.title(name, called: "name") ?? service.host
+        let name: String = try context.limits.title(name, called: "name") ?? earlierName ?? service.host
+        try transaction.execute("UPDATE credential SET device_name = \(name) WHERE seq = \(login)")
         try transaction.execute(
             .insert(
                 into: "push_device",
@@ -55,6 +58,31 @@ extension AddDevice: WriteOperation {
         let all: [Device] = try ListDevices().run(in: context)
         for old in all.dropFirst(AddDevice.mostEach) { _ = try RemoveDevice(old.id).run(in: context) }
         return all[0]
+    }
+
+    private func login(in context: Context) throws -> Int {
+        if let token: Int = context.access.token { return token }
+        guard context.access.isProxied else {
+            throw Problem(.invalidInput, "A device belongs to a login.", hint: "Send this to a server, with a token.")
+        }
+        let holders: SQL =
+            "FROM credential WHERE person = \(context.access.caller) AND kind = \(Credentials.Kind.device)"
+        try context.transaction.execute("DELETE \(holders) AND seq NOT IN (SELECT credential FROM push_device)")
+        _ = try context.credentials.issue(.device, for: context.access.author())
+        return try context.transaction.count("SELECT max(seq) \(holders)")
+    }
+
+    /// A login keeps its device's name when the push service drops the subscription, but not when its owner does.
+    private func nameToRenew(in context: Context) throws -> String {
+        let own: SQL = context.access.isProxied ? "kind = \(Credentials.Kind.device)" : "seq = \(context.access.token)"
+        let find: SQL = """
+            SELECT device_name FROM credential WHERE person = \(context.access.caller) AND \(own) AND device_name IS NOT NULL
+            ORDER BY seq DESC
+            """
+        guard let name: String = try context.transaction.value(find) else {
+            throw Problem(.notFound, "This login has no pushes to renew.", hint: "Turn them on under Account.")
+        }
+        return name
     }
 }
 
@@ -98,6 +126,9 @@ extension RemoveDevice: WriteOperation {
         guard let device: Device = try ListDevices().run(in: context).first(where: { $0.id == id }) else {
             throw Problem(.notFound, "You have no device \(id).", advice: "\(command: "whistle devices") lists them.")
         }
+        try context.transaction.execute(
+            "UPDATE credential SET device_name = NULL WHERE seq = (SELECT credential FROM push_device WHERE seq = \(id))"
+        )
         try context.transaction.execute("DELETE FROM push_device WHERE seq = \(id)")
         return device
     }

@@ -61,6 +61,7 @@ extension Library {
         call.headers = [
             "Authorization": try authorization(for: service, key: key, contact: contact),
             "TTL": "\(PushTopic.lifeSeconds)",
+            "Urgency": Library.routineKinds.contains(notice.kind) ? "normal" : "high",
             "Content-Encoding": "aes128gcm", "Content-Type": "application/octet-stream",
             // The service replaces a waiting push of the same topic, and should not learn what that is.
             "Topic": Array(try Digest.authenticate(topic.subject.utf8, key: device["secret"])[..<24]).base64URL,
@@ -81,13 +82,14 @@ extension Library {
             switch reply.status {
             case 200..<300: return .finished
             case 404, 410: return .gone
-            case 408, 429, 500...:
+            // Microsoft's service throttles with 406.
+            case 406 where reply.retryAfter != nil, 408, 429, 500...:
                 return .failed(retryAt: Date() + Double(max(backoff, min(reply.retryAfter ?? 0, 86400))))
             default:
                 options.onWarning(
                     Problem(
                         .unreachable, "\(service.host) refused a push with HTTP \(reply.status).",
-                        hint: "If it goes on, check that server.contact or server.url is a real, public address."))
+                        hint: "If it goes on, put a real e-mail address in the setting server.contact."))
                 return .finished
             }
         } catch {
@@ -97,15 +99,11 @@ extension Library {
     }
 
     private func authorization(for service: ServerURL, key: CurveKey, contact: String?) throws -> String {
-        let mail: Substring? = contact?.split { $0.isWhitespace || "<>(),:".contains($0) }.first {
-            $0.dropFirst().contains("@")
-        }
-        let secureURL: String? = options.hosting.url.flatMap { $0.hasPrefix("https:") ? $0 : nil }
         // Apple asks for no more than one token an hour, and refuses any that lasts over a day.
         let hour: Int = Int(Date().timeIntervalSince1970) / 3600
         let claims: JSONValue = [
             "aud": .text(service.description), "exp": .integer((hour + 12) * 3600),
-            "sub": .text(mail.map { "mailto:" + $0 } ?? secureURL ?? "mailto:whistle@example.org"),
+            "sub": .text(options.hosting.pushSubject(contact: contact) ?? "mailto:whistle@example.org"),
         ]
         let signed: String = try [["typ": "JWT", "alg": "ES256"], claims].map { try JSON.bytes($0).base64URL }
             .joined(separator: ".")
@@ -119,5 +117,27 @@ extension Library {
         return "vapid t=\(token), k=\(key.publicKey.base64URL)"
     }
 
+    /// Any other notice is addressed to its reader, and should wake a sleeping phone.
+    private static let routineKinds: [Notice.Kind] = [.newWhistle, .posted, .reminder]
+
     private static let tokens: Locked<[String: String]> = Locked([:])
+}
+
+extension Hosting {
+    package static let adviceOnPushSubject: String =
+        "iPhones may get no pushes until the site has a public e-mail address: whistle site --contact you@example.org"
+
+    /// Whom a push service can complain to. Apple refuses a sender at a name that is not public, so that is nil.
+    package func pushSubject(contact: String?) -> String? {
+        let words: [Substring] = contact?.split { $0.isWhitespace || "<>(),:;".contains($0) } ?? []
+        for word in words.map({ $0.last == "." ? $0.dropLast() : $0 }) {
+            guard let (name, domain) = String(word).splitOnce(at: "@"), !name.isEmpty else { continue }
+            if ServerURL.isPublic(host: domain) { return "mailto:\(word)" }
+        }
+        return url.flatMap { $0.isSecure && $0.isPublic ? $0.origin : nil }
+    }
+}
+
+extension Library {
+    package func hasDevices() throws -> Bool { try database.read { try $0.exists("SELECT 1 FROM push_device") } }
 }

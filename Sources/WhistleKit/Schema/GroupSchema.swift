@@ -9,6 +9,11 @@ extension Schema {
             ALTER TABLE person ADD COLUMN follows_everything \(integer);
             CREATE INDEX person_following_everything ON person (follows_everything) WHERE follows_everything = 1;
 
+            ALTER TABLE person ADD COLUMN proxy_name \(text);
+            CREATE UNIQUE INDEX person_by_proxy_name ON person (proxy_name) WHERE proxy_name IS NOT NULL;
+            ALTER TABLE credential ADD COLUMN device_name \(text);
+            UPDATE credential SET device_name = (SELECT name FROM push_device WHERE credential = credential.seq);
+
             ALTER TABLE whistle ADD COLUMN is_question \(integer) NOT NULL DEFAULT 1;
 
             ALTER TABLE credential ADD COLUMN code \(text);

@@ -3,7 +3,7 @@ import WhistleKit
 
 /// Everything under `/api/v1`.
 enum API {
-    static func endpoints() throws -> [Endpoint] {
+    static func endpoints(under base: String = "") throws -> [Endpoint] {
         let requests: [Endpoint] = try Route.Topic.allCases.flatMap { topic in
             try Route.routes(about: topic).map { try Endpoint($0, topic: topic) }
         }
@@ -12,7 +12,7 @@ enum API {
                 .upload(), .identifyRecording(), .audio, .original, .notes, .suggestionAudio, .tuneAudio, .guestAudio,
                 .events(),
             ]
-        let document = try HTTPResponse(json: OpenAPI.document(for: described))
+        let document = try HTTPResponse(json: OpenAPI.document(for: described, under: base))
         return described + [.fixed(Route.prefix + "/openapi.json") { _ in document }]
     }
 }

@@ -30,7 +30,7 @@ extension Endpoint {
 final class EventHub: Sendable {
     /// Listeners with the same one get the same bytes.
     private struct Position: Hashable {
-        let token: String?
+        let caller: Caller
         var request: ListChanges
     }
 
@@ -81,7 +81,7 @@ final class EventHub: Sendable {
     func open(_ request: ListChanges, for context: RequestContext) throws -> ResponseStream {
         let listener = Listener(
             address: context.isLocal ? nil : context.address.rateLimitKey,
-            position: Position(token: context.token, request: request))
+            position: Position(caller: context.library.caller, request: request))
         let first: Delivery = try fetch(listener.position)
         listener.position.request.after = first.next
         listener.stream.write(first.bytes + ServerSentEvents.event(id: first.next))
@@ -156,8 +156,8 @@ final class EventHub: Sendable {
 
     private func fetch(_ position: Position) throws -> Delivery {
         // The site may have been closed since a passer-by began to listen.
-        if position.token == nil { try library.run(GetSitePolicy()).requireOpenToPassersBy() }
-        let page: ListChanges.Response = try library.acting(withToken: position.token).run(position.request)
+        if position.caller == .visitor { try library.run(GetSitePolicy()).requireOpenToPassersBy() }
+        let page: ListChanges.Response = try library.acting(for: position.caller).run(position.request)
         return (try page.items.flatMap { ServerSentEvents.event(id: $0.token, data: try JSON.bytes($0)) }, page.next)
     }
 }

@@ -42,7 +42,7 @@ extension OperationDescription {
 struct OpenAPI {
     private var components: [String: JSONValue] = [:]
 
-    static func document(for endpoints: [Endpoint]) throws -> JSONValue {
+    static func document(for endpoints: [Endpoint], under base: String) throws -> JSONValue {
         var writer = OpenAPI()
         var paths: [String: [String: JSONValue]] = [:]
         let failures: [String: JSONValue] = try writer.failures()
@@ -57,6 +57,7 @@ struct OpenAPI {
             """
         return [
             "openapi": "3.1.0", "info": ["title": "Whistle", "version": "1", "description": .text(about)],
+            "servers": [["url": .text(base.nonEmpty ?? "/")]],
             "security": [["token": []], [:]], "paths": .object(paths.mapValues(JSONValue.object)),
             "tags": .list(Route.Topic.allCases.map { ["name": .text($0.rawValue), "description": .text($0.summary)] }),
             "components": [

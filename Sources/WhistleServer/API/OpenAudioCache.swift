@@ -85,7 +85,7 @@ final class OpenAudioCache: Sendable {
         // Read before the lookup, so that a write in between can only make the answer look older than it is.
         let version: DatabaseVersion? = context.library.version
         let asset: AssetID = try context.library.asset(of: id)
-        guard context.token == nil, version != nil else { return asset }
+        guard context.account == nil, version != nil else { return asset }
         audible.withLock { audible in
             if audible.version != version || audible.assets.count >= 10_000 { audible = (version, [:]) }
             audible.assets[id] = asset

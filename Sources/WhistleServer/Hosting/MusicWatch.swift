@@ -4,10 +4,11 @@ import WhistleKit
 struct MusicWatch: Sendable {
     private let task: Task<Void, Never>
 
-    init(_ host: Library, every seconds: Double, log: AccessLog) {
+    /// `folder` is one that the book "music" is to follow.
+    init(_ host: Library, adding folder: LocalPath?, every seconds: Double, log: AccessLog) {
         task = Task.detached {
             while seconds > 0, !Task.isCancelled {
-                await MusicWatch.scanEveryBook(in: host, log: log)
+                await MusicWatch.scanEveryBook(in: host, adding: folder, log: log)
                 try? await Task.sleep(for: .seconds(min(seconds, 1e9)))
             }
         }
@@ -17,17 +18,24 @@ struct MusicWatch: Sendable {
     func stop() { task.cancel() }
 
     /// A file's failure is kept with the book, where an administrator sees it.
-    private static func scanEveryBook(in host: Library, log: AccessLog) async {
+    private static func scanEveryBook(in host: Library, adding folder: LocalPath?, log: AccessLog) async {
         func reportingFailure(of work: () async throws -> Void) async {
             do { try await work() } catch { if !Task.isCancelled { log.report(Problem(error)) } }
         }
+        func run(_ scan: TuneScan) async {
+            var scan: TuneScan = scan
+            scan.limits = host.options.limits
+            scan.isUnattended = true
+            await reportingFailure { try await host.scanTunes(scan) }
+        }
         await reportingFailure {
-            for book in try await host.followingBooks() where !book.paths.isEmpty {
-                var scan = TuneScan(book: book.book)
-                scan.limits = host.options.limits
-                scan.isUnattended = true
-                await reportingFailure { try await host.scanTunes(scan) }
+            let books: [BookScan] = try await host.followingBooks()
+            for book in books where !book.paths.isEmpty { await run(TuneScan(book: book.book)) }
+            // An empty folder is a mount with nothing in it yet.
+            guard let folder, !books.flatMap(\.paths).contains(folder.description), try !folder.entries().isEmpty else {
+                return
             }
+            await run(TuneScan(book: "music", adding: [folder]))
         }
     }
 }

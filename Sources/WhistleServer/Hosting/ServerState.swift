@@ -23,7 +23,7 @@ final class ServerState: Sendable {
         self.options = options
         self.isLoopbackOnly = isLoopbackOnly
         self.log = log
-        router = Router(try API.endpoints() + [.health, .readiness, .connection] + Endpoint.web)
+        router = Router(try API.endpoints(under: options.basePath) + [.health, .readiness, .connection] + Endpoint.web)
         lastPolicy = Locked(try library.identifyCaller().policy)
         rateLimits = RateLimits(options)
         unfinishedBodies = BodyBudget(options)

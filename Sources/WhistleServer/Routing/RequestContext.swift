@@ -9,7 +9,7 @@ final class RequestContext: HTTPResponder, @unchecked Sendable {
     let address: IPAddress
     /// As the sender sees it.
     private(set) var library: Library
-    private(set) var token: String?
+    private var token: String?
     private(set) var account: (number: Int, name: String, role: Role)?
     private(set) var policy: SitePolicy
     private(set) var parameters: [String: String] = [:]
@@ -21,6 +21,10 @@ final class RequestContext: HTTPResponder, @unchecked Sendable {
     private let start: Double = uptime()
 
     init(_ request: HTTPRequest, to server: ServerState) {
+        var request: HTTPRequest = request
+        // A proxy may or may not have taken the site's own path off.
+        let base: [String] = server.options.basePath.split(separator: "/").map(String.init)
+        if request.path.starts(with: base) { request.path.removeFirst(base.count) }
         self.request = request
         self.server = server
         library = server.library
@@ -44,7 +48,16 @@ final class RequestContext: HTTPResponder, @unchecked Sendable {
     var sender: Int { account?.number ?? address.rateLimitKey.hashValue }
 
     /// Whether it may turn out to come from an account.
-    var bringsLogin: Bool { authorization != nil || savedLogin != nil }
+    var bringsLogin: Bool { authorization != nil || savedLogin != nil || proxiedName != nil }
+
+    /// Who the site's proxy says that it is. Like a cookie, that is not believed of another site's script.
+    private var proxiedName: String? {
+        guard let header: String = server.options.userHeader, server.options.isProxy(request.peer), allowedOrigin == nil
+        else { return nil }
+        return request.headers[header.lowercased()]?.trimmed.nonEmpty
+    }
+
+    var isLoggedInByProxy: Bool { authorization == nil && proxiedName != nil }
 
     /// The Authorization header, unless it is a login that a proxy asked for and has passed on.
     var authorization: String? {
@@ -104,6 +117,7 @@ final class RequestContext: HTTPResponder, @unchecked Sendable {
 
     func willSend(_ response: inout HTTPResponse) {
         response.headers.append(("X-Content-Type-Options", "nosniff"))
+        response.move(under: server.options.basePath)
         if let origin: String = allowedOrigin { response.allow(origin) }
         if let nextCookie { response.headers.append(("Set-Cookie", nextCookie)) }
         server.log.record(
@@ -136,14 +150,26 @@ final class RequestContext: HTTPResponder, @unchecked Sendable {
     }
 
     private func become(holderOf token: String?) throws {
-        let other: Library = library.acting(withToken: token)
+        try become(library.acting(withToken: token))
+        self.token = token
+    }
+
+    private func become(_ other: Library) throws {
         (account, policy) = try other.identifyCaller()
         library = other
-        self.token = token
         server.lastPolicy.withLock { $0 = policy }
     }
 
     private func authenticate() throws {
+        if isLoggedInByProxy, let name: String = proxiedName {
+            // Repeated headers are joined with commas, so one of them may be the visitor's own.
+            guard !name.contains(",") else {
+                throw Problem(
+                    .forbidden, "The proxy named more than one person.",
+                    hint: "It must replace its header, and not add to it.")
+            }
+            return try become(library.acting(forProxied: name))
+        }
         guard let header: String = authorization else {
             do { return try become(holderOf: savedLogin) } catch let problem as Problem
                 where problem.code == .unauthenticated
@@ -165,7 +191,7 @@ final class RequestContext: HTTPResponder, @unchecked Sendable {
         guard server.isLoopbackOnly, let header: String = request.headers["host"], !header.hasPrefix("127.0.0.1:"),
             let name: String = ServerURL.hostAndPort(header)?.host ?? header.nonEmpty,
             name != "localhost", !name.hasSuffix(".localhost"), IPAddress(name) == nil,
-            try name != server.options.hosting.url.map(ServerURL.init)?.host
+            name != server.options.hosting.url?.host
         else { return }
         throw Refusal(
             status: 421,

@@ -104,7 +104,8 @@ struct PageContext {
             let location: String = try work(self)
             return requestContext.wantsJSON
                 ? try HTTPResponse(json: [
-                    "location": location, "account": requestContext.account.map { String($0.number) },
+                    "location": requestContext.server.options.basePath + location,
+                    "account": requestContext.account.map { String($0.number) },
                 ])
                 : HTTPResponse(303, headers: [("Location", location)])
         } catch {

@@ -16,12 +16,13 @@ extension Command {
             try session.input.has(.systemRoot)
             || (geteuid() == 0 && !session.input.has(.library) && service.settingsPath.exists())
         let library: Library = try await isService ? service.library(creating: false) : session.hostsLibrary()
-        let url: ServerURL? = try library.options.hosting.url.map(ServerURL.init)
+        let url: ServerURL? = library.options.hosting.url
         if url?.isPublic == false, access(service.caddysCertificate.cString, R_OK) == 0 {
             setenv("SSL_CERT_FILE", service.caddysCertificate.description, 1)
         }
+        let ofService: [Finding] = isService ? try await Finding.ofService(service, library) : []
         let findings: [Finding] = try await offload { _ in
-            try Finding.ofSite(at: url, library) + Finding.ofMachine(library)
+            try Finding.ofSite(at: url, library) + ofService + Finding.ofMachine(library)
         }
         for finding in findings {
             let mark: Text = finding.remedy == nil ? "\("ok  ", .green)" : "\("FAIL", .red)"
@@ -32,7 +33,7 @@ extension Command {
     }
 }
 
-private struct Finding: Encodable {
+struct Finding: Encodable {
     let check: String
     let message: String
     /// Nil when all is well.
@@ -60,12 +61,23 @@ private struct Finding: Encodable {
                 unless: url?.isSecure == true,
                 "Phones record only over HTTPS. Run `sudo whistle setup`, or set server.url."),
         ]
-        return findings + (try url.map(ofConnection) ?? [])
+        return try findings + (url.map(ofConnection) ?? []) + [ofPushes(library, policy)]
+    }
+
+    /// It is a fault only once someone has asked for pushes.
+    private static func ofPushes(_ library: Library, _ policy: SitePolicy) throws -> Finding {
+        let subject: String? = library.options.hosting.pushSubject(contact: policy.contact)
+        return Finding(
+            "pushes",
+            subject.map { "Pushes are sent in the name of \($0)." }
+                ?? "The site has no public address to send pushes from.",
+            unless: try subject != nil || !library.hasDevices(), Hosting.adviceOnPushSubject)
     }
 
     private static func ofConnection(to url: ServerURL) throws -> [Finding] {
         let remedy: String =
-            "Check that its name points here, that ports 80 and 443 are open, and `journalctl -u caddy`."
+            "Check that its name points here, that ports 80 and 443 are open, and `journalctl -u caddy`. "
+            + "Some routers cannot reach their own outside address, so try it from a phone too."
         let (client, ready, seen): (HTTPClient, HTTPReply, HTTPReply)
         do {
             client = try HTTPClient(url)

@@ -14,21 +14,38 @@ struct ServiceHome {
     /// The authority that Caddy makes for a site with no public name.
     var caddysCertificate: LocalPath { root / "var/lib/caddy/.local/share/caddy/pki/authorities/local/root.crt" }
 
-    func settings() throws -> Settings { try SettingsFile(settingsPath).settings { _ in } }
+    var caddyfile: Caddyfile { Caddyfile(path: root / "etc/caddy/Caddyfile") }
+    var unitFolder: LocalPath { root / "etc/systemd/system/whistle.service.d" }
+
+    /// Only root may look into the service's home. Anyone else's dry run goes by a new site.
+    var isReadable: Bool { access(home.cString, X_OK) == 0 }
+
+    func settingsFile() throws -> SettingsFile {
+        try SettingsFile(isReadable ? settingsPath : "/dev/null", variables: variables())
+    }
+
+    func settings() throws -> Settings { try settingsFile().settings { _ in } }
+
+    /// As the service names it, from its own root.
+    func libraryPath() throws -> String {
+        let named: String = try variables()["WHISTLE_LIBRARY"] ?? settings().library ?? "~/.local/share/whistle"
+        return named.hasPrefix("~/") ? "/var/lib/whistle" + named.dropFirst() : "/" + named.trimmingPrefix("/")
+    }
+
+    /// Where one of the service's own paths is on this machine.
+    func place(of path: String) -> LocalPath { root / String(path.trimmingPrefix("/")) }
 
     /// As the service would open it. One that is missing reads as empty, unless it is to be made.
     func library(as user: String = ServiceHome.user, creating: Bool) async throws -> Library {
         let settings: Settings = try settings()
         let variables: [String: String] = try variables()
-        let named: String? = variables["WHISTLE_LIBRARY"] ?? settings.library
-        let folder: LocalPath =
-            named.map { $0.hasPrefix("~/") ? home / String($0.dropFirst(2)) : root / String($0.trimmingPrefix("/")) }
-            ?? home / ".local/share/whistle"
+        let folder: LocalPath = try place(of: libraryPath())
         var options = Library.Options()
         options.cache = DownloadCache(folder: home / ".cache/whistle")
         options.stores = try Stores(variables: variables)
         options.hosting = settings.server.hosting
         options.createsIfMissing = creating
+        guard isReadable else { return try Library.empty(at: folder, as: user, options: options) }
         do {
             return try await Library.open(folder, as: user, options: options)
         } catch let problem as Problem where problem.code == .noLibrary {
@@ -38,7 +55,8 @@ struct ServiceHome {
 
     /// From the unit's environment file.
     private func variables() throws -> [String: String] {
-        let lines: [Substring] = try (root / "etc/default/whistle").textIfPresent()?.lines ?? []
+        let file: LocalPath = root / "etc/default/whistle"
+        let lines: [Substring] = try isReadable ? file.textIfPresent()?.lines ?? [] : []
         return Dictionary(lines.compactMap { SettingsFile.entry(String($0)) }.map { ($0.uppercased(), $1) }) { $1 }
     }
 }

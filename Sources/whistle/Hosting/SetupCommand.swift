@@ -8,6 +8,11 @@ extension Option {
     fileprivate static let administrator: Option = Option("admin", value: "NAME", "Your own nickname on the site.")
     fileprivate static let backupFolder: Option = Option(
         "backup", value: "FOLDER", "Where the daily backups go.", completing: .folders)
+    fileprivate static let libraryFolder: Option = Option(
+        "store", value: "FOLDER", "Where a new site keeps its library, if not in /var/lib/whistle.",
+        completing: .folders)
+    fileprivate static let musicFolder: Option = Option(
+        "music", value: "FOLDER", "Your music, which the site learns and follows.", completing: .folders)
     fileprivate static let goAhead: Option = Option("yes", letter: "y", "Ask nothing, and go ahead.")
     static let systemRoot: Option = Option(
         "root", value: "FOLDER", "Use the system whose files are under this folder, and start no service.",
@@ -22,18 +27,22 @@ extension Command {
             change, and asks before it does. It can be run again, and leaves alone any file that someone has edited.
             """,
         options: Setting.policy.map(\.option) + [
-            .address, .administrator, .backupFolder, .uses, .dryRun, .goAhead, .systemRoot,
+            .address, .administrator, .backupFolder, .libraryFolder, .musicFolder, .uses, .dryRun, .goAhead,
+            .systemRoot,
         ],
         examples: ["setup", "setup --name 'Tuesday Choir' --address choir.example.org --admin ada --yes"]
     ) { session in
         let input: Input = session.input
         let console: Console = session.console
         let service = try ServiceHome(root: input.path(.systemRoot)?.absolute() ?? "/")
-        try service.requireReadyForSetup()
+        for obstacle in try service.obstaclesToSetup() {
+            guard input.has(.dryRun) else { throw obstacle }
+            console.warn(obstacle.description)
+        }
         guard !input.has(.library) else {
             throw Problem(
                 .usage, "setup uses the service's own library.",
-                advice: "Set \(command: "library") in \(service.settingsPath) instead.")
+                hint: "To choose where that is kept, give --store FOLDER instead.")
         }
         var invite = Invite()
         invite.uses = try input.count(.uses) ?? 30
@@ -66,7 +75,7 @@ extension Command {
         let isWanted: Bool = try await host.all(ListInvitations()).isEmpty || input.has(.uses)
         let needsInvitation: Bool = try await host.perform(GetSitePolicy()).signUp != .closed && isWanted
         let invitation: String? = needsInvitation ? try await answers.url.description + host.perform(invite).path : nil
-        let trust: String? = answers.url.isPublic ? nil : "http://\(answers.url.host)/trust"
+        let trust: String? = answers.url.isPublic ? nil : "http://\(answers.url.host)\(answers.url.path)/trust"
         var lines: [Text] = ["", "The site is at \(answers.url, .bold). `sudo whistle doctor` checks it."]
         if let trust { lines.append("It has no public name, so each device must first open \(trust, .cyan)") }
         lines.append("Log in as \(host.user), once, within three days: \(login, .cyan)")
@@ -82,21 +91,22 @@ extension Command {
 }
 
 extension ServiceHome {
-    fileprivate func requireReadyForSetup() throws {
-        guard root != "/" || geteuid() == 0 else {
-            throw Problem(
-                .forbidden, "Setting up a service needs root.", advice: "Run \(command: "sudo whistle setup").")
-        }
-        guard try home.exists(), try root != "/" || LocalPath("/run/systemd/system").exists() else {
-            throw Problem(
-                .notFound, "This needs systemd, and Whistle's Debian package, which makes \(home).",
-                advice: "Install the package that scripts/package builds, or run \(command: "whistle serve") yourself.")
-        }
-        guard ChildProcess.find("caddy") != nil else {
-            throw Problem(
-                .missingProgram, "HTTPS needs Caddy, which is not installed.",
-                advice: "Run \(command: "sudo apt install caddy") first.")
-        }
+    fileprivate func obstaclesToSetup() throws -> [Problem] {
+        let isInstalled: Bool = try home.exists() && (root != "/" || LocalPath("/run/systemd/system").exists())
+        let needsRoot = Problem(
+            .forbidden, "Only root can set up the service, or see what it has already.",
+            advice: "Run \(command: "sudo whistle setup").")
+        let needsPackage = Problem(
+            .notFound, "This needs systemd, and Whistle's Debian package, which makes \(home).",
+            advice: "Install the package that scripts/package builds, or run \(command: "whistle serve") yourself.")
+        let needsCaddy = Problem(
+            .missingProgram, "HTTPS needs Caddy, which is not installed.",
+            advice: "Run \(command: "sudo apt install caddy") first.")
+        let obstacles: [Problem?] = [
+            root == "/" && geteuid() != 0 ? needsRoot : nil, isInstalled ? nil : needsPackage,
+            ChildProcess.find("caddy") == nil ? needsCaddy : nil,
+        ]
+        return obstacles.compactMap { $0 }
     }
 }
 
@@ -118,13 +128,14 @@ private struct SetupInterview {
         ) { text in
             SiteAccess.all.first { $0.rawValue == text.lowercased() }
         }
-        let usualHost: String? = try service.settings().server.hosting.url ?? IPAddress.ofThisMachine.first?.host
+        let usualHost: String? =
+            try service.settings().server.hosting.url?.description ?? IPAddress.ofThisMachine.first?.host
         let url: ServerURL = try await answer(
             .address, "At what name or address will people reach it? A public name must point here.", usually: usualHost
         ) { text in
             let rest: Substring = text.trimmingPrefix("http://").trimmingPrefix("https://")
             // It goes into Caddy's file, where other characters have meanings.
-            return rest.allSatisfy { $0.isASCII && ($0.isLetter || $0.isNumber || ".-:[]/".contains($0)) }
+            return rest.allSatisfy { $0.isASCII && ($0.isLetter || $0.isNumber || ".-_~:[]/".contains($0)) }
                 ? try? ServerURL("https://" + rest) : nil
         }
         let usualName: String? =
@@ -140,7 +151,40 @@ private struct SetupInterview {
         ) { text in
             text.hasPrefix("/") && text.allSatisfy { $0.isLetter || $0.isNumber || "/._-".contains($0) } ? text : nil
         }
-        return SetupPlan.Answers(policy: policy, url: url, administrator: administrator, backupFolder: folder)
+        return try SetupPlan.Answers(
+            policy: policy, url: url, administrator: administrator, backupFolder: folder,
+            libraryFolder: libraryFolder(for: service, isInUse: !people.isEmpty), musicFolder: musicFolder(for: service)
+        )
+    }
+
+    private func libraryFolder(for service: ServiceHome, isInUse: Bool) throws -> String? {
+        guard let folder: String = try session.input.path(.libraryFolder)?.absolute().description else { return nil }
+        if try folder == service.libraryPath() { return folder }
+        guard !isInUse else {
+            throw Problem(
+                .alreadyExists, "The site already has its library in \(try service.libraryPath()).",
+                hint:
+                    "To move it, stop the service, move that folder, set library in \(service.settingsPath), and run this again."
+            )
+        }
+        // The nightly backup and the host's own commands run as the service's user, who cannot enter a home folder.
+        guard !ServiceFolders.isHidden(folder), try service.place(of: folder).status() == nil else {
+            throw Problem(
+                .invalidInput, "A new library cannot be made in \(folder).",
+                hint:
+                    "Name a folder that is not there yet, outside the home and temporary folders, such as /srv/whistle."
+            )
+        }
+        return folder
+    }
+
+    private func musicFolder(for service: ServiceHome) throws -> String? {
+        guard let folder: String = try session.input.path(.musicFolder)?.absolute().description else { return nil }
+        guard try service.place(of: folder).status()?.kind == .folder else {
+            throw Problem(
+                .notFound, "There is no folder \(folder).", hint: "Check its name, and that its disk is mounted.")
+        }
+        return folder
     }
 
     private func answer<Value>(_ option: Option, _ question: String, usually usual: String?, _ read: (String) -> Value?)

@@ -28,7 +28,7 @@ struct SetupFile {
     static func caddySite(for url: ServerURL, upstream: String, under root: LocalPath) -> SetupFile {
         let proxy: String = "reverse_proxy \(upstream)"
         let certificate: String = """
-            \thandle /trust/root.crt {
+            \thandle \(url.path)/trust/root.crt {
             \t\troot * {env.HOME}/.local/share/caddy/pki/authorities/local
             \t\trewrite * /root.crt
             \t\theader Content-Type application/x-x509-ca-cert
@@ -36,7 +36,7 @@ struct SetupFile {
             \t}
             """
         let ownAuthority: String = """
-            \(url) {
+            \(url.origin) {
             \ttls internal
             \(certificate)
             \thandle {
@@ -46,18 +46,19 @@ struct SetupFile {
 
             http://\(url.host) {
             \(certificate)
-            \t@open path /trust /static/* /manifest.webmanifest
+            \t@open path \(url.path)/trust \(url.path)/static/* \(url.path)/manifest.webmanifest
             \thandle @open {
             \t\t\(proxy)
             \t}
             \thandle {
-            \t\tredir \(url){uri}
+            \t\tredir \(url.origin){uri}
             \t}
             }
 
             """
         return SetupFile(
-            path: root / "etc/caddy/whistle.caddy", body: url.isPublic ? "\(url) {\n\t\(proxy)\n}\n" : ownAuthority)
+            path: root / "etc/caddy/whistle.caddy",
+            body: url.isPublic ? "\(url.origin) {\n\t\(proxy)\n}\n" : ownAuthority)
     }
 
     static let backupVariable: String = "Environment=WHISTLE_BACKUP="
@@ -66,16 +67,6 @@ struct SetupFile {
         SetupFile(
             path: root / "etc/systemd/system/whistle-backup.service.d/setup.conf",
             body: "[Unit]\nRequiresMountsFor=\(folder)\n\n[Service]\n\(backupVariable)\(folder)\n")
-    }
-}
-
-extension ServerURL {
-    /// Whether a public authority could give it a certificate.
-    var isPublic: Bool {
-        let privateEndings: [String] = [
-            ".local", ".localhost", ".lan", ".home", ".home.arpa", ".internal", ".test", ".fritz.box",
-        ]
-        return IPAddress(host) == nil && host.contains(".") && !privateEndings.contains(where: host.hasSuffix)
     }
 }
 
@@ -93,9 +84,9 @@ extension LocalPath {
         }
     }
 
-    /// Keeps its owner and its mode, since it is someone else's.
-    func append(_ text: String) throws {
+    /// Keeps its owner and its mode, since it is someone else's. The new text must be no shorter than the old.
+    func replaceTextInPlace(with text: String) throws {
         if try !exists() { return try replaceText(with: text) }
-        try File(self, flags: O_WRONLY | O_APPEND).write(Array(text.utf8))
+        try File(self, flags: O_WRONLY).write(Array(text.utf8))
     }
 }

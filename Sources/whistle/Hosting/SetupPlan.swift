@@ -8,6 +8,9 @@ struct SetupPlan {
         var url: ServerURL
         var administrator: String
         var backupFolder: String
+        /// Nil leaves each of these as it is.
+        var libraryFolder: String?
+        var musicFolder: String?
     }
 
     struct Step {
@@ -27,7 +30,11 @@ struct SetupPlan {
     init(_ answers: Answers, for service: ServiceHome, library: Library) async throws {
         self.service = service
         try planCaddy(for: answers.url)
-        let needsRestart: Bool = try planSettings(for: answers.url)
+        try planDefaultName(for: answers.url)
+        let stepsForCaddy: Int = steps.count
+        try await planFolders(answers, library)
+        try planSettings(answers)
+        let needsRestart: Bool = steps.count > stepsForCaddy
         try await planLibrary(answers, library)
         try planBackup(to: answers.backupFolder)
         guard isThisSystem else { return }
@@ -48,7 +55,7 @@ struct SetupPlan {
         let upstream: String =
             IPAddress(listen.host)?.isWildcard == true ? "127.0.0.1:\(listen.port)" : listen.description
         let site: SetupFile = SetupFile.caddySite(for: url, upstream: upstream, under: service.root)
-        let caddyfile: LocalPath = site.path.parent / "Caddyfile"
+        let caddyfile: LocalPath = service.caddyfile.path
         let line: String = "import \(site.path.name)"
         let before: String = try caddyfile.textIfPresent() ?? ""
         let isImported: Bool = before.lines.contains { $0.trimmed == line }
@@ -65,7 +72,7 @@ struct SetupPlan {
         // Caddy cannot read a file that imports a missing one.
         let isReadable: Bool = !before.isEmpty && (written != nil || !isImported)
         let isOursAlready: Bool = written?.includes("//\(url.host)") == true
-        if isReadable, !isOursAlready,
+        if isReadable, !isOursAlready, ChildProcess.find("caddy") != nil,
             try runSystemProgram(["caddy", "adapt", "--adapter", "caddyfile", "--config", caddyfile.description])
                 .lowercased().includes("\"\(url.host)\"")
         {
@@ -77,26 +84,72 @@ struct SetupPlan {
         steps.append(
             Step(summary: summary, text: site.body) {
                 try site.write()
-                if !isImported { try caddyfile.append("\n\(line)\n") }
+                if !isImported { try caddyfile.replaceTextInPlace(with: "\(before)\n\(line)\n") }
             })
     }
 
-    /// Returns whether any changes.
-    private mutating func planSettings(for url: ServerURL) throws -> Bool {
-        let file = try SettingsFile(service.settingsPath)
-        let path: LocalPath = service.settingsPath
-        let address: Setting = try Setting.named("server.url")
-        let proxy: Setting = try Setting.named("server.proxy")
-        let wanted: [(setting: Setting, value: String)] = [
-            (address, url.description), (proxy, file.value(of: proxy) ?? "127.0.0.1, ::1"),
-        ]
-        let changes: [(setting: Setting, value: String)] = wanted.filter { file.value(of: $0.setting) != $0.value }
-        steps += changes.map { setting, value in
-            Step(summary: "Set \(setting.key) to \(value) in \(path)") {
-                try SettingsFile.set(setting, to: value, at: path)
-            }
+    private mutating func planDefaultName(for url: ServerURL) throws {
+        let caddyfile: Caddyfile = service.caddyfile
+        guard let wanted: String = Caddyfile.defaultName(for: url) else { return }
+        guard let found: String = try caddyfile.defaultName() else {
+            return steps.append(
+                Step(
+                    summary:
+                        "Add 'default_sni \(wanted)' to the options in \(caddyfile.path), so that it works behind NAT"
+                ) {
+                    try caddyfile.addGlobalOption("default_sni \(wanted)")
+                })
         }
-        return !changes.isEmpty
+        if found != wanted {
+            warnings.append("\(caddyfile.path) has 'default_sni \(found)'. Behind NAT, change that to \(wanted).")
+        }
+    }
+
+    private mutating func planFolders(_ answers: Answers, _ library: Library) async throws {
+        let music: String? = try answers.musicFolder ?? service.settings().server.musicFolder?.description
+        let folders = try await ServiceFolders(
+            library: answers.libraryFolder ?? service.libraryPath(), music: music, followedIn: library)
+        if let path: String = folders.library, try !service.place(of: path).exists() {
+            planFolder(service.place(of: path))
+        }
+        try folders.unit(for: service).map { try plan($0, "so that the service can use its folders") }
+    }
+
+    private mutating func planFolder(_ place: LocalPath) {
+        let owner: [String] = isThisSystem ? ["-o", ServiceHome.user, "-g", ServiceHome.user] : []
+        steps.append(
+            Step(summary: "Make the folder \(place), for the service") {
+                try runSystemProgram(["install", "-d", "-m", "700"] + owner + [place.description])
+            })
+    }
+
+    private mutating func plan(_ file: SetupFile, _ purpose: String) throws {
+        switch try file.state() {
+        case .current: break
+        case .someoneElses: warnings.append("\(file.path) has been edited, so it is left as it is.")
+        case .outdated: steps.append(Step(summary: "Write \(file.path), \(purpose)", text: file.body, run: file.write))
+        }
+    }
+
+    private mutating func planSettings(_ answers: Answers) throws {
+        let file: SettingsFile = try service.settingsFile()
+        let path: LocalPath = service.settingsPath
+        let wanted: KeyValuePairs<String, String?> = [
+            "server.url": answers.url.description,
+            "server.proxy": try file.value(of: Setting.named("server.proxy")) ?? "127.0.0.1, ::1",
+            "library": answers.libraryFolder, "server.music": answers.musicFolder,
+        ]
+        for case (let key, let value?) in wanted {
+            let setting: Setting = try Setting.named(key)
+            if file.value(of: setting) == value { continue }
+            if file.override(of: setting) != nil {
+                warnings.append("\(setting.variable) in /etc/default/whistle overrides \(key).")
+            }
+            steps.append(
+                Step(summary: "Set \(key) to \(value) in \(path)") {
+                    try SettingsFile.set(setting, to: value, at: path)
+                })
+        }
     }
 
     private mutating func planLibrary(_ answers: Answers, _ library: Library) async throws {
@@ -105,12 +158,16 @@ struct SetupPlan {
         let people: [Account] = try await library.all(ListUsers())
         if !people.contains(where: { $0.name.folded == name.folded && $0.role == .admin }) {
             steps.append(
-                Step(summary: "Make \(name) an administrator of \(library.folder)") { [service] in
+                Step(summary: "Make \(name) an administrator of \(answers.libraryFolder ?? library.folder.description)")
+                { [service] in
                     try await service.library(as: name, creating: true).perform(SetRole(of: name, to: .admin))
                 })
         }
         let lines: ChangeSitePolicy = try service.settings().policy
         let then = try SitePolicy(library.policy(afterCarryingOver: lines).asChanges.updated(by: answers.policy))
+        var hosting: Hosting = library.options.hosting
+        hosting.url = answers.url
+        if hosting.pushSubject(contact: then.contact) == nil { warnings.append(Hosting.adviceOnPushSubject) }
         guard then != now else { return }
         let summary: String = """
             Call the site '\(then.name)', and let \(then.access == .everyone ? "everyone" : "only its members") listen, \
@@ -133,19 +190,9 @@ struct SetupPlan {
                 .invalidInput, "A backup in \(folder) would not last.",
                 hint: "Name another, such as /var/backups/whistle.")
         }
-        if try !place.exists() || (BackupFolder(place).isUnused() && isThisSystem) {
-            let owner: [String] = isThisSystem ? ["-o", ServiceHome.user, "-g", ServiceHome.user] : []
-            steps.append(
-                Step(summary: "Make the folder \(place), for the service") {
-                    try runSystemProgram(["install", "-d", "-m", "700"] + owner + [place.description])
-                })
+        if try !place.exists() || (service.isReadable && BackupFolder(place).isUnused() && isThisSystem) {
+            planFolder(place)
         }
-        let unit: SetupFile = SetupFile.backupUnit(for: folder, under: service.root)
-        switch try unit.state() {
-        case .current: break
-        case .someoneElses: warnings.append("\(unit.path) has been edited, so it is left as it is.")
-        case .outdated:
-            steps.append(Step(summary: "Write \(unit.path), for a backup each day", text: unit.body, run: unit.write))
-        }
+        try plan(SetupFile.backupUnit(for: folder, under: service.root), "for a backup each day")
     }
 }

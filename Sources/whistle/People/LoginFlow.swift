@@ -12,7 +12,9 @@ struct LoginFlow {
         let words: [String] = session.input.operands.map(\.text)
         let addresses = words.filter { $0.includes("://") }
         let names = words.filter { !$0.includes("://") }
-        let link: (server: ServerURL, rest: String)? = try addresses.first.map(ServerURL.split)
+        let link: (server: ServerURL, rest: String)? = try addresses.first.map {
+            try ServerURL.split($0, atLastOf: ["/login", "/signup", "/w/"])
+        }
         guard let server: ServerURL = try link?.server ?? session.place().server, addresses.count <= 1, names.count <= 1
         else {
             throw Problem(

@@ -39,7 +39,7 @@ struct SharedLink {
     }
 
     init?(_ text: String) {
-        guard let (server, rest) = try? ServerURL.split(text), rest.hasPrefix("/w/"),
+        guard let (server, rest) = try? ServerURL.split(text, atLastOf: ["/w/"]), rest.hasPrefix("/w/"),
             let id = Whistle.ID(rawValue: String(rest.dropFirst(3).prefix { $0 != "?" && $0 != "/" }))
         else { return nil }
         self.init(id, on: server)
@@ -87,7 +87,7 @@ extension Session {
 
     func publicURL(of service: any WhistleService) async throws -> ServerURL? {
         guard let remote: RemoteLibrary = service as? RemoteLibrary else {
-            return try settings().server.hosting.url.map(ServerURL.init)
+            return try settings().server.hosting.url
         }
         return try await description(of: remote)?.url.map(ServerURL.init) ?? remote.url
     }

@@ -7,6 +7,8 @@ extension Option {
         "listen", value: "HOST:PORT", "Where to listen, instead of the setting server.listen. Port 0 picks a free one.")
     fileprivate static let keepPublic: Option = Option(
         "keep-public", "The first time that others can reach it, leave the earlier uploads public.")
+    fileprivate static let welcome: Option = Option(
+        "welcome", "Make a new library members-only, and log a login link until its administrator has used one.")
 }
 
 extension Command {
@@ -15,15 +17,25 @@ extension Command {
         details: """
             Only this machine can reach it unless you say otherwise. Every command still works on the folder meanwhile. \
             It logs a line for each request to standard error. Ctrl-C or SIGTERM lets requests finish, then stops it.
-            """, options: [.listen, .keepPublic], examples: ["serve", "serve --listen 0.0.0.0:8737"]
+            """, options: [.listen, .keepPublic, .welcome], examples: ["serve", "serve --listen 0.0.0.0:8737"]
     ) { session in
         let settings: Settings = try session.settings()
         let console: Console = session.console
         let address: ListenAddress =
             try session.input.value(.listen, expected: ListenAddress.form, ListenAddress.init) ?? settings.listen
+        guard settings.server.userHeader == nil || !settings.server.proxies.isEmpty else {
+            throw Problem(
+                .invalidInput, "server.user-header is set, but server.proxy does not say whom to believe.",
+                advice: "Run \(command: "whistle config set server.proxy ADDRESS") with the proxy's own address.")
+        }
         let socket = try ListeningSocket(host: address.host, port: address.port)
         SQLiteDatabase.prepareForManyThreads()
         let library: Library = try await session.hostsLibrary(ifMissing: .create)
+        if session.input.has(.welcome), try await library.perform(ListUsers(limit: 1)).items.isEmpty {
+            var closed = ChangeSitePolicy()
+            closed.access = .members
+            try await library.perform(closed.updated(by: settings.policy))
+        }
         try await session.carryOverPolicy(to: library)
         if !socket.address.isLoopback || settings.server.hosting.url != nil {
             try await session.meetNetwork(with: library)
@@ -34,7 +46,7 @@ extension Command {
                     library, on: socket, options: settings.server,
                     decoder: WorkerDecoder(program: "/proc/self/exe", options: settings.server), log: console.log)
                 let announcement = Announcement(
-                    library: library, socket: socket, options: settings.server)
+                    library: library, socket: socket, options: settings.server, welcomes: session.input.has(.welcome))
                 let address: ServerAddress? = try ServerAddress(announcing: announcement.publicURL, in: library.folder)
                 defer { address?.withdraw() }
                 try announcement.show(on: console)
@@ -76,8 +88,18 @@ private struct Announcement {
     let library: Library
     let socket: ListeningSocket
     let options: ServerOptions
+    let welcomes: Bool
 
-    var publicURL: String { options.hosting.url ?? urls[0] }
+    var publicURL: String { options.hosting.url?.description ?? urls[0] }
+
+    /// A link in a log lets in whoever reads it, so it is put there only while the administrator has no other way in.
+    private var needsLoginLinkInLog: Bool {
+        get throws {
+            guard welcomes, options.userHeader == nil else { return false }
+            let host: Account = try library.run(WhoAmI())
+            return host.role == .admin && host.logins == 0 && !host.hasPassword
+        }
+    }
 
     private var urls: [String] {
         let hosts: [String] =
@@ -104,10 +126,9 @@ private struct Announcement {
             "\(signUp[policy.signUp] ?? "") (setting server.signup).",
         ]
         if urls.count > 1 { lines.append("It is also at \(urls.dropFirst().joined(separator: " and "))") }
-        // Only for someone who is watching: in a log, it would let in whoever reads it.
-        if console.terminalWidth != nil, !console.printsJSON {
+        if try console.terminalWidth != nil || needsLoginLinkInLog, !console.printsJSON {
             let code: OneTimeCode = try library.run(IssueLoginLink(for: library.user))
-            let base: String = options.hosting.url ?? urls[urls.count - 1]
+            let base: String = options.hosting.url?.description ?? urls[urls.count - 1]
             lines.append("To open it as \(library.user), with your private whistles: \(base + code.path, .cyan)")
         }
         try console.show(
@@ -117,7 +138,10 @@ private struct Announcement {
                     "url": urls[0], "publicURL": options.hosting.url, "library": library.folder.description,
                     "publicWhistles": census[.public] ?? 0, "audience": audience, "signUp": policy.signUp,
                 ]), lines)
-        if options.hosting.url?.hasPrefix("https:") == true, options.proxies.isEmpty {
+        if options.hosting.url?.isSecure == true, options.hosting.pushSubject(contact: policy.contact) == nil {
+            console.warn(Hosting.adviceOnPushSubject)
+        }
+        if options.hosting.url?.isSecure == true, options.proxies.isEmpty {
             console.warn("server.proxy is not set, so everyone behind the proxy shares one address's rate limits.")
         }
     }

@@ -41,15 +41,15 @@ extension Setting {
             read: ListenAddress.init),
         make(
             "server.url", \.server.hosting.url, "The address at which people reach the server, for links.",
-            expected: "an address with no path, such as https://whistle.example.org", show: { $0 ?? "" },
-            read: { $0.isEmpty ? .some(nil) : (try? ServerURL($0)).map { .some($0.description) } }),
+            expected: "an address, such as https://whistle.example.org or https://example.org/whistle",
+            show: { $0?.description ?? "" }, read: { $0.isEmpty ? .some(nil) : (try? ServerURL($0)).map { .some($0) } }),
         make(
             "server.origins", \.server.origins, "Other sites whose scripts may call the API with a token.",
             expected: "addresses with no path, such as https://app.example.org, or *",
             show: { $0.joined(separator: ", ") },
             read: { text in
                 let origins: [String?] = text.split { $0 == "," || $0.isWhitespace }.map {
-                    $0 == "*" ? "*" : (try? ServerURL(String($0)))?.description
+                    $0 == "*" ? "*" : (try? ServerURL(String($0))).flatMap { $0.path.isEmpty ? $0.origin : nil }
                 }
                 return origins.contains(nil) ? nil : origins.compactMap { $0 }
             }),
@@ -60,6 +60,16 @@ extension Setting {
                 let ranges: [IPRange?] = text.split { $0 == "," || $0.isWhitespace }.map { IPRange($0) }
                 return ranges.contains(nil) ? nil : ranges.compactMap { $0 }
             }),
+        make(
+            "server.user-header", \.server.userHeader, "The header in which the proxy says who is logged in.",
+            expected: "a header's name, such as Remote-User, or nothing", show: { $0 ?? "" },
+            read: {
+                $0.allSatisfy { $0.isASCII && ($0.isLetter || $0.isNumber || $0 == "-") } ? .some($0.nonEmpty) : nil
+            }),
+        make(
+            "server.music", \.server.musicFolder, "A folder that the server learns as the book 'music', and follows.",
+            expected: "a folder's full path, or nothing", show: { $0?.description ?? "" },
+            read: { $0.isEmpty ? .some(nil) : Settings.path($0).isAbsolute ? .some(Settings.path($0)) : nil }),
         time(
             "server.absence", \.server.hosting.absenceSeconds,
             "How long an asker must be away before a moderator may accept for them."),

@@ -98,8 +98,10 @@ extension Session {
         let file = try SettingsFile()
         for setting in Setting.policy
         where file.value(of: setting) != nil && setting.value(in: asWritten) != setting.value(in: now) {
+            let source: String =
+                file.override(of: setting) == nil ? "\(setting.key) in \(SettingsFile.usualPath)" : setting.variable
             console.warn(
-                "\(setting.key) in \(SettingsFile.usualPath) is not in force, since the library says '\(setting.value(in: now))'. "
+                "\(source) is not in force, since the library says '\(setting.value(in: now))'. "
                     + "Remove the line, or run: whistle config set \(setting.key) \(setting.value(in: asWritten).quotedForShell)"
             )
         }

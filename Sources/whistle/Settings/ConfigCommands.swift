@@ -5,7 +5,8 @@ extension Command {
         name: "config", summary: "Show or change the settings.",
         details: """
             Settings are kept in ~/.config/whistle/config, as KEY = VALUE lines that you can also edit. \
-            Those that `whistle site` shows are kept in the library instead.
+            Those that `whistle site` shows are kept in the library instead. \
+            A variable such as WHISTLE_SERVER_URL overrides the file.
             """,
         examples: ["config", "config set cache.limit 200MB"]
     ) { session in
@@ -70,6 +71,9 @@ extension Command {
             session.console.note("Commands no longer use \(server). To go back: whistle login \(server)")
         }
         if setting.key == Setting.cacheLimit.key { try DownloadCache(limit: trial.cacheLimit).trim() }
+        if try !setting.isPolicy && SettingsFile().override(of: setting) != nil {
+            session.console.warn("It is saved, but the variable \(setting.variable) overrides it.")
+        }
         let current = SettingValue(setting, in: try SettingsFile(), policy)
         try session.console.show(current, ["\(setting.key) = \(current.value)"])
     }

@@ -29,6 +29,8 @@ struct Setting: Sendable {
     /// Returns false when the text is not a valid value.
     let store: @Sendable (String, inout Settings) -> Bool
 
+    var variable: String { "WHISTLE_" + String(key.uppercased().map { $0.isLetter ? $0 : "_" }) }
+
     static let library: Setting = text(
         "library", \.library, "The library's folder, or a server's address.", default: Library.defaultFolder.description
     )

@@ -1,13 +1,17 @@
 import WhistleKit
 
 /// `key = value` lines, with `#` starting a comment line. People may edit it by hand, so changes keep the other lines.
+/// A variable such as `WHISTLE_SERVER_URL` overrides a line.
 struct SettingsFile {
     static var usualPath: LocalPath { UserFolders.settings / "config" }
     private let path: LocalPath
     private let lines: [String]
 
-    init(_ path: LocalPath = SettingsFile.usualPath) throws {
+    private let variables: [String: String]
+
+    init(_ path: LocalPath = SettingsFile.usualPath, variables: [String: String] = wholeEnvironment()) throws {
         self.path = path
+        self.variables = variables
         let bytes: [UInt8] = try File.ifPresent(path)?.contents(limit: 1_000_000) ?? []
         lines =
             String(decoding: bytes, as: UTF8.self).withoutByteOrderMark.trimmed.nonEmpty?.lines.map(String.init) ?? []
@@ -33,12 +37,22 @@ struct SettingsFile {
                 throw Problem(.invalidInput, "\(place): \(problem.message)", advice: problem.advice)
             }
         }
+        for setting in Setting.all {
+            do { try override(of: setting).map { try setting.apply($0, to: &settings) } } catch let problem as Problem {
+                throw Problem(.invalidInput, "\(setting.variable): \(problem.message)", advice: problem.advice)
+            }
+        }
         return settings
+    }
+
+    /// An empty variable is not set, as a compose file leaves it. `WHISTLE_LIBRARY` has a rule of its own, in `Place`.
+    func override(of setting: Setting) -> String? {
+        setting.key == Setting.library.key ? nil : variables[setting.variable]?.trimmed.nonEmpty
     }
 
     /// The value as written; nil when it is left at its default.
     func value(of setting: Setting) -> String? {
-        lines.compactMap(SettingsFile.entry).last { $0.key == setting.key }?.value
+        override(of: setting) ?? lines.compactMap(SettingsFile.entry).last { $0.key == setting.key }?.value
     }
 
     /// Nil restores the default.

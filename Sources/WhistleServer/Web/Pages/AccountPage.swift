@@ -25,7 +25,8 @@ enum AccountPage {
             return "/"
         },
         .showingSecret("/account/link") {
-            try render($0, link: $0.requestContext.origin + $0.ask(IssueLoginLink(for: $0.ask(WhoAmI()).name)).path)
+            try render(
+                $0, link: $0.requestContext.siteAddress + $0.ask(IssueLoginLink(for: $0.ask(WhoAmI()).name)).path)
         },
     ]
 
@@ -80,6 +81,7 @@ enum AccountPage {
             "password": .status("Your password is set."), "name": .status("Your name is changed."),
         ]
         let ban: HTML = .note("A moderator has banned this account. You can still download or delete what is yours.")
+        let isProxied: Bool = context.requestContext.isLoggedInByProxy
         let quota: String = account.quota.map { " of \(ByteCount.text($0))" } ?? ""
         let usage: HTML = .metaLine(["You have used \(ByteCount.text(account.usedBytes))\(quota)."])
         return WebPage(
@@ -87,10 +89,11 @@ enum AccountPage {
             body: try [
                 "<h1>Account</h1>", tabs(context, current: "/account"), account.isBanned ? ban : nil,
                 recoveries(context),
-                saved[context.query("saved")], context.alert, passwordForm(account), nameForm(account, context),
+                saved[context.query("saved")], context.alert, isProxied ? nil : passwordForm(account),
+                nameForm(account, context),
                 NoticeDelivery.panels(context, account: account, feed: feed), findingPanel(account),
                 deviceForm(link: link),
-                .spread([usage, .link("Log out", to: "/logout", style: "button")]),
+                .spread([usage, isProxied ? nil : .link("Log out", to: "/logout", style: "button")]),
                 .paragraph(.link("Delete my account", to: "/account/delete", style: "plain")),
             ])
     }

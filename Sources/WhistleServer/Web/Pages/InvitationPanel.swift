@@ -57,7 +57,7 @@ enum InvitationPanel {
         return .panel(
             "An invitation to \(words: context.policy.name)",
             [
-                try .scannableLink(context.requestContext.origin + path, label: "The invitation"),
+                try .scannableLink(context.requestContext.siteAddress + path, label: "The invitation"),
                 .hint("\(people) can join with it, until \(HTML.day(invitation.expiresAt))."),
             ])
     }

@@ -10,7 +10,7 @@ enum NoticeDelivery {
             return "/account#devices"
         },
         .showingSecret("/account/feed") {
-            try AccountPage.render($0, feed: $0.requestContext.origin + $0.ask(IssueFeed()).path)
+            try AccountPage.render($0, feed: $0.requestContext.siteAddress + $0.ask(IssueFeed()).path)
         },
         .action("/account/feed/revoke") { context in
             try context.ask(RevokeFeed())
@@ -78,14 +78,14 @@ enum NoticeDelivery {
             """
             <entry><id>urn:whistle:notice:\($0.id)</id><title>\($0.message.fitForXML)</title>
             <updated>\($0.createdAt.isoText)</updated>
-            <link href="\(requestContext.origin + $0.path)"/><summary>\($0.message.fitForXML)</summary></entry>
+            <link href="\(requestContext.siteAddress + $0.path)"/><summary>\($0.message.fitForXML)</summary></entry>
             """
         }
         let feed: HTML = """
             <?xml version="1.0" encoding="utf-8"?>
             <feed xmlns="http://www.w3.org/2005/Atom"><id>urn:whistle:feed:\(try Digest.of("feed " + secret).prefix(24))</id>
             <title>Your inbox at \(requestContext.policy.name.fitForXML)</title>
-            <author><name>Whistle</name></author><link href="\(requestContext.origin)/inbox"/>
+            <author><name>Whistle</name></author><link href="\(requestContext.siteAddress)/inbox"/>
             <updated>\((notices.first?.createdAt ?? Date()).isoText)</updated>\(entries)</feed>
             """
         let headers: HTTPResponse.Headers = [

@@ -16,7 +16,7 @@ enum PeoplePage {
         },
         .showingSecret("/admin/recover") { context in
             let name: String = context.typed["subject"] ?? ""
-            let link: String = try context.requestContext.origin + context.ask(IssueRecoveryLink(for: name)).path
+            let link: String = try context.requestContext.siteAddress + context.ask(IssueRecoveryLink(for: name)).path
             let advice: HTML = .hint(
                 """
                 Give it only to them. It works once, within three days.

@@ -73,7 +73,7 @@ enum SharePage {
             ]
             return [purpose, .form(to: whistle.path + "/guests", style: "", fields)]
         }
-        let link: String = context.requestContext.origin + current.path
+        let link: String = context.requestContext.siteAddress + current.path
         let end: HTML = .form(to: whistle.path + "/guests/end", style: "", .button("End the link"))
         return [
             purpose, try .scannableLink(link, label: "The guest link"),

@@ -91,7 +91,8 @@ enum SitePages {
                 ),
                 .paragraph(.link("Download the certificate", to: "/trust/root.crt", style: "button primary")),
                 HTML(guides.map { ["<h2>\($0)</h2>", .numberedSteps($1)] }),
-                .paragraph("Then open your invitation, or <a href=\"\(context.requestContext.origin)/\">the site</a>."),
+                .paragraph(
+                    "Then open your invitation, or <a href=\"\(context.requestContext.siteAddress)/\">the site</a>."),
             ])
     }
 

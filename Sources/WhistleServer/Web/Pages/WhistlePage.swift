@@ -122,10 +122,10 @@ enum WhistlePage {
 extension PageContext {
     /// What a chat app shows for a link.
     func linkPreview(title: String, summary: String, path: String, audioPath: String) -> HTML {
-        let origin: String = requestContext.origin
+        let site: String = requestContext.siteAddress
         let properties: KeyValuePairs<String, String> = [
             "site_name": policy.name, "type": "website", "title": title, "description": String(summary.prefix(200)),
-            "url": origin + path, "image": origin + StaticFiles.path("icon-512.png"), "audio": origin + audioPath,
+            "url": site + path, "image": site + StaticFiles.path("icon-512.png"), "audio": site + audioPath,
             "audio:type": "audio/mpeg",
         ]
         let tags: [HTML] = properties.map { "<meta property=\"og:\($0)\" content=\"\($1)\">" }

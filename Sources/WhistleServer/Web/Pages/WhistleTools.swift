@@ -6,7 +6,7 @@ struct WhistleTools {
     let whistle: Whistle
     let context: PageContext
 
-    private var link: String { context.requestContext.origin + whistle.path }
+    private var link: String { context.requestContext.siteAddress + whistle.path }
     private var sharePath: String { whistle.path + "/share" }
     private var isJustPosted: Bool { whistle.isOwn && context.query("posted") != nil }
 
@@ -80,7 +80,7 @@ struct WhistleTools {
     func receipt() throws -> HTML? {
         guard isJustPosted else { return nil }
         let account: Account = try context.ask(WhoAmI())
-        let hasOneWayIn: Bool = !account.hasPassword && account.logins == 1
+        let hasOneWayIn: Bool = !account.hasPassword && account.logins == 1 && !context.requestContext.isLoggedInByProxy
         let password: HTML = .link("set a password", to: "/account")
         return .element(
             "div", style: "note",

@@ -4,6 +4,7 @@ import { alertNear, announce, element, replaceParts, showLocalDays, showProblem 
 import { watchNotices } from "./notices.js";
 import { fetchPage, post, signUpIfNew } from "./server.js";
 import { acceptSharedFiles } from "./shared-file.js";
+import { onSite } from "./site.js";
 
 document.addEventListener("submit", async (event) => {
   const form = event.target;
@@ -61,8 +62,8 @@ acceptSharedFiles();
 if (document.querySelector("[data-push]")) import("./push.js");
 if (document.body.dataset.account) watchNotices();
 document.addEventListener("signedup", () => {
-  const link = document.querySelector('.masthead a[href="/login"]');
-  link.href = "/mine";
+  const link = document.querySelector('.masthead nav a:last-child');
+  link.href = onSite("/mine");
   link.lastChild.textContent = "You";
   watchNotices();
 });

@@ -7,6 +7,7 @@ import { setUpBooth } from "./recorder.js";
 import { toWAV } from "./samples.js";
 import { showSelections } from "./selection.js";
 import { fetchPage } from "./server.js";
+import { onSite } from "./site.js";
 
 async function refresh() {
   replaceParts(await fetchPage(location.href), ["archive"]);
@@ -20,7 +21,7 @@ async function refresh() {
 async function showSaved(form) {
   const id = form.closest("tr")?.querySelector("[data-id]")?.getAttribute("data-id");
   if (!id) return refresh();
-  const fresh = await fetchPage(`/w/${id}/row`);
+  const fresh = await fetchPage(onSite(`/w/${id}/row`));
   // The offer to undo is of an earlier edit.
   document.querySelector("main > [role=status]")?.remove();
   const renaming = form.closest("details");

@@ -7,6 +7,7 @@ import { setUpBooth } from "./recorder.js";
 import { decode, isSilent, toWAV } from "./samples.js";
 import { failure, signUpIfNew } from "./server.js";
 import { takeSharedFile } from "./shared-file.js";
+import { onSite } from "./site.js";
 import { takeEditor } from "./take.js";
 import { wordsBox } from "./words.js";
 
@@ -131,7 +132,7 @@ function upload() {
   body.append("utcOffset", -new Date(draft.file.lastModified ?? Date.now()).getTimezoneOffset());
   body.append("file", recording, recording === draft.file || !name ? name : name.replace(/(\.\w+)?$/, ".wav"));
   return new Promise((resolve, reject) => {
-    request.open("POST", "/ask");
+    request.open("POST", onSite("/ask"));
     request.responseType = "json";
     request.setRequestHeader("Accept", "application/json");
     request.setRequestHeader("Idempotency-Key", draft.key);
@@ -163,7 +164,7 @@ form.onsubmit = async (event) => {
       await discard();
       page.dataset.state = "idle";
       page.querySelector("[data-candidates]").replaceChildren();
-      const link = element("a", { href: "/mine" }, "See who can hear it");
+      const link = element("a", { href: onSite("/mine") }, "See who can hear it");
       alert.replaceChildren("An earlier try had already posted this take, without your later changes. It may be public. ", link);
     } else {
       showProblem(alert, error, `Your take is ${isKept ? "kept on this device" : "still here, until you leave this page"}.`);

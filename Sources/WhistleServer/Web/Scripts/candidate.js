@@ -1,6 +1,7 @@
 // @ts-check
 // One of the matcher's candidates: what it is, how it was found, and the ways to check it.
 import { clock, element } from "./dom.js";
+import { onSite } from "./site.js";
 
 /**
  * The parts of the API's match that the page uses.
@@ -38,7 +39,7 @@ const metaLine = (...parts) => element("p", { className: "meta" }, ...parts);
  */
 function songLine(match, isOwn) {
   const title = match.namesSong || isOwn ? match.title || match.source || "An untitled whistle" : "An unsolved whistle";
-  const name = match.kind === "tune" ? isolated(title) : element("a", { href: `/w/${match.id}` }, isolated(title));
+  const name = match.kind === "tune" ? isolated(title) : element("a", { href: onSite(`/w/${match.id}`) }, isolated(title));
   const song = element("p", { className: "song", id: `candidate-${match.id}` }, name);
   if (match.artist) song.append(element("span", { className: "artist" }, " by ", isolated(match.artist)));
   return song;
@@ -72,7 +73,7 @@ function searchLinks({ title, artist }) {
 function playButton({ kind, id, offsetSeconds, preview }) {
   const button = element("button", { type: "button", className: "play" });
   const address = kind === "tune" ? `tunes/${id}/audio?from` : `whistles/${id}/audio#t`;
-  button.dataset.clip = `/api/v1/${address}=${offsetSeconds}`;
+  button.dataset.clip = onSite(`/api/v1/${address}=${offsetSeconds}`);
   if (preview) button.dataset.plays = preview;
   button.setAttribute("aria-label", preview ? `Play the ${preview}` : "Play");
   button.setAttribute("aria-describedby", `candidate-${id}`);

@@ -4,6 +4,7 @@ import { candidateRow } from "./candidate.js";
 import { claimSound } from "./clips.js";
 import { element } from "./dom.js";
 import { fetchJSON } from "./server.js";
+import { onSite } from "./site.js";
 
 /** @typedef {import("./candidate.js").Match} Match */
 /** @typedef {{ heardMelody: boolean, matches: Match[] }} Reply */
@@ -28,10 +29,10 @@ let asking = new AbortController();
  */
 function identify({ recording, words }, { isOwn }) {
   const request = { method: "POST", signal: asking.signal };
-  if (!recording) return fetchJSON("/api/v1/identify", { ...request, body: JSON.stringify({ words }) });
+  if (!recording) return fetchJSON(onSite("/api/v1/identify"), { ...request, body: JSON.stringify({ words }) });
   const query = new URLSearchParams(isOwn ? "clipsOnly=true&ownOnly=true&limit=5" : "limit=10");
   if (words) query.set("words", words);
-  return fetchJSON(`/api/v1/identify/recording?${query}`, { ...request, body: recording });
+  return fetchJSON(onSite(`/api/v1/identify/recording?${query}`), { ...request, body: recording });
 }
 
 /**

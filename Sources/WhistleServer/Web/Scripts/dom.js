@@ -1,4 +1,5 @@
 // Small helpers for the page. Text only ever goes in as text.
+import { BASE, onSite } from "./site.js";
 
 export function element(name, properties = {}, ...children) {
   const made = Object.assign(document.createElement(name), properties);
@@ -58,7 +59,7 @@ export function showPlaying(button, isPlaying) {
 export function showProblem(alert, error, more = "") {
   alert.replaceChildren(`${error.message} ${more}`.trim());
   if (error.code !== "unauthenticated") return;
-  const href = `/login?${new URLSearchParams({ next: location.pathname })}`;
+  const href = onSite(`/login?${new URLSearchParams({ next: location.pathname.slice(BASE.length) })}`);
   alert.append(" ", element("a", { href }, "Log in"));
 }
 

@@ -1,10 +1,11 @@
 // The take that has not been posted yet, kept in the browser so that it survives a reload or a failed upload.
+import { BASE } from "./site.js";
 
 let opening;
 
 function open() {
   return (opening ??= new Promise((resolve, reject) => {
-    const request = indexedDB.open("whistle", 1);
+    const request = indexedDB.open(`whistle${BASE}`, 1);
     request.onupgradeneeded = () => request.result.createObjectStore("draft");
     request.onsuccess = () => resolve(request.result);
     request.onerror = () => reject(request.error);

@@ -1,6 +1,7 @@
 // Imports a chosen or dropped folder, a file at a time. The library's hashes say what is left to do.
 import { element } from "./dom.js";
 import { fetchJSON } from "./server.js";
+import { onSite } from "./site.js";
 
 const ENDS_IMPORT = [undefined, "unauthenticated", "forbidden", "quota_exceeded", "disk_full"];
 
@@ -54,7 +55,7 @@ async function upload({ file, path }, occasion) {
   for (const [name, value] of Object.entries(fields)) body.append(name, value);
   body.append("file", file);
   try {
-    const { isDuplicate, warnings } = await patiently(() => fetchJSON("/api/v1/whistles", { method: "POST", body }));
+    const { isDuplicate, warnings } = await patiently(() => fetchJSON(onSite("/api/v1/whistles"), { method: "POST", body }));
     return isDuplicate ? ["duplicate"] : ["imported", warnings.join(" ")];
   } catch (error) {
     if (ENDS_IMPORT.includes(error.code)) throw error;
@@ -70,7 +71,7 @@ async function settle(item, verdict, { occasion, largest, everything }) {
   const isReadable = item.file?.size && (await item.file.slice(0, 1).arrayBuffer().catch(() => null));
   if (!isReadable) return ["needs you", "It is empty or cannot be read. If it is kept in the cloud, download it, then import again."];
   const hash = await sha256(item.file);
-  const [known] = hash ? await patiently(() => fetchJSON("/api/v1/bulk/find-recordings", { method: "POST", body: JSON.stringify({ hashes: [hash] }) })) : [];
+  const [known] = hash ? await patiently(() => fetchJSON(onSite("/api/v1/bulk/find-recordings"), { method: "POST", body: JSON.stringify({ hashes: [hash] }) })) : [];
   if (known?.whistle && !known.isDamaged) return ["duplicate"];
   if (known?.wasDeleted && !known.whistle && !everything) return ["skipped", "You deleted it after an earlier import."];
   return upload(item, occasion);
@@ -89,7 +90,7 @@ export function setUpImport(panel, onChange) {
     for (let first = 0; first < items.length; first += 200) {
       const batch = items.slice(first, first + 200);
       const body = new URLSearchParams(batch.map(({ path }) => ["path", path]));
-      for (const [index, verdict] of (await patiently(() => fetchJSON("/mine/import", { method: "POST", body }))).entries()) {
+      for (const [index, verdict] of (await patiently(() => fetchJSON(onSite("/mine/import"), { method: "POST", body }))).entries()) {
         const [outcome, reason = ""] = await settle(batch[index], verdict, run);
         counts[outcome] = (counts[outcome] ?? 0) + 1;
         const row = element("li", {}, element("strong", {}, outcome), " ", element("bdi", {}, batch[index].path), " ", element("small", {}, reason));

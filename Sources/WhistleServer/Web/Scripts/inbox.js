@@ -2,11 +2,12 @@
 import { replaceParts } from "./dom.js";
 import { refreshBadge } from "./notices.js";
 import { fetchPage, oneAtATime, post } from "./server.js";
+import { onSite } from "./site.js";
 
 async function markShown() {
   const form = document.querySelector("[data-mark] form");
   if (!form || document.hidden) return;
-  await post("/inbox/read", new FormData(form));
+  await post(onSite("/inbox/read"), new FormData(form));
   form.remove();
   await refreshBadge();
 }

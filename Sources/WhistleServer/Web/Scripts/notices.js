@@ -1,10 +1,11 @@
 // Keeps the inbox's badge true, and shows the browser's notifications while any tab is open.
 import { announce } from "./dom.js";
 import { fetchJSON, listen, listenWhileVisible, oneAtATime } from "./server.js";
+import { BASE, onSite } from "./site.js";
 
 export const refreshBadge = oneAtATime(async () => {
   // If this fails, the badge stays as it is until the stream reconnects.
-  const page = await fetchJSON("/api/v1/inbox?unreadOnly=true&limit=10").catch(() => null);
+  const page = await fetchJSON(onSite("/api/v1/inbox?unreadOnly=true&limit=10")).catch(() => null);
   if (!page) return;
   const [badge, count] = [document.getElementById("badge"), page.items.length];
   badge.hidden = count === 0;
@@ -19,7 +20,7 @@ function show(change) {
 }
 
 export async function serviceWorker() {
-  await navigator.serviceWorker.register("/worker.js");
+  await navigator.serviceWorker.register(onSite("/worker.js"));
   return navigator.serviceWorker.ready;
 }
 
@@ -36,9 +37,9 @@ export function watchNotices() {
   // Plain HTTP has no locks, and no notifications either.
   if (!navigator.locks) return listenWhileVisible({ kind: "notice" }, show);
   // One tab holds the stream for all of them.
-  const tabs = new BroadcastChannel("notices");
+  const tabs = new BroadcastChannel(`notices${BASE}`);
   tabs.onmessage = ({ data }) => show(data);
-  navigator.locks.request("notices", () => {
+  navigator.locks.request(`notices${BASE}`, () => {
     listen({ kind: "notice" }, (change) => {
       show(change);
       tabs.postMessage(change);

@@ -2,6 +2,7 @@
 import { replaceParts } from "./dom.js";
 import { serviceWorker } from "./notices.js";
 import { fetchJSON, fetchPage } from "./server.js";
+import { onSite } from "./site.js";
 
 const FEED = "You can get your notices in a feed reader instead: see Account.";
 const BLOCKED = "Notifications are blocked for this site. Allow them in your browser’s settings, beside the address.";
@@ -29,7 +30,7 @@ async function subscribe(key) {
   await (await pushManager.getSubscription())?.unsubscribe();
   const subscription = await pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: key });
   const { endpoint, keys } = subscription.toJSON();
-  await fetchJSON("/api/v1/me/devices", { method: "POST", body: JSON.stringify({ endpoint, ...keys, name: deviceName() }) });
+  await fetchJSON(onSite("/api/v1/me/devices"), { method: "POST", body: JSON.stringify({ endpoint, ...keys, name: deviceName() }) });
 }
 
 async function turnOn(button) {
@@ -41,7 +42,7 @@ async function turnOn(button) {
     await subscribe(box.dataset.push);
     button.hidden = true;
     state.textContent = "This device is notified, even with the page closed.";
-    if (box.closest("#devices")) replaceParts(await fetchPage("/account"), ["devices"]);
+    if (box.closest("#devices")) replaceParts(await fetchPage(onSite("/account")), ["devices"]);
   } catch (error) {
     const reason = error instanceof DOMException || error instanceof TypeError ? `This browser could not reach a push service. ${FEED}` : error.message;
     state.textContent = `You are notified only while Whistle is open. ${reason}`;
@@ -55,7 +56,7 @@ async function draw(box) {
   const reason = obstacle();
   if (reason) return ([button.hidden, state.textContent] = [true, reason]);
   // The server cannot know when a browser drops its subscription, until the next push.
-  const registration = await navigator.serviceWorker.getRegistration("/");
+  const registration = await navigator.serviceWorker.getRegistration(onSite("/"));
   if (box.matches("[data-on]") && !(await registration?.pushManager?.getSubscription())) [button.hidden, state.textContent] = [false, ""];
 }
 

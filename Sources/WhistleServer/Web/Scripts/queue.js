@@ -4,6 +4,7 @@ import { announce, replaceParts } from "./dom.js";
 import "./guess.js";
 import { enhancePlayer } from "./player.js";
 import { fetchJSON, fetchPage, post } from "./server.js";
+import { onSite } from "./site.js";
 
 const queue = document.querySelector("[data-queue]");
 const [stage, done, tally, last, alert] = ["[data-round]", "[data-done]", "[data-tally]", "[data-last]", ".alert"].map((selector) =>
@@ -24,7 +25,7 @@ async function nextID() {
     waiting = waiting.filter((id) => id === resumed || !heard.has(id));
     if (waiting.length || cursor === null) return waiting[0];
     const query = { ...filters, ...(cursor && { after: cursor }) };
-    const page = await fetchJSON(`/api/v1/whistles?${new URLSearchParams(query)}`);
+    const page = await fetchJSON(onSite(`/api/v1/whistles?${new URLSearchParams(query)}`));
     [waiting, cursor] = [page.items.map((whistle) => whistle.id), page.next];
     hasAny ||= waiting.length > 0;
   }
@@ -33,9 +34,9 @@ async function nextID() {
 /** A whistle's markup and audio; null if it has gone. */
 async function fetchRound(id) {
   try {
-    const page = await fetchPage(`/w/${id}/round`);
+    const page = await fetchPage(onSite(`/w/${id}/round`));
     // If this fails, the player asks for the audio itself, and says so if it cannot have it.
-    const audio = await fetch(`/api/v1/whistles/${id}/audio`)
+    const audio = await fetch(onSite(`/api/v1/whistles/${id}/audio`))
       .then((reply) => (reply.ok ? reply.blob() : null))
       .catch(() => null);
     return { id, view: page.getElementById("round"), source: audio && URL.createObjectURL(audio) };
@@ -142,10 +143,10 @@ document.addEventListener("saved", async (event) => {
   const { form, place } = event.detail;
   if (!current?.view.contains(form)) return;
   const [id, verb] = [current.id, form.getAttribute("action").split("/").pop()];
-  if (verb === "follow") return finish("followed", () => post("/unfollow", { whistle: id }));
+  if (verb === "follow") return finish("followed", () => post(onSite("/unfollow"), { whistle: id }));
   const suggestion = place.split("#guess-")[1];
-  if (suggestion) return finish("guessed", () => post(`/w/${id}/withdraw`, { suggestion }));
-  replaceParts(await fetchPage(`/w/${current.id}/live`), ["guesses"]);
+  if (suggestion) return finish("guessed", () => post(onSite(`/w/${id}/withdraw`), { suggestion }));
+  replaceParts(await fetchPage(onSite(`/w/${current.id}/live`)), ["guesses"]);
 });
 
 queue.addEventListener("click", ({ target }) => {

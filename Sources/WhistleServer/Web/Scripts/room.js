@@ -2,9 +2,10 @@
 import { announce, element } from "./dom.js";
 import { refreshBadge } from "./notices.js";
 import { fetchPage, listenWhileVisible, oneAtATime, post } from "./server.js";
+import { onSite } from "./site.js";
 
 const room = document.querySelector("[data-room]");
-const path = `/c/${encodeURIComponent(room.dataset.room)}`;
+const path = onSite(`/c/${encodeURIComponent(room.dataset.room)}`);
 const toBottom = () => scrollTo(0, document.documentElement.scrollHeight);
 
 /** Rows that are already there stay, so that a clip goes on playing and the focus is kept. */

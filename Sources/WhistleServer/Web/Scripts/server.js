@@ -1,4 +1,5 @@
 // Talking to the server. Every failure is an Error whose message can be shown, with the server's `code` if it gave one.
+import { onSite } from "./site.js";
 
 export function failure(body) {
   const problem = body?.error;
@@ -37,7 +38,7 @@ export async function signUpIfNew(form) {
   const nickname = form.elements.nickname;
   if (!nickname) return;
   const body = new URLSearchParams({ nickname: nickname.value, attempt: signUpAttempt });
-  const { account } = await fetchJSON("/signup", { method: "POST", body }).catch((error) => {
+  const { account } = await fetchJSON(onSite("/signup"), { method: "POST", body }).catch((error) => {
     nickname.focus();
     throw error;
   });
@@ -51,7 +52,7 @@ export async function signUpIfNew(form) {
 export function listen(query, onChange, onBreak) {
   let source, timer;
   const open = () => {
-    source = new EventSource(`/api/v1/events?${new URLSearchParams(query)}`);
+    source = new EventSource(onSite(`/api/v1/events?${new URLSearchParams(query)}`));
     source.onopen = () => onChange(null);
     source.onmessage = (event) => onChange(JSON.parse(event.data));
     // A browser tries again by itself after a lost connection, but not after a proxy's error.

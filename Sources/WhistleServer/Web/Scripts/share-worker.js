@@ -10,7 +10,7 @@ async function keepSharedFile(request) {
   if (file instanceof File) {
     const headers = { "Content-Type": file.type, "File-Name": encodeURIComponent(file.name) };
     const cache = await caches.open("shared");
-    await cache.put("/shared-file/last", new Response(file, { headers }));
+    await cache.put("last", new Response(file, { headers }));
   }
 }
 
@@ -19,6 +19,6 @@ worker.addEventListener("install", () => worker.skipWaiting());
 worker.addEventListener("fetch", (event) => {
   if (event.request.method !== "POST") return;
   // If it cannot be kept, the front page finds nothing and says so.
-  const frontPage = () => Response.redirect("/?shared", 303);
+  const frontPage = () => Response.redirect("../?shared", 303);
   event.respondWith(keepSharedFile(event.request).then(frontPage, frontPage));
 });

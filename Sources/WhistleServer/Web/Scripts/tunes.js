@@ -3,11 +3,12 @@ import { element } from "./dom.js";
 import { setUpBooth } from "./recorder.js";
 import { toWAV } from "./samples.js";
 import { fetchJSON } from "./server.js";
+import { onSite } from "./site.js";
 
 /** Sends the files one by one. One that is refused is named, and the rest go on. */
 async function send(form, files) {
   const [alert, progress] = [form.querySelector(":scope > .alert"), form.querySelector("progress")];
-  const place = new URL("/tunes", location);
+  const place = new URL(onSite("/tunes"), location);
   let added = 0;
   alert.replaceChildren();
   Object.assign(progress, { hidden: false, max: files.length, value: 0 });

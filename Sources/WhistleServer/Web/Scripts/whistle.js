@@ -5,6 +5,7 @@ import { refreshBadge } from "./notices.js";
 import { enhancePlayer } from "./player.js";
 import { enhanceReply } from "./reply.js";
 import { fetchJSON, fetchPage, listenWhileVisible, oneAtATime } from "./server.js";
+import { onSite } from "./site.js";
 
 const page = document.querySelector("[data-whistle]");
 const id = page.dataset.whistle;
@@ -14,15 +15,15 @@ const answer = () => page.querySelector("[data-song]")?.dataset.song;
 /** Whoever is looking at the page has no more need of its notices. */
 async function markRead() {
   if (document.hidden || !document.body.dataset.account) return;
-  const { items } = await fetchJSON("/api/v1/inbox?unreadOnly=true");
+  const { items } = await fetchJSON(onSite("/api/v1/inbox?unreadOnly=true"));
   if (!items.some((notice) => notice.whistle === id)) return;
-  await fetchJSON("/api/v1/inbox/read", { method: "POST", body: JSON.stringify({ whistle: id }) });
+  await fetchJSON(onSite("/api/v1/inbox/read"), { method: "POST", body: JSON.stringify({ whistle: id }) });
   await refreshBadge();
 }
 
 const refresh = oneAtATime(async () => {
   try {
-    const fresh = await fetchPage(`/w/${id}/live${location.search}`);
+    const fresh = await fetchPage(onSite(`/w/${id}/live${location.search}`));
     const [before, earlierAnswer] = [songs(), answer()];
     replaceParts(fresh, ["introduction", "answer", "following", "guesses", "comments"]);
     for (const [guess, row] of songs()) {
@@ -48,7 +49,7 @@ document.addEventListener("saved", (event) => {
   refresh();
 });
 // So that the address bar holds the link to share.
-if (location.search && !/^\?(comments|guesses)=/.test(location.search)) history.replaceState(null, "", `/w/${id}`);
+if (location.search && !/^\?(comments|guesses)=/.test(location.search)) history.replaceState(null, "", onSite(`/w/${id}`));
 
 const similar = page.querySelector("[data-similar]");
 fetchPage(similar.dataset.similar).then(
