@@ -20,7 +20,7 @@ KINDS: list[str] = ["score", "record", "hum"]
 SEED: int = 0
 FOLDS: int = 3
 # How much a search with its song absent counts. People mostly hum records that they own, and seldom a book's tunes.
-WEIGHT_OF_ABSENT: dict[str, float] = {"score": 1, "record": 0.05, "hum": 0.25}
+WEIGHT_OF_ABSENT: dict[str, float] = {"score": 1, "record": 0.15, "hum": 0.25}
 # Few real queries have a record for their answer, and they would otherwise hardly shape the score.
 WEIGHT_IN_SCORE: dict[str, int] = {"score": 1, "record": 4, "hum": 1}
 CONFIDENT: float = 0.93
