@@ -2,7 +2,11 @@
 import PackageDescription
 
 func systemLibrary(_ name: String, debianPackage: String? = nil) -> Target {
-    .systemLibrary(name: name, path: "Sources/Libraries/\(name)", providers: debianPackage.map { [.apt([$0])] })
+    .systemLibrary(name: name, path: "Sources/C/\(name)", providers: debianPackage.map { [.apt([$0])] })
+}
+
+func cTarget(_ name: String, linking libraries: [String] = []) -> Target {
+    .target(name: name, path: "Sources/C/\(name)", linkerSettings: libraries.map { .linkedLibrary($0) })
 }
 
 let package = Package(
@@ -20,9 +24,7 @@ let package = Package(
             exclude: ["Web/Icons", "Web/Scripts", "Web/Styles"], plugins: ["EmbedFiles"]),
         .target(name: "WhistleClient", dependencies: ["WhistleKit", "WhistleHTTP"]),
         .target(name: "WhistleCluster", dependencies: ["WhistleStorage", "WhistleHTTP", "CPostgres"]),
-        .target(name: "CPostgres"),
         .target(name: "WhistleHTTP", dependencies: ["WhistleSystem", "CHTTPLibraries", "CLinux"]),
-        .target(name: "CHTTPLibraries"),
         .target(
             name: "WhistleKit",
             dependencies: ["WhistleAudio", "WhistleHTTP", "WhistleMelody", "WhistleStorage", "WhistleSystem"],
@@ -31,19 +33,14 @@ let package = Package(
             name: "WhistleMelody",
             dependencies: ["WhistleSystem", "CConvolution", "CMelodyScan", "CSpectrum"],
             plugins: ["EmbedFiles"]),
-        .target(name: "CArchive"),
-        .target(name: "CConvolution"),
-        .target(name: "CMelodyScan"),
-        .target(name: "CSpectrum"),
-        .plugin(name: "EmbedFiles", capability: .buildTool(), exclude: ["embed.sh"]),
+        .plugin(name: "EmbedFiles", capability: .buildTool(), path: "Sources/EmbedFiles", exclude: ["embed.sh"]),
         .target(name: "WhistleAudio", dependencies: ["WhistleSystem", "CLoudness", "CSndfile", "CSoxr", "CTags"]),
-        .target(name: "CTags", linkerSettings: [.linkedLibrary("tag")]),
         .target(name: "WhistleStorage", dependencies: ["WhistleSystem", "CSQLite"]),
         .target(
             name: "WhistleSystem", dependencies: ["CArchive", "CCrypto", "CExpat", "CLinux", "CSodium", "CUTF8Proc"]),
 
-        .executableTarget(name: "melody-benchmark", dependencies: ["WhistleMelody"], path: "Benchmarks/Melody"),
-        .executableTarget(name: "melody-workings", dependencies: ["WhistleMelody"], path: "Training/Workings"),
+        .executableTarget(name: "melody-benchmark", dependencies: ["WhistleMelody"], path: "scripts/benchmarks/Melody"),
+        .executableTarget(name: "melody-workings", dependencies: ["WhistleMelody"], path: "scripts/training/Workings"),
 
         .target(
             name: "TestSupport", dependencies: ["WhistleClient", "WhistleCluster", "WhistleServer"],
@@ -61,6 +58,13 @@ let package = Package(
         .testTarget(name: "WhistleStorageTests", dependencies: ["WhistleStorage", "TestSupport"]),
         .testTarget(name: "WhistleSystemTests", dependencies: ["WhistleSystem", "TestSupport"]),
 
+        cTarget("CArchive"),
+        cTarget("CConvolution"),
+        cTarget("CHTTPLibraries"),
+        cTarget("CMelodyScan"),
+        cTarget("CPostgres"),
+        cTarget("CSpectrum"),
+        cTarget("CTags", linking: ["tag"]),
         systemLibrary("CCrypto", debianPackage: "libssl-dev"),
         systemLibrary("CExpat", debianPackage: "libexpat1-dev"),
         systemLibrary("CLinux"),
@@ -94,7 +98,7 @@ if Context.environment["WHISTLE_QUICK_TESTS"] != nil {
     package.targets.removeAll { $0.isTest && !portable.contains($0.name) }
 #endif
 
-// It has no `main` without libFuzzer, which scripts/fuzz links in.
+// It has no `main` without libFuzzer, which scripts/checks/fuzz links in.
 if Context.environment["WHISTLE_FUZZ"] != nil {
     package.targets.append(
         .executableTarget(

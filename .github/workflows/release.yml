@@ -24,8 +24,8 @@ jobs:
         env:
           ARCHITECTURE: ${{ matrix.architecture }}
         run: |
-          docker build -f Packaging/Containerfile --target package --output "$RUNNER_TEMP/release" .
-          docker build -f Packaging/Containerfile -t whistle .
+          docker build -f scripts/packaging/Containerfile --target package --output "$RUNNER_TEMP/release" .
+          docker build -f scripts/packaging/Containerfile -t whistle .
           docker save whistle | gzip >"$RUNNER_TEMP/release/whistle-image-$ARCHITECTURE.tar.gz"
       - name: Take a hum to a name in the image
         run: |

@@ -1,4 +1,4 @@
-"""Two servers behind nginx, on the stores that `scripts/cluster run` starts."""
+"""Two servers behind nginx, on the stores that `scripts/common/cluster run` starts."""
 
 import hashlib
 import io
@@ -194,14 +194,14 @@ class Failover(unittest.TestCase):
         for number, store in enumerate(("postgres", "s3")):
             earlier = ask(self.front, "whistles", self.ada, tone(9000 + number))["whistle"]["id"]
             probes = [("whistles", tone(9100 + number)), (f"whistles/{earlier}/audio", None)]
-            subprocess.run([ROOT / "scripts/cluster", "stop", store], check=True)
+            subprocess.run([ROOT / "scripts/common/cluster", "stop", store], check=True)
             try:
                 for path, body in probes:
                     status, headers, _ = call(self.front, path, self.ada, body)
                     assert status == 503 and int(headers["Retry-After"]) > 0, (store, path, status)
                 assert call(self.front, "whistles")[0] == (200 if store == "s3" else 503)
             finally:
-                subprocess.run([ROOT / "scripts/cluster", "start", store], check=True)
+                subprocess.run([ROOT / "scripts/common/cluster", "start", store], check=True)
             for machine in self.machines:
                 for path, body in probes:
                     eventually(lambda m=machine, p=path, b=body: call(m.port, p, self.ada, b)[0] != 503)

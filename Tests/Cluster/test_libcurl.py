@@ -1,4 +1,4 @@
-"""The program on each object store, under the libcurls that `scripts/cluster run-all` installs."""
+"""The program on each object store, under the libcurls that `scripts/common/cluster run-all` installs."""
 
 import json
 import os

@@ -2,7 +2,7 @@ import TestSupport
 import Testing
 import WhistleKit
 
-/// What an image relies on. `scripts/test-image` runs the image itself.
+/// What an image relies on. `scripts/checks/test-image` runs the image itself.
 @Suite(.bounded)
 struct ContainerTests {
     var sandbox: Sandbox

@@ -23,7 +23,7 @@ def shim(tmp_path_factory):
 @pytest.fixture
 def new_stores():
     """Makes the variables for a schema and a prefix that nothing else uses."""
-    server = os.environ.get("WHISTLE_TEST_POSTGRES") or pytest.skip("it needs scripts/cluster run")
+    server = os.environ.get("WHISTLE_TEST_POSTGRES") or pytest.skip("it needs scripts/common/cluster run")
 
     def make():
         name = f"test_{secrets.token_hex(6)}"

@@ -1,4 +1,4 @@
-"""Saves a home with every kind of record, and what this version says of it. scripts/release runs it."""
+"""Saves a home with every kind of record, and what this version says of it. scripts/releasing/release runs it."""
 
 import json
 import os

@@ -137,7 +137,7 @@ class Upgrade(Scenario):
 
     def prepare(self, home):
         super().prepare(home)
-        source = (ROOT / "Sources/WhistleKit/Schema/Schema.swift").read_text()
+        source = (ROOT / "Sources/WhistleKit/1-Core/Schema/Schema.swift").read_text()
         new = (home.library / "whistle.sqlite").rename(home.path / "new.sqlite")
         with closing(sqlite3.connect(home.library / "whistle.sqlite")) as old, old:
             old.executescript("PRAGMA journal_mode = WAL; CREATE TABLE migration (name TEXT PRIMARY KEY) STRICT")

@@ -85,7 +85,7 @@ def test_the_export_comes_back(home, facts):
 
 
 def test_the_database_in_postgresql_opens_whole(home, facts):
-    server = os.environ.get("WHISTLE_TEST_POSTGRES") or pytest.skip("it needs scripts/cluster run")
+    server = os.environ.get("WHISTLE_TEST_POSTGRES") or pytest.skip("it needs scripts/common/cluster run")
     name, psql = f"test_{secrets.token_hex(6)}", ["psql", "-Xq", "-v", "ON_ERROR_STOP=1"]
     moved, url = Home(home.path / "moved"), f"{server.rsplit('/', 1)[0]}/{name}"
     subprocess.run([*psql, server, "-c", f"CREATE DATABASE {name}"], check=True)

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# Runs inside scripts/test-arm64's container, which is of this machine's own architecture.
+# Runs inside scripts/checks/test-arm64's container, which is of this machine's own architecture.
 set -euo pipefail
-# shellcheck source=scripts/setup.sh
-source /source/scripts/setup.sh
+# shellcheck source=scripts/common/setup.sh
+source /source/scripts/common/setup.sh
 
 prepare_to_build
 install_packages mmdebstrap qemu-user binutils-aarch64-linux-gnu abcmidi jq

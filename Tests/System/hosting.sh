@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs inside scripts/test-system's container.
+# Runs inside scripts/checks/test-system's container.
 set -euxo pipefail
 export HOME=/root
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs inside scripts/test-system's container, beside scripts/cluster's PostgreSQL and S3.
+# Runs inside scripts/checks/test-system's container, beside scripts/common/cluster's PostgreSQL and S3.
 set -euxo pipefail
 HOME=$(mktemp -d)
 export HOME WHISTLE_DATABASE=$WHISTLE_TEST_POSTGRES WHISTLE_ASSETS=s3://whistle/system

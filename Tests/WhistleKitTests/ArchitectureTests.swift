@@ -6,18 +6,13 @@ import WhistleSystem
 @Suite(.bounded)
 struct ArchitectureTests {
     struct Source {
+        let tier: Int
         let folder: String
         let name: String
         /// Without its comments.
         let code: String
     }
 
-    static let tiers = [
-        ["Service", "Library", "Access", "Schema", "Changes"],
-        ["Names", "Whistles", "Recordings", "Suggestions", "Genres", "Search", "Tunes", "Matching"],
-        ["Accounts", "Channels", "Messages", "Sharing", "Moderation", "Notices", "Push", "Feed"],
-        ["Uploads", "Import", "TuneFiles", "Export", "Notes", "Sealing", "Backup", "Stores", "Maintenance", "Undo"],
-    ]
     static let knowEveryTier = ["Context", "Routes", "WhistleService", "Followers", "Library", "Library+Jobs"]
 
     let sources: [Source]
@@ -26,13 +21,10 @@ struct ArchitectureTests {
         sources = try (projectRoot / "Sources/WhistleKit").files().filter { $0.parent.name != "WhistleKit" }.map {
             let lines = try $0.readText().lines.filter { !$0.trimmed.hasPrefix("//") }
             return Source(
+                tier: try #require(Int($0.parent.parent.name.prefix(1)), "\($0) is in no tier"),
                 folder: $0.parent.name, name: String($0.name.dropLast(".swift".count)),
                 code: lines.joined(separator: "\n"))
         }
-    }
-
-    func tier(of source: Source) throws -> Int {
-        try #require(Self.tiers.firstIndex { $0.contains(source.folder) }, "\(source.folder) is in no tier")
     }
 
     func words(in text: some StringProtocol) -> [String] {
@@ -46,17 +38,16 @@ struct ArchitectureTests {
         for source in sources {
             for line in source.code.lines where line.first != " " && !line.hasPrefix("private") {
                 let declared = words(in: line).drop { !["struct", "class", "enum", "protocol"].contains($0) }
-                if let name = declared.dropFirst().first { homes[name] = try tier(of: source) }
+                if let name = declared.dropFirst().first { homes[name] = source.tier }
             }
         }
         homes["Item"] = nil  // It also names what a page holds.
-        #expect(homes["Whistle"] == 1 && homes["Backup"] == 3)
+        #expect(homes["Whistle"] == 2 && homes["Backup"] == 4)
         for source in sources where !Self.knowEveryTier.contains(source.name) {
             let unquoted = source.code.split(separator: "\"", omittingEmptySubsequences: false).enumerated().filter {
                 $0.offset % 2 == 0
             }
-            let ownTier = try tier(of: source)
-            let later = Set(unquoted.flatMap { words(in: $0.element) }).filter { homes[$0, default: 0] > ownTier }
+            let later = Set(unquoted.flatMap { words(in: $0.element) }).filter { homes[$0, default: 0] > source.tier }
             #expect(later == [], "\(source.folder)/\(source.name)")
         }
     }

@@ -9,7 +9,7 @@ struct DocumentationTests {
         let example = projectRoot / "Tests/WhistleKitTests/Example.swift"
         #expect(
             try (projectRoot / "docs/programming/swift.md").readText().includes("```swift\n\(example.readText())```"))
-        let libraries = projectRoot / "Sources/Libraries"
+        let libraries = projectRoot / "Sources/C"
         let modules =
             try libraries.entries().map { libraries / $0 }
             + [

@@ -3,7 +3,7 @@ import CMelodyScan
 import FoundationEssentials
 
 /// A small network that turns four seconds of melody into a direction, which is alike for a tune and a hum of it.
-/// `Training/train_index.py` makes its weights, and `Training/snippets.py` has the twin of its inputs.
+/// `scripts/training/train_index.py` makes its weights, and `scripts/training/snippets.py` has the twin of its inputs.
 enum SnippetNetwork {
     /// The frames of a snippet, which begins where a note does. One at the end of a line has fewer.
     typealias Snippet = [Line.Frame]

@@ -1,7 +1,7 @@
 import Glibc
 
 /// The constants that turn an alignment into a score, and scores into a certainty.
-/// `scripts/fit-certainty` prints the fitted ones, and docs/internals/accuracy.md says how.
+/// `scripts/training/fit-certainty` prints the fitted ones, and docs/internals/accuracy.md says how.
 enum Calibration {
     /// For `Evidence.terms`. Fitted.
     static let weightsOfTerms: [Float] = [

@@ -1,6 +1,6 @@
 import CConvolution
 
-/// A small convolutional network that tells a melody from its accompaniment. `Training/network.py` is its twin, and
+/// A small convolutional network that tells a melody from its accompaniment. `scripts/training/network.py` is its twin, and
 /// a build plugin compiles the weights in `Media/Networks` into `embeddedFiles`.
 enum MelodyNetwork {
     /// On MIDI's scale. Pitches are a third of a semitone apart.

@@ -2,7 +2,7 @@ import FuzzTargets
 import Glibc
 import WhistleKit
 
-// libFuzzer's entry points. scripts/fuzz names the target in FUZZ_TARGET, and its folder of inputs in FUZZ_CORPUS.
+// libFuzzer's entry points. scripts/checks/fuzz names the target in FUZZ_TARGET, and its folder of inputs in FUZZ_CORPUS.
 
 private let target = FuzzTarget.all.first { $0.name == environmentVariable("FUZZ_TARGET") }
 

@@ -2,7 +2,7 @@ import FuzzTargets
 import TestSupport
 import Testing
 
-/// Keeps the fuzz targets working between runs of `scripts/fuzz`.
+/// Keeps the fuzz targets working between runs of `scripts/checks/fuzz`.
 @Suite(.bounded)
 struct FuzzTests {
     @Test(arguments: FuzzTarget.all.map(\.name))
