@@ -5,14 +5,14 @@ import Glibc
 enum Calibration {
     /// For `Evidence.terms`. Fitted.
     static let weightsOfTerms: [Float] = [
-        -3.53, -7.77, -0.41, -0.73, -6.77, -0.75, -2.29, -0.06, 0.42, -1.82, -1.88, -2.84, -5.24, -5.6, 23.33,
+        -3.53, -7.77, -0.43, -0.75, -6.8, -0.75, -2.31, -0.07, 0.43, -1.8, -1.88, -2.83, -5.06, -5.77, 23.37,
     ]
     /// The log odds of a song that has no lead over its rivals, among 400 references. Fitted.
-    private static let oddsWithNoLead: [Matcher.Kind: Float] = [.score: -4.37, .record: -2.32, .hum: -3.69]
+    private static let oddsWithNoLead: [Matcher.Kind: Float] = [.score: -4.37, .record: -2.7, .hum: -3.71]
     /// For a lead on twelve notes, and for each time that there are e times as many notes or references. Fitted.
     private static let weightOfLead: Float = 0.82
-    private static let weightOfNotes: Float = 0.27
-    private static let weightOfSize: Float = -0.06
+    private static let weightOfNotes: Float = 0.28
+    private static let weightOfSize: Float = -0.07
 
     /// The song in this place shows how well a wrong one fits.
     static let rankOfChance: Int = 6
