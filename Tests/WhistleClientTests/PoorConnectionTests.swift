@@ -120,7 +120,7 @@ struct PoorConnectionTests {
         relay.set(nil)
         try await hosted.library.perform(EditWhistle(heard.id, changes: .init(visibility: .private)))
         #expect(await problem { try await bo.perform(GetWhistle(heard.id)) }?.code == .notFound)
-        #expect(try hosted.scratch["bo-cache"].files().isEmpty)
+        #expect(try hosted.scratch["bo-cache"].files().map(\.name) == ["tally"])
     }
 
     @Test func anImportSendsOnlyRecordingsThatTheOwnerLacks() async throws {

@@ -89,6 +89,6 @@ struct UploadTests {
         #expect(try await !world.bo.download(download).wasCached)
         #expect(try await world.bo.download(download).wasCached)
         try await world.ada.perform(DeleteWhistles([download.whistle]))
-        #expect(try world.scratch["cache"].files().isEmpty)
+        #expect(try world.scratch["cache/audio"].files().isEmpty)
     }
 }

@@ -35,10 +35,27 @@ struct CacheTests {
         #expect(try !fetch(used % 3 + 1).wasCached)
     }
 
+    @Test func aFullCacheEvictsATenthAtOnceAndNeverPassesItsLimit() throws {
+        var counts: [Int] = []
+        for number in 0..<70 as Range<UInt8> {
+            try fetch(number, size: 5)
+            counts.append(try cache.status().entries)
+        }
+        #expect(counts.suffix(11) == [60, 54, 55, 56, 57, 58, 59, 60, 54, 55, 56])
+    }
+
+    @Test(arguments: ["", "1", "-900\n", "9223372036854775807\n", "many\n"])
+    func aDamagedTallyIsCountedAgain(tally: String) throws {
+        for number in 1...3 as ClosedRange<UInt8> { try fetch(number) }
+        try scratch.write("cache/tally", text: tally)
+        try fetch(4)
+        #expect(try cache.status().bytes == 300 && fetch(2).wasCached)
+    }
+
     @Test func anOversizedEntryIsDeliveredAndEvictsNothing() throws {
         try fetch(1)
         #expect(try fetch(2, size: 1000).path == nil)
-        #expect(try scratch["cache"].files().count == 1 && fetch(1).wasCached)
+        #expect(try scratch["cache/audio"].files().count == 1 && fetch(1).wasCached)
     }
 
     @Test func anOversizedEntryWithAPathStaysUntilTheNextOne() throws {

@@ -42,7 +42,7 @@ public struct DownloadCache: Sendable {
         throws -> Entry
     {
         if let found: Entry = try verifiedEntry(for: key) { return found }
-        let partialPath: LocalPath = shard(of: key.group) / key.partialName(resumable: resumes)
+        let partialPath: LocalPath = partialsFolder / key.partialName(resumable: resumes)
         let partial: File = try claim(partialPath)
         var keepsFile: Bool = false
         defer {
@@ -55,15 +55,16 @@ public struct DownloadCache: Sendable {
             try build(partial)
         } catch {
             keepsFile = try resumes && partial.status().size > 0
+            if keepsFile { try making(roomFor: partial.status().size) {} }
             throw error
         }
         let hash: String = try Digest.of(partial)
         let fits: Bool = try partial.status().size <= limit
         guard fits || needsPath else { return Entry(file: partial, path: nil, wasCached: false, hash: hash) }
-        if !fits { try trim() }
-        let path: LocalPath? = try publish(partial, from: partialPath, as: key.fileName(contentHash: hash))
+        let path: LocalPath? = try making(roomFor: partial.status().size) {
+            try publish(partial, from: partialPath, to: shard(of: key.group) / key.fileName(contentHash: hash))
+        }
         keepsFile = path != nil
-        if fits { try trim() }
         return Entry(file: partial, path: path, wasCached: false, hash: hash)
     }
 
@@ -92,11 +93,10 @@ public struct DownloadCache: Sendable {
         return nil
     }
 
-    /// Opens and locks the file in which an entry is built.
-    private func claim(_ path: LocalPath) throws -> File {
+    /// Opens and locks a file, which it makes if need be.
+    func claim(_ path: LocalPath) throws -> File {
         while true {
-            if try path.parent.status()?.kind == .regular { try path.parent.remove() }
-            try path.parent.createFolder()
+            try makeFolder(path.parent)
             let descriptor: Int32? = try systemCall("write '\(path)'", allowing: [ENOENT]) {
                 open(path.cString, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0o600)
             }
@@ -110,12 +110,17 @@ public struct DownloadCache: Sendable {
     }
 
     /// Nil when the cache was deleted while the entry was being built.
-    private func publish(_ partial: File, from partialPath: LocalPath, as name: String) throws -> LocalPath? {
-        let path: LocalPath = partialPath.parent / name
+    private func publish(_ partial: File, from partialPath: LocalPath, to path: LocalPath) throws -> LocalPath? {
+        try makeFolder(path.parent)
         try partial.touch()
         guard try partialPath.status()?.identity == partial.status().identity else { return nil }
         return try systemCall("write '\(path)'", allowing: [ENOENT]) { rename(partialPath.cString, path.cString) }
             .map { _ in path }
+    }
+
+    private func makeFolder(_ folder: LocalPath) throws {
+        if try folder.status()?.kind == .regular { try folder.remove() }
+        try folder.createFolder()
     }
 
     /// A place for one owner's indexes, which are as disposable as entries but do not count towards the limit.
@@ -126,6 +131,9 @@ public struct DownloadCache: Sendable {
     var indexesFolder: LocalPath { folder / "indexes" }
 
     var entriesFolder: LocalPath { folder / "audio" }
+
+    /// Entries are built here, where what a dead builder left is soon found.
+    var partialsFolder: LocalPath { entriesFolder / "unfinished" }
 
     private func shard(of group: String) -> LocalPath { entriesFolder / String(group.prefix(2)) }
 }
