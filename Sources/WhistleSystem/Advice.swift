@@ -3,6 +3,11 @@ package struct Advice: Sendable {
     package private(set) var text: String
     /// The first that the text names.
     package private(set) var command: String?
+
+    package init(text: String, command: String?) {
+        self.text = text
+        self.command = command
+    }
 }
 
 extension Advice: ExpressibleByStringInterpolation, StringInterpolationProtocol {

@@ -19,7 +19,10 @@ enum Program {
         let arguments: [Argument] = (1..<Int(max(1, CommandLine.argc))).compactMap {
             CommandLine.unsafeArgv[$0].map { Argument(bytes: LocalPath(cString: $0).bytes) }
         }
-        let console = Console(printsJSON: arguments.map(\.text).prefix { $0 != "--" }.contains("--json"))
+        // A mistake in the other arguments is reported in the way that these ask for.
+        let words: [String] = arguments.map(\.text).prefix { $0 != "--" }
+        let console = Console(
+            printsJSON: words.contains("--json"), isQuiet: words.contains(where: Option.quiet.spellings.contains))
         let status: Int32 = await run(arguments, console)
         Interruption.endIfInterrupted()
         // Not `exit`, whose handlers free the libraries' state under any thread that is still ending.

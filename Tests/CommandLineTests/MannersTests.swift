@@ -1,7 +1,7 @@
 import TestSupport
 import Testing
-import WhistleKit
 
+@testable import WhistleKit
 @testable import whistle
 
 @Suite(.bounded)
@@ -41,6 +41,62 @@ struct MannersTests {
         }
     }
 
+    @Test func helpFitsAScreenAndItsTopicsLeadToEveryCommand() async throws {
+        let overview = try await sandbox.run("help").text.trimmed.lines
+        #expect(overview.count <= 45 && overview.allSatisfy { $0.count <= 80 })
+        var listed = ""
+        for topic in Catalog.topics {
+            #expect(Catalog.command(named: topic.name) == nil && overview.contains { $0.hasPrefix("  \(topic.name) ") })
+            listed += try await sandbox.run("help", topic.name).text
+        }
+        let all = try await sandbox.run("help", "all").text
+        #expect(Catalog.commands.allSatisfy { listed.includes("\n  \($0.name) ") && all.includes("\n  \($0.name) ") })
+    }
+
+    @Test func quietLeavesResultsWarningsAndErrors() async throws {
+        try sandbox.fillMemos(0..<2)
+        let preview = try await sandbox.run("import", "memos", "--dry-run").text
+        #expect(preview.hasPrefix("new ") && !preview.includes("\nimported"))
+        try sandbox.scratch.write(".config/whistle/config", text: "colour = blue")
+        let output = try await sandbox.run("import", "memos", "-q")
+        #expect(output.text == "2 imported, 0 duplicates, 0 skipped, 0 failed.\n")
+        #expect(output.errors.hasPrefix("warning:") && output.errors.trimmed.lines.count == 1)
+        #expect(try await sandbox.run("--quiet", "info", "zzzz").errors.includes("error:"))
+        #expect(try await sandbox.run("list", "--quiet", "--ids").text.trimmed.lines.count == 2)
+    }
+
+    @Test(arguments: [
+        ("cache.limit", "200MB # plenty", "200MB"), ("cache.limit", "200MB#plenty", "200MB"),
+        ("player", "mpv # quiet", "mpv"),
+        ("player", "# none", ""), ("player", "/opt/take #2/play", "/opt/take #2/play"),
+        ("player", "'a # b' # c", "a # b"),
+    ])
+    func aSettingMayHaveACommentAfterIt(key: String, written: String, value: String) async throws {
+        try sandbox.scratch.write(".config/whistle/config", text: "\(key) = \(written)")
+        #expect(try await sandbox.run("config", "get", key).text == value + "\n")
+        try await sandbox.run("config", "set", key, value)
+        #expect(try await sandbox.run("config", "get", key).text == value + "\n")
+    }
+
+    @Test func aConflictShowsOnlyWhatTheEditNamed() async throws {
+        let id = try await sandbox.post(0, "--title", "First")
+        try await sandbox.run("edit", id, "--as", "ada", "--title", "Second", "--comment", "Unrelated")
+        let errors = try await sandbox.run("edit", id, "--as", "ada", "--title", "First", "--if-revision", "1").errors
+        #expect(errors.includes("is now 'Second', and yours is 'First'") && !errors.includes("Unrelated"))
+    }
+
+    @Test func cacheAndGCSayHowMuchRoomTheyAreAbout() async throws {
+        try sandbox.scratch.write(".cache/whistle/indexes/a/tunes/0", text: "12345")
+        #expect(try await sandbox.run("cache", "--json").object()["indexBytes"] as? Int == 5)
+        let id = try await sandbox.post()
+        try await Library.open(sandbox.library).database.write {
+            try $0.execute("CREATE TABLE filler AS SELECT zeroblob(1000000)")
+            try $0.execute("DROP TABLE filler")
+        }
+        try await sandbox.run("edit", id, "--as", "ada", "--title", "Settled")
+        #expect(try await sandbox.run("gc", "--json").object()["databaseBytes"] as? Int ?? 0 > 900_000)
+    }
+
     @Test func theManualRendersWithoutWarnings() async throws {
         try requireTool("groff")
         let output = try await sandbox.shell("whistle manual | groff -man -ww -Tascii -P-cbou")
@@ -60,7 +116,10 @@ struct MannersTests {
             _whistle; printf '%s\\n' "${COMPREPLY[@]}"
             """
         let fish =
-            "whistle completions fish > w.fish; fish -N -c 'function whistle; end; source w.fish; complete -C \"whistle $argv\"' -- \"$1\" | cut -f1"
+            """
+            whistle completions fish > w.fish; fish -N -c 'function whistle; end; source w.fish; \
+            complete -C \"whistle $argv\"' -- \"$1\" | cut -f1
+            """
         for script in [bash, fish] {
             #expect(try await sandbox.shell(script, [typed]).text.trimmed.lines.map(String.init).sorted() == expected)
         }

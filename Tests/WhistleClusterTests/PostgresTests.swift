@@ -32,16 +32,19 @@ struct PostgresTests {
         let theirs: [String] = try folder.database.read {
             try $0.values(
                 """
-                SELECT t.name || '.' || c.name || ' ' || (c."notnull" OR c.pk > 0) FROM pragma_table_list t, pragma_table_info(t.name) c WHERE t.strict
+                SELECT t.name || '.' || c.name || ' ' || (c."notnull" OR c.pk > 0) \
+                FROM pragma_table_list t, pragma_table_info(t.name) c WHERE t.strict
                 UNION SELECT name FROM sqlite_schema WHERE type = 'index' AND sql IS NOT NULL
                 """)
         }
         let ours: [String] = try libraries[0].database.read {
             try $0.values(
                 """
-                SELECT table_name || '.' || column_name || ' ' || CASE is_nullable WHEN 'NO' THEN 1 ELSE 0 END FROM information_schema.columns
+                SELECT table_name || '.' || column_name || ' ' || CASE is_nullable WHEN 'NO' THEN 1 ELSE 0 END \
+                FROM information_schema.columns
                 WHERE table_schema = current_schema() AND table_name NOT LIKE '%_words'
-                UNION SELECT CAST(indexname AS TEXT) FROM pg_indexes WHERE schemaname = current_schema() AND indexname !~ '_p{0,1}key$|words'
+                UNION SELECT CAST(indexname AS TEXT) FROM pg_indexes WHERE schemaname = current_schema() \
+                AND indexname !~ '_p{0,1}key$|words'
                 """)
         }
         #expect(Set(ours).symmetricDifference(theirs) == [])

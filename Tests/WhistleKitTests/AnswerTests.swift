@@ -182,6 +182,23 @@ struct AnswerTests {
         #expect(try await offered("ode to j", on: open).first == "Ode to Joy")
     }
 
+    @Test func titlesFollowTheBookAndThoseThatStartSoComeFirst() async throws {
+        let titles = (0..<80).map { "Aardvark \($0) Quagga" } + ["Quagga Reel"]
+        let tunes = titles.enumerated().map { "X:\($0)\nT:\($1)\nK:C\nCDEFGABc\n" }
+        let book = try world.scratch.write("book.abc", text: tunes.joined(separator: "\n"))
+        _ = try await world.ada.scanTunes(TuneScan(book: "reels", adding: [book])) { _ in }
+        let open = try await world.post()
+        func offered(_ search: String) async throws -> [String] {
+            try await world.ada.perform(CompleteTitle(search, for: open.id)).map(\.title)
+        }
+        #expect(try await offered("quag").first == "Quagga Reel")
+        let reel = try #require(try await world.ada.all(ListTunes(search: "ree quag")).first)
+        try await world.ada.perform(EditTune(reel.id, title: "Old Okapi", artist: nil))
+        #expect(try await [offered("okap"), offered("reel quag")] == [["Old Okapi"], []])
+        try await world.ada.perform(RemoveTunebook("reels"))
+        #expect(try await [offered("okap"), offered("quag")] == [[], []])
+    }
+
     @Test func aGuesserSeesHowEachGuessStands() async throws {
         let whistles = try await [world.post(), world.post(), world.post(), world.post()]
         try await world.bo.suggest("Waiting", on: whistles[0])

@@ -57,10 +57,24 @@ struct ArchitectureTests {
         #expect(try files.count > 50 && files.filter { try !$0.readText().includes(".bounded") } == [])
     }
 
-    /// The web page hides a hint only if its problem has a command.
-    @Test func noHintNamesACommandInPlainText() {
-        let lines = sources.flatMap(\.code.lines)
-        #expect(lines.filter { $0.includes("hint: ") && $0.includes("`") } == [])
+    func swiftFiles(in folder: String) throws -> [LocalPath] {
+        try (projectRoot / folder).files().filter { $0.fileExtension == "swift" }
+    }
+
+    @Test(arguments: ["Sources", "Tests", "scripts"])
+    func noLineOfSwiftIsOver140Columns(folder: String) throws {
+        for file in try swiftFiles(in: folder) {
+            #expect(try file.readText().lines.filter { $0.count > 140 } == [], "\(file)")
+        }
+    }
+
+    /// A script, or the web page, knows of a hint's command only if its problem has it apart.
+    @Test(arguments: ["WhistleKit", "WhistleClient", "whistle"])
+    func noHintLosesItsCommand(module: String) throws {
+        for file in try swiftFiles(in: "Sources/\(module)") {
+            let hints = try file.readText().lines.filter { $0.includes("hint: ") }
+            #expect(hints.filter { $0.includes("`") || $0.includes("problem.hint") } == [], "\(file)")
+        }
     }
 
     @Test(arguments: [

@@ -18,8 +18,9 @@ func askAndAnswer(folder: LocalPath, cache: LocalPath, clip: LocalPath, copy: Lo
     let guess = try await bo.perform(AddSuggestion(to: whistle.id, title: "Ode to Joy"))
 
     // Both are saved, or neither.
-    try await ada.perform(
-        Batch([AcceptSuggestion(guess.id), EditWhistles([whistle.id], changes: WhistleChanges(title: "Found it"))]))
+    let (answer, renamed) = try await ada.performTogether(
+        AcceptSuggestion(guess.id), EditWhistle(whistle.id, changes: WhistleChanges(title: "Found it")))
+    precondition(answer.state == .accepted && renamed.title == "Found it")
 
     do {
         try await ada.perform(EditWhistles([whistle.id], changes: WhistleChanges(title: "Stale"), ifRevision: 1))

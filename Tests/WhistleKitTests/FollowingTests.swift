@@ -235,8 +235,10 @@ struct FollowingTests {
     func anAlbumInOneFileIsSplitByItsCueSheet(isInTags: Bool) async throws {
         let second = sound(1).seconds
         let cue = """
-            PERFORMER "The Larks"\r\nTITLE "Tides"\r\nFILE "C:\\Rips\\ALBUM.wav" WAVE\r\n TRACK 01 AUDIO\r\n  TITLE "Ebb"\r\n  INDEX 01 00:00:00\r
-             TRACK 02 AUDIO\r\n  TITLE "The "Big" Flood"\r\n  PERFORMER Di\r\n  INDEX 00 00:01:00\r\n  INDEX 01 00:\(Int(second)):\(Int(second * 75) % 75)\r\n
+            PERFORMER "The Larks"\r\nTITLE "Tides"\r\nFILE "C:\\Rips\\ALBUM.wav" WAVE\r\n TRACK 01 AUDIO\r\n\
+              TITLE "Ebb"\r\n  INDEX 01 00:00:00\r
+             TRACK 02 AUDIO\r\n  TITLE "The "Big" Flood"\r\n  PERFORMER Di\r\n  INDEX 00 00:01:00\r\n\
+              INDEX 01 00:\(Int(second)):\(Int(second * 75) % 75)\r\n
             """
         try world.scratch.write(
             "music/album.flac",
@@ -285,7 +287,10 @@ struct FollowingTests {
         ("list.PLS", "[playlist]\nFile1=../music/Low Water.wav\nTitle1=x\nFile2=http://example.org/radio\n"),
         (
             "list.xspf",
-            "<playlist><trackList><track><location>file://ROOT/Low%20Water.wav</location></track><track><location>http://example.org/radio</location></track></trackList></playlist>"
+            """
+            <playlist><trackList><track><location>file://ROOT/Low%20Water.wav</location></track><track><location>\
+            http://example.org/radio</location></track></trackList></playlist>
+            """
         ),
     ])
     func aPlaylistAddsItsSongs(name: String, text: String) async throws {
@@ -334,7 +339,10 @@ struct FollowingTests {
         try write("One.tta", song: 1)
         try write("Two.nut", song: 2)
         let keys =
-            "-encryption_scheme cenc-aes-ctr -encryption_key \(String(repeating: "1", count: 32)) -encryption_kid \(String(repeating: "2", count: 32))"
+            """
+            -encryption_scheme cenc-aes-ctr -encryption_key \(String(repeating: "1", count: 32)) -encryption_kid \
+            \(String(repeating: "2", count: 32))
+            """
         try world.scratch.write("music/Three.m4a", sound(3).encoded("-c:a aac \(keys) -f mp4"))
         let said = try await scan(adding: ["music"]).said
         #expect(said.includes("Three.m4a' is copy-protected") && said.lines.count == 1, "\(said)")

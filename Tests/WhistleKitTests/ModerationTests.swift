@@ -146,7 +146,10 @@ struct ModerationTests {
         try await world.ada.perform(AcceptSuggestion(world.bo.suggest("Air", on: slow).id))
         _ = try world.library.database.write {
             try $0.execute(
-                "UPDATE suggestion SET created_at = (SELECT created_at FROM whistle WHERE seq = suggestion.whistle) + 60000 * (1 - is_automatic)"
+                """
+                UPDATE suggestion SET created_at = (SELECT created_at FROM whistle \
+                WHERE seq = suggestion.whistle) + 60000 * (1 - is_automatic)
+                """
             )
         }
         try await world.ada.perform(Invite())

@@ -60,7 +60,10 @@ struct RealFolderTests {
 
     @Test(arguments: [
         "json.dumps(dict(reversed(d.items())), indent=4).encode()", "json.dumps(d, sort_keys=True).encode('utf-16')",
-        "json.dumps({'whistles': [{k: v for k, v in w.items() if v} for w in d['whistles']], 'version': 1.0, 'format': d['format']}).encode('utf-8-sig')",
+        """
+        json.dumps({'whistles': [{k: v for k, v in w.items() if v} for w in d['whistles']], 'version': 1.0, 'format': \
+        d['format']}).encode('utf-8-sig')
+        """,
     ])
     func anExportIsKnownHoweverItIsRewritten(rewriting: String) async throws {
         for _ in 0..<3 { try await world.post(.init(comment: "From an advert")) }

@@ -126,7 +126,10 @@ struct ABCTests {
 
     @Test func aBadTuneIsReportedByLineAndTheRestLoad() throws {
         let results = read(
-            "X:1\nT:One\nK:C\nCDE\n\nSome notes.\n\nX:2\nT:Two\nK:Q\nCDE\n\nX:3\nT:Three\nCDE\nX:4\nT:Four\nK:C\nCDE|\nC/0\n\nT:Five\nK:C\nCDE"
+            """
+            X:1\nT:One\nK:C\nCDE\n\nSome notes.\n\nX:2\nT:Two\nK:Q\nCDE\n\nX:3\nT:Three\nCDE\nX:4\nT:Four\nK:C\nCDE|\n\
+            C/0\n\nT:Five\nK:C\nCDE
+            """
         )
         #expect(results.compactMap { try? $0.get().title } == ["One", "Five"])
         let faults = results.compactMap { if case .failure(let fault) = $0 { fault } else { nil } }

@@ -134,6 +134,14 @@ struct FairnessTests {
         #expect(try await eventually { try await hosted.call("GET", "/mine/download?all=1", as: "bo").status == 200 })
     }
 
+    @Test func aZipThatMeetsADamagedRecordingIsBrokenOff() async throws {
+        let hosted = try await Hosted()
+        try await hosted.post(by: "bo")
+        #expect(try await hosted.call("GET", "/mine/download?all=1", as: "bo").text.includes("PK\u{5}\u{6}"))
+        for file in try (hosted.library.folder / "assets").files() { try file.remove() }
+        #expect(await problem { try await hosted.call("GET", "/mine/download?all=1", as: "bo") }?.code == .unreachable)
+    }
+
     @Test func aReplyThatIsTooLongOrTooSlowIsGivenUp() async throws {
         let hosted = try await Hosted { $0.heartbeatSeconds = 0.05 }
         var long = HTTPCall("GET", "/api/v1/openapi.json")

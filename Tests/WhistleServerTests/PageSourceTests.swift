@@ -33,7 +33,4 @@ struct PageSourceTests {
         #expect(used.subtracting(marked).subtracting(setByScripts) == [], "No markup has these.")
     }
 
-    @Test func noLineOfTheServerIsOver140Columns() throws {
-        #expect(try text(ofFilesEndingIn: "swift").lines.filter { $0.count > 140 } == [])
-    }
 }

@@ -30,8 +30,9 @@ struct FFmpegCommand {
         inputs += ["-i", "file:/proc/self/fd/\(pass(file))"]
         let sounds: [String] = tracks.map { "\(count):a:\($0)" }
         // ffmpeg 5 drops the end of a mix's first input if that is the longest, so the first is one sample long.
+        let inputs: String = sounds.map { "[\($0)]" }.joined()
         let mix: String =
-            "[\(sounds[0])]atrim=end_sample=1[stub];[stub]\(sounds.map { "[\($0)]" }.joined())amix=\(sounds.count + 1):dropout_transition=0[mix]"
+            "[\(sounds[0])]atrim=end_sample=1[stub];[stub]\(inputs)amix=\(sounds.count + 1):dropout_transition=0[mix]"
         outputs += sounds.count == 1 ? ["-map", sounds[0]] : ["-filter_complex", mix, "-map", "[mix]"]
         outputs += ["-map_metadata", "-1", "-map_chapters", "-1", "-c:a", "pcm_f32be"]
         outputs += mostBytes.map { ["-fs", "\($0)"] } ?? []

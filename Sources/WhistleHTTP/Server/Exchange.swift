@@ -111,6 +111,10 @@ final class Exchange: @unchecked Sendable {
 
     func end() {
         stream?.finish()
+        // The client may have left before its reply was sent.
+        if case .success(.reply(let unsent)) = outcome.withLock({ $0 }), case .stream(let stream) = unsent.body {
+            stream.finish()
+        }
         if isCorked { setCorked(false) }
         reaction = nil
         form = nil
@@ -185,7 +189,7 @@ final class Exchange: @unchecked Sendable {
         case .stream(let stream):
             self.stream = stream
             return mhd.pointee.MHD_create_response_from_callback(
-                .max, 256,
+                .max, stream.blockBytes,
                 { exchange, _, buffer, room in
                     guard let exchange: Exchange = object(Exchange.self, at: exchange) else { return -2 }
                     return exchange.stream?.read(into: .init(start: buffer, count: room), park: exchange.park) ?? -2

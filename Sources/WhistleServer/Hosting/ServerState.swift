@@ -14,7 +14,7 @@ final class ServerState: Sendable {
     let events: EventHub
     let audio: OpenAudioCache = OpenAudioCache()
     let unfinishedBodies: BodyBudget
-    let zips: ZipBudget = ZipBudget()
+    let zips: ZipDownloads = ZipDownloads()
     /// As it was last read, for a page that must be made without the database.
     let lastPolicy: Locked<SitePolicy>
 

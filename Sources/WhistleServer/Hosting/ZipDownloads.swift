@@ -1,48 +1,44 @@
+import WhistleHTTP
 import WhistleKit
 
-/// Bounds the zips that lie on the disk while their readers fetch them, however slowly.
-final class ZipBudget: Sendable {
-    /// One zip's part. It is given back when this goes.
-    final class Share {
-        private let budget: ZipBudget
-        private let sender: Int
-        private var bytes: Int = 0
+/// Sends zips while they are being written. Each has a thread for as long as its reader takes, so they are counted.
+final class ZipDownloads: Sendable {
+    private static let mostForOneSender: Int = 2
+    private static let mostInAll: Int = 32
 
-        fileprivate init(of budget: ZipBudget, for sender: Int) {
-            self.budget = budget
-            self.sender = sender
-        }
+    private let senders: Locked<[Int]> = Locked([])
 
-        deinit {
-            budget.held.withLock { held in
-                held.bytes -= bytes
-                held.counts[sender] = held.counts[sender].flatMap { $0 > 1 ? $0 - 1 : nil }
+    func response(sending zip: ZipWriter, to sender: Int, log: AccessLog) throws -> HTTPResponse {
+        try admit(sender)
+        let stream = ResponseStream(blockBytes: 1 << 17)
+        startThread { [self] in
+            defer { senders.withLock { senders in _ = senders.firstIndex(of: sender).map { senders.remove(at: $0) } } }
+            do {
+                try zip.write(to: stream.writeWhenReady)
+                stream.finish()
+            } catch {
+                if !stream.isFinished { log.report(Problem(error)) }
+                stream.breakOff()
             }
         }
-
-        func take(_ count: Int) {
-            bytes += count
-            budget.held.withLock { $0.bytes += count }
-        }
+        let headers: HTTPResponse.Headers = [
+            ("Content-Type", "application/zip"), ("Cache-Control", "no-store"),
+            ("Content-Disposition", "attachment; filename=whistles.zip"),
+        ]
+        return HTTPResponse(200, headers: headers, body: .stream(stream))
     }
 
-    private static let mostForOneSender: Int = 2
-    private static let mostBytes: Int = 4_000_000_000
-
-    private let held: Locked<(counts: [Int: Int], bytes: Int)> = Locked(([:], 0))
-
-    func share(for sender: Int) throws -> Share {
-        try held.withLock { held in
-            let isOwnDoing: Bool = held.counts[sender, default: 0] >= ZipBudget.mostForOneSender
-            guard !isOwnDoing, held.bytes < ZipBudget.mostBytes else {
+    private func admit(_ sender: Int) throws {
+        try senders.withLock { senders in
+            let isOwnDoing: Bool = senders.count { $0 == sender } >= ZipDownloads.mostForOneSender
+            guard !isOwnDoing, senders.count < ZipDownloads.mostInAll else {
                 var problem = Problem(
                     .busy, isOwnDoing ? "You are downloading two zips already." : "Too many zips are being downloaded.",
                     hint: "Try again when one of them has finished.")
                 problem.retryAfter = 30
                 throw problem
             }
-            held.counts[sender, default: 0] += 1
+            senders.append(sender)
         }
-        return Share(of: self, for: sender)
     }
 }

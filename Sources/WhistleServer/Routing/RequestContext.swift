@@ -13,8 +13,6 @@ final class RequestContext: HTTPResponder, @unchecked Sendable {
     private(set) var account: (number: Int, name: String, role: Role)?
     private(set) var policy: SitePolicy
     private(set) var parameters: [String: String] = [:]
-    /// Held until the last byte has gone.
-    var zipShare: ZipBudget.Share?
     private var endpoint: Endpoint?
     /// A Set-Cookie header to send.
     private var nextCookie: String?

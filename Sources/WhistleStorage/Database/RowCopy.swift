@@ -33,7 +33,7 @@ package struct RowCopy: Sendable {
                 "SELECT name FROM pragma_table_list WHERE type = 'table' AND strict ORDER BY name")
             { try add(name) }
             for name: String in try schema.values(
-                "SELECT name FROM pragma_table_list WHERE type = 'virtual' ORDER BY name")
+                "SELECT name FROM pragma_table_list WHERE type = 'virtual' ORDER BY name") where !skipped.contains(name)
             {
                 tables.append(Table(name: name, columns: ["rowid", "words"], key: ["rowid"], isTextIndex: true))
             }

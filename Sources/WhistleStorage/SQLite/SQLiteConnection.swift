@@ -201,7 +201,10 @@ final class SQLiteConnection: Transaction {
             throw Problem(
                 .damaged, message,
                 advice:
-                    "Bring back a backup with \(command: "whistle restore"), or salvage it with \(command: "sqlite3 FILE .recover"). The recordings are untouched."
+                    """
+                    Bring back a backup with \(command: "whistle restore"), \
+                    or salvage it with \(command: "sqlite3 FILE .recover"). The recordings are untouched.
+                    """
             )
         default:
             throw Problem(.system, message, hint: "Check the folder's permissions and the free space on its disk.")

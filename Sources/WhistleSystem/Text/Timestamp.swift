@@ -32,8 +32,8 @@ extension Date {
     package var localText: String {
         let time: tm = localParts
         let two: (Int32) -> String = { Int($0).padded(to: 2) }
-        return
-            "\(Int(time.tm_year + 1900).padded(to: 4))-\(two(time.tm_mon + 1))-\(two(time.tm_mday)) \(two(time.tm_hour)):\(two(time.tm_min))"
+        let year: String = Int(time.tm_year + 1900).padded(to: 4)
+        return "\(year)-\(two(time.tm_mon + 1))-\(two(time.tm_mday)) \(two(time.tm_hour)):\(two(time.tm_min))"
     }
 
     /// "2026-03-01T10:30:00.000+01:00": the moment, as this machine's clock shows it.

@@ -68,7 +68,8 @@ extension Command {
             """
             It verifies every hash, and never replaces a library: name a new folder with --library if yours is still there.
 
-            With IDs, it brings only those whistles into the library that is there, as private ones, each from the newest snapshot that has it. \
+            With IDs, it brings only those whistles into the library that is there, as private ones, \
+            each from the newest snapshot that has it. \
             Use - to read IDs from standard input.
             """,
         operands: [Operand("FOLDER", completing: .folders), Operand("ID", .any)],
@@ -90,18 +91,18 @@ extension Command {
             try await BackupFolder(input.operands[0].path).restore(request, progress: session.console.showCount)
         }
         let library: String? = try request.library?.absolute().description
+        let target: String = library.map { " to " + (request.stores.database == nil ? $0 : "WHISTLE_DATABASE") } ?? ""
+        let verb: String = library == nil ? "Checked" : "Restored"
         try session.console.show(
             JSONWithExtraKeys(report, ["library": library]),
-            [
-                "\(library == nil ? "Checked" : "Restored") snapshot \(report.snapshot.id, .cyan)\(library.map { " to " + (request.stores.database == nil ? $0 : "WHISTLE_DATABASE") } ?? ""): \(report.snapshot.contents)."
-            ])
+            ["\(verb) snapshot \(report.snapshot.id, .cyan)\(target): \(report.snapshot.contents)."])
         guard !report.damaged.isEmpty else { return session.console.note("Every hash is right.") }
         throw Problem(
             .damaged,
             "The backup has \(counted(report.damaged.count, "missing or damaged recording")), such as \(report.damaged[0]).",
-            hint: library == nil
-                ? "`whistle backup --verify` copies them again."
-                : "`whistle check` names their whistles, and how to mend them.")
+            advice: library == nil
+                ? "\(command: "whistle backup --verify") copies them again."
+                : "\(command: "whistle check") names their whistles, and how to mend them.")
     }
 }
 
@@ -136,10 +137,11 @@ extension Session {
                 let whistle: Whistle = result.whistle
                 let verdict: String =
                     result.isDuplicate ? "is there already" : isDryRun ? "can be brought back" : "is back"
+                let visibility: Visibility = isDryRun && !result.isDuplicate ? .private : whistle.visibility
                 try console.show(
                     JSONWithExtraKeys(whistle, ["isDuplicate": result.isDuplicate]),
                     [
-                        "\(whistle.id, .cyan)  \(whistle.displayName, .bold) \(verdict) (\(whistle.owner)'s, \(isDryRun && !result.isDuplicate ? .private : whistle.visibility))."
+                        "\(whistle.id, .cyan)  \(whistle.displayName, .bold) \(verdict) (\(whistle.owner)'s, \(visibility))."
                     ])
             case .failure(let problem):
                 console.report(problem)

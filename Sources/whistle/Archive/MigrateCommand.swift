@@ -11,7 +11,8 @@ extension Command {
     static let migrate: Command = Command(
         name: "migrate", summary: "Copy a library from its folder to PostgreSQL and S3, or back.",
         details: """
-            WHISTLE_DATABASE and WHISTLE_ASSETS name the stores, and either will do alone. A server that is still running saves nothing more. \
+            WHISTLE_DATABASE and WHISTLE_ASSETS name the stores, and either will do alone. \
+            A server that is still running saves nothing more. \
             It verifies every hash and every table, replaces nothing, and carries on if it is run again.
             """,
         options: [.back, .despiteDamage, .reopen], examples: ["migrate", "migrate --back --library ~/whistle-again"]
@@ -35,8 +36,15 @@ extension Command {
         try session.console.show(
             report,
             [
-                "The library's \(counted(report.whistles, "whistle is", "whistles are")) now in \(report.database, .bold), with the recordings in \(report.assets, .bold).",
-                "Verified \(counted(report.rows, "row")) and \(counted(report.recordings - report.damaged.count, "recording")). Copied now: \(counted(report.copied, "recording")).",
+                """
+                The library's \(counted(report.whistles, "whistle is", "whistles are")) now in \
+                \(report.database, .bold), with the recordings in \(report.assets, .bold).
+                """,
+                """
+                Verified \(counted(report.rows, "row")) and \
+                \(counted(report.recordings - report.damaged.count, "recording")). \
+                Copied now: \(counted(report.copied, "recording")).
+                """,
             ])
         if session.input.has(.back) { session.console.note("To use it, unset WHISTLE_DATABASE and WHISTLE_ASSETS.") }
         guard report.damaged.isEmpty else {

@@ -41,7 +41,7 @@ extension Session {
         let vault = Vault(library, passphrase: passphrase)
         guard try await vault.isNew else { return vault }
         try vault.checkStrength()
-        console.note("If you lose this passphrase, nobody can open what it seals.")
+        console.explain("If you lose this passphrase, nobody can open what it seals.")
         guard try await askUnseen("Again:") == passphrase else {
             throw Problem(.invalidInput, "The two passphrases differ.", hint: "Nothing was sealed. Try again.")
         }

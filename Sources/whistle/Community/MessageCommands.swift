@@ -98,7 +98,10 @@ extension Message {
     func lines(in session: Session) -> [Text] {
         let sounds: [Text?] = [
             posted.map {
-                "    ♪ \($0.displayName, .bold)\($0.answer.map { "  ✓ " + $0.title } ?? "", .green)  \(session.suggested("play \($0.id)"), .dim)"
+                """
+                    ♪ \($0.displayName, .bold)\($0.answer.map { "  ✓ " + $0.title } ?? "", .green)  \
+                \(session.suggested("play \($0.id)"), .dim)
+                """
             },
             clip.map {
                 "    ♪ A clip of \(TimeSpan.clock($0.seconds))  \(session.suggested("play \($0.whistle)"), .dim)"

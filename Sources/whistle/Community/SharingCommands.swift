@@ -81,19 +81,20 @@ extension Session {
     }
 
     /// All or none, so that one mistyped name leaves no doubt about who has it.
-    fileprivate func changeShares(_ request: (Whistle.ID, String) -> any Request) async throws {
+    fileprivate func changeShares<Asked: Request>(_ request: (Whistle.ID, String) -> Asked) async throws
+    where Asked.Response == Shares {
         let library: any WhistleService = try await library()
         let id: Whistle.ID = try await library.whistleID(input.operands[0].text)
-        let changes: [any Request] = input.operands.dropFirst().map { request(id, $0.text) }
-        for case let shares as Shares in try await library.perform(
-            Batch(changes.isEmpty ? [ListShares(of: id)] : changes)
-        ).responses.suffix(1) {
-            let people: String = shares.users.isEmpty ? "nobody else" : Spelling.list(shares.users, joinedBy: "and")
-            let isOnlyWithGuests: Bool = shares.users.isEmpty && shares.guestLink != nil
-            try console.show(shares, ["\(id, .cyan) is shared with \(isOnlyWithGuests ? "guests" : people, .bold)."])
-            guard let guests: GuestLink = shares.guestLink, !console.printsJSON else { continue }
-            let link: String = try await address(of: library) + guests.path
-            try console.print(["Guests can use \(link) until \(guests.expiresAt.localText)."])
-        }
+        let changes: [Asked] = input.operands.dropFirst().map { request(id, $0.text) }
+        let shares: Shares =
+            if !changes.isEmpty, let last: Shares = try await library.performTogether(changes).last { last } else {
+                try await library.perform(ListShares(of: id))
+            }
+        let people: String = shares.users.isEmpty ? "nobody else" : Spelling.list(shares.users, joinedBy: "and")
+        let isOnlyWithGuests: Bool = shares.users.isEmpty && shares.guestLink != nil
+        try console.show(shares, ["\(id, .cyan) is shared with \(isOnlyWithGuests ? "guests" : people, .bold)."])
+        guard let guests: GuestLink = shares.guestLink, !console.printsJSON else { return }
+        let link: String = try await address(of: library) + guests.path
+        try console.print(["Guests can use \(link) until \(guests.expiresAt.localText)."])
     }
 }

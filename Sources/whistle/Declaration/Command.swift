@@ -82,9 +82,10 @@ extension Option {
     static let library: Option = Option(
         "library", value: "FOLDER|URL", "Use this library, here or on a server.", completing: .folders)
     static let actAs: Option = Option(
-        "as", value: "NAME", "On a folder, act as this person instead of your login name.")
+        "as", value: "NAME", "On a folder, act as this person.")
     static let json: Option = Option("json", "Print one JSON object a line.")
+    static let quiet: Option = Option("quiet", letter: "q", "Print only results, warnings and errors.")
     static let help: Option = Option("help", letter: "h", "Show help.")
     static let version: Option = Option("version", "Show the version.")
-    static let global: [Option] = [.library, .actAs, .json, .help, .version]
+    static let global: [Option] = [.library, .actAs, .json, .quiet, .help, .version]
 }

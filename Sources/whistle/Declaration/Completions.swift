@@ -116,7 +116,7 @@ enum Completions {
                 set -l previous ''
                 for word in (commandline -opc)[2..]
                     if not contains -- $previous \(globalValueSpellings.joined(separator: " "))
-                        and contains -- (string join -- ' ' $found $word) \(Catalog.commands.map { $0.name.quotedForShell }.joined(separator: " "))
+                        and contains -- (string join -- ' ' $found $word) \(quotedNames.joined(separator: " "))
                         set -a found $word
                     end
                     set previous $word
@@ -139,14 +139,17 @@ enum Completions {
             name = command?.name ?? ""
             options = (command?.options ?? []) + Option.global
             commands = command == nil || name == Command.help.name ? Catalog.topLevel : command?.subcommands ?? []
-            operands =
-                commands.isEmpty ? command?.operands.first?.completion ?? .nothing : .words(commands.map(\.lastWord))
+            let words: [String] =
+                commands.map(\.lastWord) + (name == Command.help.name ? Catalog.topics.map(\.name) : [])
+            operands = words.isEmpty ? command?.operands.first?.completion ?? .nothing : .words(words)
         }
     }
 
     private static var places: [Place] { [Place(after: nil)] + Catalog.commands.map(Place.init) }
 
-    private static var commandPattern: String { Catalog.commands.map { $0.name.quotedForShell }.joined(separator: "|") }
+    private static var quotedNames: [String] { Catalog.commands.map(\.name.quotedForShell) }
+
+    private static var commandPattern: String { quotedNames.joined(separator: "|") }
 
     private static var globalValueSpellings: [String] { Option.global.filter { $0.value != nil }.flatMap(\.spellings) }
 

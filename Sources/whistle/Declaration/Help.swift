@@ -11,17 +11,29 @@ enum Help {
         lines += section("Subcommands", command.subcommands.map { ($0.name, $0.summary) }, width: width)
         lines += section("Options", command.options.map { ($0.usage, $0.description) }, width: width)
         lines += ["", "\("Examples", .bold)"] + command.examples.map { "  whistle \($0)" }
-        return lines + ["", "\("Also --library, --as and --json: see `whistle help`.", .dim)"]
+        return lines + ["", "\("`whistle help` has the options that every command takes.", .dim)"]
+    }
+
+    static func list(_ topics: [Catalog.Topic], width: Int) -> [Text] {
+        let sections: [Text] = topics.flatMap { topic in
+            section(topic.summary, topic.commands.map { ($0.name, $0.summary) }, width: width)
+        }
+        return sections.dropFirst() + ["", "`whistle help COMMAND` has a command's options and examples."]
     }
 
     private static func overview(width: Int) -> [Text] {
-        var lines: [Text] = ["Whistle: \(Catalog.summary).", "", "\("Usage:", .bold) whistle COMMAND [OPTIONS]"]
-        for (title, commands) in Catalog.groups {
-            let entries: [(String, String)] = commands.filter { $0.name == $0.lastWord }.map { ($0.name, $0.summary) }
-            lines += section(title, entries, width: width, labelWidth: 14)
-        }
-        lines += section("Options for every command", Option.global.map { ($0.usage, $0.help) }, width: width)
-        return lines + ["", "Start with `whistle record` or `whistle upload FILE`."]
+        let examples: [(String, String)] = [
+            ("whistle identify hum.m4a", "Name the song in a recording."),
+            ("whistle tunes add ~/Music", "Teach it the songs that you own."),
+            ("whistle serve", "Share your library as a web page."),
+        ]
+        let everyday: [(String, String)] = Catalog.everyday.map { ($0.name, $0.summary) }
+        let topics: [(String, String)] = Catalog.topics.map { ($0.name, $0.summary) } + [("all", "Every command.")]
+        var lines: [Text] = ["Whistle is \(Catalog.summary)."]
+        lines += section("Examples", examples, width: width)
+        lines += section("Everyday commands (whistle help COMMAND)", everyday, width: width, labelWidth: 10)
+        lines += section("More commands (whistle help TOPIC)", topics, width: width, labelWidth: 10)
+        return lines + section("Options for every command", Option.global.map { ($0.usage, $0.help) }, width: width)
     }
 
     private static func section(_ title: String, _ entries: [(String, String)], width: Int, labelWidth: Int = 0)

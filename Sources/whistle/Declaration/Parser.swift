@@ -70,15 +70,15 @@ struct Parser {
         let attached: Argument? = parts.dropFirst().first.map { Argument(bytes: Array($0)) }
         let known: [Option] = (command?.options ?? []) + Option.global
         guard let option: Option = known.first(where: { $0.spellings.contains(spelling) }) else {
-            let fallback: String =
+            let fallback: Advice =
                 command == nil
                 ? "Name the command first." : "\(seeHelp) Put -- before an operand that starts with a dash."
             throw Problem(
                 .usage, "There is no option '\(spelling)'\(command.map { " for \($0.name)" } ?? "").",
-                hint: Spelling.hint(for: spelling, among: known.map { "--" + $0.name }, otherwise: fallback))
+                advice: Spelling.hint(for: spelling, among: known.map { "--" + $0.name }, otherwise: fallback))
         }
         guard let valueName: String = option.value else {
-            guard attached == nil else { throw Problem(.usage, "\(spelling) takes no value.", hint: seeHelp) }
+            guard attached == nil else { throw Problem(.usage, "\(spelling) takes no value.", advice: seeHelp) }
             values[option.name] = []
             return
         }
@@ -104,5 +104,5 @@ struct Parser {
         }
     }
 
-    private var seeHelp: String { "See `whistle help\(command.map { " " + $0.name } ?? "")`." }
+    private var seeHelp: Advice { "See \(command: command.map { "whistle help " + $0.name } ?? "whistle help")." }
 }

@@ -98,7 +98,7 @@ extension Session {
     fileprivate func announceKeeper(_ remote: RemoteLibrary) async throws {
         let site: SitePolicy = try await remote.perform(GetSitePolicy())
         let keeper: String = site.contact.map { "its host (\($0))" } ?? "its host"
-        console.note(
+        console.explain(
             "These recordings will be kept by \(site.name) at \(remote.url), where \(keeper) can reach even the private ones."
         )
         guard !input.has(.library), environmentVariable("WHISTLE_LIBRARY") == nil else { return }

@@ -31,15 +31,15 @@ final class ImportReporter: Sendable {
             summary.rowsWithoutFile > 0 ? " \(counted(summary.rowsWithoutFile, "row")) with no recording." : nil,
             summary.filesWithoutRow > 0 ? " \(counted(summary.filesWithoutRow, "recording")) with no row." : nil,
         ]
-        return
-            "\(imported, .bold), \(counted(summary.duplicates, "duplicate")), \(summary.skipped) skipped, \(failed).\(notes.compactMap { $0 }.joined())"
+        let passedOver: String = "\(counted(summary.duplicates, "duplicate")), \(summary.skipped) skipped"
+        return "\(imported, .bold), \(passedOver), \(failed).\(notes.compactMap { $0 }.joined())"
     }
 
     @Sendable func show(_ progress: ImportProgress) throws {
         counts.withLock { for file in progress.files { $0.count(file) } }
         if console.printsJSON { return try console.print(json: progress.files) }
         // On a terminal, thousands of routine lines would scroll away the few that need attention.
-        let listsAll: Bool = console.terminalWidth == nil || isDryRun
+        let listsAll: Bool = (console.terminalWidth == nil && !console.isQuiet) || isDryRun
         try console.print(
             progress.files.filter {
                 listsAll || $0.id == nil || !$0.warnings.isEmpty || !$0.changed.isEmpty || $0.formerPath != nil
@@ -49,7 +49,8 @@ final class ImportReporter: Sendable {
 
     private func line(for file: ImportedFile) -> Text {
         let styles: [ImportedFile.Outcome: Text.Style] = [.imported: .green, .failed: .red]
-        let outcome: Text = "\(file.outcome, styles[file.outcome] ?? .dim)"
+        let label: String = isDryRun && file.outcome == .imported ? "new" : file.outcome.rawValue
+        let outcome: Text = "\(label, styles[file.outcome] ?? .dim)"
         let changes: String? = file.changed.joined(separator: ", ").nonEmpty.map {
             "Row \(file.row ?? 0) changes: \($0)."
         }

@@ -32,7 +32,10 @@ extension Command {
         if !isDryRun {
             if !session.input.has(.yes), !result.deleted.isEmpty {
                 try await console.confirmDeleting(
-                    "\(result.deleted.count) of the \(counted(past.whistles, "whistle")) imported from \(past.source) at \(past.createdAt.localText)"
+                    """
+                    \(result.deleted.count) of the \(counted(past.whistles, "whistle")) imported from \(past.source) at \
+                    \(past.createdAt.localText)
+                    """
                 )
             }
             result = try await library.perform(UndoImport(past.id))
@@ -40,13 +43,13 @@ extension Command {
         let count: Int = result.restored?.count ?? 0
         let restored: String =
             count == 0 ? "" : " and \(isDryRun ? "restore" : "restored") \(count) that its sheet had changed"
-        try console.show(
-            result,
-            result.spared.map {
-                "\("spared", .yellow)  \($0.whistle, .cyan)  It has since been \($0.reason == "answered" ? "guessed on or answered" : $0.reason)."
-            } + [
-                "\(isDryRun ? "Would delete" : "Deleted") \(counted(result.deleted.count, "whistle"))\(restored)\(result.spared.isEmpty ? "" : ", sparing \(result.spared.count)")."
-            ])
+        let spared: [Text] = result.spared.map {
+            let change: String = $0.reason == "answered" ? "guessed on or answered" : $0.reason
+            return "\("spared", .yellow)  \($0.whistle, .cyan)  It has since been \(change)."
+        }
+        let deleted: String = "\(isDryRun ? "Would delete" : "Deleted") \(counted(result.deleted.count, "whistle"))"
+        let sparing: String = spared.isEmpty ? "" : ", sparing \(spared.count)"
+        try console.show(result, spared + ["\(deleted)\(restored)\(sparing)."])
     }
 }
 

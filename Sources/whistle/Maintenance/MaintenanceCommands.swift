@@ -25,11 +25,18 @@ extension Command {
         options: [.dryRun], examples: ["gc", "gc --dry-run"]
     ) { session in
         let isDryRun: Bool = session.input.has(.dryRun)
-        let spare: SpareFiles = try await session.hostsLibrary().collectGarbage(isDryRun: isDryRun)
-        try session.console.show(
-            spare,
-            [spare.files == 0 ? "There are no spare files." : "\(isDryRun ? "Would remove" : "Removed") \(spare.text)."]
-        )
+        let library: Library = try await session.hostsLibrary()
+        let bytesBefore: Int = try library.databaseBytes()
+        let spare: SpareFiles = try await library.collectGarbage(isDryRun: isDryRun)
+        let freed: Int = max(0, bytesBefore - (try library.databaseBytes()))
+        var lines: [Text] = [
+            spare.files == 0 ? "There are no spare files." : "\(isDryRun ? "Would remove" : "Removed") \(spare.text)."
+        ]
+        if !isDryRun {
+            lines.append(
+                "Freed \(ByteCount.text(spare.bytes + freed)), of which \(ByteCount.text(freed)) was in the database.")
+        }
+        try session.console.show(JSONWithExtraKeys(spare, ["databaseBytes": freed]), lines)
     }
 
     static let cache: Command = Command(
@@ -67,9 +74,13 @@ extension Command {
         let cache: DownloadCache = try session.cache()
         let status: DownloadCache.Status = try cache.status()
         let use: String = "\(ByteCount.text(status.bytes)) of \(ByteCount.text(status.limit))"
+        let indexBytes: Int = try cache.indexBytes()
         try session.console.show(
-            JSONWithExtraKeys(status, ["path": cache.folder.description]),
-            ["\(use) in \(counted(status.entries, "entry", "entries")), at \(cache.folder)"])
+            JSONWithExtraKeys(status, ["path": cache.folder.description, "indexBytes": indexBytes]),
+            [
+                "\(use) in \(counted(status.entries, "entry", "entries")), at \(cache.folder)",
+                "The matcher's indexes there take another \(ByteCount.text(indexBytes)), which the limit does not count.",
+            ])
     }
 }
 

@@ -12,7 +12,7 @@ extension Option {
 
 extension Command {
     static let identify: Command = Command(
-        name: "identify", summary: "Name a song from a hum, a few seconds of its record, or some of its words.",
+        name: "identify", summary: "Name a song from a hum, a clip of its record, or its words.",
         details: """
             It searches the tunebooks and the recordings that you could list. A hum may be in any key, at half to double \
             speed, from anywhere in the song, and eight to twelve seconds work best. A record is looked for in the first \

@@ -56,7 +56,10 @@ final class ScanReporter: Sendable {
         }
         if let missing: Int = report.scan?.missing, missing > 0 {
             console.note(
-                "\(counted(missing, "tune has lost its file", "tunes have lost their files")) and still \(missing == 1 ? "matches" : "match"). To see which: whistle tunes list --missing"
+                """
+                \(counted(missing, "tune has lost its file", "tunes have lost their files")) and still \
+                \(missing == 1 ? "matches" : "match"). To see which: whistle tunes list --missing
+                """
             )
         }
     }
@@ -76,7 +79,10 @@ final class ScanReporter: Sendable {
     private func summary(of report: ScanReport) -> Text {
         guard let after: BookScan = report.scan, let outcome: BookScan.Outcome = after.lastScan else {
             return
-                "\(report.book, .bold): \(counted(report.files.count, "file differs", "files differ")) from the last scan. Nothing was changed."
+                """
+                \(report.book, .bold): \(counted(report.files.count, "file differs", "files differ")) from the last \
+                scan. Nothing was changed.
+                """
         }
         let problems: String = after.problemCount > 0 ? ", \(counted(after.problemCount, "problem"))" : ""
         let excluded: String = after.excluded.isEmpty ? "" : " It leaves out \(after.excluded.joined(separator: ", "))."

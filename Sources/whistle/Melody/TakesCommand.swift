@@ -29,7 +29,7 @@ extension Command {
         for ids in try await groups.flatMap(\.takes).split(
             intoRunsOf: min(100, library.perform(DescribeLibrary()).limits.pageSize))
         {
-            for case let whistle as Whistle in try await library.perform(Batch(ids.map(GetWhistle.init))).responses {
+            for whistle in try await library.performTogether(ids.map(GetWhistle.init)) {
                 whistles[whistle.id] = whistle
             }
         }

@@ -56,7 +56,10 @@ extension Command {
     static let tunesEdit: Command = Command(
         name: "tunes edit", summary: "Correct the names of tunes.",
         details:
-            "A scan leaves a correction alone, and the file is never changed. Empty text clears a name. Use - to read IDs from standard input.",
+            """
+            A scan leaves a correction alone, and the file is never changed. Empty text clears a name. \
+            Use - to read IDs from standard input.
+            """,
         operands: [Operand("TUNE", .oneOrMore)], options: [.title, .artist, .composer, .album, .otherTitle, .reset],
         examples: ["tunes edit 4hx2 --title 'Harbour Lights' --artist 'The Larks'", "tunes edit 4hx2 --reset"]
     ) { session in
@@ -82,7 +85,10 @@ extension Command {
     static let tunesRemove: Command = Command(
         name: "tunes remove", summary: "Remove tunes, or a whole book.",
         details:
-            "On a terminal it asks before it removes more than one. Suggestions that came from them stay, and scans leave them out. Use - to read IDs from standard input.",
+            """
+            On a terminal it asks before it removes more than one. \
+            Suggestions that came from them stay, and scans leave them out. Use - to read IDs from standard input.
+            """,
         operands: [Operand("TUNE", .any)],
         options: [.wholeBook, .yes], examples: ["tunes remove 4hx2", "tunes remove --book pop"]
     ) { session in

@@ -15,7 +15,7 @@ extension Option {
 
 extension Command {
     static let tunesAdd: Command = Command(
-        name: "tunes add", summary: "Teach the matcher songs from records, scores and charts, or folders of them.",
+        name: "tunes add", summary: "Teach the matcher songs from records, scores and charts.",
         details: """
             It reads audio, cue sheets, playlists, ABC, MIDI, MusicXML, UltraStar charts and exported tunebooks. Of a record \
             it keeps the melody's notes, the spectrum's peaks, the tags and any words, and never the sound.

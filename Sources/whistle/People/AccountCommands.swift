@@ -25,7 +25,11 @@ extension Command {
         )
         for recovery in account?.recoveries ?? [] {
             session.console.warn(
-                "A recovery link from \(recovery.administrator ?? "an administrator") was used to log in as you at \(recovery.usedAt.localText). If you did not open it yourself, someone else may have heard your private whistles."
+                """
+                A recovery link from \(recovery.administrator ?? "an administrator") was used to log in as you at \
+                \(recovery.usedAt.localText). If you did not open it yourself, \
+                someone else may have heard your private whistles.
+                """
             )
         }
     }
@@ -72,7 +76,10 @@ extension Command {
         let name: String = try await service.perform(WhoAmI()).name
         let place: Place = try session.place()
         func losses(_ doomed: DeleteAccount.Response) -> String {
-            "the account \(doomed.name) at \(place), with \(counted(doomed.whistles, "whistle")) (\(ByteCount.text(doomed.bytes))) and \(counted(doomed.messages, "message"))"
+            """
+            the account \(doomed.name) at \(place), with \(counted(doomed.whistles, "whistle")) \
+            (\(ByteCount.text(doomed.bytes))) and \(counted(doomed.messages, "message"))
+            """
         }
         if !session.input.has(.yes) {
             try await session.console.confirmDeleting(losses(service.perform(DeleteAccount(name, dryRun: true))))

@@ -29,7 +29,10 @@ extension Command {
                 JSONWithExtraKeys(
                     whistle, ["from": id, "link": link, "isDuplicate": result.isDuplicate, "warnings": warnings]),
                 [
-                    "\(id, .cyan)  \(whistle.displayName, .bold) \(result.isDuplicate ? "was already" : "is now") at \(link ?? "") (\(whistle.visibility))"
+                    """
+                    \(id, .cyan)  \(whistle.displayName, .bold) \(result.isDuplicate ? "was already" : "is now") at \
+                    \(link ?? "") (\(whistle.visibility))
+                    """
                 ])
             for warning in warnings { session.console.warn(warning) }
         }

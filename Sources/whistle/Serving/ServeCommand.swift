@@ -78,7 +78,10 @@ extension Session {
         try library.meetNetwork(keepingPublic: keeps)
         if keeps { return }
         console.log(
-            "Made \(whistles) private, since this library is new to the network. Each owner can publish theirs again with: \(suggested("edit --undo"))\n"
+            """
+            Made \(whistles) private, since this library is new to the network. \
+            Each owner can publish theirs again with: \(suggested("edit --undo"))\n
+            """
         )
     }
 }
@@ -122,7 +125,10 @@ private struct Announcement {
         ]
         var lines: [Text] = [
             "Serving \(library.name) at \(urls[0], .bold)",
-            "\(counted(census[.public] ?? 0, "whistle is", "whistles are"), .bold) \("public", .bold) (\(counts.joined(separator: ", "))), and can be heard by \(audience).",
+            """
+            \(counted(census[.public] ?? 0, "whistle is", "whistles are"), .bold) \("public", .bold) \
+            (\(counts.joined(separator: ", "))), and can be heard by \(audience).
+            """,
             "\(signUp[policy.signUp] ?? "") (setting server.signup).",
         ]
         if urls.count > 1 { lines.append("It is also at \(urls.dropFirst().joined(separator: " and "))") }

@@ -1,6 +1,6 @@
 import WhistleKit
 
-/// `key = value` lines, with `#` starting a comment line. People may edit it by hand, so changes keep the other lines.
+/// `key = value` lines, with `#` starting a comment. People may edit it by hand, so changes keep the other lines.
 /// A variable such as `WHISTLE_SERVER_URL` overrides a line.
 struct SettingsFile {
     static var usualPath: LocalPath { UserFolders.settings / "config" }
@@ -62,7 +62,10 @@ struct SettingsFile {
             var lines: [String] = try SettingsFile(path).lines
             let place: Int = lines.firstIndex { entry($0)?.key == setting.key } ?? lines.count
             lines.removeAll { entry($0)?.key == setting.key }
-            if let value { lines.insert("\(setting.key) = \(value)", at: place) }
+            if let value {
+                let plain: String = "\(setting.key) = \(value)"
+                lines.insert(entry(plain)?.value == value ? plain : "\(setting.key) = \"\(value)\"", at: place)
+            }
             try OutputFile(path, overwriting: true).write(mode: 0o600) {
                 try $0.write(Array(lines.map { $0 + "\n" }.joined().utf8))
             }
@@ -70,9 +73,19 @@ struct SettingsFile {
     }
 
     static func entry(_ line: String) -> (key: String, value: String)? {
-        guard let (key, value) = line.splitOnce(at: "=") else { return nil }
-        let isQuoted: Bool =
-            value.count >= 2 && value.first == value.last && (value.first == "\"" || value.first == "'")
-        return (key.lowercased(), isQuoted ? String(value.dropFirst().dropLast()) : value)
+        guard let (key, text) = line.splitOnce(at: "=") else { return nil }
+        let comments: [String.Index] = text.indices.filter { text[$0] == "#" }
+        for value in [text] + comments.map({ text[..<$0].trimmed })
+        where value.count >= 2 && value.first == value.last && (value.first == "\"" || value.first == "'") {
+            return (key.lowercased(), String(value.dropFirst().dropLast()))
+        }
+        // A name or a path may have a # in it, as in "Choir #2". There, only one that stands alone starts a comment.
+        var trial = Settings()
+        let isValid: Bool = (try? Setting.named(key))?.store(text, &trial) ?? true
+        let start: String.Index? = comments.first { mark in
+            !isValid
+                || (text[..<mark].last?.isWhitespace != false && text[mark...].dropFirst().first?.isWhitespace == true)
+        }
+        return (key.lowercased(), text[..<(start ?? text.endIndex)].trimmed)
     }
 }

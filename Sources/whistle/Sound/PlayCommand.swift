@@ -2,7 +2,7 @@ import WhistleKit
 
 extension Command {
     static let play: Command = Command(
-        name: "play", summary: "Show a whistle and its guesses, and play it. Or play a tune or a suggestion.",
+        name: "play", summary: "Play a whistle and show its guesses, or play a tune or a guess.",
         details: """
             It uses the first that works of pw-play, paplay, aplay, mpv and ffplay, or the setting player. \
             If none can play, it gives the path of the audio instead.

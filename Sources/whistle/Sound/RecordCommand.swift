@@ -24,11 +24,12 @@ extension Command {
             let problem = Problem(error)
             guard try booth.take.exists() else { throw problem }
             let isUsable: Bool = ![.silent, .tooShort, .emptyFile].contains(problem.code)
-            let kept: String =
+            let kept: Advice =
                 isUsable
-                ? "The take is kept. Post it with: \(booth.uploadCommand)" : "The take is kept at \(booth.take)"
+                ? Advice(text: "The take is kept. Post it with: \(booth.uploadCommand)", command: booth.uploadCommand)
+                : "The take is kept at \(booth.take)"
             throw Problem(
-                problem.code, problem.message, hint: problem.code == .cancelled ? kept : "\(problem.hint) \(kept)")
+                problem.code, problem.message, advice: problem.code == .cancelled ? kept : "\(problem.advice) \(kept)")
         }
     }
 }
@@ -83,7 +84,7 @@ private struct TakeRecorder: Sendable {
         let remedy: String =
             details.visibility == nil && details.channel == nil
             ? " To keep it to yourself, add --visibility private." : ""
-        console.note("The take will go to \(try session.placeName()), and be \(audience).\(remedy)")
+        console.explain("The take will go to \(try session.placeName()), and be \(audience).\(remedy)")
         try take.parent.createFolder()
         try await offload { try recorder.record(to: take, $0) }
         if let keyboard: Keyboard = recorder.keyboard, try await !review(with: keyboard) {

@@ -62,7 +62,8 @@ struct Recorder: Sendable {
             if recorded == 0, ContinuousClock.now > deadline { break }
             let help: String = keyboard == nil ? "" : "  Press Enter to stop."
             console.status(
-                recorded == 0 ? "Opening the microphone…" : "\("●", .red) Recording \(TimeSpan.clock(recorded))\(help)")
+                recorded == 0 ? "Opening the microphone…" : "\("●", .red) Recording \(TimeSpan.clock(recorded))\(help)",
+                evenIfQuiet: keyboard != nil)
             guard let keyboard else {
                 usleep(20_000)
                 continue

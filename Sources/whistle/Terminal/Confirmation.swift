@@ -14,7 +14,7 @@ extension Console {
             throw Problem(
                 .invalidInput, "This would delete \(things).", hint: "Nothing was deleted. Add --yes to go ahead.")
         }
-        for line in lines { note(line) }
+        for line in lines { explain(line) }
         if try await keyboard.agrees(to: "Delete \(things)? This cannot be undone.", on: self) { return }
         note("Nothing was deleted.")
         throw AlreadyReported()

@@ -4,11 +4,16 @@ import WhistleKit
 /// Results go to standard output. Progress, warnings and errors go to standard error, and under `--json` only errors do.
 final class Console: Sendable {
     let printsJSON: Bool
+    /// Leaves out progress and notes.
+    let isQuiet: Bool
     private let output: Stream = Stream(descriptor: 1, name: "standard output")
     private let errors: Stream = Stream(descriptor: 2, name: "standard error")
     private let showsStatus: Locked<Bool> = Locked(false)
 
-    init(printsJSON: Bool) { self.printsJSON = printsJSON }
+    init(printsJSON: Bool, isQuiet: Bool) {
+        self.printsJSON = printsJSON
+        self.isQuiet = isQuiet
+    }
 
     /// Nil when results are not going to a terminal.
     var terminalWidth: Int? { output.width }
@@ -37,10 +42,15 @@ final class Console: Sendable {
     func print(bytesOf file: File) throws { try file.forEachBlock(output.write) }
 
     func note(_ line: Text) {
+        if !isQuiet { explain(line) }
+    }
+
+    /// For what belongs to a question, a warning or an error.
+    func explain(_ line: Text) {
         if !printsJSON { tell(line) }
     }
 
-    func warn(_ message: String) { note("\("warning:", .yellow) \(message)") }
+    func warn(_ message: String) { explain("\("warning:", .yellow) \(message)") }
 
     func report(_ problem: Problem) {
         if printsJSON, let line: String = try? Console.jsonLine(["error": problem]) { return tell(raw: line + "\n") }
@@ -59,9 +69,9 @@ final class Console: Sendable {
     func prompt(_ question: Text) { tell(raw: question.rendered(inColour: errors.hasColour) + " ") }
 
     /// Shows a line that the next one replaces, on a terminal only. Nil removes it.
-    func status(_ line: Text?) {
+    func status(_ line: Text?, evenIfQuiet: Bool = false) {
         clearStatus()
-        guard let line, !printsJSON, let width: Int = errors.width else { return }
+        guard let line, !printsJSON, !isQuiet || evenIfQuiet, let width: Int = errors.width else { return }
         tell(raw: line.cut(to: width - 1).rendered(inColour: errors.hasColour))
         showsStatus.withLock { $0 = true }
     }

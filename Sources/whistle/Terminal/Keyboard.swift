@@ -21,7 +21,7 @@ struct Keyboard: Sendable {
         if isTerminal { console.prompt(question) }
         var reply: String?
         // Only Enter moves the cursor off the question's line.
-        defer { if reply == nil, isTerminal { console.note("") } }
+        defer { if reply == nil, isTerminal { console.explain("") } }
         reply = try await offload(readLine)
         return reply
     }
@@ -38,7 +38,7 @@ struct Keyboard: Sendable {
         }
         defer {
             if hides { tcsetattr(file.descriptor, TCSANOW, &usual) }
-            if hides { console.note("") }
+            if hides { console.explain("") }
         }
         return try await offload(readRawLine).map { String(typedSecret: $0) }?.lines.first.map(String.init)
     }

@@ -72,7 +72,7 @@ extension Command {
                 } else { try await library.perform(request) }
         } catch let problem as Problem {
             session.console.report(problem)
-            for line in problem.conflict?.comparison ?? [] { session.console.note(line) }
+            for line in problem.conflict?.comparison(for: changes) ?? [] { session.console.explain(line) }
             throw AlreadyReported()
         }
         if session.console.printsJSON { return try session.console.print(json: edited) }
@@ -91,11 +91,12 @@ extension Command {
 }
 
 extension Conflict {
-    /// Each detail on which the three sides differ.
-    fileprivate var comparison: [Text] {
+    /// Each detail that the edit named, and that is now something else.
+    fileprivate func comparison(for changes: WhistleChanges) -> [Text] {
         let yours: [String: String] = attempted.detailTexts
         let theirs: [String: String] = current.detailTexts
-        return Set(yours.keys).union(theirs.keys).filter { yours[$0] != theirs[$0] }.sorted().map { key in
+        let differing: [String] = Set(yours.keys).union(theirs.keys).filter { yours[$0] != theirs[$0] }.sorted()
+        return differing.filter(changes.names).map { key in
             let name = String(key.trimmingPrefix("fields."))
             func quoted(_ whistle: Whistle) -> String { whistle.detailTexts[key].map { "'\($0)'" } ?? "empty" }
             let before: String = ancestor.map { "was \(quoted($0)), " } ?? ""

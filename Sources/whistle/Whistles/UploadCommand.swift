@@ -82,8 +82,10 @@ extension Session {
                     ])
             ])
         }
-        let whereabouts: Text =
-            "in the library \(try placeName()). It is \(whistle.sealed ? "sealed: only your passphrase opens it" : "\(whistle.placement): \(whistle.visibility.audience)")."
+        let audience: String =
+            whistle.sealed
+            ? "sealed: only your passphrase opens it" : "\(whistle.placement): \(whistle.visibility.audience)"
+        let whereabouts: Text = "in the library \(try placeName()). It is \(audience)."
         if inFull,
             let waveform: Waveform = try await unlessAway({ try await library.perform(GetWaveform(of: whistle.id)) })
         {

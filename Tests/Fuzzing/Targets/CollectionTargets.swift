@@ -6,7 +6,11 @@ extension FuzzTarget {
         seeds: {
             bytes(
                 of:
-                    "REM COMPOSER Ada\r\nPERFORMER \"The Larks\"\r\nTITLE \"Tides (Live)\"\r\nFILE \"C:\\a.wav\" WAVE\r\n TRACK 01 AUDIO\r\n  TITLE \"Ebb\"\r\n  INDEX 01 00:00:00\r\n TRACK 02 AUDIO\r\n  PERFORMER Bo feat. Cy [HD]\r\n  INDEX 00 03:10:74\r\n  INDEX 01 03:12:00\r\n",
+                    """
+                    REM COMPOSER Ada\r\nPERFORMER \"The Larks\"\r\nTITLE \"Tides (Live)\"\r\nFILE \"C:\\a.wav\" WAVE\r\n\
+                     TRACK 01 AUDIO\r\n  TITLE \"Ebb\"\r\n  INDEX 01 00:00:00\r\n TRACK 02 AUDIO\r\n\
+                      PERFORMER Bo feat. Cy [HD]\r\n  INDEX 00 03:10:74\r\n  INDEX 01 03:12:00\r\n
+                    """,
                 "file a b.flac wave\ntrack 1 MODE1/2352\nindex 1 0:0:0\ntrack 2 audio\nindex 0 1:2:3\nfile c.flac\nindex 1 0:0:0\n"
             )
         }

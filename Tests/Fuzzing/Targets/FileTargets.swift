@@ -6,7 +6,11 @@ extension FuzzTarget {
         seeds: {
             bytes(
                 of:
-                    "M:6/8\nX:1\nT:Caf\\'e &eacute;\nC:Trad.\nQ:\"Gay\" 3/8=100\nP:A2(AB)2\nK:D mix ^g\nP:A\n|:A>B c/2d/ (3efg|1 z2 [CEG]2-:|2 Z2 ^f'|]\nP:B\n\"Am\"!trill!{g}a,3/2 & C4|[K:Bb][L:1/4](5:4:5 _BAGFE::\n",
+                    """
+                    M:6/8\nX:1\nT:Caf\\'e &eacute;\nC:Trad.\nQ:\"Gay\" 3/8=100\nP:A2(AB)2\nK:D mix ^g\nP:A\n\
+                    |:A>B c/2d/ (3efg|1 z2 [CEG]2-:|2 Z2 ^f'|]\nP:B\n\
+                    \"Am\"!trill!{g}a,3/2 & C4|[K:Bb][L:1/4](5:4:5 _BAGFE::\n
+                    """,
                 "T:Air % remark\nV:1\nV:2 clef=bass\nM:(2+3)/8\nL:1/16\nK:HP\nV:1\nABc|[1-3,5 d4:|\n\nX:2\nK:none\nQ:120\nCDE",
                 "T:Air\nT:Other\nK:C\nC|S|:D!dacoda!|1E:|2F!fine!||G\"D.S. al Coda\"||OA!D.C.!|]"
             )
@@ -39,7 +43,10 @@ extension FuzzTarget {
         seeds: {
             bytes(
                 of:
-                    "\u{FEFF}Memos\r\nFile,Title,Date,fields.mood\r\na.wav,\"Hey, \"\"you\"\"\",01/02/2024,'=1\r\n\"b\nc\",=\"007\",3 March 2021 4:05 pm,\n",
+                    """
+                    \u{FEFF}Memos\r\nFile,Title,Date,fields.mood\r\na.wav,\"Hey, \"\"you\"\"\",01/02/2024,'=1\r\n\"b\n\
+                    c\",=\"007\",3 March 2021 4:05 pm,\n
+                    """,
                 "Recording;Genre;Path;date\nx;Jazz;day 1;2024-02-29T10:00:00+01:00\n",
                 "file\tanswer\tdate\ny.mp3\tAir\t45000.5")
         }

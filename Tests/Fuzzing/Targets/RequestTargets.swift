@@ -36,7 +36,10 @@ extension FuzzTarget {
         seeds: {
             bytes(
                 of:
-                    "title=Caf%C3%A9+air&visibility=public&recordedAt=2026-03-01T09%3A30%3A00Z&identify=false&fields=%7B%22a%22%3A%22b%22%7D",
+                    """
+                    title=Caf%C3%A9+air&visibility=public&recordedAt=2026-03-01T09%3A30%3A00Z&identify=false&\
+                    fields=%7B%22a%22%3A%22b%22%7D
+                    """,
                 "search=l'amour+%E9&limit=5&sort=title&reversed=true&since=2020-01&path=%2Fa&genre=jazz&fields={\"a\":\"\"}"
             )
         }

@@ -16,7 +16,8 @@ extension FuzzTarget {
             let second: String = """
                 <barline><ending number="1, 2" type="start"/></barline><forward><duration>1</duration></forward>\(note)
                 <direction><direction-type><words>D.S. al Coda</words></direction-type></direction>
-                <barline><bar-style>light-heavy</bar-style><ending number="1" type="stop"/><repeat direction="backward" times="3"/></barline>
+                <barline><bar-style>light-heavy</bar-style><ending number="1" type="stop"/><repeat direction="backward" \
+                times="3"/></barline>
                 """
             let partwise: String = """
                 <?xml version="1.0" encoding="ISO-8859-2"?><score-partwise><work><work-title>Air</work-title></work>

@@ -8,10 +8,10 @@
     each(archive_read_open_memory) each(archive_read_next_header) each(archive_read_data)             \
     each(archive_entry_pathname) each(archive_error_string) each(archive_write_new)                   \
     each(archive_write_free) each(archive_write_set_format_zip) each(archive_write_set_options)       \
-    each(archive_write_open_fd) each(archive_write_header) each(archive_write_data)                   \
+    each(archive_write_open) each(archive_write_header) each(archive_write_data)                      \
     each(archive_write_close) each(archive_entry_new) each(archive_entry_free)                        \
     each(archive_entry_set_pathname) each(archive_entry_set_size) each(archive_entry_set_mode)        \
-    each(archive_entry_set_mtime)
+    each(archive_entry_set_mtime) each(archive_write_set_bytes_per_block)
 
 #define WHISTLE_ARCHIVE_POINTER(name) __typeof__(name) *_Nonnull name;
 

@@ -19,7 +19,8 @@ extension Schema {
             CREATE INDEX collection_problems ON collection_file (collection, path) WHERE problem IS NOT NULL;
             CREATE TABLE tune_file (\(link(to: "collection_file")), \(link(to: "tune")), PRIMARY KEY (collection_file, tune))\(strict);
             CREATE INDEX tune_file_by_tune ON tune_file (tune);
-            CREATE TABLE removed_tune (\(link(to: "book")), digest \(text) NOT NULL, trait \(text) NOT NULL, PRIMARY KEY (book, digest, trait))\(strict);
+            CREATE TABLE removed_tune (\(link(to: "book")), digest \(text) NOT NULL, trait \(text) NOT NULL, \
+            PRIMARY KEY (book, digest, trait))\(strict);
 
             ALTER TABLE tune ADD COLUMN name_key \(text) NOT NULL DEFAULT '';
             ALTER TABLE tune ADD COLUMN uncorrected \(text);

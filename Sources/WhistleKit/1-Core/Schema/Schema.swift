@@ -20,6 +20,7 @@ enum Schema {
         Migration("undo and audiences", sqlite: safety(in: .sqlite), postgres: safety(in: .postgres)),
         Migration("collections and names", sqlite: collections(in: .sqlite), postgres: collections(in: .postgres)),
         Migration("groups and guests", sqlite: groups(in: .sqlite), postgres: groups(in: .postgres)),
+        Migration("index of tunes' names", sqlite: sqliteTuneWords, postgres: postgresTuneWords),
     ]
 
     static let whistleWords: TextIndex = TextIndex(table: "whistle_words")
@@ -31,7 +32,7 @@ enum Schema {
     /// What travels when a library is copied from one database to another.
     static var layout: RowCopy {
         get throws {
-            try RowCopy(migrations: migrations, skipping: tablesOfOneCopy.union(["library_identity"]))
+            try RowCopy(migrations: migrations, skipping: tablesOfOneCopy.union(["library_identity", "tune_words"]))
         }
     }
 

@@ -12,6 +12,28 @@ public struct Batch: Request {
     public init(_ requests: [any Request]) { self.requests = requests }
 }
 
+extension WhistleService {
+    /// Performs the requests as one `Batch`, and gives each its own type of response.
+    ///
+    ///     let (guess, page) = try await service.performTogether(AddSuggestion(to: id, title: "Taps"), ListWhistles())
+    @discardableResult
+    public func performTogether<each Asked: Request>(_ request: repeat each Asked) async throws -> (
+        repeat (each Asked).Response
+    ) {
+        var requests: [any Request] = []
+        repeat requests.append(each request)
+        var responses: ArraySlice<any Codable & Sendable> = try await perform(Batch(requests)).responses[...]
+        return (repeat try (each Asked).takeResponse(from: &responses))
+    }
+
+    /// Performs any number of requests of one type as one `Batch`.
+    @discardableResult
+    public func performTogether<Asked: Request>(_ requests: [Asked]) async throws -> [Asked.Response] {
+        var responses: ArraySlice<any Codable & Sendable> = try await perform(Batch(requests)).responses[...]
+        return try requests.map { _ in try Asked.takeResponse(from: &responses) }
+    }
+}
+
 extension Batch: Operation {
     var writes: Bool { requests.contains { ($0 as? any Operation)?.writes == true } }
 
@@ -96,6 +118,13 @@ extension Batch.Response: Codable {
 }
 
 extension Request {
+    fileprivate static func takeResponse(from responses: inout ArraySlice<any Codable & Sendable>) throws -> Response {
+        guard let response: Response = responses.popFirst() as? Response else {
+            throw Problem(.system, "The reply to a batch does not fit its requests.", hint: "Tell the server's host.")
+        }
+        return response
+    }
+
     fileprivate static func decodeResponse(from decoder: any Decoder) throws -> any Codable & Sendable {
         try Response(from: decoder)
     }

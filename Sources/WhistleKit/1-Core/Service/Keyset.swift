@@ -23,7 +23,10 @@ struct Keyset {
             let conditions: [SQL] =
                 try conditions + more + (request.after.map { [try beyond(cursor: $0, key: key)] } ?? [])
             return
-                "SELECT \(columns), \(key) AS sort_key, \(tiebreak) AS sort_tiebreak FROM \(source) WHERE \(conditions.joined(" AND ")) \(order)"
+                """
+                SELECT \(columns), \(key) AS sort_key, \(tiebreak) AS sort_tiebreak FROM \(source) \
+                WHERE \(conditions.joined(" AND ")) \(order)
+                """
         }
         let parts: [SQL] = try kinds.map { "SELECT * FROM (\(try select(by: $0.key, where: [$0.condition]))) kind" }
         let query: SQL = kinds.isEmpty ? try select(by: key, where: []) : "\(parts.joined(" UNION ALL ")) \(order)"

@@ -19,10 +19,18 @@ enum DatedName {
     ]
     private nonisolated(unsafe) static let clock:
         Regex<(Substring, hour: Substring, minute: Substring, second: Substring?, half: Substring?)> =
-            #/[-_ ,t(日]*(?:(?:at|um|a|a las?|as|alle|om|kl\.?) )?(?<hour>[0-2]\d|\d(?=[-_.:h時]))[-_.:h時]?(?<minute>[0-5]\d)(?:[-_.:m]?(?<second>[0-5]\d)(?:\d{3})?)?(?!\d) ?(?:(?<half>[ap])\.? ?m\b)?/#
+            #/
+            [-_\ ,t(日]* (?:(?:at|um|a|a\ las?|as|alle|om|kl\.?)\ )?
+            (?<hour>[0-2]\d|\d(?=[-_.:h時])) [-_.:h時]? (?<minute>[0-5]\d)
+            (?:[-_.:m]? (?<second>[0-5]\d) (?:\d{3})?)? (?!\d)
+            \ ? (?:(?<half>[ap])\.?\ ?m\b)?
+            /#
     private nonisolated(unsafe) static let zone:
         Regex<(Substring, name: Substring?, sign: Substring?, hours: Substring?, minutes: Substring?)> =
-            #/(?:[.,]\d{1,6})?[-_ (]??(?:(?<name>z|utc|gmt|[a-z]{2,3}t)(?![a-z]))? ?(?:(?<sign>[-+])(?<hours>0\d|1[0-4]|\d(?!\d))[:_.-]?(?<minutes>00|30|45)?)?(?![a-z\d])/#
+            #/
+            (?:[.,]\d{1,6})? [-_\ (]?? (?:(?<name>z|utc|gmt|[a-z]{2,3}t)(?![a-z]))?
+            \ ? (?:(?<sign>[-+]) (?<hours>0\d|1[0-4]|\d(?!\d)) [:_.-]? (?<minutes>00|30|45)?)? (?![a-z\d])
+            /#
     /// In minutes east of Greenwich. Those that mean several zones are left out.
     private static let zoneNames: [Substring: Int] = [
         "z": 0, "utc": 0, "gmt": 0, "west": 60, "bst": 60, "cet": 60, "cest": 120, "eet": 120, "eest": 180, "sast": 120,

@@ -35,11 +35,19 @@ extension CompleteTitle: ReadOperation {
             AND NOT \(SuggestionTable.isByTheBanned) ORDER BY s.seq DESC LIMIT 50
             """
         ).map { try Title(title: $0["title"], artist: $0["artist"]) }
-        let tunes: [Title] = try ListTunes(
-            search: words.joined(separator: " "), limit: min(50, context.limits.pageSize)
-        ).run(in: context)
-            .items.map { Title(title: $0.title, artist: $0.credit) }
+        try context.access.requireAdmitted()
         let start: String = SongName(search, by: nil).key
+        let startingSo: SQL =
+            "SELECT seq FROM tune WHERE name_key >= \(start) AND name_key < \(start + "\u{10FFFF}") ORDER BY name_key"
+        // Each query stops early, so that a large collection is no slower.
+        let rows: [Row] = try [startingSo, context.tunes.keys(withWords: words)].flatMap { keys in
+            try context.transaction.rows(
+                """
+                SELECT \(TuneTable.columns) FROM \(TuneTable.tables)
+                WHERE t.seq IN (\(keys) LIMIT 30) ORDER BY t.title_key, t.seq
+                """)
+        }
+        let tunes: [Title] = try rows.map(context.tunes.tune).map { Title(title: $0.title, artist: $0.credit) }
         let all: [(title: Title, song: SongName)] = (tunes + answers).map { ($0, SongName($0.title, by: $0.artist)) }
         var offered: [(title: Title, song: SongName)] = []
         for next in all.filter({ $0.song.key.hasPrefix(start) }) + all

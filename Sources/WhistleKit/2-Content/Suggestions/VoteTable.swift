@@ -34,7 +34,10 @@ struct VoteTable {
                 "audience": words.audience,
             ])
         try transaction.execute(
-            "\(insert) ON CONFLICT (suggestion, voter) DO UPDATE SET note = excluded.note, link = excluded.link, audience = excluded.audience"
+            """
+            \(insert) ON CONFLICT (suggestion, voter) DO UPDATE SET note = excluded.note, link = excluded.link, \
+            audience = excluded.audience
+            """
         )
     }
 

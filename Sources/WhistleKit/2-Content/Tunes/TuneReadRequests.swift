@@ -54,9 +54,8 @@ extension ListTunes: ReadOperation {
         var filters: [SQL] = [try book.map { "t.book = \(try context.tunes.book(named: $0))" } ?? "1 = 1"]
         if let missing { filters.append(missing ? "t.is_missing = 1" : "t.is_missing = 0") }
         if let search: String = try context.limits.title(search, called: "search") {
-            // A word has no % or _ in it.
             let words: [String] = SearchWords.toFind(search)
-            filters += words.isEmpty ? ["1 = 0"] : words.map { "t.words LIKE \("% " + $0 + "%")" }
+            filters.append(words.isEmpty ? "1 = 0" : "t.seq IN (\(context.tunes.keys(withWords: words)))")
         }
         return try Keyset(name: "title", key: "t.title_key", tiebreak: "t.seq", isDescending: false).page(
             for: self, columns: TuneTable.columns, from: TuneTable.tables, where: filters, in: context

@@ -66,7 +66,10 @@ extension TuneTable {
             ),
             (
                 isChart ? nil : row["sound"],
-                "t.extractor_version IS NOT NULL AND t.milliseconds = \(row["milliseconds"] as Int) AND t.sound = \(row["sound"] as String?)"
+                """
+                t.extractor_version IS NOT NULL AND t.milliseconds = \(row["milliseconds"] as Int) \
+                AND t.sound = \(row["sound"] as String?)
+                """
             ),
             (
                 (old.uncorrected ?? old.tune.names).trait(at: row["source_path"]),

@@ -11,7 +11,10 @@ extension TuneTable {
 
     func saved(where condition: SQL) throws -> Saved? {
         let columns: SQL =
-            "\(Self.columns), t.seq, t.digest, t.stamp, t.notes, t.sound, t.source AS file_name, t.record_start_ms, t.source_path, t.book, t.name_key"
+            """
+            \(Self.columns), t.seq, t.digest, t.stamp, t.notes, t.sound, t.source AS file_name, t.record_start_ms, \
+            t.source_path, t.book, t.name_key
+            """
         return try transaction.rows("SELECT \(columns) FROM \(Self.tables) WHERE \(condition) LIMIT 1").first.map {
             row in
             try Saved(

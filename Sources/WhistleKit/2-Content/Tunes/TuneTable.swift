@@ -12,6 +12,9 @@ struct TuneTable {
         """
     static let tables: SQL = "tune t JOIN book b ON b.seq = t.book"
 
+    /// A query for the tunes in whose names each of these starts a word.
+    func keys(withWords words: [String]) -> SQL { transaction.keys(in: Schema.tuneWords, matching: words.map { [$0] }) }
+
     func books() throws -> [Tunebook] {
         try transaction.rows(
             "SELECT name, (SELECT count(*) FROM tune WHERE book = b.seq) AS tunes FROM book b ORDER BY name_key"

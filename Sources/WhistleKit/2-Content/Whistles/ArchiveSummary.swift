@@ -36,7 +36,10 @@ extension Library {
                 if folder.count < root?.count ?? .max { root = folder }
             }
             let fields: [StoredJSON<[String: String]>] = try context.transaction.values(
-                "SELECT fields FROM whistle w WHERE \(context.access.owns) AND fields <> '{}' AND length(fields) < 5000 ORDER BY seq DESC LIMIT 500"
+                """
+                SELECT fields FROM whistle w WHERE \(context.access.owns) AND fields <> '{}' AND length(fields) < 5000 \
+                ORDER BY seq DESC LIMIT 500
+                """
             )
             return ArchiveSummary(
                 count: rows.count, seconds: try rows.reduce(0) { $0 + Double(try $1["milliseconds"] as Int) / 1000 },

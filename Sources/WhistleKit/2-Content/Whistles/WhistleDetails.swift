@@ -158,6 +158,18 @@ extension Whistle {
     }
 }
 
+extension WhistleChanges {
+    /// Whether it sets or clears the detail that has this key in `detailTexts`.
+    package func names(_ key: String) -> Bool {
+        let isNamed: [String: Bool] = [
+            "title": title != nil, "comment": comment != nil, "genre": genre != nil, "visibility": visibility != nil,
+            "date": recordedAt != nil || clear?.contains(.recordedAt) == true, "channel": channel != nil,
+            "private fields": shownFields != nil, "question": question != nil,
+        ]
+        return isNamed[key] ?? (fields ?? [:]).keys.contains { "fields." + $0.asHeading == key.asHeading }
+    }
+}
+
 extension String {
     /// In lower case, with single spaces.
     var asHeading: String { lowercased().split(whereSeparator: \.isWhitespace).joined(separator: " ") }

@@ -193,7 +193,10 @@ struct WhistleTable {
     /// After an undo, importing its file brings it back.
     func delete(_ whistle: StoredWhistle, isUndo: Bool = false) throws {
         let hashes: [String?] = try transaction.rows(
-            "SELECT w.asset, w.file_hash, a.sound FROM whistle w JOIN asset a ON a.hash = w.asset WHERE w.seq = \(whistle.seq) AND w.import_path IS NOT NULL"
+            """
+            SELECT w.asset, w.file_hash, a.sound FROM whistle w JOIN asset a ON a.hash = w.asset \
+            WHERE w.seq = \(whistle.seq) AND w.import_path IS NOT NULL
+            """
         ).flatMap { try [$0["asset"], $0["file_hash"], $0["sound"]] }
         let deleted = Event.DeletedWhistle(
             owner: whistle.owner, leftOutOfImports: isUndo ? [] : hashes.compactMap { $0 })

@@ -42,7 +42,10 @@ public struct ListChannels: PagedRequest {
 extension ListChannels: ReadOperation {
     func run(in context: Context) throws -> Page<Channel> {
         let key: SQL =
-            "CASE WHEN ch.seq IN (SELECT channel FROM membership WHERE person = \(context.access.caller)) THEN '0' ELSE '1' END || ch.name_key"
+            """
+            CASE WHEN ch.seq IN (SELECT channel FROM membership WHERE person = \(context.access.caller)) \
+            THEN '0' ELSE '1' END || ch.name_key
+            """
         return try Keyset(name: "name", key: key, tiebreak: "ch.seq", isDescending: false).page(
             for: self, columns: context.channels.columns, from: "channel ch", where: [context.access.mayKnowChannel],
             in: context

@@ -34,7 +34,10 @@ extension ChangeLog {
             try touchAudience(ofWhistle: seq)
             // What was written for another audience may now be withheld, or no longer be.
             for child in try select(
-                "v.suggestion FROM suggestion s JOIN vote v ON v.suggestion = s.seq WHERE s.whistle = \(seq) AND v.audience <> 'public' AND coalesce(v.note, v.link) IS NOT NULL"
+                """
+                v.suggestion FROM suggestion s JOIN vote v ON v.suggestion = s.seq WHERE s.whistle = \(seq) \
+                AND v.audience <> 'public' AND coalesce(v.note, v.link) IS NOT NULL
+                """
             ) {
                 try touch(.suggestion(child))
             }

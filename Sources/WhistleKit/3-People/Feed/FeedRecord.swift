@@ -41,7 +41,8 @@ enum FeedRecord: Hashable {
         case .message(let seq):
             try transaction.rows(
                 """
-                SELECT m.id, m.channel, m.whistle, m.author, (\(MessageTable.isShown)) AS is_shown, \(MessageTable.isWithheld) AS is_withheld
+                SELECT m.id, m.channel, m.whistle, m.author, (\(MessageTable.isShown)) AS is_shown, \
+                \(MessageTable.isWithheld) AS is_withheld
                 FROM \(MessageTable.tables) WHERE m.seq = \(seq)
                 """
             ).first.map {

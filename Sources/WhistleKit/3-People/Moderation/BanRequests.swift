@@ -2,7 +2,8 @@ import WhistleStorage
 import WhistleSystem
 
 /// Stops someone from writing, and from reading what needs a membership or a share. They can still read what a passer-by
-/// can, which on a site for members is nothing, and export or delete what is their own. For moderators; only an administrator can ban a moderator.
+/// can, which on a site for members is nothing, and export or delete what is their own.
+/// For moderators; only an administrator can ban a moderator.
 public struct Ban: Request {
     public typealias Response = ModerationEntry
 

@@ -62,7 +62,8 @@ struct Item {
         case .message:
             """
             SELECT m.id, m.seq, m.author, \(parent), m.is_hidden,
-            CASE WHEN m.kept_for IS NULL AND \(MessageTable.isWithheld) = 0 THEN coalesce(1 - ch.is_private, \(isOpen)) ELSE 0 END AS is_open,
+            CASE WHEN m.kept_for IS NULL AND \(MessageTable.isWithheld) = 0 \
+            THEN coalesce(1 - ch.is_private, \(isOpen)) ELSE 0 END AS is_open,
             m.body AS first, NULL AS second FROM \(MessageTable.tables) WHERE m.id = \(id)
             """
         }

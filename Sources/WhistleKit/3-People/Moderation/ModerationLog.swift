@@ -42,7 +42,8 @@ public struct ModerationEntry: Codable, Hashable, Identifiable, Sendable {
     public let createdAt: Date
 
     fileprivate static let columns: SQL = """
-        e.*, (SELECT name FROM person WHERE seq = e.moderator) AS moderator_name, (SELECT name FROM person WHERE seq = e.person) AS user_name
+        e.*, (SELECT name FROM person WHERE seq = e.moderator) AS moderator_name, (SELECT name FROM person \
+        WHERE seq = e.person) AS user_name
         """
 
     fileprivate init(_ row: Row) throws {

@@ -92,7 +92,10 @@ struct SpamRemoval {
                     "SELECT 1 FROM membership WHERE channel = \(channel) AND person = \(person)")
                 // If it has been used in private meanwhile, it stays so.
                 let holdsSecrets: Bool = try transaction.exists(
-                    "SELECT 1 FROM message m JOIN channel ch ON ch.seq = m.channel WHERE ch.seq = \(channel) AND ch.is_private = 1 AND m.author <> \(person)"
+                    """
+                    SELECT 1 FROM message m JOIN channel ch ON ch.seq = m.channel WHERE ch.seq = \(channel) \
+                    AND ch.is_private = 1 AND m.author <> \(person)
+                    """
                 )
                 try context.channelTable.reset(
                     channel, name: name, isPrivate: holdsSecrets, owner: isMember ? person : nil)

@@ -117,7 +117,10 @@ extension MarkRead: WriteOperation {
             } ?? "1 = 1"
         let isAboutOnlyIt: SQL =
             try whistle.map {
-                "NOT EXISTS (SELECT 1 FROM notice_subject WHERE notice = n.seq AND coalesce(whistle, 0) <> \(try context.whistles.requireVisible($0).seq))"
+                """
+                NOT EXISTS (SELECT 1 FROM notice_subject WHERE notice = n.seq \
+                AND coalesce(whistle, 0) <> \(try context.whistles.requireVisible($0).seq))
+                """
             } ?? "1 = 1"
         let unread: [Notice.ID] = try context.transaction.values(
             "SELECT n.id FROM notice n WHERE \(context.inbox.isShown) AND n.is_read = 0 AND \(scope) AND \(isAboutOnlyIt) ORDER BY n.seq"

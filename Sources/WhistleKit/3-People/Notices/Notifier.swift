@@ -102,7 +102,8 @@ struct Notifier {
         let members: [Reader] = try transaction.rows(
             """
             SELECT member.person, (SELECT occasion FROM notice WHERE person = member.person AND kind = 'posted' AND is_read = 0
-            AND occasion > \(prefix) AND occasion < \(prefix + "~") LIMIT 1) AS unread FROM (\(Access.members(of: channel))) member ORDER BY 1
+            AND occasion > \(prefix) AND occasion < \(prefix + "~") LIMIT 1) AS unread \
+            FROM (\(Access.members(of: channel))) member ORDER BY 1
             """
         ).map { try Reader(person: $0["person"], occasion: $0["unread"] as String? ?? prefix + context.occasion) }
         try context.notices.tell(members, .posted, of: Subject(message: seq, channel: channel))

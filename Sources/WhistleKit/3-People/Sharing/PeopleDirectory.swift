@@ -26,7 +26,10 @@ struct PeopleDirectory {
             "SELECT 1 FROM \(SuggestionTable.tables) JOIN vote v ON v.suggestion = s.seq WHERE v.voter = \(person) AND \(access.mayOpen)",
             "SELECT 1 FROM \(MessageTable.tables) WHERE m.author = \(person) AND \(access.mayReadMessage(givenID: true))",
             "SELECT 1 FROM channel ch WHERE ch.owner = \(person) AND \(access.mayKnowChannel)",
-            "SELECT 1 FROM membership x JOIN membership own ON own.channel = x.channel WHERE x.person = \(person) AND own.person = \(access.caller)",
+            """
+            SELECT 1 FROM membership x JOIN membership own ON own.channel = x.channel WHERE x.person = \(person) \
+            AND own.person = \(access.caller)
+            """,
             "SELECT 1 FROM follow WHERE person = \(person) AND follower = \(access.caller)",
         ]
         guard try access.hasModeratorsRole || canAddress(person) || signs.contains(where: context.transaction.exists)

@@ -68,7 +68,10 @@ extension History {
             id: try reclaimed(id, as: .whistle, context), createdAt: createdAt, revision: revision,
             wasListed: try visibility == .public || wasListed == true
                 || context.transaction.exists(
-                    "SELECT 1 FROM change WHERE record = \(id) AND kind = 'whistle' AND visibility_before = 'public' AND coalesce(visibility_after, '') <> 'public'"
+                    """
+                    SELECT 1 FROM change WHERE record = \(id) AND kind = 'whistle' AND visibility_before = 'public' \
+                    AND coalesce(visibility_after, '') <> 'public'
+                    """
                 ))
     }
 

@@ -93,7 +93,10 @@ struct ImportMemory {
 
     func forget(_ asset: AssetID) throws {
         try transaction.execute(
-            "DELETE FROM deleted_import WHERE owner = \(context.access.caller) AND hash IN (\(asset), (SELECT sound FROM asset WHERE hash = \(asset)))"
+            """
+            DELETE FROM deleted_import WHERE owner = \(context.access.caller) AND hash IN (\(asset), (SELECT sound \
+            FROM asset WHERE hash = \(asset)))
+            """
         )
     }
 }

@@ -20,14 +20,20 @@ struct FindSound: ReadOperation {
     }
 
     private func alike(_ access: Access) -> SQL {
-        "FROM whistle w CROSS JOIN asset a WHERE w.milliseconds = \(milliseconds) AND a.hash = w.asset AND w.import_path IS NOT NULL AND \(access.owns)"
+        """
+        FROM whistle w CROSS JOIN asset a WHERE w.milliseconds = \(milliseconds) AND a.hash = w.asset \
+        AND w.import_path IS NOT NULL AND \(access.owns)
+        """
     }
 
     /// An earlier version hashed no sounds, so those that look like this one are decoded now.
     func prepare(in library: Library, _ cancellation: Cancellation) throws {
         let unhashed: [AssetID] = try library.read {
             try $0.transaction.values(
-                "SELECT w.asset \(alike($0.access)) AND a.sound IS NULL AND a.is_damaged = 0 AND a.waveform = \([UInt8](hex: waveform)) LIMIT 10"
+                """
+                SELECT w.asset \(alike($0.access)) AND a.sound IS NULL AND a.is_damaged = 0 \
+                AND a.waveform = \([UInt8](hex: waveform)) LIMIT 10
+                """
             )
         }
         for asset in unhashed {

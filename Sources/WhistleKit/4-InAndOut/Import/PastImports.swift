@@ -20,7 +20,10 @@ extension ListImports: ReadOperation {
         return try Keyset(name: "newest", key: "r.seq", tiebreak: "r.seq", isDescending: true).page(
             for: self,
             columns:
-                "r.*, (SELECT count(*) FROM whistle WHERE import_run = r.seq) AS whistles, (SELECT count(DISTINCT x.whistle) \(ImportMemory.sheetSteps)) AS updated",
+                """
+                r.*, (SELECT count(*) FROM whistle WHERE import_run = r.seq) AS whistles, \
+                (SELECT count(DISTINCT x.whistle) \(ImportMemory.sheetSteps)) AS updated
+                """,
             from: "import_run r", where: ["r.owner = \(context.access.caller)"], in: context
         ) {
             try PastImport(
@@ -76,7 +79,10 @@ extension UndoImport: Operation {
             }
         }
         let sheet: Int? = try context.transaction.value(
-            "SELECT e.seq FROM edit e JOIN import_run r ON r.owner = e.owner AND r.occasion = e.occasion WHERE r.seq = \(run) AND e.is_undone = 0"
+            """
+            SELECT e.seq FROM edit e JOIN import_run r ON r.owner = e.owner AND r.occasion = e.occasion \
+            WHERE r.seq = \(run) AND e.is_undone = 0
+            """
         )
         let reversal: EditReversal.Outcome? = try sheet.map(EditReversal(context: context, writes: writes).run)
         spared += (reversal?.spared ?? []).map { Spared(whistle: $0, reason: "edited") }

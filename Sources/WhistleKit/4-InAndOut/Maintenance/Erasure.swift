@@ -35,7 +35,7 @@ extension Library {
         guard let site: Row = try database.read({ try $0.rows(isDue).first }), try database.settle(within: 1) else {
             return
         }
-        let bytes: Int = try LibraryFolder(root: folder).database.status()?.size ?? 0
+        let bytes: Int = try databaseBytes()
         let isTime: Bool =
             try bytes <= Library.smallDatabaseBytes || site["rewrite_due_at"] as Date? ?? .distantFuture <= now
         let hasRoom: Bool = try bytes == 0 || folder.freeSpace() > 3 * bytes
@@ -64,6 +64,7 @@ extension Library {
         try database.write { transaction in
             try forgetReadableCopies(in: Context(transaction, access: Access(person: nil), library: self))
             for index in [Schema.whistleWords, Schema.suggestionWords] { try transaction.dropDeletedWords(from: index) }
+            if rewriting { try transaction.dropDeletedWords(from: Schema.tuneWords) }
             let later: Date = now + Library.secondsBeforeRewriting
             try transaction.execute(
                 """

@@ -27,6 +27,9 @@ extension Library {
         }
     }
 
+    /// 0 if it is in PostgreSQL.
+    package func databaseBytes() throws -> Int { try LibraryFolder(root: folder).database.status()?.size ?? 0 }
+
     func unusedAssets() throws -> [AssetID] {
         let stored: [AssetID] = try assets.all()
         return try database.read { transaction in

@@ -56,7 +56,10 @@ extension GetStatistics: ReadOperation {
         let asked: Int = try count("whistle w WHERE \(isAsked)")
         let solved: Int = try count(answers)
         let middle: [Int] = try transaction.values(
-            "SELECT s.created_at - w.created_at AS wait FROM \(answers) ORDER BY wait LIMIT \(2 - solved % 2) OFFSET \(max(0, (solved - 1) / 2))"
+            """
+            SELECT s.created_at - w.created_at AS wait FROM \(answers) \
+            ORDER BY wait LIMIT \(2 - solved % 2) OFFSET \(max(0, (solved - 1) / 2))
+            """
         )
         let automatic: SQL = "suggestion WHERE is_automatic = 1 AND state"
         let accepted: Int = try count("\(automatic) = 'accepted'")

@@ -70,7 +70,7 @@ struct NotesPlan {
         let more: String =
             others.isEmpty
             ? "" : " See also row\(others.count > 1 ? "s" : "") \(Spelling.list(others, joinedBy: "and"))."
-        throw sheet.fault(inRow: row, problem.message, hint: problem.hint + more)
+        throw sheet.fault(inRow: row, problem.message, advice: "\(problem.advice)\(more)")
     }
 
     /// Day first, unless the column shows otherwise. Nil if no one order fits it.

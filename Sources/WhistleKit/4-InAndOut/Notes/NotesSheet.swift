@@ -72,11 +72,14 @@ extension NotesSheet {
         guard !table.isTooLarge, table.rows.count * header.headings.count <= DelimitedText.mostCells else {
             throw Problem(
                 .limitExceeded,
-                "'\(path)' has more than \(DelimitedText.mostColumns) columns, \(DelimitedText.mostRows) rows or \(DelimitedText.mostCells) cells.",
+                """
+                '\(path)' has more than \(DelimitedText.mostColumns) columns, \
+                \(DelimitedText.mostRows) rows or \(DelimitedText.mostCells) cells.
+                """,
                 hint: "Split it, or remove its empty rows and columns. Nothing was imported.")
         }
         if let index: Int = table.unclosedRow, index >= header.index {
-            throw fault(inRow: index + 1, "A quote opens and does not close.", hint: "Close it, or remove it.")
+            throw fault(inRow: index + 1, "A quote opens and does not close.", advice: "Close it, or remove it.")
         }
         let meanings: [String?] = try header.meanings()
         return try table.rows.enumerated().dropFirst(header.index + 1).compactMap { index, row in
@@ -86,7 +89,7 @@ extension NotesSheet {
             if let extra: String = row.dropFirst(meanings.count).first(where: { !$0.isEmpty }) {
                 throw fault(
                     inRow: index + 1, "'\(extra.prefix(40))' is beyond the last column.",
-                    hint: "Put quotes round a cell that holds the separator, or add a heading.")
+                    advice: "Put quotes round a cell that holds the separator, or add a heading.")
             }
             var cells: [String: String] = [:]
             for case (let column, let name?) in meanings.enumerated() {
@@ -102,7 +105,7 @@ extension NotesSheet {
         }
     }
 
-    func fault(inRow row: Int, _ message: String, hint: String) -> Problem {
-        Problem(.invalidInput, "\(path), row \(row): \(message)", hint: "\(hint) Nothing was imported.")
+    func fault(inRow row: Int, _ message: String, advice: Advice) -> Problem {
+        Problem(.invalidInput, "\(path), row \(row): \(message)", advice: "\(advice) Nothing was imported.")
     }
 }

@@ -48,7 +48,7 @@ struct SheetHeader {
             let names: [String] = headings.filter { !$0.isEmpty }
             throw sheet.fault(
                 inRow: index + 1, "No column is headed '\(left)'.",
-                hint: Spelling.hint(
+                advice: Spelling.hint(
                     for: left, among: names, otherwise: "There are \(Spelling.list(names, joinedBy: "and"))."))
         }
         let file: Int? = fileColumn
@@ -68,7 +68,7 @@ struct SheetHeader {
             guard let first: Int = seen.updateValue(column, forKey: name) else { continue }
             throw sheet.fault(
                 inRow: index + 1, "Columns \(first + 1) and \(column + 1) are both '\(Cell.field(in: name) ?? name)'.",
-                hint: "Rename one.")
+                advice: "Rename one.")
         }
         return meanings
     }

@@ -34,7 +34,7 @@ extension Vault {
                 EditWhistles([whistle.id], changes: changes, ifRevision: request.ifRevision ?? whistle.revision))
         }
         var edited: [Whistle.ID: Whistle] = [:]
-        for whistle in try await service.perform(Batch(edits)).responses.flatMap({ $0 as? [Whistle] ?? [] }) {
+        for whistle in try await service.performTogether(edits).joined() {
             edited[whistle.id] = try await open(whistle)
         }
         return request.ids.compactMap { edited.removeValue(forKey: $0) }

@@ -51,7 +51,10 @@ struct StoreLabel: Sendable {
                 .invalidInput,
                 "The library in \(database.name) has been migrated to \(place), and this is its old copy.",
                 advice:
-                    "Check WHISTLE_DATABASE, WHISTLE_ASSETS and --library. To use the old copy as a library of its own, run \(command: "whistle migrate --reopen")."
+                    """
+                    Check WHISTLE_DATABASE, WHISTLE_ASSETS and --library. \
+                    To use the old copy as a library of its own, run \(command: "whistle migrate --reopen").
+                    """
             )
         }
         if own.isArriving, found != nil, found == own.label {
@@ -79,7 +82,10 @@ struct StoreLabel: Sendable {
         if let label: String = try StoreLabel(of: database).label, try assets.label() == label { return }
         throw Problem(
             .invalidInput,
-            "\(assets.name) does not hold the recordings of \(database.name)\(own.assetsAt.flatMap { $0 == assets.name ? nil : ", which were last at " + $0 } ?? "").",
+            """
+            \(assets.name) does not hold the recordings of \
+            \(database.name)\(own.assetsAt.flatMap { $0 == assets.name ? nil : ", which were last at " + $0 } ?? "").
+            """,
             advice:
                 "Check WHISTLE_DATABASE, WHISTLE_ASSETS and --library. \(command: "whistle migrate") moves a library from one to another."
         )

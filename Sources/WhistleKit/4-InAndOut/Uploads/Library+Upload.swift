@@ -46,7 +46,10 @@ extension Library {
                     if submission.details.visibility == nil, details.channel == nil { details.visibility = .private }
                     warnings.append(
                         details.visibility == .private
-                            ? "It is the same recording as your private whistle \(memo), so it is private too. Change its visibility to ask people."
+                            ? """
+                            It is the same recording as your private whistle \(memo), so it is private too. \
+                            Change its visibility to ask people.
+                            """
                             : "It is the same recording as your private whistle \(memo), and others can now hear it.")
                 }
                 let id: Whistle.ID = try duplicate ?? submission.insert(details, staged, analysis, in: context)

@@ -36,15 +36,9 @@ enum SelectionPages {
             let ids: [Whistle.ID] = try selected(PageContext(requestContext))
             try requestContext.spendWrites()
             return requestContext.answer(on: requestContext.server.workers.downloading) {
-                let share: ZipBudget.Share = try requestContext.server.zips.share(for: requestContext.sender)
-                let zip: File = try requestContext.library.zipFile(of: ids, requestContext.request.cancellation)
-                try share.take(zip.status().size)
-                requestContext.zipShare = share
-                let headers: HTTPResponse.Headers = [
-                    ("Content-Type", "application/zip"), ("Cache-Control", "no-store"),
-                    ("Content-Disposition", "attachment; filename=whistles.zip"),
-                ]
-                return HTTPResponse(200, headers: headers, body: .file(zip, 0..<(try zip.status().size)))
+                let zip: ZipWriter = try requestContext.library.zipWriter(of: ids, requestContext.request.cancellation)
+                let server: ServerState = requestContext.server
+                return try server.zips.response(sending: zip, to: requestContext.sender, log: server.log)
             }
         },
     ]
