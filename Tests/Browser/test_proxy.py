@@ -45,7 +45,10 @@ def caddy(folder, port, has_login, upstream):
 
 @pytest.fixture(params=[nginx, caddy])
 def behind_proxy(request, site, tmp_path_factory):
-    """Moves the site to /whistle on a proxy's port. The `person` fixture then fails any request that leaves that path."""
+    """Moves the site to /whistle on a proxy's port. The `person` fixture then fails any request that leaves that path.
+
+    Ask for it before `person`, so that the pages close before the proxy does.
+    """
     folder, processes = tmp_path_factory.mktemp("proxy"), []
 
     def start(has_login):
@@ -79,7 +82,7 @@ def links_that_leave(page):
     return [each for each in addresses if each and each.startswith("/") and not each.startswith("/whistle/")]
 
 
-def test_a_hum_gets_its_name_and_nothing_leaves_the_path(site, person, behind_proxy, tmp_path_factory):
+def test_a_hum_gets_its_name_and_nothing_leaves_the_path(site, behind_proxy, person, tmp_path_factory):
     url = behind_proxy(has_login=False)
     ada, bo = person(), person()
     ada.goto(url)
@@ -112,12 +115,12 @@ def test_a_hum_gets_its_name_and_nothing_leaves_the_path(site, person, behind_pr
     assert all(scope.startswith(f"{url}/") for scope in scopes)
 
     variables = {"HOME": str(tmp_path_factory.mktemp("elsewhere")), "PATH": os.environ["PATH"]}
-    for words in (("signup", url, "cy"), ("upload", site.ode), ("show", asked)):
+    for words in (("signup", url, "cy"), ("upload", site.ode), ("info", asked)):
         said = subprocess.run([PROGRAM, "--json", *words], env=variables, stdout=subprocess.PIPE, check=True).stdout
     assert "Joyful, Joyful" in json.dumps(json.loads(said))
 
 
-def test_the_proxys_login_is_the_sites_and_a_visitor_cannot_name_someone_else(site, person, behind_proxy):
+def test_the_proxys_login_is_the_sites_and_a_visitor_cannot_name_someone_else(site, behind_proxy, person):
     site.run("site", "--access", "members")
     url = behind_proxy(has_login=True)
     bo = person(http_credentials={"username": "bo", "password": "secret"}, extra_http_headers={"Remote-User": "host"})

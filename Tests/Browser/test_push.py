@@ -110,6 +110,8 @@ def test_a_home_sites_answer_is_urgent_and_follows_a_subscription_that_the_brows
     site.run("site", "--contact", "ada@pi.local")
     page, key, asked = ask_and_subscribe(site, person, service)
     [worker] = [worker for worker in page.context.service_workers if worker.url == f"{site.url}/worker.js"]
+    # A notice that is read on the open page is not pushed.
+    page.goto("/account")
     site.run("suggest", asked, "One", user="bo")
     first = service.next()
     assert (first.status, first.headers["Urgency"]) == (201, "high")
