@@ -34,9 +34,11 @@ enum Manual {
 
     private static func section(for command: Command) -> [String] {
         let paragraphs: [String] = ([command.summary] + command.details.lines.map(String.init)).filter { !$0.isEmpty }
-        return [".SS \(escaped(command.usage))"] + paragraphs.flatMap { [escaped($0), ".PP"] }.dropLast()
-            + entries(command.options.map { ($0.usage, $0.description) })
-            + [".PP", ".EX"] + command.examples.map { escaped("whistle " + $0) } + [".EE"]
+        var lines: [String] = [".SS \(escaped(command.usage))"]
+        lines += paragraphs.map { [escaped($0)] }.joined(separator: [".PP"])
+        lines += entries(command.options.map { ($0.usage, $0.description) })
+        let examples: [String] = command.examples.map { escaped("whistle " + $0) }
+        return lines + [".PP", ".EX"] + examples + [".EE"]
     }
 
     private static func entries(_ entries: [(String, String)]) -> [String] {

@@ -39,7 +39,8 @@ const metaLine = (...parts) => element("p", { className: "meta" }, ...parts);
  */
 function songLine(match, isOwn) {
   const title = match.namesSong || isOwn ? match.title || match.source || "An untitled whistle" : "An unsolved whistle";
-  const name = match.kind === "tune" ? isolated(title) : element("a", { href: onSite(`/w/${match.id}`) }, isolated(title));
+  const words = isolated(title);
+  const name = match.kind === "tune" ? words : element("a", { href: onSite(`/w/${match.id}`) }, words);
   const song = element("p", { className: "song", id: `candidate-${match.id}` }, name);
   if (match.artist) song.append(element("span", { className: "artist" }, " by ", isolated(match.artist)));
   return song;
