@@ -46,9 +46,9 @@ package struct IPAddress: Hashable, Sendable, CustomStringConvertible {
             return [24, 16, 8, 0].map { String(UInt8(truncatingIfNeeded: bits >> $0)) }.joined(separator: ".")
         }
         var raw: UInt128 = bits.bigEndian
-        var text: [UInt8] = Array(repeating: 0, count: 46)
+        var text: [CChar] = Array(repeating: 0, count: 46)
         inet_ntop(AF_INET6, &raw, &text, socklen_t(text.count))
-        return String(decoding: text.prefix { $0 != 0 }, as: UTF8.self)
+        return text.withUnsafeBytes { String(decoding: $0.prefix { $0 != 0 }, as: UTF8.self) }
     }
 
     fileprivate func first(_ count: Int) -> IPAddress { IPAddress(bits: bits & (UInt128.max << (128 - count))) }

@@ -16,9 +16,10 @@ package enum UserFolders {
     }
 
     package static var machineName: String {
-        var name: [UInt8] = Array(repeating: 0, count: 256)
+        // Swift 6.0 crashes if C's `char *` is given an array of UInt8 to fill.
+        var name: [CChar] = Array(repeating: 0, count: 256)
         gethostname(&name, name.count - 1)
-        return String(decoding: name.prefix { $0 != 0 }, as: UTF8.self)
+        return name.withUnsafeBytes { String(decoding: $0.prefix { $0 != 0 }, as: UTF8.self) }
     }
 
     private static func folder(_ variable: String, or fallback: String) -> LocalPath {
