@@ -24,6 +24,15 @@ struct ContainerTests {
         #expect(try await sandbox.run("serve", "--listen", "127.0.0.1:0").errors.includes("server.proxy"))
     }
 
+    @Test mutating func theMusicIsLearntEvenIfItIsNeverScannedAgain() async throws {
+        try sandbox.scratch.write("music/reel.abc", text: "X:1\nT:Reel\nK:C\nCDEFGABc\n")
+        sandbox.variables["WHISTLE_SERVER_MUSIC"] = "\(sandbox.scratch["music"])"
+        sandbox.variables["WHISTLE_SERVER_SCAN_EVERY"] = "0"
+        let served = try await Served(sandbox)
+        #expect(try await eventually { [sandbox] in try await sandbox.run("tunes").text.includes("music: 1 tune") })
+        try await served.stop()
+    }
+
     @Test func theLogHasALinkOnlyUntilTheAdministratorHasUsedOne() async throws {
         let first = try await Served(sandbox, options: "--welcome")
         let link = try #require(first.announcement.split(whereSeparator: \.isWhitespace).last)

@@ -12,7 +12,7 @@ struct MannersTests {
 
     @Test(arguments: [
         ("lsit", "Did you mean 'list'?"), ("list --serach x", "Did you mean '--search'?"),
-        ("cache claer", "Did you mean 'cache clear'?"),
+        ("help hostng", "'hosting'"), ("cache claer", "Did you mean 'cache clear'?"),
         ("upload", "upload needs FILE"), ("suggest abc Take Five", "Put quotes"), ("list --limit 0", "1 or more"),
         ("list --sort size", "newest, date, length"), ("edit abc", "nothing to change"),
         ("edit abc --title --json", "needs a value"),
@@ -69,12 +69,13 @@ struct MannersTests {
         ("cache.limit", "200MB # plenty", "200MB"), ("cache.limit", "200MB#plenty", "200MB"),
         ("player", "mpv # quiet", "mpv"),
         ("player", "# none", ""), ("player", "/opt/take #2/play", "/opt/take #2/play"),
-        ("player", "'a # b' # c", "a # b"),
+        ("player", "'a # b' # c", "a # b"), ("player", "'mpv' # not 'vlc'", "mpv"),
     ])
     func aSettingMayHaveACommentAfterIt(key: String, written: String, value: String) async throws {
         try sandbox.scratch.write(".config/whistle/config", text: "\(key) = \(written)")
         #expect(try await sandbox.run("config", "get", key).text == value + "\n")
         try await sandbox.run("config", "set", key, value)
+        #expect(try sandbox.scratch[".config/whistle/config"].readText().trimmed.hasSuffix(String(written.suffix(3))))
         #expect(try await sandbox.run("config", "get", key).text == value + "\n")
     }
 

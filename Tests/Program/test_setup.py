@@ -143,6 +143,7 @@ def test_it_overwrites_nothing_of_anyone_elses(package, tmp_path):
         ("--address", "choir.example.org"): "already has a site",
         ("--address", "a.lan", "--backup", "/mnt"): "holds other files",
         ("--address", "a.lan", "--backup", "/tmp/backups"): "would not last",
+        ("--address", "a.lan", "--store", "/srv/w", "--backup", "/srv/w/backups"): "would not last",
         ("--address", "a.lan", "--uses", 20000): "10,000",
     }.items():
         assert cause in system.setup(*mistake, status=1)["error"]["message"]
@@ -192,7 +193,6 @@ def test_on_a_terminal_it_asks_and_shows_a_code_that_scans(package, tmp_path):
 def test_a_site_at_an_address_has_its_certificate_behind_nat(package, tmp_path):
     """The router's address is not the machine's own, and a client names no server when it asks for an address."""
     system, port = System(package, tmp_path), free_port()
-    own = system.caddyfile.read_text()
     system.setup("--address", f"https://192.0.2.7:{port}", "--admin", "ada")
     caddy = ["caddy", "run", "--config", system.caddyfile, "--adapter", "caddyfile"]
     variables = {"HOME": str(system.root / "var/lib/caddy"), "PATH": os.environ["PATH"]}
@@ -214,7 +214,6 @@ def test_a_site_at_an_address_has_its_certificate_behind_nat(package, tmp_path):
             process.terminate()
     assert names == [("IP Address", "192.0.2.7")]
     # The doctor visits the site's address, so from here on that is one on loopback.
-    system.caddyfile.write_text(own)
     system.setup("--address", f"https://127.0.0.1:{port}")
     assert "nat" not in system.failings()
     system.caddyfile.write_text(system.caddyfile.read_text().replace("default_sni", "#"))

@@ -18,7 +18,8 @@ say "== Build"
 cat >/arm64.json <<JSON
 {
   "version": 1, "sdk": "$sysroot", "target": "aarch64-unknown-linux-gnu", "toolchain-bin-dir": "/usr/libexec/swift/bin",
-  "extra-swiftc-flags": ["-resource-dir", "$swift_files", "-use-ld=lld"], "extra-cc-flags": ["-fPIC"], "extra-cpp-flags": []
+  "extra-swiftc-flags": ["-sdk", "$sysroot", "-resource-dir", "$swift_files", "-use-ld=lld"],
+  "extra-cc-flags": ["-fPIC"], "extra-cpp-flags": []
 }
 JSON
 WHISTLE_QUICK_TESTS=1 swift build --destination /arm64.json --build-tests -debug-info-format none >/build.log 2>&1 ||

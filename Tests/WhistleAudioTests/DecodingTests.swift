@@ -69,15 +69,14 @@ struct DecodingTests {
     }
 
     @Test func aChunkOrPaddingAfterTheSamplesIsNotSound() throws {
-        for trailer in [
-            "junk".utf8 + littleEndian(4000, 4) + Array(repeating: 7, count: 4000), Array(repeating: 0, count: 4000),
-        ] {
+        let chunk: [UInt8] = Array("junk".utf8) + littleEndian(4000, 4) + [UInt8](repeating: 7, count: 4000)
+        for trailer in [chunk, Array(repeating: 0, count: 4000)] {
             #expect(try measure(tone.wav + trailer).seconds == 3)
         }
     }
 
     @Test func aTrailingTagIsNotACut() throws {
-        let found = try measure(tone.encoded("-f flac") + "TAG".utf8 + Array(repeating: 0, count: 125))
+        let found = try measure(tone.encoded("-f flac") + Array("TAG".utf8) + [UInt8](repeating: 0, count: 125))
         #expect(!found.isIncomplete && found.seconds == 3)
     }
 

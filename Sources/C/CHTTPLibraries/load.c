@@ -40,6 +40,11 @@ const union MHD_ConnectionInfo *whistle_mhd_info(struct MHD_Connection *connecti
     return mhd.MHD_get_connection_info(connection, type);
 }
 
+struct MHD_Daemon *whistle_mhd_start(unsigned flags, MHD_AccessHandlerCallback handler, void *context,
+                                     const struct MHD_OptionItem *options) {
+    return mhd.MHD_start_daemon(flags, 0, NULL, NULL, handler, context, MHD_OPTION_ARRAY, options, MHD_OPTION_END);
+}
+
 bool whistle_is_public_suffix(const char *suffix) {
     void *library = dlopen("libpsl.so.5", RTLD_NOW);
     if (!library) return false;

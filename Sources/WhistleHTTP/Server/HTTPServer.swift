@@ -79,7 +79,6 @@ package final class HTTPServer: @unchecked Sendable {
         func callback(_ function: some Any) -> Int { unsafeBitCast(function, to: Int.self) }
         let this: UnsafeMutableRawPointer = context(for: self)
         let items: [(MHD_OPTION, Int, UnsafeMutableRawPointer?)] = [
-
             (MHD_OPTION_THREAD_POOL_SIZE, max(2, processorCount), nil),
             (MHD_OPTION_CONNECTION_LIMIT, HTTPServer.connectionLimit(), nil),
             (MHD_OPTION_CONNECTION_TIMEOUT, Int(options.patienceSeconds.rounded(.up)), nil),
@@ -90,11 +89,8 @@ package final class HTTPServer: @unchecked Sendable {
         let flags: UInt32 =
             MHD_USE_EPOLL_INTERNAL_THREAD.rawValue | MHD_ALLOW_SUSPEND_RESUME.rawValue
             | MHD_USE_NO_LISTEN_SOCKET.rawValue
-        return items.map { MHD_OptionItem(option: $0, value: $1, ptr_value: $2) }.withUnsafeBufferPointer { list in
-            withVaList([MHD_OPTION_ARRAY.rawValue, Int(bitPattern: list.baseAddress), MHD_OPTION_END.rawValue]) {
-                mhd.pointee.MHD_start_daemon_va(flags, 0, nil, nil, onRequest, this, $0)
-            }
-        }
+        return whistle_mhd_start(
+            flags, onRequest, this, items.map { MHD_OptionItem(option: $0, value: $1, ptr_value: $2) })
     }
 
     /// As many as the limit on open files allows, with room for what their requests open.

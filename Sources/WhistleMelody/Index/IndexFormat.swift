@@ -1,7 +1,7 @@
 /// What one kind of index files, and when. The rest of an index is the same for melodies, peaks and words.
 package protocol IndexFormat: Sendable {
     /// What a cell holds many of. It is plain data, and says which passage it is from.
-    associatedtype Entry: Sendable
+    associatedtype Entry
 
     /// Raise this when the entries change, and indexes are made again.
     static var version: Int { get }
@@ -14,7 +14,8 @@ package protocol IndexFormat: Sendable {
 }
 
 /// The entries of one row, and the cell of each.
-package struct Filing<Entry: Sendable>: Sendable {
+/// An entry is a plain C struct. Swift 6.0 crashes if it must find that to be `Sendable` from another module.
+package struct Filing<Entry>: @unchecked Sendable {
     var cells: [UInt32] = []
     var entries: [Entry] = []
     /// A row with no entries has a passage too, which shows that it was looked at.

@@ -7,10 +7,10 @@ struct MusicWatch: Sendable {
     /// `folder` is one that the book "music" is to follow.
     init(_ host: Library, adding folder: LocalPath?, every seconds: Double, log: AccessLog) {
         task = Task.detached {
-            while seconds > 0, !Task.isCancelled {
-                await MusicWatch.scanEveryBook(in: host, adding: folder, log: log)
+            repeat {
+                await MusicWatch.scan(host, everyBook: seconds > 0, adding: folder, log: log)
                 try? await Task.sleep(for: .seconds(min(seconds, 1e9)))
-            }
+            } while seconds > 0 && !Task.isCancelled
         }
     }
 
@@ -18,7 +18,7 @@ struct MusicWatch: Sendable {
     func stop() { task.cancel() }
 
     /// A file's failure is kept with the book, where an administrator sees it.
-    private static func scanEveryBook(in host: Library, adding folder: LocalPath?, log: AccessLog) async {
+    private static func scan(_ host: Library, everyBook: Bool, adding folder: LocalPath?, log: AccessLog) async {
         func reportingFailure(of work: () async throws -> Void) async {
             do { try await work() } catch { if !Task.isCancelled { log.report(Problem(error)) } }
         }
@@ -30,7 +30,7 @@ struct MusicWatch: Sendable {
         }
         await reportingFailure {
             let books: [BookScan] = try await host.followingBooks()
-            for book in books where !book.paths.isEmpty { await run(TuneScan(book: book.book)) }
+            for book in books where everyBook && !book.paths.isEmpty { await run(TuneScan(book: book.book)) }
             // An empty folder is a mount with nothing in it yet.
             guard let folder, !books.flatMap(\.paths).contains(folder.description), try !folder.entries().isEmpty else {
                 return

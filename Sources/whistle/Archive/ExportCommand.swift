@@ -48,7 +48,7 @@ extension Command {
                 "Exported \(things, .bold) from \(try session.place()). The records are in \(summary.path)")
         }
         if summary.sealed > 0 {
-            console.note(
+            console.explain(
                 "\(counted(summary.sealed, "whistle is", "whistles are")) still sealed, and will need the passphrase.")
         }
         guard summary.failed > 0 else { return }

@@ -80,7 +80,8 @@ enum Catalog {
             .usage, "There is no command '\(name)'.",
             advice: habits[name].map { "Did you mean '\($0)'?" }
                 ?? Spelling.hint(
-                    for: name, among: commands.map(\.name), otherwise: "\(command: "whistle help all") lists them."))
+                    for: name, among: commands.map(\.name) + topics.map(\.name),
+                    otherwise: "\(command: "whistle help all") lists them."))
     }
 }
 

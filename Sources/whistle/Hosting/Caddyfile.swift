@@ -1,7 +1,7 @@
 import WhistleHTTP
 import WhistleKit
 
-/// Caddy's main file, which is the host's. Whistle adds lines to it, and changes none.
+/// Caddy's main file, which is the host's. Whistle changes only the lines that it has added.
 struct Caddyfile {
     let path: LocalPath
 
@@ -24,8 +24,9 @@ struct Caddyfile {
     }
 
     /// The global options are the file's first block, and have no name before their brace.
-    func addGlobalOption(_ option: String) throws {
-        var lines: [String] = try lines()
+    func setDefaultName(_ name: String) throws {
+        let option: String = "default_sni \(name)"
+        var lines: [String] = try lines().filter { $0.split(whereSeparator: \.isWhitespace).first != "default_sni" }
         let first: Int? = lines.firstIndex { !$0.trimmed.isEmpty && !$0.trimmed.hasPrefix("#") }
         if let first, lines[first].trimmed.hasPrefix("{"), !lines[first].trimmed.hasPrefix("{$") {
             lines.insert("\t" + option, at: first + 1)

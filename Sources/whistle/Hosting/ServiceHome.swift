@@ -57,7 +57,8 @@ struct ServiceHome {
     private func variables() throws -> [String: String] {
         let file: LocalPath = root / "etc/default/whistle"
         let lines: [Substring] = try isReadable ? file.textIfPresent()?.lines ?? [] : []
-        return Dictionary(lines.compactMap { SettingsFile.entry(String($0)) }.map { ($0.uppercased(), $1) }) { $1 }
+        let pairs: [(String, String)] = lines.compactMap { $0.splitOnce(at: "=") }
+        return Dictionary(pairs.map { ($0, SettingsFile.unquoted($1) ?? $1) }) { $1 }
     }
 }
 

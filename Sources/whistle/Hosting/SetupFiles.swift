@@ -84,9 +84,11 @@ extension LocalPath {
         }
     }
 
-    /// Keeps its owner and its mode, since it is someone else's. The new text must be no shorter than the old.
+    /// Keeps its owner and its mode, since it is someone else's.
     func replaceTextInPlace(with text: String) throws {
         if try !exists() { return try replaceText(with: text) }
-        try File(self, flags: O_WRONLY).write(Array(text.utf8))
+        let file = try File(self, flags: O_WRONLY)
+        try file.write(Array(text.utf8))
+        try systemCall("write '\(self)'") { ftruncate(file.descriptor, text.utf8.count) }
     }
 }

@@ -36,7 +36,7 @@ struct SetupPlan {
         try planSettings(answers)
         let needsRestart: Bool = steps.count > stepsForCaddy
         try await planLibrary(answers, library)
-        try planBackup(to: answers.backupFolder)
+        try planBackup(to: answers.backupFolder, of: answers.libraryFolder ?? service.libraryPath())
         guard isThisSystem else { return }
         let commands: [String] = [
             "daemon-reload", "enable whistle caddy whistle-backup.timer",
@@ -91,18 +91,16 @@ struct SetupPlan {
     private mutating func planDefaultName(for url: ServerURL) throws {
         let caddyfile: Caddyfile = service.caddyfile
         guard let wanted: String = Caddyfile.defaultName(for: url) else { return }
-        guard let found: String = try caddyfile.defaultName() else {
-            return steps.append(
-                Step(
-                    summary:
-                        "Add 'default_sni \(wanted)' to the options in \(caddyfile.path), so that it works behind NAT"
-                ) {
-                    try caddyfile.addGlobalOption("default_sni \(wanted)")
-                })
+        let found: String? = try caddyfile.defaultName()
+        if found == wanted { return }
+        // One that names the site's last address is from an earlier run.
+        if let found, try found != service.settings().server.hosting.url.flatMap(Caddyfile.defaultName) {
+            return warnings.append(
+                "\(caddyfile.path) has 'default_sni \(found)'. Behind NAT, change that to \(wanted).")
         }
-        if found != wanted {
-            warnings.append("\(caddyfile.path) has 'default_sni \(found)'. Behind NAT, change that to \(wanted).")
-        }
+        let summary: String =
+            "Put 'default_sni \(wanted)' in the options of \(caddyfile.path), so that it works behind NAT"
+        steps.append(Step(summary: summary) { try caddyfile.setDefaultName(wanted) })
     }
 
     private mutating func planFolders(_ answers: Answers, _ library: Library) async throws {
@@ -181,10 +179,10 @@ struct SetupPlan {
             })
     }
 
-    private mutating func planBackup(to folder: String) throws {
+    private mutating func planBackup(to folder: String, of library: String) throws {
         let place: LocalPath = service.root / String(folder.dropFirst())
         // The unit has temporary folders of its own, and a backup inside the service's home would go with it.
-        let unfit: [String] = ["/tmp/", "/var/tmp/", "/var/lib/whistle/"]
+        let unfit: [String] = ["/tmp/", "/var/tmp/", "/var/lib/whistle/", library + "/"]
         guard !unfit.contains(where: (folder + "/").hasPrefix) else {
             throw Problem(
                 .invalidInput, "A backup in \(folder) would not last.",

@@ -55,7 +55,7 @@ final class ScanReporter: Sendable {
             )
         }
         if let missing: Int = report.scan?.missing, missing > 0 {
-            console.note(
+            console.explain(
                 """
                 \(counted(missing, "tune has lost its file", "tunes have lost their files")) and still \
                 \(missing == 1 ? "matches" : "match"). To see which: whistle tunes list --missing

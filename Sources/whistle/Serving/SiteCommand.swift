@@ -102,7 +102,7 @@ extension Session {
                 file.override(of: setting) == nil ? "\(setting.key) in \(SettingsFile.usualPath)" : setting.variable
             console.warn(
                 "\(source) is not in force, since the library says '\(setting.value(in: now))'. "
-                    + "Remove the line, or run: whistle config set \(setting.key) \(setting.value(in: asWritten).quotedForShell)"
+                    + "Remove it, or run: whistle config set \(setting.key) \(setting.value(in: asWritten).quotedForShell)"
             )
         }
     }

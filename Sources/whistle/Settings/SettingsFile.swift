@@ -21,7 +21,7 @@ struct SettingsFile {
         var settings = Settings()
         for (index, line) in lines.enumerated() where !line.trimmed.isEmpty && !line.trimmed.hasPrefix("#") {
             let place: String = "\(path), line \(index + 1)"
-            guard let (key, value) = SettingsFile.entry(line) else {
+            guard let (key, value, _) = SettingsFile.entry(line) else {
                 throw Problem(
                     .invalidInput, "\(place): '\(line)' is not a setting.",
                     hint: "Write it as KEY = VALUE, or remove it.")
@@ -61,10 +61,12 @@ struct SettingsFile {
         try File(path.parent).whileLocked {
             var lines: [String] = try SettingsFile(path).lines
             let place: Int = lines.firstIndex { entry($0)?.key == setting.key } ?? lines.count
+            let comment: Substring = lines.dropFirst(place).first.flatMap(entry)?.comment ?? ""
             lines.removeAll { entry($0)?.key == setting.key }
             if let value {
-                let plain: String = "\(setting.key) = \(value)"
-                lines.insert(entry(plain)?.value == value ? plain : "\(setting.key) = \"\(value)\"", at: place)
+                let plain: String = "\(setting.key) = \(value) \(comment)".trimmed
+                let quoted: String = "\(setting.key) = \"\(value)\" \(comment)".trimmed
+                lines.insert(entry(plain)?.value == value ? plain : quoted, at: place)
             }
             try OutputFile(path, overwriting: true).write(mode: 0o600) {
                 try $0.write(Array(lines.map { $0 + "\n" }.joined().utf8))
@@ -72,20 +74,24 @@ struct SettingsFile {
         }
     }
 
-    static func entry(_ line: String) -> (key: String, value: String)? {
+    static func unquoted(_ text: String) -> String? {
+        text.count >= 2 && text.first == text.last && (text.first == "\"" || text.first == "'")
+            ? String(text.dropFirst().dropLast()) : nil
+    }
+
+    private static func entry(_ line: String) -> (key: String, value: String, comment: Substring)? {
         guard let (key, text) = line.splitOnce(at: "=") else { return nil }
-        let comments: [String.Index] = text.indices.filter { text[$0] == "#" }
-        for value in [text] + comments.map({ text[..<$0].trimmed })
-        where value.count >= 2 && value.first == value.last && (value.first == "\"" || value.first == "'") {
-            return (key.lowercased(), String(value.dropFirst().dropLast()))
+        let marks: [String.Index] = text.indices.filter { text[$0] == "#" }
+        for end in marks + [text.endIndex] {
+            if let value: String = unquoted(text[..<end].trimmed) { return (key.lowercased(), value, text[end...]) }
         }
         // A name or a path may have a # in it, as in "Choir #2". There, only one that stands alone starts a comment.
+        func standsAlone(_ mark: String.Index) -> Bool {
+            text[..<mark].last?.isWhitespace != false && text[mark...].dropFirst().first?.isWhitespace == true
+        }
         var trial = Settings()
         let isValid: Bool = (try? Setting.named(key))?.store(text, &trial) ?? true
-        let start: String.Index? = comments.first { mark in
-            !isValid
-                || (text[..<mark].last?.isWhitespace != false && text[mark...].dropFirst().first?.isWhitespace == true)
-        }
-        return (key.lowercased(), text[..<(start ?? text.endIndex)].trimmed)
+        let end: String.Index = marks.first { !isValid || standsAlone($0) } ?? text.endIndex
+        return (key.lowercased(), text[..<end].trimmed, text[end...])
     }
 }

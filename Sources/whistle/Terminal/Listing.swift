@@ -55,7 +55,9 @@ extension Session {
         } while request.after != nil && shown < wanted && !console.isOutputClosed
 
         guard console.terminalWidth != nil else { return }
-        if let next: String = request.after { console.note("\("There are more. Add --all, or --after \(next)", .dim)") }
+        if let next: String = request.after {
+            console.explain("\("There are more. Add --all, or --after \(next)", .dim)")
+        }
         if shown == 0 { console.note(ifEmpty) }
     }
 }

@@ -15,7 +15,7 @@
     each(curl_easy_setopt) each(curl_easy_strerror) each(curl_slist_append) each(curl_slist_free_all) each(curl_getdate)
 
 #define WHISTLE_MHD(each)                                                                                          \
-    each(MHD_start_daemon_va) each(MHD_add_connection) each(MHD_stop_daemon) each(MHD_get_connection_info)          \
+    each(MHD_start_daemon) each(MHD_add_connection) each(MHD_stop_daemon) each(MHD_get_connection_info)             \
     each(MHD_get_connection_values) each(MHD_suspend_connection) each(MHD_resume_connection)                        \
     each(MHD_create_response_from_buffer) each(MHD_create_response_from_fd_at_offset64)                             \
     each(MHD_create_response_from_callback) each(MHD_add_response_header) each(MHD_queue_response)                  \
@@ -35,6 +35,8 @@ const struct whistle_mhd *whistle_load_mhd(void);
 CURLcode whistle_curl_set_number(CURL *handle, CURLoption option, long value);
 CURLcode whistle_curl_set_pointer(CURL *handle, CURLoption option, const void *value);
 const union MHD_ConnectionInfo *whistle_mhd_info(struct MHD_Connection *connection, enum MHD_ConnectionInfoType type);
+struct MHD_Daemon *whistle_mhd_start(unsigned flags, MHD_AccessHandlerCallback handler, void *context,
+                                     const struct MHD_OptionItem *options);
 
 #pragma clang diagnostic pop
 
