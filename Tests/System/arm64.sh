@@ -46,4 +46,4 @@ grep -q 'Ode to Joy' /native.txt
 say "All $(wc -l </native.txt) matches agree."
 
 say "== Tests"
-emulated "$built/WhistlePackageTests.xctest" --testing-library swift-testing --filter 'Whistle(Melody|Audio|Storage)Tests'
+emulated "$built/WhistlePackageTests.xctest" --testing-library swift-testing --no-parallel --filter 'Whistle(Melody|Audio|Storage)Tests'

@@ -179,7 +179,10 @@ private struct SetupInterview {
     }
 
     private func musicFolder(for service: ServiceHome) throws -> String? {
-        guard let folder: String = try session.input.path(.musicFolder)?.absolute().description else { return nil }
+        guard let typed: LocalPath = session.input.path(.musicFolder) else { return nil }
+        // A dry run without root cannot look into someone's home.
+        if typed.isAbsolute, access(typed.cString, F_OK) != 0, errno == EACCES { return typed.description }
+        let folder: String = try typed.absolute().description
         guard try service.place(of: folder).status()?.kind == .folder else {
             throw Problem(
                 .notFound, "There is no folder \(folder).", hint: "Check its name, and that its disk is mounted.")
