@@ -32,7 +32,9 @@ struct MusicWatch: Sendable {
             let books: [BookScan] = try await host.followingBooks()
             for book in books where everyBook && !book.paths.isEmpty { await run(TuneScan(book: book.book)) }
             // An empty folder is a mount with nothing in it yet.
-            guard let folder, !books.flatMap(\.paths).contains(folder.description), try !folder.entries().isEmpty else {
+            guard let folder, !books.flatMap(\.paths).contains("\(try folder.absolute())/"),
+                try !folder.entries().isEmpty
+            else {
                 return
             }
             await run(TuneScan(book: "music", adding: [folder]))

@@ -9,7 +9,9 @@ struct ServiceFolders {
     /// The music is that of the setting, and whatever the library's books follow.
     init(library path: String, music folder: String?, followedIn library: Library) async throws {
         self.library = (path + "/").hasPrefix("/var/lib/whistle/") ? nil : path
-        music = ([folder].compactMap { $0 } + (try await library.followingBooks()).flatMap(\.paths)).distinct
+        let paths: [String] = [folder].compactMap { $0 } + (try await library.followingBooks()).flatMap(\.paths)
+        // A book ends a folder's path with a slash, and the setting need not.
+        music = paths.map { "/" + $0.split(separator: "/").joined(separator: "/") }.distinct
     }
 
     /// Each with the line of a unit that opens it to the service.
