@@ -45,6 +45,6 @@ whistle setup "${wishes[@]}" --yes | tee /tmp/said
 well
 whistle signup "$(grep -o 'https://[^ ]*invitation=[a-z0-9_]*' /tmp/said)" singer
 whistle upload /source/Media/Samples/ode-to-joy.wav | grep 'Ode to Joy'
-timeout 30 bash -c 'until whistle tunes --book music | grep "Our Parade"; do sleep 1; done'
+timeout 30 bash -c 'until whistle tunes list --book music | grep "Our Parade"; do sleep 1; done'
 [[ -n $(find /srv/whistle/assets -type f) ]]
 touch /passed
