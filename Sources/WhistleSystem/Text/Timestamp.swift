@@ -2,11 +2,6 @@ import FoundationEssentials
 import Glibc
 
 extension Date {
-    private static let isoStyle: ISO8601FormatStyle = ISO8601FormatStyle(includingFractionalSeconds: true)
-    // In milliseconds.
-    private static let startOf1583: Int = -12_212_553_600_000
-    private static let fourCenturies: Int = 146_097 * 86_400_000
-
     /// Now, to the millisecond, which is as finely as times are stored.
     package static var timestamp: Date { Date(milliseconds: Date().milliseconds) }
 
@@ -19,21 +14,18 @@ extension Date {
 
     /// "2026-03-01T09:30:00.000Z".
     package var isoText: String {
-        // The toolchain's calendar is Julian before 1582, and ISO 8601's is not. The days repeat every 400 years.
-        guard milliseconds >= Date.startOf1583 else {
-            let later: String = Date(milliseconds: milliseconds + Date.fourCenturies).isoText
-            return ((Int(later.prefix(4)) ?? 400) - 400).padded(to: 4) + later.dropFirst(4)
-        }
-        // It also cuts the fraction off, and half of all milliseconds are stored as a little less.
-        return Date.isoStyle.format(Date(timeIntervalSince1970: (Double(milliseconds) + 0.5) / 1000))
+        // Foundation's formatter is slower, and its calendar is Julian before 1582.
+        var seconds: time_t = wholeSeconds
+        var parts: tm = tm()
+        gmtime_r(&seconds, &parts)
+        let fraction: String = (milliseconds - 1000 * seconds).padded(to: 3)
+        return "\(parts.day)T\(parts.clock):\(Int(parts.tm_sec).padded(to: 2)).\(fraction)Z"
     }
 
     /// "2026-03-01 09:30" on this machine's clock.
     package var localText: String {
-        let time: tm = localParts
-        let two: (Int32) -> String = { Int($0).padded(to: 2) }
-        let year: String = Int(time.tm_year + 1900).padded(to: 4)
-        return "\(year)-\(two(time.tm_mon + 1))-\(two(time.tm_mday)) \(two(time.tm_hour)):\(two(time.tm_min))"
+        let parts: tm = localParts
+        return "\(parts.day) \(parts.clock)"
     }
 
     /// "2026-03-01T10:30:00.000+01:00": the moment, as this machine's clock shows it.
@@ -58,10 +50,20 @@ extension Date {
     /// How many minutes this machine's clock was east of Greenwich then.
     package var utcOffset: Int { localParts.tm_gmtoff / 60 }
 
+    private var wholeSeconds: time_t { time_t((Double(milliseconds) / 1000).rounded(.down)) }
+
     private var localParts: tm {
-        var seconds: time_t = time_t((Double(milliseconds) / 1000).rounded(.down))
+        var seconds: time_t = wholeSeconds
         var parts: tm = tm()
         localtime_r(&seconds, &parts)
         return parts
     }
+}
+
+extension tm {
+    fileprivate var day: String {
+        "\(Int(tm_year + 1900).padded(to: 4))-\(Int(tm_mon + 1).padded(to: 2))-\(Int(tm_mday).padded(to: 2))"
+    }
+
+    fileprivate var clock: String { "\(Int(tm_hour).padded(to: 2)):\(Int(tm_min).padded(to: 2))" }
 }
