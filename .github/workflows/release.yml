@@ -29,7 +29,7 @@ jobs:
           docker save whistle | gzip >"$RUNNER_TEMP/release/whistle-image-$ARCHITECTURE.tar.gz"
       - name: Take a hum to a name in the image
         run: |
-          docker run --rm -v "$PWD/Media/Samples:/music:ro" whistle upload /music/when-the-saints.m4a | grep 'When the Saints'
+          docker run --rm -v "$PWD/Media/Samples:/samples:ro" whistle upload /samples/when-the-saints.m4a | grep 'When the Saints'
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.architecture }}

@@ -46,6 +46,6 @@ grep -q 'Ode to Joy' /native.txt
 say "All $(wc -l </native.txt) matches agree."
 
 say "== Tests"
-# That one would take a quarter of an hour under the emulator.
+# Those that search hundreds of songs would take an hour under the emulator.
 emulated "$built/WhistlePackageTests.xctest" --testing-library swift-testing --no-parallel \
-    --filter 'Whistle(Melody|Audio|Storage)Tests' --skip nearlyEveryExcerptIsNamed
+    --filter 'Whistle(Melody|Audio|Storage)Tests' --skip 'nearlyEveryExcerptIsNamed|aChangeOfTempo|IndexTests'
