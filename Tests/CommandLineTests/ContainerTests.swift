@@ -29,7 +29,9 @@ struct ContainerTests {
         sandbox.variables["WHISTLE_SERVER_MUSIC"] = "\(sandbox.scratch["music"])"
         sandbox.variables["WHISTLE_SERVER_SCAN_EVERY"] = "0"
         let served = try await Served(sandbox)
-        #expect(try await eventually { [sandbox] in try await sandbox.run("tunes").text.includes("music: 1 tune") })
+        let home = sandbox
+        let isLearnt = try await eventually { try await home.run("tunes").text.includes("music: 1 tune") }
+        #expect(isLearnt)
         try await served.stop()
     }
 

@@ -48,4 +48,4 @@ say "All $(wc -l </native.txt) matches agree."
 say "== Tests"
 # Those that search hundreds of songs would take an hour under the emulator.
 emulated "$built/WhistlePackageTests.xctest" --testing-library swift-testing --no-parallel \
-    --filter 'Whistle(Melody|Audio|Storage)Tests' --skip 'nearlyEveryExcerptIsNamed|aChangeOfTempo|IndexTests'
+    --filter 'Whistle(Melody|Audio|Storage)Tests' --skip 'nearlyEveryExcerptIsNamed|aChangeOfTempo|IndexTests|whistlesFindTheirPlaces'
