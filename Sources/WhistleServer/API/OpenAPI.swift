@@ -143,7 +143,9 @@ struct OpenAPI {
             ]
             return ["200": stream]
         case .file:
-            let bytes: JSONValue = ["audio/*": [:], "text/vnd.abc": [:], "application/octet-stream": [:]]
+            let bytes: JSONValue = [
+                "audio/*": [:], "video/mp4": [:], "text/vnd.abc": [:], "application/octet-stream": [:],
+            ]
             return [
                 "200": ["description": "The bytes. The ETag is their SHA-256.", "content": bytes],
                 "206": ["description": "The range that was asked for.", "content": bytes],
