@@ -1,3 +1,5 @@
+// KissFFT takes over five times as long as this. FFTW is level with it, but would put the program under the GPL.
+// `scripts/benchmarks/run spectrum` compares the three.
 #include "spectrum.h"
 
 // No fused multiplication, so that every processor finds the same peaks.
