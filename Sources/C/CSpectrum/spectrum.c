@@ -1,4 +1,4 @@
-// KissFFT takes over five times as long as this. FFTW is level with it, but would put the program under the GPL.
+// KissFFT takes three to six times as long as this. FFTW is about level with it, but would put the program under the GPL.
 // `scripts/benchmarks/run spectrum` compares the three.
 #include "spectrum.h"
 
