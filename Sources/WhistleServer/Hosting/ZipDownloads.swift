@@ -12,7 +12,7 @@ final class ZipDownloads: Sendable {
         try admit(sender)
         let stream = ResponseStream(blockBytes: 1 << 17)
         startThread { [self] in
-            defer { senders.withLock { senders in _ = senders.firstIndex(of: sender).map { senders.remove(at: $0) } } }
+            defer { release(sender) }
             do {
                 try zip.write(to: stream.writeWhenReady)
                 stream.finish()
@@ -26,6 +26,12 @@ final class ZipDownloads: Sendable {
             ("Content-Disposition", "attachment; filename=whistles.zip"),
         ]
         return HTTPResponse(200, headers: headers, body: .stream(stream))
+    }
+
+    private func release(_ sender: Int) {
+        senders.withLock { senders in
+            if let place: Int = senders.firstIndex(of: sender) { senders.remove(at: place) }
+        }
     }
 
     private func admit(_ sender: Int) throws {

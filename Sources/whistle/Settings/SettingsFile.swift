@@ -90,7 +90,7 @@ struct SettingsFile {
             text[..<mark].last?.isWhitespace != false && text[mark...].dropFirst().first?.isWhitespace == true
         }
         var trial = Settings()
-        let isValid: Bool = (try? Setting.named(key))?.store(text, &trial) ?? true
+        let isValid: Bool = marks.isEmpty || (try? Setting.named(key))?.store(text, &trial) != false
         let end: String.Index = marks.first { !isValid || standsAlone($0) } ?? text.endIndex
         return (key.lowercased(), text[..<end].trimmed, text[end...])
     }
