@@ -15,18 +15,22 @@ struct HostileTagTests {
         }
     }
 
-    func packedTitle() throws -> [UInt8] {
+    func synchsafe(_ number: Int) -> [UInt8] { [21, 14, 7, 0].map { UInt8(number >> $0 & 127) } }
+
+    /// It is small enough to be read without a child process, were it not compressed.
+    func packedTitle(version: UInt8) throws -> [UInt8] {
         let script = "import sys, zlib; sys.stdout.buffer.write(zlib.compress(b'\\0' + b'a' * 80_000_000))"
-        let body = try bigEndian(80_000_001) + runTool("python3", ["-c", script])
-        return Array("TIT2".utf8) + bigEndian(body.count) + [0, 0x80] + body
+        let size = version == 3 ? bigEndian : synchsafe
+        let body = try size(80_000_001) + runTool("python3", ["-c", script])
+        return Array("TIT2".utf8) + size(body.count) + [0, version == 3 ? 0x80 : 0x09] + body
     }
 
-    @Test(arguments: [true, false])
-    func aTagThatWouldCrashOrFillTheMemoryCostsOnlyTheTags(isNested: Bool) async throws {
+    @Test(arguments: [(true, 3), (false, 3), (false, 4)])
+    func aTagThatWouldCrashOrFillTheMemoryCostsOnlyTheTags(isNested: Bool, version: Int) async throws {
         let world = try await World()
         try await RecordingFile(world.clip()).convert(to: world.scratch["plain.mp3"])
-        let frames = try isNested ? nestedChapters : packedTitle()
-        let header = Array("ID3".utf8) + [3, 0, 0] + [21, 14, 7, 0].map { UInt8(frames.count >> $0 & 127) }
+        let frames = try isNested ? nestedChapters : packedTitle(version: UInt8(version))
+        let header = Array("ID3".utf8) + [UInt8(version), 0, 0] + synchsafe(frames.count)
         try world.scratch.write("memos/a.mp3", header + frames + world.scratch["plain.mp3"].read())
         _ = try world.clip("memos/b.wav")
         let files = try await world.ada.imported(Import([world.scratch["memos"]]))

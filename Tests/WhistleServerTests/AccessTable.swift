@@ -62,7 +62,7 @@ enum AccessTable {
             Trial(FindRecordings(hashes: [stage.whistle.audio?.sha256 ?? ""]), accounts),
             Trial(
                 "FindSound", "POST", "bulk/find-sound",
-                body: Array(#"{"sound":"x","milliseconds":1,"waveform":""}"#.utf8), accounts),
+                body: Array(#"{"sound":"x","frames":1,"waveform":"","occasion":"x"}"#.utf8), accounts),
             Trial(
                 "FollowFile", "POST", "imports/moves",
                 body: Array(

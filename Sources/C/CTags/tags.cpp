@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <fstream>
@@ -42,8 +43,25 @@ TagLib::String genreNamed(const TagLib::String &value) {
     TagLib::String name = isNumber && !value.isEmpty() ? TagLib::ID3v1::genre(number) : TagLib::String();
     return name.isEmpty() ? value : name;
 }
+constexpr size_t id3HeaderBytes = 10;
+
+// Whether these bytes could hold the header of an ID3 frame that is compressed or has other frames in it.
+// Every place is tried, since TagLib has its own ways of finding the next frame in a faulty tag.
+bool mayHoldExpandingFrame(const TagLib::ByteVector &block) {
+    const auto isInName = [](char letter) { return (letter >= 'A' && letter <= 'Z') || (letter >= '0' && letter <= '9'); };
+    const unsigned char compressed = 0x80 | 0x08;  // The flag in version 2.3, and in 2.4.
+    for (size_t at = 0; at + id3HeaderBytes <= block.size(); at++) {
+        const char *header = block.data() + at;
+        // TagLib also takes a name of three letters. A frame of a greater size would not fit in what is shown to it.
+        const bool hasName = std::all_of(header, header + 3, isInName) && (isInName(header[3]) || header[3] == 0);
+        if (!hasName || header[4] != 0 || static_cast<unsigned char>(header[5]) > 6) continue;
+        if (header[9] & compressed || !memcmp(header, "CHAP", 4) || !memcmp(header, "CTOC", 4)) return true;
+    }
+    return false;
+}
+
 // TagLib has no limits of its own. It unpacks ID3 frames to any size, and follows nested ones until its stack ends.
-// So in this process it is shown no ID3 tag, and only as much as a plain file needs.
+// So in this process it is shown no such frame, and only as much as a plain file needs.
 struct CautiousStream : NamedStream {
     using NamedStream::NamedStream;
     bool gaveUp = false;
@@ -53,7 +71,9 @@ struct CautiousStream : NamedStream {
     TagLib::ByteVector readBlock(size_t length) override {
         gaveUp = gaveUp || ++reads > 300 || (bytes += length) > 100000;
         TagLib::ByteVector block = gaveUp ? TagLib::ByteVector() : NamedStream::readBlock(length);
-        gaveUp = gaveUp || block.startsWith("ID3") || block.startsWith("id3 ");
+        // An unsynchronised tag has extra bytes, which could move a frame's flags.
+        const bool isUnsynchronised = block.size() == id3HeaderBytes && block[5] & 0x80;
+        gaveUp = gaveUp || isUnsynchronised || mayHoldExpandingFrame(block);
         return gaveUp ? TagLib::ByteVector() : block;
     }
 };

@@ -70,7 +70,10 @@ extension RequestContext {
 
     fileprivate func perform(_ route: Route, _ value: JSONValue) throws -> HTTPResponse {
         func respond(to asked: some Request) throws -> HTTPResponse {
-            try HTTPResponse(json: perform(asked, key: idempotencyKey))
+            let response: any Encodable = try perform(asked, key: idempotencyKey)
+            guard let page = response as? Page<Whistle> else { return try HTTPResponse(json: response) }
+            return HTTPResponse(
+                200, headers: HTTPResponse.jsonHeaders, body: .bytes(try server.listed.json(of: page) + [0x0A]))
         }
         let asked: any Request = try route.request(from: value)
         return try respond(to: asked)

@@ -13,6 +13,7 @@ final class ServerState: Sendable {
     let rateLimits: RateLimits
     let events: EventHub
     let audio: OpenAudioCache = OpenAudioCache()
+    let listed: EncodedWhistles = EncodedWhistles()
     let unfinishedBodies: BodyBudget
     let zips: ZipDownloads = ZipDownloads()
     /// As it was last read, for a page that must be made without the database.

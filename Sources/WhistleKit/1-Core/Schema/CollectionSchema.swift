@@ -36,6 +36,7 @@ extension Schema {
             INSERT INTO job (kind, subject) SELECT 'name songs', '' WHERE EXISTS (SELECT 1 FROM tune) OR EXISTS (SELECT 1 FROM suggestion);
 
             ALTER TABLE asset ADD COLUMN sound \(text);
+            CREATE INDEX asset_by_sound ON asset (sound, frames);
             ALTER TABLE whistle ADD COLUMN file_hash \(text);
             CREATE INDEX whistle_by_file_hash ON whistle (file_hash) WHERE file_hash IS NOT NULL;
             """

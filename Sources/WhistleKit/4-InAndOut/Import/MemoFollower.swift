@@ -32,7 +32,9 @@ package struct MemoFollower: Sendable {
 
     /// The outcome for a file with new bytes, or nil if it is a new memo.
     package func settle(_ found: FoundFile, hash: String, audio: AudioMeasurement) throws -> ImportedFile? {
-        let alike: FindSound.Response = try service.run(FindSound(audio), key: nil, cancellation)
+        let search = FindSound(
+            sound: audio.sound, frames: audio.frames, waveform: audio.waveform.hex, occasion: run.occasion)
+        let alike: FindSound.Response = try service.run(search, key: nil, cancellation)
         let place = LocalPath(found.wholePath.description.composed)
         for before in alike.files.filter({ $0.wholePath == place }) + alike.files.filter({ $0.wholePath != place })
         where try before.hash != hash && hasGone(before, for: found) {

@@ -9,31 +9,22 @@ struct FindSound: ReadOperation {
     }
 
     let sound: String
-    let milliseconds: Int
+    let frames: Int
     /// In hex.
     let waveform: String
+    /// What this import has itself just added is left out, since those files have not gone.
+    let occasion: String
 
-    init(_ audio: AudioMeasurement) {
-        sound = audio.sound
-        milliseconds = Int(audio.seconds * 1000)
-        waveform = audio.waveform.hex
-    }
-
-    private func alike(_ access: Access) -> SQL {
-        """
-        FROM whistle w CROSS JOIN asset a WHERE w.milliseconds = \(milliseconds) AND a.hash = w.asset \
-        AND w.import_path IS NOT NULL AND \(access.owns)
-        """
+    private func imported(by access: Access) -> SQL {
+        "FROM asset a CROSS JOIN whistle w WHERE w.asset = a.hash AND w.import_path IS NOT NULL AND \(access.owns)"
     }
 
     /// An earlier version hashed no sounds, so those that look like this one are decoded now.
     func prepare(in library: Library, _ cancellation: Cancellation) throws {
+        let looksAlike: SQL = "a.frames = \(frames) AND a.waveform = \([UInt8](hex: waveform))"
         let unhashed: [AssetID] = try library.read {
             try $0.transaction.values(
-                """
-                SELECT w.asset \(alike($0.access)) AND a.sound IS NULL AND a.is_damaged = 0 \
-                AND a.waveform = \([UInt8](hex: waveform)) LIMIT 10
-                """
+                "SELECT a.hash \(imported(by: $0.access)) AND a.sound IS NULL AND a.is_damaged = 0 AND \(looksAlike) LIMIT 10"
             )
         }
         for asset in unhashed {
@@ -49,8 +40,14 @@ struct FindSound: ReadOperation {
     func run(in context: Context) throws -> Response {
         try context.access.requireAccount()
         let sound: String = try context.limits.requiredTitle(sound, called: "sound's hash")
+        let occasion: String = try context.limits.requiredTitle(occasion, called: "occasion")
+        let thisImport: SQL =
+            "SELECT seq FROM import_run WHERE owner = \(context.access.caller) AND occasion = \(occasion)"
         let rows: [Row] = try context.transaction.rows(
-            "SELECT \(MemoFile.columns) \(alike(context.access)) AND a.sound = \(sound) ORDER BY w.seq DESC LIMIT 100")
+            """
+            SELECT \(MemoFile.columns) \(imported(by: context.access)) AND a.sound = \(sound)
+            AND coalesce(w.import_run, 0) NOT IN (\(thisImport)) ORDER BY w.seq DESC LIMIT 100
+            """)
         return try Response(files: rows.compactMap(MemoFile.init), wasDeleted: context.imports.wasDeleted(sound))
     }
 }

@@ -22,7 +22,8 @@ package final class RememberedHashes: Sendable {
         let status: FileStatus = try file.status()
         // Some file systems make up their inodes, so two disks' files could differ in nothing else.
         let key: String = try Digest.of("\(status.version) \(file.name)")
-        let hash: AssetID = try before[key] ?? AssetID(of: file, cancellation: cancellation)
+        let hash: AssetID =
+            try before[key] ?? seen.withLock { $0[key] } ?? AssetID(of: file, cancellation: cancellation)
         if status.changed < changedBy { seen.withLock { $0[key] = hash } }
         return hash
     }
