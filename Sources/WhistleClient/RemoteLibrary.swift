@@ -14,7 +14,6 @@ public struct RemoteLibrary: WhistleService {
         public var onWarning: @Sendable (Problem) -> Void = { _ in }
         public var onProgress: @Sendable (TransferProgress) -> Void = { _ in }
 
-        /// Starts from the defaults.
         public init() {}
     }
 
@@ -41,8 +40,7 @@ public struct RemoteLibrary: WhistleService {
 
     /// `perform`, on this thread. A write that is sent again with the same key is done once.
     package func run<Asked: Request>(_ request: Asked, key: String? = Occasion.new(), _ cancellation: Cancellation)
-        throws
-        -> Asked.Response
+        throws -> Asked.Response
     {
         let route: Route = try Route.of(Asked.self)
         var call = try HTTPCall(request, on: route)

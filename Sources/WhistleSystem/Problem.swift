@@ -38,7 +38,6 @@ extension Problem {
     public struct Code: OpenSet {
         public let rawValue: String
 
-        /// Wraps a name, even one that only a later version knows.
         public init(rawValue: String) { self.rawValue = rawValue }
 
         public static let usage: Code = Code(rawValue: "usage")
@@ -98,7 +97,6 @@ extension Problem {
 extension Problem: Codable {
     private enum CodingKeys: CodingKey { case code, message, hint, command }
 
-    /// Reads it as `encode(to:)` wrote it.
     public init(from decoder: any Decoder) throws {
         let container: KeyedDecodingContainer<CodingKeys> = try decoder.container(keyedBy: CodingKeys.self)
         try self.init(

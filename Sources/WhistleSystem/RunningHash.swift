@@ -9,9 +9,17 @@ package struct RunningHash {
         value = product << 31 | product >> 33
     }
 
+    /// Four samples go in at a time, so every block but the last must be a multiple of that.
     package mutating func add(_ samples: UnsafeBufferPointer<Float>) {
+        let bytes = UnsafeRawBufferPointer(samples)
         var hash: RunningHash = self
-        for sample in samples { hash.add(UInt64(sample.bitPattern)) }
+        for group in 0..<samples.count / 4 {
+            let words: SIMD2<UInt64> = bytes.loadUnaligned(fromByteOffset: group &* 16, as: SIMD2<UInt64>.self)
+            // This product does not wait for the running value, which is what makes it quick.
+            let mixed: (high: UInt64, low: UInt64) = words.y.multipliedFullWidth(by: 0xE703_7ED1_A0B4_28DB)
+            hash.add(words.x ^ mixed.high ^ mixed.low)
+        }
+        for sample in samples.suffix(samples.count % 4) { hash.add(UInt64(sample.bitPattern)) }
         self = hash
     }
 }

@@ -14,9 +14,6 @@ package func systemCall<Result: SignedInteger>(
     }
 }
 
-@discardableResult
-package func systemCall<Result: SignedInteger>(_ action: @autoclosure () -> String, _ call: () -> Result) throws
-    -> Result
-{
-    try systemCall(action(), allowing: [], call) ?? -1
-}
+@discardableResult package func systemCall<Result: SignedInteger>(
+    _ action: @autoclosure () -> String, _ call: () -> Result
+) throws -> Result { try systemCall(action(), allowing: [], call) ?? -1 }

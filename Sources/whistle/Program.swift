@@ -5,7 +5,7 @@ import WhistleServer
 
 @main
 enum Program {
-    static let version: String = "0.2.0"
+    static let version: String = "0.3.0"
 
     static func main() async {
         // A closed pipe is handled where it is written to, so `whistle import … | head` still finishes its work.

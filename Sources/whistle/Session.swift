@@ -20,6 +20,9 @@ final class Session: Sendable {
         try await input.command.run(self)
     }
 
+    /// One that the command requires, counted from 0.
+    func operand(_ index: Int) -> String { input.operands[index].text }
+
     /// Read on first use, so that a mistake in the file never blocks the command that would fix it.
     func settings() throws -> Settings {
         try loadedSettings.withLock { loaded in

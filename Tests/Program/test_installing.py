@@ -23,7 +23,7 @@ def test_the_package_has_a_program_that_runs_with_only_what_it_depends_on(tmp_pa
     assert all(name in depends for name in ("libsndfile1", "libsqlite3-0", "libcurl4", "libmicrohttpd12"))
     version = run("dpkg-deb", "--field", package, "Version").strip()
     assert run("git", "-C", ROOT, "rev-parse", "--short", "HEAD").strip() in version
-    run("dpkg", "--compare-versions", version, "gt", "0.2.0")
+    run("dpkg", "--compare-versions", version, "gt", "0.3.0")
     assert "Apache License" in (tmp_path / "root/usr/share/doc/whistle/LICENSE.swift").read_text()
     assert "TagLib" in (tmp_path / "root/usr/share/doc/whistle/NOTICES").read_text()
     assert not any(name in run("ldd", program).lower() for name in ("swift", "foundation", "dispatch", "blocksruntime"))

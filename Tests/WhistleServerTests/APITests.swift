@@ -24,6 +24,20 @@ struct APITests {
         #expect(page.includes("There is no channel") && !page.includes("whistle channels"))
     }
 
+    @Test func aListedWhistleIsEncodedAsEachReaderMaySeeItNow() async throws {
+        let hosted = try await Hosted()
+        let (ada, bo) = (hosted.library, hosted.library.acting(as: "bo"))
+        let id = try await ada.upload(Upload(hosted.clip(0))).whistle.id
+        _ = try await bo.upload(Upload(hosted.clip(1)))
+        for title in ["First", "Second \"/\" 口笛"] {
+            try await ada.perform(EditWhistle(id, changes: WhistleChanges(title: title)))
+            for (name, reader, limit) in [("ada", ada, 2), ("ada", ada, 1), ("bo", bo, 2), ("bo", bo, 2)] {
+                let expected = try await JSON.text(reader.perform(ListWhistles(limit: limit)))
+                #expect(try await hosted.call("GET", "whistles?limit=\(limit)", as: name).text == expected + "\n")
+            }
+        }
+    }
+
     @Test func plainCurlIsEnough() async throws {
         let hosted = try await Hosted()
         func curl(_ path: String, _ more: String...) async throws -> JSONValue {

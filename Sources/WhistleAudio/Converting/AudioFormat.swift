@@ -4,7 +4,6 @@ import WhistleSystem
 public struct AudioFormat: OpenSet, ListedSet {
     public let rawValue: String
 
-    /// Wraps a name, even one that only a later version knows.
     public init(rawValue: String) { self.rawValue = rawValue }
 
     public static let wav: AudioFormat = AudioFormat(rawValue: "wav")

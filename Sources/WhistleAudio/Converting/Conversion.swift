@@ -6,9 +6,7 @@ extension AudioDecoder {
     @discardableResult
     package func convert(
         to format: AudioFormat, sampleRate: Int? = nil, channels: Int? = nil, levelled: Bool = false, into target: File
-    ) throws
-        -> AudioMeasurement
-    {
+    ) throws -> AudioMeasurement {
         if format == .mp4 { return try makeVideo(sampleRate: sampleRate, channels: channels, into: target) }
         let source: AudioMeasurement = try measure()
         try checkPart(isWithin: source.seconds)

@@ -14,7 +14,7 @@ package struct AudioDecoder {
     var name: String { file.name }
 
     package init(
-        _ file: File, ahead: DecodedAhead? = nil, part: Range<Double>? = nil,
+        _ file: File, ahead: DecodedAhead? = nil, part: Range<Double>? = nil, cancellation: Cancellation? = nil,
         checkpoint: @escaping Checkpoint = { _, _ in }
     ) throws {
         let status: FileStatus = try file.status()
@@ -23,7 +23,10 @@ package struct AudioDecoder {
             throw Problem(.emptyFile, "'\(file.name)' is empty.", hint: "Save or copy the recording again.")
         }
         self.file = file
-        self.checkpoint = checkpoint
+        self.checkpoint = { layout, seconds in
+            try cancellation?.check()
+            try checkpoint(layout, seconds)
+        }
         self.ahead = ahead?.log.soundTracks == [0] ? ahead : nil
         self.part = part?.clamped(to: 0..<Double.infinity)
         signature = try FileSignature(file)
@@ -79,9 +82,7 @@ package struct AudioDecoder {
 
     private func decodeWithFFmpeg<Sink: AudioSink>(
         from ahead: DecodedAhead? = nil, pastStatedLength: Bool = false, into makeSink: (StreamLayout) throws -> Sink
-    ) throws
-        -> (Sink, DecodeReport)
-    {
+    ) throws -> (Sink, DecodeReport) {
         guard let program: LocalPath = ChildProcess.find("ffmpeg") else {
             throw Problem(
                 .missingProgram, "Reading '\(name)' needs ffmpeg, which is not installed.",

@@ -18,9 +18,7 @@ struct FFmpegCommand {
     /// Returns the files that the tags go to. `mostBytes` is for one of several files, whose samples are not read as they come.
     mutating func decode(
         _ file: File, to samples: File, tracks: [Int] = [0], mostBytes: Int? = nil, pastStatedLength: Bool = false
-    ) throws
-        -> [File]
-    {
+    ) throws -> [File] {
         let tags: [File] = [try File.inMemory(name: "tags"), try File.inMemory(name: "tags")]
         inputs += ["-threads", "1"] + (pastStatedLength ? ["-ignore_length", "1"] : [])
         // With several inputs ffmpeg would give each a thread, and spend a third of its time switching between them.

@@ -24,10 +24,9 @@ extension Outbox {
     }
 
     /// Sends the items that are for this server, oldest first. One that fails stays, with the reason.
-    @discardableResult
-    public func sync(to remote: RemoteLibrary, report: @escaping @Sendable (Delivery) throws -> Void = { _ in })
-        async throws -> [Delivery]
-    {
+    @discardableResult public func sync(
+        to remote: RemoteLibrary, report: @escaping @Sendable (Delivery) throws -> Void = { _ in }
+    ) async throws -> [Delivery] {
         try await offload { cancellation in
             // Once the server is found to be away, the rest are not made to wait for it too.
             var obstacle: Problem?

@@ -10,7 +10,6 @@ public struct OutboxItem: Codable, Sendable, Identifiable {
         public let link: String?
         public let note: String?
 
-        /// Describes a guess. Only the title is needed.
         public init(on whistle: String, title: String, artist: String? = nil, link: String? = nil, note: String? = nil)
         {
             self.whistle = whistle

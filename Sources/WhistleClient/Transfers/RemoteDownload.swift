@@ -20,7 +20,7 @@ extension RemoteLibrary {
             }
             return DownloadedAudio(
                 try options.cache.entry(for: key, needsPath: true) { target in
-                    try AudioDecoder(source.file) { _, _ in try cancellation.check() }.convert(to: .wav, into: target)
+                    try AudioDecoder(source.file, cancellation: cancellation).convert(to: .wav, into: target)
                 })
         }
     }

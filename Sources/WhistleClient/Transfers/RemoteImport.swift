@@ -1,8 +1,7 @@
 extension RemoteLibrary: BlockingService {
-    @discardableResult
-    public func importFiles(_ request: Import, progress: @escaping @Sendable (ImportProgress) throws -> Void = { _ in })
-        async throws -> ImportSummary
-    {
+    @discardableResult public func importFiles(
+        _ request: Import, progress: @escaping @Sendable (ImportProgress) throws -> Void = { _ in }
+    ) async throws -> ImportSummary {
         // A mistyped genre is one error, and not one for each file.
         try await perform(ListWhistles(genre: request.details.genre?.trimmed.nonEmpty, limit: 1))
         let own: [LocalPath] = [Library.defaultFolder, Outbox().folder]
@@ -89,8 +88,7 @@ private final class RemoteImporter {
     }
 
     private func send(_ found: FoundFile, _ file: File, _ signature: FileSignature, hash: String?, isMending: Bool)
-        throws
-        -> ImportedFile
+        throws -> ImportedFile
     {
         let status: FileStatus = try file.status()
         try limits.checkSize(status.size, of: file.name)

@@ -85,7 +85,6 @@ public struct ServerURL: Hashable, Sendable, CustomStringConvertible {
 }
 
 extension ServerURL: Codable {
-    /// Reads it as `encode(to:)` wrote it.
     public init(from decoder: any Decoder) throws { try self.init(String(from: decoder)) }
     public func encode(to encoder: any Encoder) throws { try description.encode(to: encoder) }
 }

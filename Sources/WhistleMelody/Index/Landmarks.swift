@@ -78,9 +78,7 @@ extension Index where Format: LandmarkFormat {
 
 extension Segment where Format: LandmarkFormat {
     fileprivate func places(for lists: [[landmark]], among total: Int, counters: UnsafeMutablePointer<UInt8>) throws
-        -> [(
-            key: Int, place: LandmarkVotes.Place
-        )]
+        -> [(key: Int, place: LandmarkVotes.Place)]
     {
         let table = landmark_table(
             cell_starts: cellStarts.baseAddress, positions: entries.baseAddress, position_count: entries.count)

@@ -2,15 +2,14 @@ import Glibc
 import WhistleSystem
 
 /// A format in which notes are written.
-public struct NoteFormat: OpenSet, ListedSet {
-    public let rawValue: String
+package struct NoteFormat: OpenSet, ListedSet {
+    package let rawValue: String
 
-    /// Wraps a name, even one that only a later version knows.
-    public init(rawValue: String) { self.rawValue = rawValue }
+    package init(rawValue: String) { self.rawValue = rawValue }
 
-    public static let midi: NoteFormat = NoteFormat(rawValue: "midi")
-    public static let abc: NoteFormat = NoteFormat(rawValue: "abc")
-    public static let all: [NoteFormat] = [.midi, .abc]
+    package static let midi: NoteFormat = NoteFormat(rawValue: "midi")
+    package static let abc: NoteFormat = NoteFormat(rawValue: "abc")
+    package static let all: [NoteFormat] = [.midi, .abc]
 
     /// From a name or an extension; nil for any other.
     package init?(named name: String) {
@@ -21,7 +20,7 @@ public struct NoteFormat: OpenSet, ListedSet {
     package var fileExtension: String { self == .midi ? "mid" : rawValue }
 
     /// The file for notes that were heard. They start at once, each on the nearest semitone in the singer's own tuning.
-    public func contents(for notes: [Note], title: String) throws -> [UInt8] {
+    package func contents(for notes: [Note], title: String) throws -> [UInt8] {
         guard NoteFormat.all.contains(self) else {
             throw Problem(.invalidInput, "Notes cannot be written as '\(rawValue)'.", hint: "Choose midi or abc.")
         }

@@ -55,9 +55,7 @@ final class OpenAudioCache: Sendable {
     /// On a reader's thread, so that what is cached never waits behind what is being converted.
     func serve(
         _ download: Download, to context: RequestContext, as respond: @escaping @Sendable (Audio) -> HTTPResponse
-    ) throws
-        -> Reaction
-    {
+    ) throws -> Reaction {
         let key = Key(asset: try asset(of: download.whistle, for: context), conversion: download.conversion)
         if let audio: Audio = try ready(key) ?? cached(key, for: context) { return .reply(respond(audio)) }
         if queues.withLock({ $0[key] == nil }) { try context.spendWrites() }

@@ -67,9 +67,7 @@ extension RequestContext {
     func receivingRecording(
         isKept: Bool = true, isQuery: Bool = false,
         then respond: @escaping @Sendable (ReceivedRecording) throws -> HTTPResponse
-    )
-        throws -> Reaction
-    {
+    ) throws -> Reaction {
         try spendWrites()
         let isForm: Bool = request.contentType == "multipart/form-data"
         let receiver = try RecordingReceiver(self, isForm: isForm, isKept: isKept)

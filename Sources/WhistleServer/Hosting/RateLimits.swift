@@ -1,7 +1,6 @@
 import WhistleHTTP
 import WhistleKit
 
-/// The rate limits.
 struct RateLimits {
     let requests: RateLimit<IPAddress>
     let writes: RateLimit<Int>

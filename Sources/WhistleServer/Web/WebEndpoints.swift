@@ -4,9 +4,7 @@ import WhistleKit
 extension Endpoint {
     static func page(
         _ path: String, cost: Route.Cost = .read, _ render: @escaping @Sendable (PageContext) throws -> WebPage
-    )
-        -> Endpoint
-    {
+    ) -> Endpoint {
         Endpoint("GET", path) { requestContext in
             try requestContext.spend(cost)
             return try requestContext.answer(cost) {

@@ -35,7 +35,7 @@ extension DownloadCache {
     }
 
     /// Evicts until the cache is within its limit.
-    public func trim() throws { try evict(toFit: 0) }
+    package func trim() throws { try evict(toFit: 0) }
 
     /// Counts bytes into the cache, evicting first if they would not fit, and then runs `add`.
     ///

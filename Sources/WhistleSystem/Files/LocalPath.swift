@@ -5,13 +5,10 @@ public struct LocalPath: Hashable, Comparable, Sendable, ExpressibleByStringLite
     public let bytes: [UInt8]
     private static let slash: UInt8 = UInt8(ascii: "/")
 
-    /// Takes the path's bytes as they are.
     public init(bytes: [UInt8]) { self.bytes = bytes }
 
-    /// Takes the path as text.
     public init(_ text: String) { bytes = Array(text.utf8) }
 
-    /// Takes the path as a literal.
     public init(stringLiteral text: String) { self.init(text) }
 
     package init(cString: UnsafePointer<CChar>) {

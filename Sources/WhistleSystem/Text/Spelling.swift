@@ -3,9 +3,7 @@ package enum Spelling {
     /// "Did you mean …?" when a choice is close, and otherwise the fallback.
     package static func hint<Hint: ExpressibleByStringLiteral>(
         for typed: String, among choices: [String], otherwise fallback: Hint
-    )
-        -> Hint where Hint.StringLiteralType == String
-    {
+    ) -> Hint where Hint.StringLiteralType == String {
         closest(to: typed, among: choices).map { Hint(stringLiteral: "Did you mean '\($0)'?") } ?? fallback
     }
 

@@ -4,7 +4,6 @@ import FoundationEssentials
 public struct DateOrder: OpenSet, ListedSet {
     public let rawValue: String
 
-    /// Wraps a name, even one that only a later version knows.
     public init(rawValue: String) { self.rawValue = rawValue }
 
     public static let dayFirst: DateOrder = DateOrder(rawValue: "dmy")

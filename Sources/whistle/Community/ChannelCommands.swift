@@ -20,7 +20,7 @@ extension Command {
         examples: ["channels create jazz", "channels create family --private"]
     ) { session in
         let request = CreateChannel(
-            session.input.operands[0].text, isPrivate: session.input.has(.isPrivate))
+            session.operand(0), isPrivate: session.input.has(.isPrivate))
         let channel: Channel = try await session.library(ifMissing: .create).perform(request)
         let audience: String =
             channel.isPrivate
@@ -33,7 +33,7 @@ extension Command {
         operands: [Operand("NAME")],
         examples: ["channels join choir"]
     ) { session in
-        let channel: Channel = try await session.library().perform(JoinChannel(session.input.operands[0].text))
+        let channel: Channel = try await session.library().perform(JoinChannel(session.operand(0)))
         try session.console.show(
             channel, ["You are in \(channel.name, .bold), which has \(counted(channel.members, "member"))."])
     }
@@ -44,7 +44,7 @@ extension Command {
             + "If the channel is yours, it passes to the member who has been there longest.",
         operands: [Operand("NAME")], examples: ["channels leave choir"]
     ) { session in
-        let channel: Channel = try await session.library().perform(LeaveChannel(session.input.operands[0].text))
+        let channel: Channel = try await session.library().perform(LeaveChannel(session.operand(0)))
         try session.console.show(
             channel, ["You are \(channel.standing.isMember ? "no longer" : "not") in \(channel.name, .bold)."])
     }
@@ -55,7 +55,7 @@ extension Command {
         operands: [Operand("NAME"), Operand("USER", .oneOrMore)], examples: ["channels invite choir bo cy"]
     ) { session in
         let library: any WhistleService = try await session.library()
-        let name: String = session.input.operands[0].text
+        let name: String = session.operand(0)
         try await session.forEach(Array(session.input.operands.dropFirst())) { user in
             let member: Channel.Member = try await library.perform(InviteToChannel(user.text, to: name))
             try session.console.show(
@@ -68,8 +68,8 @@ extension Command {
         name: "channels remove", summary: "Take someone out of your channel, or withdraw their invitation.",
         operands: [Operand("NAME"), Operand("USER")], examples: ["channels remove choir bo"]
     ) { session in
-        let name: String = session.input.operands[0].text
-        let user: String = session.input.operands[1].text
+        let name: String = session.operand(0)
+        let user: String = session.operand(1)
         let member: Channel.Member = try await session.library().perform(RemoveFromChannel(user, from: name))
         try session.console.show(
             member, ["\(member.name, .bold) is no longer \(member.standing == .invited ? "invited to" : "in") \(name)."]
@@ -81,10 +81,10 @@ extension Command {
         options: Option.paging,
         examples: ["channels members choir"]
     ) { session in
-        let table = Table([
+        let columns: [Table.Column] = [
             .init(title: "NAME", leastWidth: 16), .init(title: "IS"), .init(title: "SINCE", dropOrder: 1),
-        ])
-        try await session.list(ListMembers(of: session.input.operands[0].text), as: table, ifEmpty: "Nobody.") {
+        ]
+        try await session.list(ListMembers(of: session.operand(0)), in: columns, ifEmpty: "Nobody.") {
             ["\($0.name, .bold)", "\($0.standing)", "\($0.since.localText)"]
         }
     }
@@ -96,7 +96,7 @@ extension Command {
         operands: [Operand("NAME")], options: [.yes], examples: ["channels delete choir"]
     ) { session in
         let library: any WhistleService = try await session.library()
-        let name: String = session.input.operands[0].text
+        let name: String = session.operand(0)
         if !session.input.has(.yes) {
             try await session.console.confirmDeleting(library.perform(DeleteChannel(name, dryRun: true)).losses)
         }
@@ -105,13 +105,13 @@ extension Command {
     }
 
     @Sendable private static func listChannels(_ session: Session) async throws {
-        let table = Table([
+        let columns: [Table.Column] = [
             .init(title: "NAME", leastWidth: 16), .init(title: "KIND"), .init(title: "YOU"),
             .init(title: "MEMBERS", alignsRight: true, dropOrder: 1),
             .init(title: "OWNER", leastWidth: 8, dropOrder: 2),
-        ])
+        ]
         try await session.list(
-            ListChannels(), as: table, ifEmpty: "No channels yet. Try `whistle channels create NAME`."
+            ListChannels(), in: columns, ifEmpty: "No channels yet. Try `whistle channels create NAME`."
         ) {
             [
                 "\($0.name, .bold)", "\($0.isPrivate ? "private" : "public")",

@@ -15,7 +15,7 @@ extension Command {
         examples: ["say choir 'Who has the alto line?'"]
     ) { session in
         let message: Message = try await session.library().perform(
-            Say(session.input.operands[1].text, in: session.input.operands[0].text))
+            Say(session.operand(1), in: session.operand(0)))
         try session.show(message)
     }
 
@@ -54,7 +54,7 @@ extension Command {
         examples: ["comment 7k3m 'Which decade?'", "comment 7k3m 'Did you mean this?' --clip hum.m4a"]
     ) { session in
         let library: any WhistleService = try await session.library()
-        let whistle: Whistle = try await library.whistle(session.input.operands[0].text)
+        let whistle: Whistle = try await library.whistle(session.operand(0))
         var request = AddComment(on: whistle.id, text: session.input.operands.dropFirst().first?.text)
         if let path: LocalPath = session.input.path(.clip) {
             var upload = Upload(path, details: WhistleChanges(visibility: .private))
@@ -71,7 +71,7 @@ extension Command {
     ) { session in
         let library: any WhistleService = try await session.library()
         let comments: [Message] = try await library.all(
-            ListComments(on: library.whistleID(session.input.operands[0].text)))
+            ListComments(on: library.whistleID(session.operand(0))))
         try comments.forEach(session.show)
         if comments.isEmpty { session.console.note("No comments yet.") }
     }
@@ -85,7 +85,7 @@ extension Command {
     ) { session in
         let library: any WhistleService = try await session.library()
         let id = try Message.ID(
-            checked: .text(await library.perform(ResolveItemID(session.input.operands[0].text))))
+            checked: .text(await library.perform(ResolveItemID(session.operand(0)))))
         try session.console.show(await library.perform(DeleteMessage(id)), ["Deleted \(id, .cyan)."])
     }
 }

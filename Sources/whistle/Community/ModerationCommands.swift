@@ -18,7 +18,7 @@ extension Command {
         let library: any WhistleService = try await session.library()
         let filed: ReportItem.Response = try await library.perform(
             ReportItem(
-                library.itemID(session.input.operands[0].text), reason: session.input.operands[1].text,
+                library.itemID(session.operand(0)), reason: session.operand(1),
                 quote: session.input.has(.quote)))
         try session.console.show(filed, ["Reported \(filed.kind) \(filed.item, .cyan)."])
         if !filed.isQuoted {
@@ -53,7 +53,7 @@ extension Command {
         options: [.reason, .hideAll, .yes], examples: ["moderate ban spammer --hide-all"]
     ) { session in
         let request = Ban(
-            session.input.operands[0].text, reason: session.input.text(.reason), hideAll: session.input.has(.hideAll))
+            session.operand(0), reason: session.input.text(.reason), hideAll: session.input.has(.hideAll))
         if request.hideAll == true {
             try await session.confirm("Ban \(request.name), and hide all that they have posted openly?")
         }
@@ -66,7 +66,7 @@ extension Command {
         examples: ["moderate unban bo"]
     ) { session in
         try session.show(
-            await session.library().perform(Unban(session.input.operands[0].text, reason: session.input.text(.reason))))
+            await session.library().perform(Unban(session.operand(0), reason: session.input.text(.reason))))
     }
 
     static let moderateAbandoned: Command = Command(
@@ -74,11 +74,11 @@ extension Command {
         options: Option.paging,
         examples: ["moderate abandoned"]
     ) { session in
-        let table = Table([
+        let columns: [Table.Column] = [
             .init(title: "ID"), .init(title: "TITLE", leastWidth: 20), .init(title: "GUESSES", alignsRight: true),
             .init(title: "OWNER", leastWidth: 8, dropOrder: 1),
-        ])
-        try await session.list(ListAbandoned(), as: table, ifEmpty: "No whistle is waiting for a vanished asker.") {
+        ]
+        try await session.list(ListAbandoned(), in: columns, ifEmpty: "No whistle is waiting for a vanished asker.") {
             ["\($0.id, .cyan)", "\($0.displayName)", "\($0.suggestionCount)", "\($0.owner)"]
         }
     }
@@ -90,7 +90,7 @@ extension Command {
     ) { session in
         let library: any WhistleService = try await session.library()
         let answer: Suggestion = try await library.perform(
-            AcceptForAsker(library.suggestionID(session.input.operands[0].text), reason: session.input.text(.reason)))
+            AcceptForAsker(library.suggestionID(session.operand(0)), reason: session.input.text(.reason)))
         try session.console.show(answer, ["\("Solved:", .green) \(answer.whistle, .cyan) is \(answer.song, .bold)."])
     }
 
@@ -99,12 +99,12 @@ extension Command {
         options: [.standing] + Option.paging,
         examples: ["moderate log", "moderate log --standing"]
     ) { session in
-        let table = Table([
+        let columns: [Table.Column] = [
             .init(title: "WHEN", dropOrder: 2), .init(title: "WHAT", leastWidth: 48),
             .init(title: "WHY", leastWidth: 12, dropOrder: 1),
-        ])
+        ]
         try await session.list(
-            ListModeration(standing: session.input.has(.standing)), as: table, ifEmpty: "Nothing yet."
+            ListModeration(standing: session.input.has(.standing)), in: columns, ifEmpty: "Nothing yet."
         ) {
             ["\($0.createdAt.localText, .dim)", "\($0.summary)", "\($0.reason ?? "")"]
         }
@@ -162,7 +162,7 @@ extension Report {
         // Not among the entries, since a wrapped command cannot be pasted.
         let sound: [Text] = audio.map { ["    ♪ \(session.suggested("play \($0)"), .dim)"] } ?? []
         return ["\(item, .cyan)  \(kind, .bold)\(author.map { " by " + $0 } ?? "")\(isHidden ? "  hidden" : "", .red)"]
-            + Text.labelled(entries.compactMap { label, value in value.map { (label, $0) } }, width: width - 4).map {
+            + Text.labelled(entries, width: width - 4).map {
                 "    \($0)"
             } + sound
     }

@@ -49,7 +49,7 @@ extension Command {
         options: Option.paging, examples: ["people", "people ada"]
     ) { session in
         try await session.list(
-            FindPeople(session.input.operands.first?.text), as: Table([.init(title: "NAME")]),
+            FindPeople(session.input.operands.first?.text), in: [.init(title: "NAME")],
             ifEmpty: "Nobody was found. People can be found only after `whistle findable on`."
         ) { ["\($0.name)"] }
     }

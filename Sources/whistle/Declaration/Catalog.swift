@@ -106,9 +106,9 @@ extension Command {
         let scripts: [String: () -> String] = [
             "bash": Completions.bash, "zsh": Completions.zsh, "fish": Completions.fish,
         ]
-        guard let script: String = scripts[session.input.operands[0].text]?() else {
+        guard let script: String = scripts[session.operand(0)]?() else {
             throw Problem(
-                .usage, "There is no script for '\(session.input.operands[0].text)'.", hint: "Choose bash, zsh or fish."
+                .usage, "There is no script for '\(session.operand(0))'.", hint: "Choose bash, zsh or fish."
             )
         }
         try session.console.print(script.lines.map { "\(String($0))" })

@@ -5,11 +5,11 @@ extension Command {
         name: "imports", summary: "List your past imports, newest first.", options: Option.paging,
         examples: ["imports", "list --import last", "imports undo 4hx2"]
     ) { session in
-        let table = Table([
+        let columns: [Table.Column] = [
             .init(title: "ID"), .init(title: "WHEN", dropOrder: 1), .init(title: "WHISTLES", alignsRight: true),
             .init(title: "FROM", leastWidth: 24), .init(title: "UPDATED", alignsRight: true, dropOrder: 2),
-        ])
-        try await session.list(ListImports(), as: table, ifEmpty: "You have no imports.") {
+        ]
+        try await session.list(ListImports(), in: columns, ifEmpty: "You have no imports.") {
             ["\($0.id, .cyan)", "\($0.createdAt.localText)", "\($0.whistles)", "\($0.source)", "\($0.updated ?? 0)"]
         }
     }
@@ -27,7 +27,7 @@ extension Command {
         let console: Console = session.console
         let isDryRun: Bool = session.input.has(.dryRun)
         let library: any WhistleService = try await session.library()
-        let past: PastImport = try await library.pastImport(session.input.operands[0].text)
+        let past: PastImport = try await library.pastImport(session.operand(0))
         var result: UndoImport.Response = try await library.perform(UndoImport(past.id, dryRun: true))
         if !isDryRun {
             if !session.input.has(.yes), !result.deleted.isEmpty {

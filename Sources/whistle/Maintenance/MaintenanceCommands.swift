@@ -66,7 +66,7 @@ extension Command {
         examples: ["genres add 'Sea shanty'"]
     ) { session in
         let name: String = try await session.library(ifMissing: .create).perform(
-            AddGenre(session.input.operands[0].text))
+            AddGenre(session.operand(0)))
         try session.console.show(["name": name], ["The library has the genre \(name, .bold)."])
     }
 

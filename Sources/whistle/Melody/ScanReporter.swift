@@ -9,13 +9,15 @@ final class ScanReporter: Sendable {
         var bar: ProgressBar = ProgressBar()
     }
 
-    private let console: Console
+    private let session: Session
     private let scan: TuneScan
     private let tally: Locked<Tally> = Locked(Tally())
     private var isAdding: Bool { !scan.paths.isEmpty && !scan.isDryRun }
 
-    init(console: Console, scan: TuneScan) {
-        self.console = console
+    private var console: Console { session.console }
+
+    init(session: Session, scan: TuneScan) {
+        self.session = session
         self.scan = scan
     }
 
@@ -58,7 +60,7 @@ final class ScanReporter: Sendable {
             console.explain(
                 """
                 \(counted(missing, "tune has lost its file", "tunes have lost their files")) and still \
-                \(missing == 1 ? "matches" : "match"). To see which: whistle tunes list --missing
+                \(missing == 1 ? "matches" : "match"). To see which: \(session.suggested("tunes list --missing"))
                 """
             )
         }

@@ -28,14 +28,14 @@ extension Command {
         name: "tunes list", summary: "List tunes by title.", options: [.inBook, .search, .missing] + Option.paging,
         examples: ["tunes list --book starter", "tunes list --search 'beethoven joy'"]
     ) { session in
-        let table = Table([
+        let columns: [Table.Column] = [
             .init(title: "ID"), .init(title: "TITLE", leastWidth: 24),
             .init(title: "LENGTH", alignsRight: true, dropOrder: 2),
             .init(title: "BOOK", leastWidth: 8, dropOrder: 1), .init(title: "SOURCE", leastWidth: 12, dropOrder: 3),
-        ])
+        ]
         var request = ListTunes(book: session.input.text(.inBook), search: session.input.text(.search))
         request.missing = session.input.has(.missing) ? true : nil
-        try await session.list(request, as: table, ifEmpty: "No tunes match.") {
+        try await session.list(request, in: columns, ifEmpty: "No tunes match.") {
             [
                 "\($0.id, .cyan)", "\(songText($0.title, $0.credit, alsoCalled: $0.otherTitles))",
                 "\(TimeSpan.clock($0.seconds))", "\($0.book)",
@@ -49,7 +49,7 @@ extension Command {
         options: [.play, .partStart], examples: ["tunes show 4hx2", "tunes show 4hx2 --play --from 0:16"]
     ) { session in
         let library: any WhistleService = try await session.library()
-        let id: Tune.ID = try await library.perform(ResolveTuneID(session.input.operands[0].text))
+        let id: Tune.ID = try await library.perform(ResolveTuneID(session.operand(0)))
         try await session.show(id, in: library, playing: session.input.has(.play))
     }
 
@@ -138,8 +138,7 @@ extension Session {
         if !console.printsJSON {
             try console.print(
                 ["\(tune.id, .cyan)  \(songText(tune.title, tune.credit), .bold)"]
-                    + Text.labelled(
-                        entries.compactMap { label, text in text.map { (label, $0) } }, width: console.textWidth))
+                    + Text.labelled(entries, width: console.textWidth))
         }
         let file: LocalPath? = playing ? try await play(found, from: start, in: library) : nil
         try console.show(JSONWithExtraKeys(tune, ["notes": notes, "path": file?.description]), [])

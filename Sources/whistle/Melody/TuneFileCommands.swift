@@ -61,7 +61,7 @@ extension Command {
         operands: [Operand("BOOK")], options: [.bookFile, .force],
         examples: ["tunes export records", "tunes export choir -o hymns.tunebook"]
     ) { session in
-        let book: String = session.input.operands[0].text
+        let book: String = session.operand(0)
         let path: LocalPath = session.input.path(.bookFile) ?? LocalPath("\(book.safeFileName ?? "tunes").tunebook")
         let count: Int = try await session.library().exportTunebook(
             book, to: path, overwriting: session.input.has(.force))
@@ -81,7 +81,7 @@ extension Session {
         scan.again = input.has(.again)
         scan.encoding = try input.encoding()
         scan.limits = try settings().limits
-        let reporter = ScanReporter(console: console, scan: scan)
+        let reporter = ScanReporter(session: self, scan: scan)
         console.status("Looking for files…")
         do {
             try reporter.finish(

@@ -45,12 +45,12 @@ extension Command {
         details: "Unread ones are marked, and stay so until `whistle inbox read`.", options: [.unread] + Option.paging,
         examples: ["inbox", "inbox --unread", "inbox read"]
     ) { session in
-        let table = Table([
+        let columns: [Table.Column] = [
             .init(title: "NOTICE", dropOrder: 2), .init(title: "NEW"), .init(title: "WHISTLE"),
             .init(title: "MESSAGE", leastWidth: 48), .init(title: "WHEN", dropOrder: 1),
-        ])
+        ]
         try await session.list(
-            ListNotices(unreadOnly: session.input.has(.unread)), as: table,
+            ListNotices(unreadOnly: session.input.has(.unread)), in: columns,
             ifEmpty: "Nothing new. To hear of more, try `whistle follow --genre jazz`."
         ) {
             [
@@ -94,9 +94,7 @@ extension Session {
 
     fileprivate func changeFollows(
         in service: any WhistleService, _ verb: String, _ change: (Follow) async throws -> Subscription
-    )
-        async throws
-    {
+    ) async throws {
         var everything = Follow()
         everything.everything = true
         let wanted: [Follow] =

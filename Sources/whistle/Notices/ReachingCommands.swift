@@ -21,7 +21,7 @@ extension Command {
         name: "devices remove", summary: "Stop the pushes to a browser.", operands: [Operand("NUMBER")],
         examples: ["devices remove 3"]
     ) { session in
-        guard let id: Int = Int(session.input.operands[0].text) else {
+        guard let id: Int = Int(session.operand(0)) else {
             throw Problem(
                 .usage, "A device is named by its number.", advice: "\(command: "whistle devices") lists them.")
         }

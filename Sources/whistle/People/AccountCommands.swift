@@ -58,7 +58,7 @@ extension Command {
         name: "rename", summary: "Change your name.", details: "Nobody else can take the old one.",
         operands: [Operand("NAME")], examples: ["rename 'Ada L'"]
     ) { session in
-        let account: Account = try await session.library().perform(Rename(to: session.input.operands[0].text))
+        let account: Account = try await session.library().perform(Rename(to: session.operand(0)))
         if let server: ServerURL = try session.place().server, try session.accountName(on: server) != nil {
             try Logins.change { $0[server]?.name = account.name }
         }

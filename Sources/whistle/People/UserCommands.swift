@@ -24,7 +24,7 @@ extension Command {
         name: "users add", summary: "Make an account, and print its token.", operands: [Operand("NAME")],
         options: [.role], examples: ["users add bo", "users add cy --role admin"]
     ) { session in
-        let request = AddUser(session.input.operands[0].text, role: try session.input.choice(.role))
+        let request = AddUser(session.operand(0), role: try session.input.choice(.role))
         let login: Login = try await session.library(ifMissing: .create, forHost: true).perform(request)
         session.console.note("Added \(login.name, .bold) to the library \(try session.placeName(forHost: true)).")
         try session.show(login)
@@ -36,9 +36,9 @@ extension Command {
         operands: [Operand("NAME")], options: [.yes], examples: ["users remove bo"]
     ) { session in
         try await session.confirm(
-            "Close the account of \(session.input.operands[0].text), with its logins, password, follows and inbox?")
+            "Close the account of \(session.operand(0)), with its logins, password, follows and inbox?")
         let account: Account = try await session.library(forHost: true).perform(
-            RemoveUser(session.input.operands[0].text))
+            RemoveUser(session.operand(0)))
         try session.console.show(
             account, ["\(account.name, .bold) can no longer log in. Their whistles and guesses stay."])
         if account.storedBytes > 0, try session.place(forHost: true).server == nil {
@@ -53,7 +53,7 @@ extension Command {
         operands: [Operand("NAME")], options: [.revoke], examples: ["users token bo", "users token bo --revoke"]
     ) { session in
         let service: any WhistleService = try await session.library(forHost: true)
-        let name: String = session.input.operands[0].text
+        let name: String = session.operand(0)
         guard session.input.has(.revoke) else { return try session.show(await service.perform(IssueToken(for: name))) }
         let result: Revocation = try await service.perform(RevokeTokens(of: name))
         try session.console.show(result, ["Revoked \(counted(result.revoked, "login")) of \(name, .bold)."])
@@ -65,7 +65,7 @@ extension Command {
         operands: [Operand("NAME")], options: [.reset], examples: ["users link bo", "users link bo --reset"]
     ) { session in
         let service: any WhistleService = try await session.library(forHost: true)
-        var request = IssueLoginLink(for: session.input.operands[0].text)
+        var request = IssueLoginLink(for: session.operand(0))
         request.reset = session.input.has(.reset) ? true : nil
         try await session.show(service.perform(request), from: service, use: "login LINK")
     }
@@ -76,9 +76,9 @@ extension Command {
         operands: [Operand("NAME")], options: [.yes], examples: ["users drop-history bo"]
     ) { session in
         try await session.confirm(
-            "Drop the history of \(session.input.operands[0].text)? Their edits can then no longer be undone.")
+            "Drop the history of \(session.operand(0))? Their edits can then no longer be undone.")
         let account: Account = try await session.library(forHost: true).perform(
-            DropHistory(of: session.input.operands[0].text))
+            DropHistory(of: session.operand(0)))
         try session.console.show(account, ["\(account.name, .bold) now has \(account.usageText)."])
     }
 
@@ -109,7 +109,7 @@ extension Command {
     ) { session in
         let service: any WhistleService = try await session.library(forHost: true)
         try await session.show(
-            service.perform(IssueRecoveryLink(for: session.input.operands[0].text)), from: service, use: "login LINK")
+            service.perform(IssueRecoveryLink(for: session.operand(0))), from: service, use: "login LINK")
     }
 
     static let usersInvitations: Command = Command(
@@ -134,9 +134,9 @@ extension Command {
         name: "users uninvite", summary: "Revoke an invitation.", operands: [Operand("NUMBER")],
         examples: ["users uninvite 12"]
     ) { session in
-        guard let number: Int = Int(session.input.operands[0].text) else {
+        guard let number: Int = Int(session.operand(0)) else {
             throw Problem(
-                .usage, "'\(session.input.operands[0].text)' is not an invitation's number.",
+                .usage, "'\(session.operand(0))' is not an invitation's number.",
                 advice: "\(command: "whistle users invitations") lists them.")
         }
         try session.console.show(
@@ -148,26 +148,23 @@ extension Command {
         operands: [Operand("NAME"), Operand("ROLE")], examples: ["users role bo moderator"]
     ) { session in
         let request = SetRole(
-            of: session.input.operands[0].text, to: Role(rawValue: session.input.operands[1].text.lowercased()))
+            of: session.operand(0), to: Role(rawValue: session.operand(1).lowercased()))
         let account: Account = try await session.library(forHost: true).perform(request)
         try session.console.show(account, ["\(account.name, .bold) has the role \(account.role)."])
     }
 
     @Sendable private static func listUsers(_ session: Session) async throws {
         let accounts: [Account] = try await session.library(forHost: true).all(ListUsers())
-        if session.console.printsJSON { return try session.console.print(json: accounts) }
-        var table = Table([
+        let columns: [Table.Column] = [
             .init(title: "NAME", leastWidth: 16), .init(title: "ROLE"), .init(title: "LOGINS", alignsRight: true),
             .init(title: "PASSWORD", dropOrder: 2), .init(title: "STORED", alignsRight: true, dropOrder: 1),
-        ])
-        try table.print(
-            accounts.map {
-                [
-                    "\($0.name, .bold)", "\($0.standing)",
-                    "\($0.logins)",
-                    "\($0.hasPassword ? "yes" : "no")", "\(ByteCount.text($0.usedBytes))",
-                ]
-            }, on: session.console)
+        ]
+        try session.console.show(accounts, in: columns) {
+            [
+                "\($0.name, .bold)", "\($0.standing)", "\($0.logins)", "\($0.hasPassword ? "yes" : "no")",
+                "\(ByteCount.text($0.usedBytes))",
+            ]
+        }
     }
 }
 

@@ -129,7 +129,7 @@ private struct Announcement {
             \(counted(census[.public] ?? 0, "whistle is", "whistles are"), .bold) \("public", .bold) \
             (\(counts.joined(separator: ", "))), and can be heard by \(audience).
             """,
-            "\(signUp[policy.signUp] ?? "") (setting server.signup).",
+            "\(signUp[policy.signUp] ?? "") (`whistle site --signup` changes that).",
         ]
         if urls.count > 1 { lines.append("It is also at \(urls.dropFirst().joined(separator: " and "))") }
         if try console.terminalWidth != nil || needsLoginLinkInLog, !console.printsJSON {

@@ -31,7 +31,7 @@ extension Command {
     static let configGet: Command = Command(
         name: "config get", summary: "Print one setting.", operands: [.settingKey], examples: ["config get cache.limit"]
     ) { session in
-        let setting: Setting = try Setting.named(session.input.operands[0].text)
+        let setting: Setting = try Setting.named(session.operand(0))
         let current = try await SettingValue(setting, in: SettingsFile(), setting.isPolicy ? session.policy() : nil)
         try session.console.show(current, ["\(current.value)"])
 
@@ -41,8 +41,8 @@ extension Command {
         name: "config set", summary: "Change one setting.", operands: [.settingKey, Operand("VALUE")],
         examples: ["config set cache.limit 200MB", "config set library ~/Music/whistles"]
     ) { session in
-        let setting: Setting = try Setting.named(session.input.operands[0].text)
-        var value: String = session.input.operands[1].text.trimmed
+        let setting: Setting = try Setting.named(session.operand(0))
+        var value: String = session.operand(1).trimmed
         // A relative path would mean another library in every folder.
         if setting.key == Setting.library.key, !value.isEmpty, !value.includes("://") {
             value = try Settings.path(value).absolute().description
@@ -54,7 +54,7 @@ extension Command {
         name: "config unset", summary: "Return one setting to its default.", operands: [.settingKey],
         examples: ["config unset library"]
     ) { session in
-        let setting: Setting = try Setting.named(session.input.operands[0].text)
+        let setting: Setting = try Setting.named(session.operand(0))
         try await change(setting, to: nil, session)
     }
 

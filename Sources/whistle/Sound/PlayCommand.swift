@@ -10,7 +10,7 @@ extension Command {
         operands: [Operand("ID")], options: [.partStart], examples: ["play 7k3m", "play 4hx2 --from 1:05"]
     ) { session in
         let library: any WhistleService = try await session.library(readingOffline: true)
-        let typed: String = session.input.operands[0].text
+        let typed: String = session.operand(0)
         do {
             try await session.play(whistle: library.whistleID(typed), in: library)
         } catch let problem as Problem where problem.code == .notFound {

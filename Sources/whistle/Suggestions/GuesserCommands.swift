@@ -9,11 +9,11 @@ extension Command {
         name: "guesses", summary: "List your guesses and votes, and how each stands.", options: Option.paging,
         examples: ["guesses"]
     ) { session in
-        let table = Table([
+        let columns: [Table.Column] = [
             .init(title: "ID"), .init(title: "SONG", leastWidth: 20), .init(title: "WHISTLE", dropOrder: 1),
             .init(title: "ASKER", leastWidth: 8, dropOrder: 2), .init(title: "STANDING", leastWidth: 16),
-        ])
-        try await session.list(ListGuesses(), as: table, ifEmpty: "No guesses yet. Try `whistle guess`.") { guess in
+        ]
+        try await session.list(ListGuesses(), in: columns, ifEmpty: "No guesses yet. Try `whistle guess`.") { guess in
             let words: [Guess.Standing: Text] = [
                 .accepted: "\("✓ the answer", .green)", .rejected: "\("✗ ruled out", .red)",
                 .beaten: "it was \(guess.whistle.answer?.title ?? "")",
@@ -33,12 +33,11 @@ extension Command {
     ) { session in
         let places: [GetLeaderboard.Place] = try await session.library().perform(
             GetLeaderboard(session.input.has(.allTime) ? .ever : .month))
-        if session.console.printsJSON { return try session.console.print(json: places) }
-        var table = Table([
+        let columns: [Table.Column] = [
             .init(title: "PLACE", alignsRight: true), .init(title: "NAME", leastWidth: 12),
             .init(title: "SOLVED", alignsRight: true),
-        ])
-        try table.print(places.map { ["\($0.rank)", "\($0.name)", "\($0.answers)"] }, on: session.console)
+        ]
+        try session.console.show(places, in: columns) { ["\($0.rank)", "\($0.name)", "\($0.answers)"] }
         if places.isEmpty { session.console.note("Nobody yet. Try `whistle guess`.") }
     }
 }

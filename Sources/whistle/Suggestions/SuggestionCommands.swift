@@ -32,7 +32,7 @@ extension Command {
         let console: Console = session.console
         let order: SuggestionOrder? = try session.input.choice(.order)
         let library: any WhistleService = try await session.library()
-        let id: Whistle.ID = try await library.whistleID(session.input.operands[0].text)
+        let id: Whistle.ID = try await library.whistleID(session.operand(0))
         let found: [Suggestion] = try await library.all(ListSuggestions(for: id, sort: order))
         if console.printsJSON { return try console.print(json: found) }
         try console.print(found.flatMap { $0.lines(width: console.textWidth) })
@@ -81,7 +81,7 @@ extension Command {
     ) { session in
         let library: any WhistleService = try await session.library()
         let whistle: Whistle = try await library.perform(
-            ReopenWhistle(library.whistleID(session.input.operands[0].text)))
+            ReopenWhistle(library.whistleID(session.operand(0))))
         try session.console.show(whistle, ["\(whistle.id, .cyan)  \(whistle.displayName, .bold) is open."])
     }
 
@@ -127,7 +127,7 @@ extension Command {
         Command(name: name, summary: summary, operands: [Operand("SUGGESTION")], options: options, examples: [example])
         { session in
             let library: any WhistleService = try await session.library()
-            try await run(library.suggestionID(session.input.operands[0].text), library, session)
+            try await run(library.suggestionID(session.operand(0)), library, session)
         }
     }
 }

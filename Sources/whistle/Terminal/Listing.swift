@@ -13,11 +13,10 @@ extension Option {
 extension Session {
     /// Prints a list page by page, as the paging options ask.
     func list<Asked: PagedRequest>(
-        _ request: Asked, as table: Table, ifEmpty: Text, fetch: ((Asked) async throws -> Page<Asked.Item>)? = nil,
+        _ request: Asked, in columns: [Table.Column], ifEmpty: Text,
+        fetch: ((Asked) async throws -> Page<Asked.Item>)? = nil,
         row: (Asked.Item) -> [Text]
-    )
-        async throws
-    where Asked.Item: Identifiable, Asked.Item.ID: CustomStringConvertible {
+    ) async throws where Asked.Item: Identifiable, Asked.Item.ID: CustomStringConvertible {
         try input.forbid(.limit, with: .all)
         try input.forbid(.ids, with: .json)
         // An unset variable in a script must not select everything for the command that follows.
@@ -33,7 +32,7 @@ extension Session {
         let library: any WhistleService = try await library()
         let pageSize: Int = try await limits(of: library).pageSize
         var request: Asked = request
-        var table: Table = table
+        var table = Table(columns)
         var shown: Int = 0
         request.after = input.text(.after)
         repeat {

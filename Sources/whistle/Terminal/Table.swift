@@ -59,3 +59,11 @@ struct Table {
         return shown
     }
 }
+
+extension Console {
+    /// Prints the records under `--json`, and otherwise a row for each.
+    func show<Record: Encodable>(_ records: [Record], in columns: [Table.Column], row: (Record) -> [Text]) throws {
+        var table = Table(columns)
+        try printsJSON ? print(json: records) : table.print(records.map(row), on: self)
+    }
+}

@@ -19,10 +19,11 @@ extension Text {
         }
     }
 
-    /// Two columns: labels, and values wrapped beside them.
-    static func labelled(_ entries: [(String, String)], width: Int, labelWidth: Int = 0, labelStyle: Style = .dim)
+    /// Two columns: labels, and values wrapped beside them. An entry with no value is left out.
+    static func labelled(_ all: [(String, String?)], width: Int, labelWidth: Int = 0, labelStyle: Style = .dim)
         -> [Text]
     {
+        let entries: [(String, String)] = all.compactMap { label, value in value.map { (label, $0) } }
         let column: Int = max(labelWidth, min(entries.map(\.0.columns).max() ?? 0, 26))
         return entries.flatMap { label, value in
             wrap(value, to: max(20, width - column - 2)).enumerated().map { index, line in

@@ -43,9 +43,7 @@ extension Command {
             """,
         options: [
             .search, .inGenre, .user, .solvedBy, .status, .isQuestion, .withVisibility, .inChannel, .shared, .path,
-            .fromImport,
-            .withField, .since,
-            .until, .sealed, .order, .reverse,
+            .fromImport, .withField, .since, .until, .sealed, .order, .reverse,
         ] + Option.paging,
         examples: [
             "list --status open --genre jazz", "list --search 'cafe advert' --sort date",
@@ -68,7 +66,7 @@ extension Command {
         var failure: Problem?
         let isFiltered: Bool = list.options.contains(where: session.input.has)
         try await session.list(
-            request, as: whistleTable(showingRecorded: request.sort == .date),
+            request, in: columns(showingRecorded: request.sort == .date),
             ifEmpty: isFiltered ? "No whistles match." : "No whistles yet. Try `whistle record`, `upload` or `import`.",
             fetch: vault.map { vault in { try await vault.list($0) { failure = failure ?? $0 } } },
             row: { row(for: $0, showingRecorded: request.sort == .date) })
@@ -104,15 +102,15 @@ extension Command {
         return request
     }
 
-    private static func whistleTable(showingRecorded: Bool) -> Table {
-        Table([
+    private static func columns(showingRecorded: Bool) -> [Table.Column] {
+        [
             .init(title: "ID"), .init(title: "TITLE", leastWidth: 20),
             .init(title: "STATUS", leastWidth: 12, dropOrder: 1),
             .init(title: "LENGTH", alignsRight: true, dropOrder: 2),
             .init(title: "GENRE", leastWidth: 10, dropOrder: 5),
             .init(title: "OWNER", leastWidth: 8, dropOrder: 3), .init(title: "VISIBILITY", dropOrder: 6),
             .init(title: showingRecorded ? "RECORDED" : "ADDED", dropOrder: 4),
-        ])
+        ]
     }
 
     private static func row(for whistle: Whistle, showingRecorded: Bool) -> [Text] {

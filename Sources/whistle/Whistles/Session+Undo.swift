@@ -4,10 +4,10 @@ extension Session {
     func listEdits() async throws {
         let library: any WhistleService = try await library()
         let whistle: Whistle.ID? = try await ids(library.whistleID).first
-        let table = Table([
+        let columns: [Table.Column] = [
             .init(title: "ID"), .init(title: "WHEN", dropOrder: 1), .init(title: "CHANGED", leastWidth: 30),
-        ])
-        try await list(ListEdits(of: whistle), as: table, ifEmpty: "You have no edits.") { edit in
+        ]
+        try await list(ListEdits(of: whistle), in: columns, ifEmpty: "You have no edits.") { edit in
             let remark: String = edit.isUndone ? " (undone)" : edit.isUndo ? " (an undo)" : ""
             return ["\(edit.id, .cyan)", "\(edit.createdAt.localText)", "\(edit.summary)\(remark, .dim)"]
         }

@@ -29,16 +29,12 @@ extension Whistle {
         entries += entry("Fields", listing: fields.filter { privateFields?.contains($0.key) != true })
         entries += entry("Only yours", listing: fields.filter { privateFields?.contains($0.key) == true })
         if let origin {
-            entries.append(
-                (
-                    "File",
-                    origin.location
-                ))
+            entries.append(("File", origin.location))
             entries += entry("Tags", listing: origin.tags)
         }
         let heading: Text = "\(id, .cyan)  \(displayName, .bold)"
         return [heading] + (waveform?.picture(seconds: audio?.seconds ?? 0, width: width) ?? [])
-            + Text.labelled(entries.compactMap { label, value in value.map { (label, $0) } }, width: width)
+            + Text.labelled(entries, width: width)
     }
 }
 

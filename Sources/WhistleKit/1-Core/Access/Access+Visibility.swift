@@ -1,5 +1,3 @@
-import WhistleStorage
-
 /// Who may see what. In the SQL, `w` is a whistle, `ch` a channel and `m` a message.
 extension Access {
     /// Whistles that appear in this person's lists and searches, and can be named by a prefix.

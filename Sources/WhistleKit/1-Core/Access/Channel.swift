@@ -1,6 +1,4 @@
 import FoundationEssentials
-import WhistleStorage
-import WhistleSystem
 
 /// A room of whistles and messages. Anyone may read a public one, and only its members a private one.
 public struct Channel: Codable, Hashable, Identifiable, Sendable {
@@ -8,7 +6,6 @@ public struct Channel: Codable, Hashable, Identifiable, Sendable {
     public struct Standing: OpenSet, ListedSet {
         public let rawValue: String
 
-        /// Wraps a name, even one that only a later version knows.
         public init(rawValue: String) { self.rawValue = rawValue }
 
         public static let outside: Standing = Standing(rawValue: "outside")

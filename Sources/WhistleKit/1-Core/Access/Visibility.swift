@@ -2,7 +2,6 @@
 public struct Visibility: OpenSet, ListedSet {
     public let rawValue: String
 
-    /// Wraps a name, even one that only a later version knows.
     public init(rawValue: String) { self.rawValue = rawValue }
 
     /// Listed for everyone.

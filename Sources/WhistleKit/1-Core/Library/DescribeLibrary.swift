@@ -14,7 +14,6 @@ public struct DescribeLibrary: Request {
         public let pushKey: String?
     }
 
-    /// Makes the request, which has no options.
     public init() {}
 }
 

@@ -17,7 +17,6 @@ public struct Library: WhistleService {
         package var hosting: Hosting = Hosting()
         package var stores: Stores = Stores()
 
-        /// Starts from the defaults.
         public init() {}
     }
 

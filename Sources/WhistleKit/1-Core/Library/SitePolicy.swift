@@ -4,7 +4,6 @@ import FoundationEssentials
 public struct SignUpPolicy: OpenSet, ListedSet {
     public let rawValue: String
 
-    /// Wraps a name, even one that only a later version knows.
     public init(rawValue: String) { self.rawValue = rawValue }
 
     public static let open: SignUpPolicy = SignUpPolicy(rawValue: "open")
@@ -18,7 +17,6 @@ public struct SignUpPolicy: OpenSet, ListedSet {
 public struct SiteAccess: OpenSet, ListedSet {
     public let rawValue: String
 
-    /// Wraps a name, even one that only a later version knows.
     public init(rawValue: String) { self.rawValue = rawValue }
 
     public static let everyone: SiteAccess = SiteAccess(rawValue: "everyone")
@@ -89,7 +87,6 @@ public struct SitePolicy: Codable, Hashable, Sendable {
 public struct GetSitePolicy: Request {
     public typealias Response = SitePolicy
 
-    /// Makes the request, which has no options.
     public init() {}
 }
 

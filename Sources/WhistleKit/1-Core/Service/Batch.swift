@@ -94,7 +94,6 @@ private func decodeItems<Item>(from decoder: any Decoder, _ read: (any Request.T
 }
 
 extension Batch: Codable {
-    /// Reads it as `encode(to:)` wrote it.
     public init(from decoder: any Decoder) throws {
         requests = try decodeItems(from: decoder) { type, body in try type.init(from: body) }
     }
@@ -105,7 +104,6 @@ extension Batch: Codable {
 }
 
 extension Batch.Response: Codable {
-    /// Reads it as `encode(to:)` wrote it.
     public init(from decoder: any Decoder) throws {
         answers = try decodeItems(from: decoder) { type, body in
             (Route.name(of: type), try type.decodeResponse(from: body))

@@ -9,7 +9,6 @@ public struct RecordID<Record>: RawRepresentable, Hashable, Codable, Sendable, C
         self.rawValue = text
     }
 
-    /// Reads it as `encode(to:)` wrote it.
     public init(from decoder: any Decoder) throws {
         let text = try String(from: decoder)
         guard let id: RecordID = RecordID(rawValue: text) else {
@@ -18,7 +17,6 @@ public struct RecordID<Record>: RawRepresentable, Hashable, Codable, Sendable, C
         self = id
     }
 
-    /// A new ID.
     init() { self.init(bytes: .random(count: IDText.length)) }
 
     /// The same ID for the same text, in every library.

@@ -49,9 +49,7 @@ extension Library {
     /// `perform`, on this thread. A write that has been done before under the same `key` gives its first response.
     package func run<Asked: Request>(
         _ request: Asked, key: String? = nil, _ cancellation: Cancellation = Cancellation()
-    )
-        throws -> Asked.Response
-    {
+    ) throws -> Asked.Response {
         let response: Any? =
             if let secret: any SecretOperation = request as? any SecretOperation {
                 try secret.perform(in: self)

@@ -2,7 +2,6 @@
 public struct ListGenres: Request {
     public typealias Response = [String]
 
-    /// Makes the request, which has no options.
     public init() {}
 }
 
@@ -16,7 +15,6 @@ public struct AddGenre: Request {
     public typealias Response = String
     public let name: String
 
-    /// Names the genre.
     public init(_ name: String) { self.name = name }
 }
 

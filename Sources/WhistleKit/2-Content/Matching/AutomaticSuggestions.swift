@@ -4,7 +4,6 @@ public struct SuggestSong: Request {
     public typealias Response = Whistle
     public let whistle: Whistle.ID
 
-    /// Names the whistle.
     public init(for whistle: Whistle.ID) { self.whistle = whistle }
 }
 
@@ -50,9 +49,7 @@ extension Library {
     }
 
     /// What is suggested for a new upload is shown with it, and needs no notice.
-    private func suggest(_ places: [Finding.Place], on id: Whistle.ID, announcedAs occasion: String? = nil)
-        throws
-    {
+    private func suggest(_ places: [Finding.Place], on id: Whistle.ID, announcedAs occasion: String? = nil) throws {
         if places.isEmpty { return }
         try writeUnsigned { context in
             if let occasion { context.occasion = occasion }
@@ -82,9 +79,7 @@ extension Library {
     /// Searches with a whistle's sound and words, on nobody's behalf: `recordings` must take its condition from `Access`.
     private func search(
         from condition: SQL, tunes: SongSearch.Tunes, amongSolved: Bool, recordings: (StoredWhistle) -> SQL
-    ) throws
-        -> [Finding]
-    {
+    ) throws -> [Finding] {
         guard let asset: AssetID = try read({ try $0.whistles.all(where: condition).first?.asset }) else { return [] }
         try retrackStaleRecordings(only: asset, Cancellation())
         try findPeaks(of: asset, Cancellation())
@@ -111,9 +106,7 @@ extension Context {
         try suggestions.insert(new, on: target.seq, isAnnounced: isAnnounced)
     }
 
-    private func suggestion(from place: Finding.Place, for target: StoredWhistle) throws
-        -> SuggestionTable.New?
-    {
+    private func suggestion(from place: Finding.Place, for target: StoredWhistle) throws -> SuggestionTable.New? {
         switch place.source {
         case .tune(let tune):
             guard let seq: Int = try transaction.value("SELECT seq FROM tune WHERE id = \(tune.id)") else { return nil }

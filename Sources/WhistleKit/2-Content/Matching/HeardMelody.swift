@@ -20,7 +20,6 @@ public struct GetMelody: Request {
     public typealias Response = HeardMelody
     public let whistle: Whistle.ID
 
-    /// Names the whistle.
     public init(of whistle: Whistle.ID) { self.whistle = whistle }
 }
 

@@ -25,7 +25,6 @@ public struct Identify: Request {
     /// The most matches; 10 when nil.
     public var limit: Int?
 
-    /// Takes the sound from one of the library's whistles.
     public init(_ whistle: Whistle.ID, book: String? = nil, clipsOnly: Bool? = nil, limit: Int? = nil) {
         self.whistle = whistle
         notes = nil
@@ -34,7 +33,6 @@ public struct Identify: Request {
         self.limit = limit
     }
 
-    /// Takes the melody as notes.
     public init(notes: [Note], book: String? = nil, clipsOnly: Bool? = nil, limit: Int? = nil) {
         whistle = nil
         self.notes = notes
@@ -43,7 +41,6 @@ public struct Identify: Request {
         self.limit = limit
     }
 
-    /// Takes only some of the song's words.
     public init(words: String, book: String? = nil, limit: Int? = nil) {
         whistle = nil
         self.words = words

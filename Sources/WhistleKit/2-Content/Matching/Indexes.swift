@@ -103,10 +103,9 @@ extension IndexedTable: KeptIndex {
         try keep(in: library) { try $0.audit(against: $1, cancellation) }
     }
 
-    @discardableResult
-    private func keep<Result>(in library: Library, _ work: (IndexKeeper<Format>, StoredRows<Format>) throws -> Result)
-        throws -> Result?
-    {
+    @discardableResult private func keep<Result>(
+        in library: Library, _ work: (IndexKeeper<Format>, StoredRows<Format>) throws -> Result
+    ) throws -> Result? {
         try library.indexes.using(self) { folder in
             try library.database.read { try work(IndexKeeper(of: folder), StoredRows(kind: self, transaction: $0)) }
         }

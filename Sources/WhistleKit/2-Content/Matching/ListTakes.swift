@@ -17,7 +17,6 @@ public struct ListTakes: Request {
         public let waiting: Int
     }
 
-    /// Makes the request, which has no options.
     public init() {}
 }
 

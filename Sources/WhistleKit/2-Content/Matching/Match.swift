@@ -4,7 +4,6 @@ public struct Match: Codable, Hashable, Sendable {
     public struct Kind: OpenSet, ListedSet {
         public let rawValue: String
 
-        /// Wraps a name, even one that only a later version knows.
         public init(rawValue: String) { self.rawValue = rawValue }
 
         public static let tune: Kind = Kind(rawValue: "tune")
@@ -16,7 +15,6 @@ public struct Match: Codable, Hashable, Sendable {
     public struct Way: OpenSet, ListedSet {
         public let rawValue: String
 
-        /// Wraps a name, even one that only a later version knows.
         public init(rawValue: String) { self.rawValue = rawValue }
 
         public static let melody: Way = Way(rawValue: "melody")

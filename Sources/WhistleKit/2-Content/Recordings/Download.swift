@@ -7,7 +7,6 @@ public struct Download: Sendable {
     public var needsPath: Bool
     private var isLevelled: Bool = false
 
-    /// Names the whistle, and any format to convert it to.
     public init(_ whistle: Whistle.ID, format: AudioFormat? = nil, needsPath: Bool = false) {
         self.whistle = whistle
         self.format = format

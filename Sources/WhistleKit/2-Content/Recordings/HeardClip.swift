@@ -13,8 +13,7 @@ package struct HeardClip: Codable, Sendable {
     ) throws {
         struct HeardEnough: Error {}
         var listener = ClipListener(tracksPitch: tracksPitch, mostSeconds: mostSeconds)
-        let decoder: AudioDecoder = try AudioDecoder(file, part: part) { layout, seconds in
-            try cancellation.check()
+        let decoder: AudioDecoder = try AudioDecoder(file, part: part, cancellation: cancellation) { layout, seconds in
             let isSatisfied: Bool = !listener.needsPitch && !listener.needsPeaks
             if isSatisfied || seconds > limits?.maximumSeconds ?? .infinity { throw HeardEnough() }
             try limits?.check(layout, secondsSoFar: seconds, of: file.name)

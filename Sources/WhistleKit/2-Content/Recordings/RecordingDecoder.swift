@@ -62,8 +62,8 @@ package struct InProcessDecoder: RecordingDecoder {
         -> Analysis
     {
         // Checked as it goes, since a tiny file can hold hours.
-        let decoder: AudioDecoder = try AudioDecoder(file, ahead: ahead) { layout, seconds in
-            try cancellation.check()
+        let decoder: AudioDecoder = try AudioDecoder(file, ahead: ahead, cancellation: cancellation) {
+            layout, seconds in
             try limits.check(layout, secondsSoFar: seconds, of: file.name)
         }
         let analysis = try Analysis(decoder)
@@ -74,15 +74,14 @@ package struct InProcessDecoder: RecordingDecoder {
     package func convert(
         _ file: File, seconds: Double, to conversion: Conversion, into target: File, cancellation: Cancellation
     ) throws {
-        try AudioDecoder(file, part: conversion.part) { _, _ in try cancellation.check() }
-            .convert(to: conversion.format, levelled: conversion.isLevelled, into: target)
+        try AudioDecoder(file, part: conversion.part, cancellation: cancellation).convert(
+            to: conversion.format, levelled: conversion.isLevelled, into: target)
     }
 }
 
 extension AudioDecoder {
     fileprivate init(record: File, limits: Limits? = nil, _ cancellation: Cancellation) throws {
-        try self.init(record) { layout, seconds in
-            try cancellation.check()
+        try self.init(record, cancellation: cancellation) { layout, seconds in
             try limits?.check(layout, secondsSoFar: seconds, of: record.name)
             guard seconds > Melody.mostSeconds else { return }
             throw Problem(

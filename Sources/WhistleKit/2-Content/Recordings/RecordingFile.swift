@@ -20,7 +20,7 @@ public struct RecordingFile: Sendable {
     public func inspect() async throws -> Details {
         try await offload { cancellation in
             let file: File = try File.recording(at: path)
-            let analysis = try Analysis(AudioDecoder(file) { _, _ in try cancellation.check() })
+            let analysis = try Analysis(AudioDecoder(file, cancellation: cancellation))
             let found: AudioMeasurement = analysis.audio
             let audio = try Audio(found, sha256: Digest.of(file), bytes: file.status().size)
             return Details(
@@ -44,9 +44,8 @@ public struct RecordingFile: Sendable {
         let format: AudioFormat = try format ?? AudioFormat(named: target.fileExtension)
         try format.checkSuits(target)
         return try await offload { cancellation in
-            let decoder: AudioDecoder = try AudioDecoder(File.recording(at: path), part: part) { _, _ in
-                try cancellation.check()
-            }
+            let decoder: AudioDecoder = try AudioDecoder(
+                File.recording(at: path), part: part, cancellation: cancellation)
             var warnings: [String] = []
             try OutputFile(target, overwriting: overwriting).write { output in
                 warnings = try decoder.convert(to: format, sampleRate: sampleRate, channels: channels, into: output)
@@ -62,14 +61,14 @@ extension DownloadedAudio {
     package func part(_ seconds: Range<Double>, as format: AudioFormat) async throws -> File {
         try await offload { cancellation in
             let target: File = try File.temporary(name: file.name)
-            try AudioDecoder(file, part: seconds) { _, _ in try cancellation.check() }.convert(to: format, into: target)
+            try AudioDecoder(file, part: seconds, cancellation: cancellation).convert(to: format, into: target)
             return target
         }
     }
 
     package func notes() async throws -> [Note] {
         try await offload { cancellation in
-            try Analysis(AudioDecoder(file) { _, _ in try cancellation.check() }).melody.notes
+            try Analysis(AudioDecoder(file, cancellation: cancellation)).melody.notes
         }
     }
 }
@@ -79,8 +78,8 @@ extension File {
     package func excerpt(from start: Double) async throws -> File {
         try await offload { cancellation in
             let excerpt: File = try File.inMemory(name: "part of '\(self.name)'")
-            try AudioDecoder(self, part: start..<start + 600) { _, _ in try cancellation.check() }
-                .convert(to: .wav, sampleRate: 44_100, channels: 1, into: excerpt)
+            try AudioDecoder(self, part: start..<start + 600, cancellation: cancellation).convert(
+                to: .wav, sampleRate: 44_100, channels: 1, into: excerpt)
             return excerpt
         }
     }

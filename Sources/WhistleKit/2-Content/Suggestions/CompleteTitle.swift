@@ -12,7 +12,6 @@ public struct CompleteTitle: Request {
     /// Words that must each start a word of the title or the artist. Fewer than two letters find nothing.
     public let search: String
 
-    /// Takes what has been typed so far, and the whistle that the guess is for.
     public init(_ search: String, for whistle: Whistle.ID) {
         self.whistle = whistle
         self.search = search

@@ -10,7 +10,6 @@ public struct AddSuggestion: Request {
     public var link: String?
     public var note: String?
 
-    /// Names the whistle and the song. Only the title is needed.
     public init(to whistle: Whistle.ID, title: String, artist: String? = nil, link: String? = nil, note: String? = nil)
     {
         self.whistle = whistle
@@ -80,7 +79,6 @@ public struct Vote: Request {
     public var link: String?
     public var note: String?
 
-    /// Names the suggestion, with any link and remark of the voter's.
     public init(for suggestion: Suggestion.ID, link: String? = nil, note: String? = nil) {
         self.suggestion = suggestion
         self.link = link
@@ -134,7 +132,6 @@ public struct Withdraw: Request {
 
     public let suggestion: Suggestion.ID
 
-    /// Names the suggestion.
     public init(from suggestion: Suggestion.ID) { self.suggestion = suggestion }
 }
 

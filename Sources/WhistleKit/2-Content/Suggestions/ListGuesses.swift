@@ -4,7 +4,6 @@ public struct Guess: Codable, Hashable, Identifiable, Sendable {
     public struct Standing: OpenSet, ListedSet {
         public let rawValue: String
 
-        /// Wraps a name, even one that only a later version knows.
         public init(rawValue: String) { self.rawValue = rawValue }
 
         public static let waiting: Standing = Standing(rawValue: "waiting")
@@ -28,7 +27,6 @@ public struct ListGuesses: PagedRequest {
     public var limit: Int?
     public var after: String?
 
-    /// Asks for the first page, of up to `limit` items.
     public init(limit: Int? = nil) { self.limit = limit }
 }
 

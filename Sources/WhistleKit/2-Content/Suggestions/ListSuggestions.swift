@@ -2,7 +2,6 @@
 public struct SuggestionOrder: OpenSet, ListedSet {
     public let rawValue: String
 
-    /// Wraps a name, even one that only a later version knows.
     public init(rawValue: String) { self.rawValue = rawValue }
 
     public static let oldest: SuggestionOrder = SuggestionOrder(rawValue: "oldest")
@@ -22,7 +21,6 @@ public struct ListSuggestions: PagedRequest {
     public var limit: Int?
     public var after: String?
 
-    /// Asks for the first page of a whistle's suggestions.
     public init(for whistle: Whistle.ID, sort: SuggestionOrder? = nil, limit: Int? = nil) {
         self.whistle = whistle
         self.sort = sort
@@ -47,7 +45,6 @@ public struct GetSuggestion: Request {
     public typealias Response = Suggestion
     public let id: Suggestion.ID
 
-    /// Names the suggestion.
     public init(_ id: Suggestion.ID) { self.id = id }
 }
 
@@ -60,7 +57,6 @@ public struct ResolveSuggestionID: Request {
     public typealias Response = Suggestion.ID
     public let prefix: String
 
-    /// Takes the start of the ID.
     public init(_ prefix: String) { self.prefix = prefix }
 }
 

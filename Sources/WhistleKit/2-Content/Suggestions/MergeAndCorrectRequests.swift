@@ -5,7 +5,7 @@ public struct MergeSuggestions: Request {
     public let id: Suggestion.ID
     public let into: Suggestion.ID
 
-    /// Names the two suggestions. The second's wording stays.
+    /// The second's wording stays.
     public init(_ id: Suggestion.ID, into: Suggestion.ID) {
         self.id = id
         self.into = into
@@ -57,7 +57,6 @@ public struct CorrectAnswer: Request {
     /// Nil leaves it as it is, and empty text clears it.
     public var artist: String?
 
-    /// Names the whistle, and the answer's new title or artist.
     public init(of whistle: Whistle.ID, title: String? = nil, artist: String? = nil) {
         self.whistle = whistle
         self.title = title

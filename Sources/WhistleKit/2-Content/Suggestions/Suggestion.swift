@@ -6,7 +6,6 @@ public struct Suggestion: Codable, Hashable, Identifiable, Sendable {
     public struct State: OpenSet, ListedSet {
         public let rawValue: String
 
-        /// Wraps a name, even one that only a later version knows.
         public init(rawValue: String) { self.rawValue = rawValue }
 
         public static let proposed: State = State(rawValue: "proposed")

@@ -16,10 +16,8 @@ extension Library {
         let key = try CacheKey(subject: asset.rawValue, fileExtension: "from\(Int(start * 1000))")
         return DownloadedAudio(
             try cached(key, of: asset) { target in
-                try AudioDecoder(rendition, part: start..<start + Library.excerptSeconds) { _, _ in
-                    try cancellation.check()
-                }
-                .convert(to: .mp3, into: target)
+                try AudioDecoder(rendition, part: start..<start + Library.excerptSeconds, cancellation: cancellation)
+                    .convert(to: .mp3, into: target)
             })
     }
 }

@@ -3,7 +3,6 @@ public struct GetSuggestionSource: Request {
     public typealias Response = Suggestion.Source
     public let id: Suggestion.ID
 
-    /// Names the suggestion.
     public init(_ id: Suggestion.ID) { self.id = id }
 }
 

@@ -3,7 +3,6 @@ public struct AcceptSuggestion: Request {
     public typealias Response = Suggestion
     public let id: Suggestion.ID
 
-    /// Names the suggestion.
     public init(_ id: Suggestion.ID) { self.id = id }
 }
 
@@ -18,7 +17,6 @@ public struct RejectSuggestion: Request {
     public typealias Response = Suggestion
     public let id: Suggestion.ID
 
-    /// Names the suggestion.
     public init(_ id: Suggestion.ID) { self.id = id }
 }
 
@@ -34,7 +32,6 @@ public struct ReopenWhistle: Request {
     public typealias Response = Whistle
     public let id: Whistle.ID
 
-    /// Names the whistle.
     public init(_ id: Whistle.ID) { self.id = id }
 }
 

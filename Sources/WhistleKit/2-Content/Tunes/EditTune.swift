@@ -11,7 +11,6 @@ public struct EditTune: Request {
     /// First goes back to the names that its file gave.
     public var reset: Bool?
 
-    /// Names the tune, and perhaps its new title and artist.
     public init(_ id: Tune.ID, title: String? = nil, artist: String? = nil) {
         self.id = id
         self.title = title

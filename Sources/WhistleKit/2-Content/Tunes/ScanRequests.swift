@@ -33,7 +33,6 @@ public struct ListScans: Request {
     /// Only those that this caller can scan, from the machine of this name.
     package var machine: String?
 
-    /// Makes the request, which has no options.
     public init() {}
 }
 

@@ -4,7 +4,6 @@ public struct Tune: Codable, Hashable, Identifiable, Sendable {
     public struct Preview: OpenSet, ListedSet {
         public let rawValue: String
 
-        /// Wraps a name, even one that only a later version knows.
         public init(rawValue: String) { self.rawValue = rawValue }
 
         /// Its record, while the host's machine has the file, and otherwise its notes.

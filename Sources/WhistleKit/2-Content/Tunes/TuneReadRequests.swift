@@ -2,7 +2,6 @@
 public struct ListTunebooks: Request {
     public typealias Response = [Tunebook]
 
-    /// Makes the request, which has no options.
     public init() {}
 }
 
@@ -17,7 +16,6 @@ extension ListTunebooks: ReadOperation {
 public struct CountSongs: Request {
     public typealias Response = Int
 
-    /// Makes the request, which has no options.
     public init() {}
 }
 
@@ -40,7 +38,6 @@ public struct ListTunes: PagedRequest {
     public var limit: Int?
     public var after: String?
 
-    /// Asks for the first page of all tunes, or of those in one book or that match a search.
     public init(book: String? = nil, search: String? = nil, limit: Int? = nil) {
         self.book = book
         self.search = search
@@ -73,7 +70,6 @@ public struct GetTune: Request {
 
     public let id: Tune.ID
 
-    /// Names the tune.
     public init(_ id: Tune.ID) { self.id = id }
 }
 
@@ -90,7 +86,6 @@ public struct ResolveTuneID: Request {
     public typealias Response = Tune.ID
     public let prefix: String
 
-    /// Takes the start of the ID.
     public init(_ prefix: String) { self.prefix = prefix }
 }
 

@@ -10,7 +10,6 @@ public struct AddTunes: Request {
     public var tunes: [NewTune]
     public var book: String
 
-    /// Takes the tunes and the book's name.
     public init(_ tunes: [NewTune], to book: String) {
         self.tunes = tunes
         self.book = book
@@ -143,7 +142,6 @@ public struct RemoveTunes: Request {
     public typealias Response = Int
     public let ids: [Tune.ID]
 
-    /// Names the tunes.
     public init(_ ids: [Tune.ID]) { self.ids = ids }
 }
 
@@ -163,7 +161,6 @@ public struct RemoveTunebook: Request {
     public typealias Response = Int
     public let name: String
 
-    /// Names the book.
     public init(_ name: String) { self.name = name }
 }
 

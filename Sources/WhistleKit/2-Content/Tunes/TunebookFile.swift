@@ -113,7 +113,6 @@ public struct ExportTunes: PagedRequest {
     public var limit: Int?
     public var after: String?
 
-    /// Asks for the first page of a book's tunes.
     public init(book: String, limit: Int? = nil) {
         self.book = book
         self.limit = limit

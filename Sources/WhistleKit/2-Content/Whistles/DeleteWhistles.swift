@@ -14,7 +14,6 @@ public struct DeleteWhistles: Request {
     public typealias Response = [Deletion]
     public let ids: [Whistle.ID]
 
-    /// Names the whistles.
     public init(_ ids: [Whistle.ID]) { self.ids = ids }
 }
 
@@ -23,7 +22,6 @@ public struct PreviewDeletion: Request {
     public typealias Response = [Deletion]
     public let ids: [Whistle.ID]
 
-    /// Names the whistles.
     public init(of ids: [Whistle.ID]) { self.ids = ids }
 }
 
@@ -43,7 +41,6 @@ public struct DeleteWhistle: Request {
     public typealias Response = Deletion
     public let id: Whistle.ID
 
-    /// Names the whistle.
     public init(_ id: Whistle.ID) { self.id = id }
 }
 

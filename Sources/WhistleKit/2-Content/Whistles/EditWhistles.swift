@@ -7,7 +7,7 @@ public struct EditWhistles: Request {
     /// Refuses the edit, with a `Conflict`, if a whistle is no longer at this revision.
     public var ifRevision: Int?
 
-    /// Names the whistles and the changes. With `ifRevision`, a whistle that has moved on is a conflict.
+    /// With `ifRevision`, a whistle that has moved on is a conflict.
     public init(_ ids: [Whistle.ID], changes: WhistleChanges, ifRevision: Int? = nil) {
         self.ids = ids
         self.changes = changes
@@ -73,7 +73,7 @@ public struct EditWhistle: Request {
     public var changes: WhistleChanges
     public var ifRevision: Int?
 
-    /// Names the whistle and the changes. With `ifRevision`, a whistle that has moved on is a conflict.
+    /// With `ifRevision`, a whistle that has moved on is a conflict.
     public init(_ id: Whistle.ID, changes: WhistleChanges, ifRevision: Int? = nil) {
         self.id = id
         self.changes = changes

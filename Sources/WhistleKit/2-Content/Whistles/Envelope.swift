@@ -1,6 +1,4 @@
 import FoundationEssentials
-import WhistleStorage
-import WhistleSystem
 
 /// A sealed whistle's details as a library holds them: sealed JSON, in base 64.
 struct Envelope {

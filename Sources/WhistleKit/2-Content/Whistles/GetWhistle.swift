@@ -3,7 +3,6 @@ public struct GetWhistle: Request {
     public typealias Response = Whistle
     public let id: Whistle.ID
 
-    /// Names the whistle.
     public init(_ id: Whistle.ID) { self.id = id }
 }
 
@@ -16,7 +15,6 @@ public struct GetWaveform: Request {
     public typealias Response = Waveform
     public let whistle: Whistle.ID
 
-    /// Names the whistle.
     public init(of whistle: Whistle.ID) { self.whistle = whistle }
 }
 
@@ -37,7 +35,6 @@ public struct ResolveWhistleID: Request {
     public typealias Response = Whistle.ID
     public let prefix: String
 
-    /// Takes the start of the ID.
     public init(_ prefix: String) { self.prefix = prefix }
 }
 

@@ -45,7 +45,6 @@ public struct ListWhistles: PagedRequest {
     public var limit: Int?
     public var after: String?
 
-    /// Asks for the first page of the whistles that pass these filters.
     public init(
         genre: String? = nil, user: String? = nil, status: Whistle.Status? = nil, visibility: Visibility? = nil,
         path: String? = nil, search: String? = nil, sort: WhistleOrder? = nil, limit: Int? = nil

@@ -1,6 +1,4 @@
 import FoundationEssentials
-import WhistleStorage
-import WhistleSystem
 
 extension WhistleDetails {
     /// A library keeps nothing of a sealed whistle's in the clear, whatever a client sends.

@@ -4,7 +4,6 @@ import FoundationEssentials
 public struct WhistleDetail: OpenSet, ListedSet {
     public let rawValue: String
 
-    /// Wraps a name, even one that only a later version knows.
     public init(rawValue: String) { self.rawValue = rawValue }
 
     public static let title: WhistleDetail = WhistleDetail(rawValue: "title")
@@ -39,7 +38,6 @@ public struct WhistleChanges: Codable, Hashable, Sendable {
     /// A sealed whistle's details. A `Vault` makes it.
     package var envelope: String?
 
-    /// Takes the details to change, and leaves the rest.
     public init(
         title: String? = nil, comment: String? = nil, genre: String? = nil, visibility: Visibility? = nil,
         fields: [String: String]? = nil, recordedAt: Date? = nil, channel: String? = nil

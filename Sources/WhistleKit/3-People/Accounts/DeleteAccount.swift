@@ -1,6 +1,3 @@
-import WhistleStorage
-import WhistleSystem
-
 /// Deletes the caller's account for good, with their whistles, guesses, votes and messages. Their accepted answers stay
 /// without a name, and their channels pass to another member. Nobody can take the name afterwards.
 public struct DeleteAccount: Request {

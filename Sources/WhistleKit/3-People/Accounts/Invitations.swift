@@ -79,7 +79,6 @@ public struct GetInvitation: Request {
     public typealias Response = Invitation
     public let code: String
 
-    /// Takes the code from the invitation's link.
     public init(code: String) { self.code = code }
 }
 
@@ -93,7 +92,6 @@ public struct AcceptInvitation: Request {
     public typealias Response = Invitation
     public let code: String
 
-    /// Takes the code from the invitation's link.
     public init(code: String) { self.code = code }
 }
 
@@ -115,7 +113,6 @@ public struct ListInvitations: PagedRequest {
     public var limit: Int?
     public var after: String?
 
-    /// Asks for the first page, of up to `limit` items.
     public init(limit: Int? = nil) { self.limit = limit }
 }
 

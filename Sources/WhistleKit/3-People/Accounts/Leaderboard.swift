@@ -6,7 +6,6 @@ public struct GetLeaderboard: Request {
     public struct Period: OpenSet, ListedSet {
         public let rawValue: String
 
-        /// Wraps a name, even one that only a later version knows.
         public init(rawValue: String) { self.rawValue = rawValue }
 
         /// This calendar month, in UTC.
@@ -28,7 +27,6 @@ public struct GetLeaderboard: Request {
     /// This month when nil.
     public var period: Period?
 
-    /// Chooses the time to count over.
     public init(_ period: Period? = nil) { self.period = period }
 }
 

@@ -8,7 +8,7 @@ public struct SignUp: Request {
     /// A random secret of 32 characters or more. If the reply is lost, sending it again gives the same login.
     public var attempt: String?
 
-    /// Names the account. `invitation` is the code from an invitation's link.
+    /// `invitation` is the code from an invitation's link.
     public init(_ name: String, password: String? = nil, invitation: String? = nil) {
         self.name = name
         self.password = password
@@ -49,7 +49,6 @@ public struct LogIn: Request {
     public var name: String
     public var password: String
 
-    /// Takes the account's name and its password.
     public init(_ name: String, password: String) {
         self.name = name
         self.password = password
@@ -82,7 +81,6 @@ public struct UseLoginLink: Request {
     /// As in `SignUp`.
     public var attempt: String?
 
-    /// Takes the code from the link.
     public init(code: String) { self.code = code }
 }
 

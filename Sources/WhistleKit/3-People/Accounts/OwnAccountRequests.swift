@@ -2,7 +2,6 @@
 public struct WhoAmI: Request {
     public typealias Response = Account
 
-    /// Makes the request, which has no options.
     public init() {}
 }
 
@@ -26,7 +25,6 @@ public struct SetPassword: Request {
     /// Takes the new password, of at least 8 characters.
     public init(_ password: String) { self.password = password }
 
-    /// Takes the new password, and the one that it replaces.
     public init(_ password: String, replacing current: String?) {
         self.password = password
         self.current = current
@@ -76,7 +74,6 @@ public struct Rename: Request {
     public typealias Response = Account
     public let name: String
 
-    /// Takes the new name.
     public init(to name: String) { self.name = name }
 }
 

@@ -17,7 +17,6 @@ public struct GetProfile: Request {
     public typealias Response = Profile
     public let name: String
 
-    /// Names the person.
     public init(of name: String) { self.name = name }
 }
 

@@ -15,7 +15,6 @@ public struct IssueRecoveryLink: Request {
     public typealias Response = OneTimeCode
     public let name: String
 
-    /// Names who is locked out.
     public init(for name: String) { self.name = name }
 }
 

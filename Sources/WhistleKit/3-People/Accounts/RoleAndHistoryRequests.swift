@@ -5,7 +5,6 @@ public struct SetRole: Request {
     public let name: String
     public let role: Role
 
-    /// Names the person and their new role.
     public init(of name: String, to role: Role) {
         self.name = name
         self.role = role
@@ -37,7 +36,6 @@ public struct DropHistory: Request {
     public typealias Response = Account
     public let name: String
 
-    /// Names whose history goes.
     public init(of name: String) { self.name = name }
 }
 

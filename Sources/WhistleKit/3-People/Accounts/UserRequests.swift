@@ -5,7 +5,7 @@ public struct AddUser: Request {
     /// A member when nil.
     public var role: Role?
 
-    /// Names the account. With no role, it is a member's.
+    /// With no role, it is a member's.
     public init(_ name: String, role: Role? = nil) {
         self.name = name
         self.role = role
@@ -29,7 +29,6 @@ public struct ListUsers: PagedRequest {
     public var limit: Int?
     public var after: String?
 
-    /// Asks for the first page, of up to `limit` items.
     public init(limit: Int? = nil) { self.limit = limit }
 }
 
@@ -48,7 +47,6 @@ public struct RemoveUser: Request {
     public typealias Response = Account
     public let name: String
 
-    /// Names the account to close.
     public init(_ name: String) { self.name = name }
 }
 
@@ -78,7 +76,6 @@ public struct IssueToken: Request {
     public typealias Response = Login
     public let name: String
 
-    /// Names whom the token logs in as.
     public init(for name: String) { self.name = name }
 }
 
@@ -94,7 +91,6 @@ public struct IssueLoginLink: Request {
     /// Only the host can do that.
     public var reset: Bool?
 
-    /// Names whom the link logs in as.
     public init(for name: String) { self.name = name }
 }
 
@@ -118,7 +114,6 @@ public struct RevokeTokens: Request {
     public typealias Response = Revocation
     public let name: String
 
-    /// Names who is logged out.
     public init(of name: String) { self.name = name }
 }
 

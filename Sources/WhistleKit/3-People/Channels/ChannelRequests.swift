@@ -1,6 +1,3 @@
-import WhistleStorage
-import WhistleSystem
-
 /// Makes a channel, with the caller as its owner and first member.
 public struct CreateChannel: Request {
     public typealias Response = Channel
@@ -8,7 +5,6 @@ public struct CreateChannel: Request {
     public let name: String
     public var isPrivate: Bool?
 
-    /// Names the channel, and says whether it is for its members alone.
     public init(_ name: String, isPrivate: Bool = false) {
         self.name = name
         self.isPrivate = isPrivate
@@ -35,7 +31,6 @@ public struct ListChannels: PagedRequest {
     public var limit: Int?
     public var after: String?
 
-    /// Asks for the first page, of up to `limit` items.
     public init(limit: Int? = nil) { self.limit = limit }
 }
 
@@ -59,7 +54,6 @@ public struct GetChannel: Request {
 
     public let name: String
 
-    /// Names the channel.
     public init(_ name: String) { self.name = name }
 }
 
@@ -84,7 +78,7 @@ public struct DeleteChannel: Request {
     /// Says what would go, and deletes nothing.
     public var dryRun: Bool?
 
-    /// Names the channel. A dry run only says what would go.
+    /// A dry run only says what would go.
     public init(_ name: String, dryRun: Bool = false) {
         self.name = name
         self.dryRun = dryRun

@@ -1,13 +1,9 @@
-import WhistleStorage
-import WhistleSystem
-
 /// Joins a public channel, or a private one that the caller is invited to. Members are told of what is posted there.
 public struct JoinChannel: Request {
     public typealias Response = Channel
 
     public let name: String
 
-    /// Names the channel.
     public init(_ name: String) { self.name = name }
 }
 
@@ -33,7 +29,6 @@ public struct LeaveChannel: Request {
 
     public let name: String
 
-    /// Names the channel.
     public init(_ name: String) { self.name = name }
 }
 
@@ -59,7 +54,6 @@ public struct InviteToChannel: Request {
     public let name: String
     public let user: String
 
-    /// Names the person and the channel.
     public init(_ user: String, to name: String) {
         self.name = name
         self.user = user
@@ -90,7 +84,6 @@ public struct RemoveFromChannel: Request {
     public let name: String
     public let user: String
 
-    /// Names the person and the channel.
     public init(_ user: String, from name: String) {
         self.name = name
         self.user = user
@@ -129,7 +122,6 @@ public struct ListMembers: PagedRequest {
     public var limit: Int?
     public var after: String?
 
-    /// Asks for the first page of a channel's members.
     public init(of name: String, limit: Int? = nil) {
         self.name = name
         self.limit = limit

@@ -7,7 +7,6 @@ public struct Change: Codable, Hashable, Sendable {
     public struct Action: OpenSet, ListedSet {
         public let rawValue: String
 
-        /// Wraps a name, even one that only a later version knows.
         public init(rawValue: String) { self.rawValue = rawValue }
 
         public static let created: Action = Action(rawValue: "created")
@@ -20,7 +19,6 @@ public struct Change: Codable, Hashable, Sendable {
     public struct Kind: OpenSet, ListedSet {
         public let rawValue: String
 
-        /// Wraps a name, even one that only a later version knows.
         public init(rawValue: String) { self.rawValue = rawValue }
 
         public static let whistle: Kind = Kind(rawValue: "whistle")

@@ -1,6 +1,4 @@
 import FoundationEssentials
-import WhistleStorage
-import WhistleSystem
 
 /// Something said in a channel, a whistle posted there, or a comment on a whistle.
 public struct Message: Codable, Hashable, Identifiable, Sendable {

@@ -1,6 +1,3 @@
-import WhistleStorage
-import WhistleSystem
-
 /// Writes in a channel that the caller has joined.
 public struct Say: Request {
     public typealias Response = Message
@@ -8,7 +5,6 @@ public struct Say: Request {
     public let channel: String
     public let text: String
 
-    /// Takes the text and the channel's name.
     public init(_ text: String, in channel: String) {
         self.channel = channel
         self.text = text
@@ -34,7 +30,6 @@ public struct ListMessages: PagedRequest {
     public var limit: Int?
     public var after: String?
 
-    /// Asks for the first page of a channel's messages.
     public init(in channel: String, limit: Int? = nil) {
         self.channel = channel
         self.limit = limit
@@ -57,7 +52,7 @@ public struct AddComment: Request {
     /// One of the caller's own whistles. Whoever can read the comment gets its sound, and nothing else of it.
     public var clip: Whistle.ID?
 
-    /// Names the whistle. A clip is one of the caller's own whistles.
+    /// A clip is one of the caller's own whistles.
     public init(on whistle: Whistle.ID, text: String? = nil, clip: Whistle.ID? = nil) {
         self.whistle = whistle
         self.text = text
@@ -97,7 +92,6 @@ public struct ListComments: PagedRequest {
     public var limit: Int?
     public var after: String?
 
-    /// Asks for the first page of a whistle's comments.
     public init(on whistle: Whistle.ID, limit: Int? = nil) {
         self.whistle = whistle
         self.limit = limit
@@ -119,7 +113,6 @@ public struct DeleteMessage: Request {
 
     public let id: Message.ID
 
-    /// Names the message or comment.
     public init(_ id: Message.ID) { self.id = id }
 }
 

@@ -1,6 +1,4 @@
 import FoundationEssentials
-import WhistleStorage
-import WhistleSystem
 
 /// Every read and write of messages. In the SQL, `m` is the message, `w` its whistle and `ch` its channel.
 struct MessageTable {
@@ -17,8 +15,8 @@ struct MessageTable {
     static let isWithheld: SQL = "CASE WHEN m.channel IS NOT NULL OR \(Access.fitsAudience("m")) THEN 0 ELSE 1 END"
 
     private static let columns: SQL = """
-        m.*, \(isWithheld) AS is_withheld, w.id AS whistle_id, ch.name AS channel_name, (SELECT name FROM person \
-        WHERE seq = m.author) AS author_name
+        m.*, \(isWithheld) AS is_withheld, w.id AS whistle_id, ch.name AS channel_name,
+        (SELECT name FROM person WHERE seq = m.author) AS author_name
         """
 
     /// One that the caller may read.

@@ -1,6 +1,4 @@
 import FoundationEssentials
-import WhistleStorage
-import WhistleSystem
 
 /// Lists the unsolved whistles that have guesses waiting, and whose askers have vanished. Oldest first; for moderators.
 public struct ListAbandoned: PagedRequest {
@@ -10,7 +8,6 @@ public struct ListAbandoned: PagedRequest {
     public var limit: Int?
     public var after: String?
 
-    /// Asks for the first page, of up to `limit` items.
     public init(limit: Int? = nil) { self.limit = limit }
 }
 
@@ -37,7 +34,7 @@ public struct AcceptForAsker: Request {
     public let suggestion: Suggestion.ID
     public var reason: String?
 
-    /// Names the suggestion. The reason goes in the moderators' log.
+    /// The reason goes in the moderators' log.
     public init(_ suggestion: Suggestion.ID, reason: String? = nil) {
         self.suggestion = suggestion
         self.reason = reason

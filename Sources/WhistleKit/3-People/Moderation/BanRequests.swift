@@ -1,6 +1,3 @@
-import WhistleStorage
-import WhistleSystem
-
 /// Stops someone from writing, and from reading what needs a membership or a share. They can still read what a passer-by
 /// can, which on a site for members is nothing, and export or delete what is their own.
 /// For moderators; only an administrator can ban a moderator.
@@ -12,7 +9,7 @@ public struct Ban: Request {
     /// Also hides all that they have put where anyone can see it.
     public var hideAll: Bool?
 
-    /// Names the person. `hideAll` also hides what they have posted openly.
+    /// `hideAll` also hides what they have posted openly.
     public init(_ name: String, reason: String? = nil, hideAll: Bool = false) {
         self.name = name
         self.reason = reason
@@ -27,7 +24,7 @@ public struct Unban: Request {
     public let name: String
     public var reason: String?
 
-    /// Names the person. The reason goes in the moderators' log.
+    /// The reason goes in the moderators' log.
     public init(_ name: String, reason: String? = nil) {
         self.name = name
         self.reason = reason

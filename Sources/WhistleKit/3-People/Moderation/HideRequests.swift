@@ -1,6 +1,3 @@
-import WhistleStorage
-import WhistleSystem
-
 /// Takes a whistle, suggestion or message out of everyone's sight, and upholds its reports. A hidden whistle's owner keeps
 /// it, but cannot show it to anyone. For moderators.
 public struct Hide: Request {
@@ -10,7 +7,7 @@ public struct Hide: Request {
     public let item: String
     public var reason: String?
 
-    /// Takes the item's ID. The reason goes in the moderators' log.
+    /// The reason goes in the moderators' log.
     public init(_ item: String, reason: String? = nil) {
         self.item = item
         self.reason = reason
@@ -24,7 +21,7 @@ public struct Unhide: Request {
     public let item: String
     public var reason: String?
 
-    /// Takes the item's ID. The reason goes in the moderators' log.
+    /// The reason goes in the moderators' log.
     public init(_ item: String, reason: String? = nil) {
         self.item = item
         self.reason = reason

@@ -1,6 +1,3 @@
-import WhistleStorage
-import WhistleSystem
-
 /// A whistle, a suggestion or a message, whoever may see it and whether or not it is hidden.
 struct Item {
     enum Kind: String, CaseIterable, SQLConvertible {

@@ -1,6 +1,4 @@
 import FoundationEssentials
-import WhistleStorage
-import WhistleSystem
 
 /// One thing that a moderator did. It holds none of the content.
 public struct ModerationEntry: Codable, Hashable, Identifiable, Sendable {
@@ -8,7 +6,6 @@ public struct ModerationEntry: Codable, Hashable, Identifiable, Sendable {
     public struct Action: OpenSet, ListedSet {
         public let rawValue: String
 
-        /// Wraps a name, even one that only a later version knows.
         public init(rawValue: String) { self.rawValue = rawValue }
 
         public static let hid: Action = Action(rawValue: "hid")
@@ -42,8 +39,8 @@ public struct ModerationEntry: Codable, Hashable, Identifiable, Sendable {
     public let createdAt: Date
 
     fileprivate static let columns: SQL = """
-        e.*, (SELECT name FROM person WHERE seq = e.moderator) AS moderator_name, (SELECT name FROM person \
-        WHERE seq = e.person) AS user_name
+        e.*, (SELECT name FROM person WHERE seq = e.moderator) AS moderator_name,
+        (SELECT name FROM person WHERE seq = e.person) AS user_name
         """
 
     fileprivate init(_ row: Row) throws {
@@ -105,10 +102,9 @@ extension ListModeration: ReadOperation {
 }
 
 extension Context {
-    @discardableResult
-    func log(_ action: ModerationEntry.Action, _ item: Item? = nil, about person: Int? = nil, reason: String?) throws
-        -> ModerationEntry
-    {
+    @discardableResult func log(
+        _ action: ModerationEntry.Action, _ item: Item? = nil, about person: Int? = nil, reason: String?
+    ) throws -> ModerationEntry {
         let seq: Int = try transaction.insertNumbered(
             into: "moderation",
             [

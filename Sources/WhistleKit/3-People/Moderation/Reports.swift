@@ -1,6 +1,4 @@
 import FoundationEssentials
-import WhistleStorage
-import WhistleSystem
 
 /// Someone's request that the moderators look at something.
 public struct Report: Codable, Hashable, Identifiable, Sendable {
@@ -8,7 +6,6 @@ public struct Report: Codable, Hashable, Identifiable, Sendable {
     public struct State: OpenSet, ListedSet {
         public let rawValue: String
 
-        /// Wraps a name, even one that only a later version knows.
         public init(rawValue: String) { self.rawValue = rawValue }
 
         public static let open: State = State(rawValue: "open")
@@ -115,7 +112,6 @@ public struct ListReports: PagedRequest {
     public var limit: Int?
     public var after: String?
 
-    /// Asks for the first page of the reports in one state.
     public init(state: Report.State? = nil, limit: Int? = nil) {
         self.state = state
         self.limit = limit
@@ -161,7 +157,7 @@ public struct DismissReports: Request {
     public let item: String
     public var reason: String?
 
-    /// Takes the item's ID. The reason goes in the moderators' log.
+    /// The reason goes in the moderators' log.
     public init(of item: String, reason: String? = nil) {
         self.item = item
         self.reason = reason

@@ -1,6 +1,3 @@
-import WhistleStorage
-import WhistleSystem
-
 /// Completes the start of the ID of a whistle, suggestion or message that the caller could list. For a moderator it also
 /// looks among reports, and what has been hidden.
 public struct ResolveItemID: Request {
@@ -8,7 +5,6 @@ public struct ResolveItemID: Request {
 
     public let prefix: String
 
-    /// Takes the start of the ID.
     public init(_ prefix: String) { self.prefix = prefix }
 }
 

@@ -99,7 +99,6 @@ public struct ListFollows: PagedRequest {
     public var limit: Int?
     public var after: String?
 
-    /// Asks for the first page, of up to `limit` items.
     public init(limit: Int? = nil) { self.limit = limit }
 }
 
@@ -123,7 +122,6 @@ public struct IsFollowing: Request {
     public typealias Response = Bool
     public let whistle: Whistle.ID
 
-    /// Names the whistle.
     public init(_ whistle: Whistle.ID) { self.whistle = whistle }
 }
 

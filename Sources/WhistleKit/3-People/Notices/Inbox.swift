@@ -1,5 +1,3 @@
-import WhistleStorage
-
 /// Reads the caller's notices. In the SQL, `n` is the notice, and `w`, `s`, `m` and `ch` belong to one of its subjects.
 struct Inbox {
     let context: Context

@@ -6,7 +6,6 @@ public struct IssueFeed: Request {
         public let path: String
     }
 
-    /// Makes the request, which has no options.
     public init() {}
 }
 
@@ -24,7 +23,6 @@ extension IssueFeed: SecretOperation {
 public struct RevokeFeed: Request {
     public typealias Response = Revocation
 
-    /// Makes the request, which has no options.
     public init() {}
 }
 

@@ -7,7 +7,6 @@ public struct Notice: Codable, Hashable, Identifiable, Sendable {
     public struct Kind: OpenSet, ListedSet {
         public let rawValue: String
 
-        /// Wraps a name, even one that only a later version knows.
         public init(rawValue: String) { self.rawValue = rawValue }
 
         /// In a followed genre, or by a followed person.
@@ -65,7 +64,6 @@ public struct ListNotices: PagedRequest {
     public var limit: Int?
     public var after: String?
 
-    /// Asks for the first page of all notices, or of the unread.
     public init(unreadOnly: Bool? = nil, limit: Int? = nil) {
         self.unreadOnly = unreadOnly
         self.limit = limit
@@ -98,7 +96,7 @@ public struct MarkRead: Request {
     /// Only those about this whistle and no other.
     public var whistle: Whistle.ID?
 
-    /// Names the notices, or a channel whose notices they are. With neither, it is all of them.
+    /// With neither, it is all of them.
     public init(_ ids: [Notice.ID]? = nil, channel: String? = nil) {
         self.ids = ids
         self.channel = channel

@@ -90,7 +90,6 @@ extension AddDevice: WriteOperation {
 public struct ListDevices: Request {
     public typealias Response = [Device]
 
-    /// Makes the request, which has no options.
     public init() {}
 }
 

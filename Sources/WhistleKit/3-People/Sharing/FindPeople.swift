@@ -1,6 +1,3 @@
-import WhistleStorage
-import WhistleSystem
-
 /// Searches the names of people who allow it. For members.
 public struct FindPeople: PagedRequest {
     /// Someone who allows others to find them.
@@ -17,7 +14,6 @@ public struct FindPeople: PagedRequest {
     public var limit: Int?
     public var after: String?
 
-    /// Asks for the first page of the people whose names match.
     public init(_ search: String? = nil, limit: Int? = nil) {
         self.search = search
         self.limit = limit
@@ -47,7 +43,6 @@ public struct SetFindable: Request {
 
     public let findable: Bool
 
-    /// Takes whether the caller can be found.
     public init(_ findable: Bool) { self.findable = findable }
 }
 

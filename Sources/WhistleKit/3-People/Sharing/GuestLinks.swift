@@ -22,7 +22,6 @@ public struct MakeGuestLink: Request {
     /// How long it lasts; two weeks when nil.
     public var seconds: Double?
 
-    /// Names the whistle.
     public init(for whistle: Whistle.ID) { self.whistle = whistle }
 }
 
@@ -74,7 +73,6 @@ public struct EndGuestLink: Request {
 
     public let whistle: Whistle.ID
 
-    /// Names the whistle.
     public init(of whistle: Whistle.ID) { self.whistle = whistle }
 }
 

@@ -51,7 +51,6 @@ public struct GetGuestView: Request {
     public typealias Response = GuestView
     public let code: String
 
-    /// Takes the code from the link.
     public init(code: String) { self.code = code }
 }
 
@@ -70,7 +69,6 @@ public struct GuessAsGuest: Request {
     public var title: String
     public var artist: String?
 
-    /// Takes the code from the link, the guest's nickname and the song.
     public init(code: String, nickname: String, title: String) {
         self.code = code
         self.nickname = nickname

@@ -1,6 +1,3 @@
-import WhistleStorage
-import WhistleSystem
-
 /// Whom the caller can reach by name. Someone who cannot be reached is as missing as someone who never was.
 struct PeopleDirectory {
     let context: Context

@@ -1,6 +1,3 @@
-import WhistleStorage
-import WhistleSystem
-
 /// Who has been let in to a whistle, apart from those whom its visibility admits.
 public struct Shares: Codable, Hashable, Sendable {
     public let whistle: Whistle.ID
@@ -16,7 +13,6 @@ public struct Share: Request {
     public let whistle: Whistle.ID
     public let user: String
 
-    /// Names the whistle and the person.
     public init(_ whistle: Whistle.ID, with user: String) {
         self.whistle = whistle
         self.user = user
@@ -48,7 +44,6 @@ public struct Unshare: Request {
     public let whistle: Whistle.ID
     public let user: String
 
-    /// Names the whistle and the person.
     public init(_ whistle: Whistle.ID, from user: String) {
         self.whistle = whistle
         self.user = user
@@ -76,7 +71,6 @@ public struct ListShares: Request {
 
     public let whistle: Whistle.ID
 
-    /// Names the whistle.
     public init(of whistle: Whistle.ID) { self.whistle = whistle }
 }
 

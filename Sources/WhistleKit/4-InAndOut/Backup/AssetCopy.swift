@@ -1,6 +1,3 @@
-import WhistleStorage
-import WhistleSystem
-
 /// Copies assets from one store to another on all cores, and verifies each on the way.
 struct AssetCopy: Sendable {
     struct Outcome: Sendable {

@@ -1,6 +1,4 @@
 import FoundationEssentials
-import WhistleStorage
-import WhistleSystem
 
 /// Adds a snapshot of a whole library to a backup folder.
 public struct Backup: Sendable {
@@ -28,10 +26,9 @@ public struct Backup: Sendable {
 
 extension Library {
     /// Others may write meanwhile. `progress` is told how many recordings are done, and of how many.
-    @discardableResult
-    public func backUp(_ request: Backup, progress: @escaping @Sendable (Int, Int) -> Void = { _, _ in }) async throws
-        -> Backup.Report
-    {
+    @discardableResult public func backUp(
+        _ request: Backup, progress: @escaping @Sendable (Int, Int) -> Void = { _, _ in }
+    ) async throws -> Backup.Report {
         try await offload { cancellation in
             guard request.keep ?? 1 > 0,
                 try !(request.folder.root.absolute() / "").bytes.starts(with: (folder / "").bytes)

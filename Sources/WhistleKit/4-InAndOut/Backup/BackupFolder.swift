@@ -1,6 +1,4 @@
 import FoundationEssentials
-import WhistleStorage
-import WhistleSystem
 
 /// A whole library at one moment.
 public struct Snapshot: Codable, Hashable, Identifiable, Sendable {

@@ -1,6 +1,3 @@
-import WhistleStorage
-import WhistleSystem
-
 /// What a copy of a library's database says that the library holds.
 struct Inventory {
     let assets: [AssetCopy.Item]

@@ -1,6 +1,3 @@
-import WhistleStorage
-import WhistleSystem
-
 /// Makes a library from a snapshot.
 public struct Restore: Sendable {
     /// Which snapshot was restored, and what of it was damaged.
@@ -24,10 +21,9 @@ public struct Restore: Sendable {
 
 extension BackupFolder {
     /// Verifies every hash. The database arrives last, so there is no library until there is a whole one.
-    @discardableResult
-    public func restore(_ request: Restore, progress: @escaping @Sendable (Int, Int) -> Void = { _, _ in }) async throws
-        -> Restore.Report
-    {
+    @discardableResult public func restore(
+        _ request: Restore, progress: @escaping @Sendable (Int, Int) -> Void = { _, _ in }
+    ) async throws -> Restore.Report {
         try await offload { cancellation in
             let lock: File = try claim(creating: false)
             defer { lock.unlock() }
@@ -100,9 +96,7 @@ extension BackupFolder {
     }
 
     /// A verified copy in `folder`, migrated, and with nothing left of where it was.
-    func database(of snapshot: Snapshot, in folder: LocalPath, _ cancellation: Cancellation) throws
-        -> SQLiteDatabase
-    {
+    func database(of snapshot: Snapshot, in folder: LocalPath, _ cancellation: Cancellation) throws -> SQLiteDatabase {
         let area = try StagingArea(in: folder)
         let source: LocalPath = file(of: snapshot.id, "sqlite")
         guard

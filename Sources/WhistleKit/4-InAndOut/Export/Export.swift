@@ -1,5 +1,4 @@
 import FoundationEssentials
-import WhistleSystem
 
 /// Takes the caller's whistles out: the originals under `recordings`, and their records in one file beside it.
 public struct Export: Sendable {
@@ -31,7 +30,6 @@ public struct Export: Sendable {
     /// Opens sealed whistles, so that they are written as ordinary private ones.
     public var vault: Vault?
 
-    /// Names the folder to write, and the format of its records.
     public init(to folder: LocalPath, format: ExportFormat = .json) {
         self.folder = folder
         self.format = format

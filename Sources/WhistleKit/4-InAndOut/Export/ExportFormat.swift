@@ -1,11 +1,9 @@
 import FoundationEssentials
-import WhistleSystem
 
 /// How an export's records are written. Only JSON can be imported again whole.
 public struct ExportFormat: OpenSet, ListedSet {
     public let rawValue: String
 
-    /// Wraps a name, even one that only a later version knows.
     public init(rawValue: String) { self.rawValue = rawValue }
 
     public static let json: ExportFormat = ExportFormat(rawValue: "json")

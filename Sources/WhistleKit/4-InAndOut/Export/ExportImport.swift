@@ -1,5 +1,4 @@
 import FoundationEssentials
-import WhistleSystem
 
 extension WhistleService {
     /// One at a time, so that they keep their order.

@@ -1,5 +1,4 @@
 import FoundationEssentials
-import WhistleSystem
 
 /// Gives each recording a path that is readable, and unique even on a disk that ignores case.
 struct ExportNames {

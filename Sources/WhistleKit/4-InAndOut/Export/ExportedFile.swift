@@ -1,5 +1,4 @@
 import FoundationEssentials
-import WhistleSystem
 
 /// A whistle in a JSON export, with its recording.
 struct ExportedFile: Sendable {

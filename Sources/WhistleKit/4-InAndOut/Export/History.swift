@@ -1,6 +1,4 @@
 import FoundationEssentials
-import WhistleStorage
-import WhistleSystem
 
 /// What an exported whistle had that a new upload lacks. Through a server, all of it is only the sender's word.
 package struct History: Codable, Hashable, Sendable {

@@ -1,5 +1,3 @@
-import WhistleSystem
-
 extension String {
     /// With a replacement for each character that XML 1.0 cannot hold, even escaped.
     package var fitForXML: String {

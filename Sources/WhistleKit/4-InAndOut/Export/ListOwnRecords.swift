@@ -1,6 +1,3 @@
-import WhistleStorage
-import WhistleSystem
-
 /// One of the caller's whistles with all that belongs to it.
 package struct OwnRecord: Codable, Hashable, Sendable {
     package internal(set) var whistle: Whistle

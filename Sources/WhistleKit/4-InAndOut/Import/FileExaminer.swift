@@ -84,9 +84,7 @@ struct FileExaminer: Sendable {
     /// Settles a file by its hash, or else passes it to `decodeLater` and returns nil.
     private func recognise(
         _ found: FoundFile, _ file: File, _ signature: FileSignature, decodeLater: (UndecodedFile) -> Void
-    )
-        throws -> ExaminedFile?
-    {
+    ) throws -> ExaminedFile? {
         let limits: Limits = library.options.limits
         let status: FileStatus = try file.status()
         try limits.checkSize(status.size, of: file.name)

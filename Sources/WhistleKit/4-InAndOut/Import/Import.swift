@@ -16,7 +16,6 @@ public struct Import: Sendable {
     /// Details for each file. With a sheet, an export among the files is read as plain recordings.
     public var notes: NotesSheet?
 
-    /// Names the folders and files, and the details that each new whistle gets.
     public init(
         _ paths: [LocalPath], details: WhistleChanges = WhistleChanges(), isDryRun: Bool = false, again: Bool = false
     ) {
@@ -33,7 +32,6 @@ public struct ImportedFile: Codable, Hashable, Sendable {
     public struct Outcome: OpenSet {
         public let rawValue: String
 
-        /// Wraps a name, even one that only a later version knows.
         public init(rawValue: String) { self.rawValue = rawValue }
 
         public static let imported: Outcome = Outcome(rawValue: "imported")

@@ -1,6 +1,3 @@
-import WhistleStorage
-import WhistleSystem
-
 /// Remembers which import added each whistle and what has happened to it since, for an undo. It also remembers what
 /// people imported and then deleted, so that importing the folder again does not bring it back.
 struct ImportMemory {
@@ -92,12 +89,9 @@ struct ImportMemory {
     }
 
     func forget(_ asset: AssetID) throws {
+        let sound: SQL = "SELECT sound FROM asset WHERE hash = \(asset)"
         try transaction.execute(
-            """
-            DELETE FROM deleted_import WHERE owner = \(context.access.caller) AND hash IN (\(asset), (SELECT sound \
-            FROM asset WHERE hash = \(asset)))
-            """
-        )
+            "DELETE FROM deleted_import WHERE owner = \(context.access.caller) AND hash IN (\(asset), (\(sound)))")
     }
 }
 

@@ -1,6 +1,3 @@
-import WhistleStorage
-import WhistleSystem
-
 /// One import's account of its files, which it keeps for whichever kind of library stores them.
 package final class ImportRun: Sendable {
     package let request: Import

@@ -1,10 +1,9 @@
 import FoundationEssentials
 
 extension Library {
-    @discardableResult
-    public func importFiles(_ request: Import, progress: @escaping @Sendable (ImportProgress) throws -> Void = { _ in })
-        async throws -> ImportSummary
-    {
+    @discardableResult public func importFiles(
+        _ request: Import, progress: @escaping @Sendable (ImportProgress) throws -> Void = { _ in }
+    ) async throws -> ImportSummary {
         let details: WhistleDetails = try await offload { _ in
             try read { try WhistleDetails(visibility: .private).applying(request.details, in: $0) }
         }

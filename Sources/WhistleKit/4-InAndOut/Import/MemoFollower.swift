@@ -26,7 +26,8 @@ package struct MemoFollower: Sendable {
             try hasGone(before, for: found)
         else { return duplicate }
         // Its first bytes are back, after a retag.
-        let tags: [String: String]? = before.hash == hash ? nil : try AudioDecoder(File(found.path)).measure().tags
+        let tags: [String: String]? =
+            before.hash == hash ? nil : try AudioDecoder(File(found.path), cancellation: cancellation).measure().tags
         return try follow(before, to: found, hash: hash, tags: tags) ?? duplicate
     }
 

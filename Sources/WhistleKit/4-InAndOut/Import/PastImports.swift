@@ -1,6 +1,4 @@
 import FoundationEssentials
-import WhistleStorage
-import WhistleSystem
 
 /// Lists the caller's imports, newest first.
 public struct ListImports: PagedRequest {
@@ -10,7 +8,6 @@ public struct ListImports: PagedRequest {
     public var limit: Int?
     public var after: String?
 
-    /// Asks for the first page, of up to `limit` items.
     public init(limit: Int? = nil) { self.limit = limit }
 }
 
@@ -55,7 +52,7 @@ public struct UndoImport: Request {
     /// Says what would go, and deletes nothing.
     public var dryRun: Bool?
 
-    /// Names the import. A dry run only says what would go.
+    /// A dry run only says what would go.
     public init(_ id: PastImport.ID, dryRun: Bool = false) {
         self.id = id
         self.dryRun = dryRun

@@ -1,6 +1,4 @@
 import FoundationEssentials
-import WhistleStorage
-import WhistleSystem
 
 /// The hashes that the last import of the same folders found, so that this one need not read an unchanged file.
 /// They are kept in the cache, as a checksum and then a line for each file.

@@ -1,6 +1,3 @@
-import WhistleStorage
-import WhistleSystem
-
 /// Counts for a whole library. They include private whistles, and say nothing of any one.
 public struct Statistics: Codable, Hashable, Sendable {
     public let whistles: Int
@@ -36,7 +33,6 @@ public struct Statistics: Codable, Hashable, Sendable {
 public struct GetStatistics: Request {
     public typealias Response = Statistics
 
-    /// Makes the request, which has no options.
     public init() {}
 }
 

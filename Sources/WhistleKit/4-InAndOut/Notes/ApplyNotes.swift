@@ -1,6 +1,4 @@
 import FoundationEssentials
-import WhistleStorage
-import WhistleSystem
 
 /// Applies rows of a notes sheet to the caller's whistles. Each remembers its last row, and only the cells that differ
 /// from that are applied, so that edits made since then survive.

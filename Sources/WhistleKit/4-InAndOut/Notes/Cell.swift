@@ -1,5 +1,3 @@
-import WhistleSystem
-
 /// The names of a row's cells, as `ApplyNotes` takes them.
 enum Cell {
     static let file: String = "file"

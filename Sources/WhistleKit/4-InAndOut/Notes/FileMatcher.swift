@@ -1,6 +1,3 @@
-import WhistleAudio
-import WhistleSystem
-
 /// Finds the file that a cell names, whatever its slashes, letter case or Unicode normalisation.
 struct FileMatcher {
     private struct Candidate {

@@ -1,6 +1,4 @@
 import FoundationEssentials
-import WhistleStorage
-import WhistleSystem
 
 /// What a sheet last said of each whistle.
 struct NotedCells {

@@ -1,5 +1,4 @@
 import FoundationEssentials
-import WhistleSystem
 
 /// One file's row, checked.
 struct FileNotes: Sendable {

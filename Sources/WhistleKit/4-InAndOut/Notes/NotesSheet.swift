@@ -1,5 +1,3 @@
-import WhistleSystem
-
 /// A CSV or TSV file with a row of details for each recording.
 public struct NotesSheet: Sendable {
     public var path: LocalPath
@@ -11,7 +9,7 @@ public struct NotesSheet: Sendable {
     /// Needed only for a sheet that is not UTF-8 and has no byte order mark.
     public var encoding: TextEncoding?
 
-    /// Names the file. `columns` says what a heading means, and `dateOrder` how to read a date such as 01/02/03.
+    /// `columns` says what a heading means, and `dateOrder` how to read a date such as 01/02/03.
     public init(_ path: LocalPath, columns: [String: String] = [:], dateOrder: DateOrder? = nil) {
         self.path = path
         self.columns = columns

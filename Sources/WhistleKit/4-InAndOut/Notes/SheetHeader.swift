@@ -1,5 +1,3 @@
-import WhistleSystem
-
 /// The row of headings, and the separator that makes it one.
 struct SheetHeader {
     let separator: Unicode.Scalar

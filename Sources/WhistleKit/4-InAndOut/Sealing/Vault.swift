@@ -1,6 +1,4 @@
 import FoundationEssentials
-import WhistleAudio
-import WhistleSystem
 
 /// Seals and opens whistles on this machine, so that their library sees none of what is in them.
 /// A whistle that is not sealed passes through it unchanged.

@@ -1,5 +1,3 @@
-import WhistleSystem
-
 extension Vault {
     /// Edits sealed and other whistles together, all or none, and returns them open.
     public func edit(_ request: EditWhistles) async throws -> [Whistle] {

@@ -1,5 +1,4 @@
 import FoundationEssentials
-import WhistleSystem
 
 extension Vault {
     /// A page of whistles, open. A library cannot search or sort what is sealed, so that is done here and merged in.

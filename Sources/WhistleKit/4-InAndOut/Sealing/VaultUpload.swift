@@ -1,5 +1,4 @@
 import FoundationEssentials
-import WhistleSystem
 
 extension Vault {
     /// Checks a recording, seals it and stores it. The result is open.

@@ -1,6 +1,3 @@
-import WhistleStorage
-import WhistleSystem
-
 /// Copies a library into other stores: the recordings first, so that stopping loses little, then the rows in one
 /// transaction. The target cannot be opened until both have been verified.
 struct LibraryCopier {

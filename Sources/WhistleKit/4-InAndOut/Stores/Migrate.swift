@@ -1,6 +1,3 @@
-import WhistleStorage
-import WhistleSystem
-
 package struct MigrationReport: Codable, Sendable {
     package let whistles: Int
     /// None when the database stayed where it was.

@@ -1,6 +1,3 @@
-import WhistleStorage
-import WhistleSystem
-
 /// Ties a database to the one store that holds its recordings, by a random label that both keep. With the wrong store,
 /// recordings would look lost, and `gc` would take another library's for spare.
 struct StoreLabel: Sendable {

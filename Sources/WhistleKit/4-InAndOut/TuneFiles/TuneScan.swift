@@ -17,7 +17,6 @@ public struct TuneScan: Sendable {
     /// A server may be shut out of a folder that is there, so what it cannot see is not marked missing.
     package var isUnattended: Bool = false
 
-    /// Names the book, and anything to add to it.
     public init(book: String, adding paths: [LocalPath] = []) {
         self.book = book
         self.paths = paths
@@ -46,7 +45,6 @@ public struct ScanReport: Codable, Hashable, Sendable {
         public struct Change: OpenSet {
             public let rawValue: String
 
-            /// Wraps a name, even one that only a later version knows.
             public init(rawValue: String) { self.rawValue = rawValue }
 
             public static let new: Change = Change(rawValue: "new")
@@ -80,12 +78,9 @@ extension WhistleService {
 
     /// Brings a book up to date with its folders on this machine, where files are read on all cores. Cancelling the
     /// task stops it, and running it again carries on.
-    @discardableResult
-    public func scanTunes(_ scan: TuneScan, progress: (TuneProgress) throws -> Void = { _ in }) async throws
-        -> ScanReport
-    {
-        try await BookScanner(scan, in: self).run(progress)
-    }
+    @discardableResult public func scanTunes(_ scan: TuneScan, progress: (TuneProgress) throws -> Void = { _ in })
+        async throws -> ScanReport
+    { try await BookScanner(scan, in: self).run(progress) }
 
     /// The books that follow folders on this machine.
     package func followingBooks() async throws -> [BookScan] {

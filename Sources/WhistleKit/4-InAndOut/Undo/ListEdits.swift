@@ -43,7 +43,6 @@ public struct ListEdits: PagedRequest {
     public var limit: Int?
     public var after: String?
 
-    /// Asks for the first page, of up to `limit` items.
     public init(of whistle: Whistle.ID? = nil, limit: Int? = nil) {
         self.whistle = whistle
         self.limit = limit

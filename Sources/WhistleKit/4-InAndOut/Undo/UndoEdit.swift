@@ -17,7 +17,7 @@ public struct UndoEdit: Request {
     /// Says what would change, and saves nothing.
     public var dryRun: Bool?
 
-    /// Names the edit. A dry run only says what would change.
+    /// A dry run only says what would change.
     public init(_ id: PastEdit.ID, dryRun: Bool = false) {
         self.id = id
         self.dryRun = dryRun

@@ -14,7 +14,6 @@ public struct Upload: Sendable {
     /// Stands in for all of the above, for bytes that are already open.
     var prepared: (bytes: File, submission: Submission, warnings: [String])?
 
-    /// Posts a file.
     public init(_ file: LocalPath, details: WhistleChanges = WhistleChanges()) {
         self.file = file
         self.details = details

@@ -29,9 +29,7 @@ extension HTML {
     /// A form that is one button. The ID lets the focus stay on it when the page is brought up to date.
     static func action(
         _ label: HTML, to action: String, id: String, style: String = "small", fields: [String: String] = [:]
-    )
-        -> HTML
-    {
+    ) -> HTML {
         let values: [HTML] = fields.sorted { $0.key < $1.key }.map(hidden)
         return formInPlace(to: action, "\(values)\(button(label, style: style, id: id))")
     }

@@ -1,7 +1,6 @@
 import WhistleHTTP
 import WhistleKit
 
-/// A whole page.
 struct WebPage {
     enum Tab { case ask, browse, guess, channels, inbox, you, none }
 
