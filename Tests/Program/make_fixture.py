@@ -16,7 +16,7 @@ from served import call, serving
 PASSPHRASE = "a passphrase for the fixture"
 PASSWORD = "a password for the fixture"
 # They hold rows only while something is under way.
-PASSING = {"asset_pin", "asset_mark", "job"}
+PASSING = {"asset_pin", "asset_mark", "job", "peaks_wanted"}
 DEVICE = {
     "endpoint": "https://127.0.0.1:1/fixture",
     "p256dh": "BD-MayUXkqzD_aZFcfxErzhK-8xVn4wGlalHVbu7oJmYuG8svEApFyeQMO_TmEo6EvoLZZjxIS05rzRrUfgeuY4",
@@ -65,7 +65,11 @@ def add_archive(home):
     home.run("upload", ROOT / "Media/Samples/frere-jacques.mp3", "--visibility", "private", "--no-identify")
     home.run("takes")
     record = home.write("music/grace.opus", (ROOT / "Media/Samples/amazing-grace.opus").read_bytes())
-    home.run("tunes", "add", record, "--book", "records")
+    home.write("music/grace.lrc", b"[00:01.00]Amazing grace, how sweet the sound")
+    home.write("music/unwanted.abc", b"X:1\nT:Unwanted\nK:G\nGABc dcBA|")
+    home.run("tunes", "add", record.parent, "--book", "records")
+    home.run("tunes", "remove", home.run("tunes", "list", "--search", "unwanted")[0]["id"])
+    home.run("edit", home.post(10)["id"], "--visibility", "unlisted")
     home.run("tunes", "export", "records")
     home.post(4, "--seal", "--title", "Under seal", variables={"WHISTLE_PASSPHRASE": PASSPHRASE})
 
@@ -82,7 +86,10 @@ def add_community(home, asked):
     for whistle in (advert, other):
         home.run("report", whistle, "An advert", user="bo")
     home.run("moderate", "hide", advert, "--reason", "Not a tune")
-    home.run("moderate", "ban", "di")
+    home.run("moderate", "ban", "di", "--hide-all")
+    home.run("channels", "join", "lobby", user="cy")
+    home.run("channels", "remove", "lobby", "cy", user="bo")
+    home.run("share", asked, "--guests")
     home.run("rename", "Cy L", user="cy")
     home.run("users", "invite", "--uses", "5", "--channel", "choir")
     home.run("site", "--name", "Fixture choir")
@@ -117,7 +124,7 @@ def questions(home):
                 yield from ((user, [command, whistle["id"]]) for command in ("suggestions", "comments"))
     for command in ("users list", "moderate", "moderate log", "messages choir", "channels members choir", "genres"):
         yield "ada", command.split()
-    for command in ("tunes list --book mine", "tunes list --book records", "takes", "site"):
+    for command in ("tunes list --book mine", "tunes list --book records", "takes", "site", "edit --history"):
         yield "ada", command.split()
 
 

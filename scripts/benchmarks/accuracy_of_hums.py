@@ -156,7 +156,9 @@ def abc(program: Program) -> None:
         written: Path = folder / f"{number}.abc"
         written.write_bytes(text)
         plain: list[str] = ["-NGUI", "-NGRA", "-NFER"]
-        subprocess.run(["abc2midi", written, "-o", written.with_suffix(".mid"), *plain], capture_output=True, check=False)
+        subprocess.run(
+            ["abc2midi", written, "-o", written.with_suffix(".mid"), *plain], capture_output=True, check=False
+        )
     pitches: dict[str, dict[str, list[int]]] = {}
     for ending in ("abc", "mid"):
         # A tune that cannot be read is one that does not agree.

@@ -30,7 +30,8 @@ def learn(program: Program, book: str, files: dict[str, Path]) -> dict[str, str]
     for name, file in files.items():
         (program.home / book / name).with_suffix(file.suffix).symlink_to(file)
     return {
-        Path(tune["source"]).stem: tune["id"] for tune in rows(program, "tunes", "add", program.home / book, "--book", book)
+        Path(tune["source"]).stem: tune["id"]
+        for tune in rows(program, "tunes", "add", program.home / book, "--book", book)
     }
 
 
@@ -66,7 +67,9 @@ def hums(program: Program) -> None:
 def spoiled_excerpts(record: Sound, talk: Sound, chance: np.random.Generator) -> dict[str, tuple[Sound, float]]:
     """Each kind of excerpt, with the time in the record at which it starts."""
 
-    def cut(seconds: int, other: Sound | None, decibels: float, pitch: float = 1, tempo: float = 1) -> tuple[Sound, float]:
+    def cut(
+        seconds: int, other: Sound | None, decibels: float, pitch: float = 1, tempo: float = 1
+    ) -> tuple[Sound, float]:
         length: int = int(seconds * tempo * RATE)
         start: int = int(chance.integers(len(record) - length))
         sound: Sound = record[start : start + length]
@@ -123,7 +126,9 @@ def excerpts(program: Program) -> None:
     absent: list[str] = list(RECORDS)[::3]
     tunes: list[Row] = rows(program, "tunes", "list", "--book", "records")
     program.run("tunes", "remove", *(tune["id"] for tune in tunes if Path(tune["source"]).stem in absent))
-    unknown: list[Question] = [question for each in by_kind.values() for question in each if question.answers & {*absent}]
+    unknown: list[Question] = [
+        question for each in by_kind.values() for question in each if question.answers & {*absent}
+    ]
     count_false_alarms("With the record absent", program, unknown, "--book", "records")
 
 
@@ -141,7 +146,9 @@ def words(program: Program) -> None:
         for start in chance.sample(range(len(lyric) - 7), 4):
             asked: list[str] = lyric[start : start + 7]
             asked[chance.randrange(7)] = "whatever"
-            matches: list[Row] = rows(program, "identify", f"--words={' '.join(asked)}", "--book", "charts")[0]["matches"]
+            matches: list[Row] = rows(program, "identify", f"--words={' '.join(asked)}", "--book", "charts")[0][
+                "matches"
+            ]
             right.append(bool(matches) and name_of(matches[0]) == song)
     print(f"Seven words: {sum(right)} of {len(right)} put their song first")
 
