@@ -12,7 +12,8 @@ struct MannersTests {
 
     @Test(arguments: [
         ("lsit", "Did you mean 'list'?"), ("list --serach x", "Did you mean '--search'?"),
-        ("help hostng", "'hosting'"), ("cache claer", "Did you mean 'cache clear'?"),
+        ("unban bo", "Did you mean 'moderate unban'?"), ("help hostng", "'hosting'"),
+        ("cache claer", "Did you mean 'cache clear'?"),
         ("upload", "upload needs FILE"), ("suggest abc Take Five", "Put quotes"), ("list --limit 0", "1 or more"),
         ("list --sort size", "newest, date, length"), ("edit abc", "nothing to change"),
         ("edit abc --title --json", "needs a value"),

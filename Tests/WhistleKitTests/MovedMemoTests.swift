@@ -60,6 +60,18 @@ struct MovedMemoTests {
             try await world.ada.imported(Import([world.scratch["memos"]], again: true)).map(\.outcome) == [.imported])
     }
 
+    @Test func aDryRunLetsOnlyOneFileTakeAWhistle() async throws {
+        let file = try write("memos/a.flac")
+        try await importing()
+        try file.remove()
+        try write("memos/b.flac", "title=One")
+        try write("memos/c.flac", "title=Two")
+        for isDryRun in [true, false] {
+            #expect(
+                try await importing(isDryRun: isDryRun).map(\.outcome.rawValue).sorted() == ["duplicate", "imported"])
+        }
+    }
+
     @Test func aCopyOrOtherSoundAtTheSamePathTakesNothingFromTheOriginal() async throws {
         let file = try write("memos/Moonlight.flac")
         let id = try #require(await importing()[0].id)

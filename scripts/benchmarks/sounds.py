@@ -1,6 +1,7 @@
 """Reads and writes sound, and spoils it as a room, a loudspeaker or a poor singer would."""
 
 import subprocess
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -62,7 +63,7 @@ def hummed(notes: list[dict[str, float]], chance: np.random.Generator) -> Sound:
     key: float = chance.uniform(50, 62) - float(np.median([note["pitch"] for note in notes]))
     pace: float = chance.uniform(0.8, 1.25)
     pieces: list[Sound] = []
-    for note, following in zip(notes, notes[1:], strict=False):
+    for note, following in pairwise(notes):
         samples_a_second: float = RATE * pace * chance.lognormal(0, 0.15)
         piece: Sound = np.zeros(int((following["start"] - note["start"]) * samples_a_second))
         sounding: int = min(len(piece) - RATE // 40, int((note["length"] + 0.1) * samples_a_second))

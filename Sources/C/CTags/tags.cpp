@@ -44,6 +44,7 @@ TagLib::String genreNamed(const TagLib::String &value) {
     return name.isEmpty() ? value : name;
 }
 constexpr size_t id3HeaderBytes = 10;
+constexpr size_t mostBytesInProcess = 100000;
 
 // Whether these bytes could hold the header of an ID3 frame that is compressed or has other frames in it.
 // Every place is tried, since TagLib has its own ways of finding the next frame in a faulty tag.
@@ -54,7 +55,7 @@ bool mayHoldExpandingFrame(const TagLib::ByteVector &block) {
         const char *header = block.data() + at;
         // TagLib also takes a name of three letters. A frame of a greater size would not fit in what is shown to it.
         const bool hasName = std::all_of(header, header + 3, isInName) && (isInName(header[3]) || header[3] == 0);
-        if (!hasName || header[4] != 0 || static_cast<unsigned char>(header[5]) > 6) continue;
+        if (!hasName || header[4] != 0 || static_cast<unsigned char>(header[5]) > mostBytesInProcess >> 14) continue;
         if (header[9] & compressed || !memcmp(header, "CHAP", 4) || !memcmp(header, "CTOC", 4)) return true;
     }
     return false;
@@ -69,7 +70,7 @@ struct CautiousStream : NamedStream {
     size_t bytes = 0;
 
     TagLib::ByteVector readBlock(size_t length) override {
-        gaveUp = gaveUp || ++reads > 300 || (bytes += length) > 100000;
+        gaveUp = gaveUp || ++reads > 300 || (bytes += length) > mostBytesInProcess;
         TagLib::ByteVector block = gaveUp ? TagLib::ByteVector() : NamedStream::readBlock(length);
         // An unsynchronised tag has extra bytes, which could move a frame's flags.
         const bool isUnsynchronised = block.size() == id3HeaderBytes && block[5] & 0x80;

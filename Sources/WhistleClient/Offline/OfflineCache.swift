@@ -63,7 +63,7 @@ struct OfflineCache {
     /// Nil for one that is missing or damaged.
     private func recall<Value: Decodable>(_ path: LocalPath) throws -> Value? {
         try File.ifPresent(path).flatMap {
-            try? JSON.decode(from: String(decoding: $0.contents(limit: .max), as: UTF8.self))
+            try? JSON.decode(from: $0.contents(limit: .max))
         }
     }
 

@@ -59,7 +59,7 @@ public struct Outbox: Sendable {
         guard let bytes: [UInt8] = try File.ifPresent(place / "item.json")?.contents(limit: 100_000_000) else {
             return nil
         }
-        guard let item: OutboxItem = try? JSON.decode(from: String(decoding: bytes, as: UTF8.self)),
+        guard let item: OutboxItem = try? JSON.decode(from: bytes),
             item.id == place.name,
             item.version <= OutboxItem.currentVersion, item.isUpload != (item.guess != nil)
         else {

@@ -15,9 +15,10 @@ extension RemoteLibrary {
         var call = HTTPCall("POST", Route.prefix + "/whistles")
         // As the clock was then, which summer time may since have changed.
         let recorded: Date? = try RecordingDate.find(tags: Tags.read(file), fileName: submission.fileName)
-        // In a header, which an older server passes over.
-        call.headers["Whistle-UTC-Offset"] =
-            submission.details.envelope == nil ? String((recorded ?? Date()).utcOffset) : nil
+        var submission: Submission = submission
+        if submission.details.envelope == nil {
+            submission.utcOffset = submission.utcOffset ?? (recorded ?? Date()).utcOffset
+        }
         let fields = try Parameters(fieldsOf: submission)
         call.setForm(fields, file: file, size: size, as: "file")
         call.headers["Idempotency-Key"] = key

@@ -15,8 +15,6 @@ extension Endpoint {
                 var members: [String: JSONValue] = try Parameters(context.request.query.pairs + recording.fields.pairs)
                     .members(for: shape)
                 members["fileName"] = members["fileName"] ?? recording.fileName.map(JSONValue.text)
-                let offset: Int? = context.request.headers["whistle-utc-offset"].flatMap { Int($0) }
-                members["utcOffset"] = members["utcOffset"] ?? offset.map(JSONValue.integer)
                 let submission = try Submission(members: members, shaped: shape)
                 let result: UploadResult = try context.library.accept(
                     recording.staged, as: submission, name: submission.fileName ?? "the upload",

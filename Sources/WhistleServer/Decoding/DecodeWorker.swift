@@ -41,7 +41,7 @@ package enum DecodeWorker {
 
     package static func main() throws {
         let order: Order = try JSON.decode(
-            from: String(decoding: File.standardInput().contents(limit: 1_000_000), as: UTF8.self))
+            from: File.standardInput().contents(limit: 1_000_000))
         var outcome = Outcome()
         do {
             try confine(to: order)

@@ -82,7 +82,7 @@ package struct WorkerDecoder: RecordingDecoder {
             if count == 0 { break }
             reply += block[..<count]
         }
-        guard let outcome: DecodeWorker.Outcome = try? JSON.decode(from: String(decoding: reply, as: UTF8.self)) else {
+        guard let outcome: DecodeWorker.Outcome = try? JSON.decode(from: reply) else {
             throw crash(on: file)
         }
         if let problem: Problem = outcome.problem { throw problem }

@@ -14,6 +14,10 @@ package enum JSON {
     }
 
     package static func decode<Value: Decodable>(_ type: Value.Type = Value.self, from text: String) throws -> Value {
+        try decode(type, from: Array(text.utf8))
+    }
+
+    package static func decode<Value: Decodable>(_ type: Value.Type = Value.self, from bytes: [UInt8]) throws -> Value {
         let decoder = JSONDecoder()
         decoder.dateDecodingStrategy = .custom { decoder in
             let text = try String(from: decoder)
@@ -22,6 +26,6 @@ package enum JSON {
             }
             return date
         }
-        return try decoder.decode(type, from: Data(text.utf8))
+        return try decoder.decode(type, from: Data(bytes))
     }
 }

@@ -2,17 +2,17 @@ import WhistleKit
 
 extension Option {
     fileprivate static let asFormat: Option = Option(
-        "as-format", value: "FORMAT", "How to write the records, instead of JSON.", completing: .oneOf(ExportFormat.all)
+        "as-format", value: "FORMAT", "How to write the details, instead of JSON.", completing: .oneOf(ExportFormat.all)
     )
     fileprivate static let unseal: Option = Option("unseal", "Write sealed whistles unencrypted, as private ones.")
-    fileprivate static let replace: Option = Option("force", letter: "f", "Replace the records of an earlier export.")
+    fileprivate static let replace: Option = Option("force", letter: "f", "Replace the details in an earlier export.")
 }
 
 extension Command {
     static let export: Command = Command(
         name: "export", summary: "Save your whistles to a folder, with their suggestions.",
         details: """
-            The original files go under recordings/, named by their titles, and the records go in one file beside it. \
+            The original files go under recordings/, named by their titles, and the details go in one file beside it. \
             `whistle import` of a JSON export brings everything back, here or in another library.
             With no IDs it takes them all. Use - to read IDs from standard input.
             """,
@@ -45,14 +45,14 @@ extension Command {
         let things: String = "\(counted(summary.whistles, "whistle")) and \(counted(summary.suggestions, "suggestion"))"
         if !console.printsJSON {
             try console.print(
-                "Exported \(things, .bold) from \(try session.place()). The records are in \(summary.path)")
+                "Exported \(things, .bold) from \(try session.place()). Their details are in \(summary.path)")
         }
         if summary.sealed > 0 {
             console.explain(
                 "\(counted(summary.sealed, "whistle is", "whistles are")) still sealed, and will need the passphrase.")
         }
         guard summary.failed > 0 else { return }
-        console.warn("\(counted(summary.failed, "recording")) could not be written, though the records were.")
+        console.warn("\(counted(summary.failed, "recording")) could not be written, though the details were.")
         throw AlreadyReported()
     }
 }

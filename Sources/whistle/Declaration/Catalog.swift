@@ -76,9 +76,10 @@ enum Catalog {
             "ls": "list", "rm": "delete", "remove": "delete", "add": "upload", "show": "info",
             "search": "list --search",
         ].merging(topics.map { ($0.name, "help " + $0.name) }) { first, _ in first }
+        let subcommand: String? = commands.first { $0.lastWord == name }?.name
         throw Problem(
             .usage, "There is no command '\(name)'.",
-            advice: habits[name].map { "Did you mean '\($0)'?" }
+            advice: (habits[name] ?? subcommand).map { "Did you mean '\($0)'?" }
                 ?? Spelling.hint(
                     for: name, among: commands.map(\.name) + topics.map(\.name),
                     otherwise: "\(command: "whistle help all") lists them."))

@@ -30,8 +30,8 @@ extension Command {
             say otherwise, and take their genre and date from the files' tags and names.
             Run it again at any time: it carries on after an interruption, and adds only what is new.
             A notes sheet needs a file column. Its title, genre, comment, date, visibility and answer columns fill the \
-            record, and any others become fields. From a corrected sheet, only the cells that changed are applied.
-            A folder that `whistle export` wrote comes back with all its records.
+            details, and any others become fields. From a corrected sheet, only the cells that changed are applied.
+            A folder that `whistle export` wrote comes back with all its details.
             """,
         operands: [Operand("FOLDER", .oneOrMore, completing: .files)],
         options: [

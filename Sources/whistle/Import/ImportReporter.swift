@@ -57,7 +57,10 @@ final class ImportReporter: Sendable {
         let remarks: [String] =
             [
                 file.id.map { "(\($0))" }, file.reason,
-                file.formerPath.map { "Its name or tags have changed since it was \($0)." }, changes,
+                file.formerPath.map {
+                    (try? LocalPath(file.path).absolute()) == LocalPath($0)
+                        ? "Its tags have changed." : "It was at \($0)."
+                }, changes,
             ].compactMap { $0 } + file.warnings
         return "\(outcome.padded(to: 9))  \(file.path)  \(remarks.joined(separator: " "), .dim)"
     }

@@ -19,7 +19,7 @@ struct Logins: Codable {
 
     init() throws {
         guard let bytes: [UInt8] = try File.ifPresent(Logins.path)?.contents(limit: 1_000_000) else { return }
-        guard let saved: Logins = try? JSON.decode(from: String(decoding: bytes, as: UTF8.self)) else {
+        guard let saved: Logins = try? JSON.decode(from: bytes) else {
             throw Problem(
                 .damaged, "The saved logins in '\(Logins.path)' cannot be read.",
                 hint: "Correct the file, or move it away and log in again.")

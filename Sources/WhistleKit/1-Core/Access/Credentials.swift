@@ -69,6 +69,12 @@ struct Credentials {
         return try (row["person"], row["made_by"])
     }
 
+    /// Revokes all of theirs, and removes their password.
+    func endEveryWayIn(for person: Int, except kept: Int? = nil) throws {
+        try revokeAll(of: person, except: kept)
+        try transaction.execute("UPDATE person SET password_hash = NULL WHERE seq = \(person)")
+    }
+
     /// Revokes a person's tokens, unused links, guest links and feed, and returns how many.
     @discardableResult
     func revokeAll(of person: Int, except kept: Int? = nil) throws -> Int {

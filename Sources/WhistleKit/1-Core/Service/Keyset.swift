@@ -10,6 +10,10 @@ struct Keyset {
     /// Kinds of row that each have their own key and index, and are merged. With none, every row goes by `key`.
     var kinds: [(condition: SQL, key: SQL)] = []
 
+    static func newestFirst(by number: SQL) -> Keyset {
+        Keyset(name: "newest", key: number, tiebreak: number, isDescending: true)
+    }
+
     /// Runs `SELECT columns FROM source` under the conditions, for one page.
     /// `extraBytes` is the text that an item holds beyond its row's.
     func page<Asked: PagedRequest>(

@@ -34,7 +34,7 @@ extension ListGuesses: ReadOperation {
     func run(in context: Context) throws -> Page<Guess> {
         let access: Access = context.access
         try access.requireAccount()
-        return try Keyset(name: "newest", key: "own.seq", tiebreak: "own.seq", isDescending: true).page(
+        return try Keyset.newestFirst(by: "own.seq").page(
             for: self, columns: SuggestionTable.columns, from: "vote own CROSS JOIN \(SuggestionTable.tables)",
             where: [
                 "own.voter = \(access.caller) AND s.seq = own.suggestion AND NOT \(access.owns)",

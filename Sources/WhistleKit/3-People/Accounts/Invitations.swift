@@ -119,7 +119,7 @@ public struct ListInvitations: PagedRequest {
 extension ListInvitations: ReadOperation {
     func run(in context: Context) throws -> Page<Invitation> {
         try context.access.requireAdministrator(to: "list invitations")
-        return try Keyset(name: "newest", key: "c.seq", tiebreak: "c.seq", isDescending: true).page(
+        return try Keyset.newestFirst(by: "c.seq").page(
             for: self, columns: Invitation.columns, from: Invitation.tables,
             where: [Invitation.isOpen(at: context.now)],
             in: context

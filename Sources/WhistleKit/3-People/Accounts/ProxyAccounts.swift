@@ -20,8 +20,7 @@ extension Context {
     fileprivate func takeOverAccount(called name: String) throws -> Int? {
         let untied: SQL = "SELECT seq FROM person WHERE seq = \(try people.find(name)) AND proxy_name IS NULL"
         guard let person: Int = try transaction.value(untied) else { return nil }
-        try credentials.revokeAll(of: person)
-        try transaction.execute("UPDATE person SET password_hash = NULL WHERE seq = \(person)")
+        try credentials.endEveryWayIn(for: person)
         return person
     }
 

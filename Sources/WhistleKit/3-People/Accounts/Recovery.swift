@@ -42,8 +42,7 @@ extension Context {
     }
 
     func recover(_ person: Int, by administrator: Int) throws {
-        try credentials.revokeAll(of: person)
-        try transaction.execute("UPDATE person SET password_hash = NULL WHERE seq = \(person)")
+        try credentials.endEveryWayIn(for: person)
         try transaction.execute(
             .insert(
                 into: "moderation",

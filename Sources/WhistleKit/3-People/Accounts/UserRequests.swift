@@ -100,8 +100,7 @@ extension IssueLoginLink: SecretOperation {
             let person: Int = try context.personToAdmit(name)
             if reset == true {
                 try context.requireHostToRemovePassword(of: person)
-                try context.credentials.revokeAll(of: person, except: context.access.token)
-                try context.transaction.execute("UPDATE person SET password_hash = NULL WHERE seq = \(person)")
+                try context.credentials.endEveryWayIn(for: person, except: context.access.token)
             }
             let (code, expiry) = try context.credentials.issue(.link, for: person)
             return OneTimeCode(code: code, path: "/login?code=\(code)", expiresAt: expiry)

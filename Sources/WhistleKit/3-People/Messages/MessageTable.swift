@@ -21,27 +21,22 @@ struct MessageTable {
 
     /// One that the caller may read.
     func find(_ id: String, givenID: Bool = true) throws -> Message? {
-        try transaction.rows(
-            "SELECT \(Self.columns) FROM \(Self.tables) WHERE m.id = \(id) AND \(context.access.mayReadMessage(givenID: givenID))"
-        )
-        .first.map(read)
+        try all(where: "m.id = \(id) AND \(context.access.mayReadMessage(givenID: givenID))").first
     }
 
     /// All that the caller may read on a whistle, oldest first.
     func comments(on whistle: Int) throws -> [Message] {
-        try transaction.rows(
-            """
-            SELECT \(Self.columns) FROM \(Self.tables)
-            WHERE m.whistle = \(whistle) AND m.channel IS NULL AND \(context.access.mayReadMessage(givenID: true)) ORDER BY m.seq
-            """
-        ).map(read)
+        try all(
+            where: "m.whistle = \(whistle) AND m.channel IS NULL AND \(context.access.mayReadMessage(givenID: true))")
     }
 
     /// One that the caller wrote, even if they can no longer read it.
     func own(_ id: Message.ID) throws -> Message? {
-        try transaction.rows(
-            "SELECT \(Self.columns) FROM \(Self.tables) WHERE m.id = \(id) AND m.author = \(context.access.caller)"
-        ).first.map(read)
+        try all(where: "m.id = \(id) AND m.author = \(context.access.caller)").first
+    }
+
+    private func all(where condition: SQL) throws -> [Message] {
+        try transaction.rows("SELECT \(Self.columns) FROM \(Self.tables) WHERE \(condition) ORDER BY m.seq").map(read)
     }
 
     func setHidden(_ isHidden: Bool, _ seq: Int) throws {

@@ -94,7 +94,7 @@ extension ListModeration: ReadOperation {
                 OR EXISTS (SELECT 1 FROM suggestion WHERE id = e.item AND state = 'hidden')
                 OR EXISTS (SELECT 1 FROM message WHERE id = e.item AND is_hidden = 1)))
             """
-        return try Keyset(name: "newest", key: "e.seq", tiebreak: "e.seq", isDescending: true).page(
+        return try Keyset.newestFirst(by: "e.seq").page(
             for: self, columns: ModerationEntry.columns, from: "moderation e",
             where: [standing == true ? stands : "1 = 1"], in: context
         ) { try ModerationEntry($0) }

@@ -73,7 +73,7 @@ public struct ListNotices: PagedRequest {
 extension ListNotices: ReadOperation {
     func run(in context: Context) throws -> Page<Notice> {
         try context.access.requireAccount()
-        return try Keyset(name: "newest", key: "n.seq", tiebreak: "n.seq", isDescending: true).page(
+        return try Keyset.newestFirst(by: "n.seq").page(
             for: self, columns: Inbox.columns, from: Inbox.tables,
             where: [context.inbox.isShown] + (unreadOnly == true ? ["n.is_read = 0"] : []), in: context
         ) { try context.inbox.read($0) }

@@ -54,7 +54,7 @@ public struct BackupFolder: Sendable {
         let path: LocalPath = file(of: name, "json")
         guard
             let snapshot: Snapshot = try? JSON.decode(
-                from: String(decoding: File(path).contents(limit: 1 << 30), as: UTF8.self)),
+                from: File(path).contents(limit: 1 << 30)),
             snapshot.id == name
         else { throw Problem(.damaged, "'\(path)' is damaged.", hint: "Move it away, and use another snapshot.") }
         return snapshot

@@ -11,6 +11,8 @@ package struct MemoFollower: Sendable {
     private let service: any BlockingService
     private let run: ImportRun
     private let cancellation: Cancellation
+    /// Only one file can take a whistle. A real import learns that from the library.
+    private let takenInDryRun: Locked<Set<Whistle.ID>> = Locked([])
 
     package init(in service: any BlockingService, run: ImportRun, _ cancellation: Cancellation) {
         self.service = service
@@ -51,7 +53,11 @@ package struct MemoFollower: Sendable {
             before: before, folder: found.folder.description, path: found.relativePath.description, hash: hash,
             tags: tags,
             utcOffset: service is Library ? nil : Date().utcOffset)
-        guard try run.request.isDryRun || service.run(request, key: Occasion.new(), cancellation) else { return nil }
+        let isTaken: Bool =
+            try run.request.isDryRun
+            ? takenInDryRun.withLock { $0.insert(before.whistle).inserted }
+            : service.run(request, key: Occasion.new(), cancellation)
+        guard isTaken else { return nil }
         var result: ImportedFile = found.result(.duplicate, id: before.whistle)
         result.formerPath = before.wholePath.description
         return result

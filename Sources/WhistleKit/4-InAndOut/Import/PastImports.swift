@@ -14,7 +14,7 @@ public struct ListImports: PagedRequest {
 extension ListImports: ReadOperation {
     func run(in context: Context) throws -> Page<PastImport> {
         try context.access.requireAccount()
-        return try Keyset(name: "newest", key: "r.seq", tiebreak: "r.seq", isDescending: true).page(
+        return try Keyset.newestFirst(by: "r.seq").page(
             for: self,
             columns:
                 """

@@ -56,7 +56,7 @@ extension ListEdits: ReadOperation {
         let hasSteps: SQL =
             seq.map { "e.seq IN (SELECT edit FROM edit_step WHERE whistle = \($0) AND changed <> '')" }
             ?? "EXISTS (SELECT 1 \(PastEdit.steps))"
-        return try Keyset(name: "newest", key: "e.seq", tiebreak: "e.seq", isDescending: true).page(
+        return try Keyset.newestFirst(by: "e.seq").page(
             for: self, columns: PastEdit.columns, from: "edit e",
             where: ["e.owner = \(context.access.caller)", hasSteps],
             in: context

@@ -6,18 +6,10 @@ enum AskPage {
     static let endpoints: [Endpoint] = [
         .page("/", render),
         Endpoint("GET", "/ask") { _ in .reply(HTTPResponse(303, headers: [("Location", "/")])) },
-        Endpoint("POST", "/ask") { requestContext in
-            // A newcomer has no account until the nickname in the form has been read.
-            try requestContext.receivingRecording(
-                isKept: requestContext.account != nil || requestContext.policy.signUp != .open
-            ) {
-                recording in
-                try PageContext(requestContext, form: recording.fields).act(retry: render) { try post(recording, $0) }
-            }
-        },
+        .recordingAction("/ask", retry: render, post),
     ]
 
-    private static func post(_ recording: ReceivedRecording, _ context: PageContext) throws -> String {
+    @Sendable private static func post(_ recording: ReceivedRecording, _ context: PageContext) throws -> String {
         guard recording.staged.size > 0 else {
             throw Problem(.emptyFile, "No recording came with the form.", hint: "Choose a file, then post again.")
         }

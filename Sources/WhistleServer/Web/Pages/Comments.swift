@@ -2,18 +2,9 @@ import WhistleKit
 
 /// The talk under a whistle, apart from its guesses.
 enum Comments {
-    static let endpoint: Endpoint = Endpoint("POST", "/w/{id}/comment") { requestContext in
-        try requestContext.receivingRecording(
-            isKept: requestContext.account != nil || requestContext.policy.signUp != .open
-        ) {
-            recording in
-            try PageContext(requestContext, form: recording.fields).act(retry: WhistlePage.render) {
-                try post(recording, $0)
-            }
-        }
-    }
+    static let endpoint: Endpoint = .recordingAction("/w/{id}/comment", retry: WhistlePage.render, post)
 
-    private static func post(_ recording: ReceivedRecording, _ context: PageContext) throws -> String {
+    @Sendable private static func post(_ recording: ReceivedRecording, _ context: PageContext) throws -> String {
         let whistle: Whistle = try context.whistle()
         try context.signUpIfNew()
         var request = AddComment(on: whistle.id, text: context.typed["text"])
