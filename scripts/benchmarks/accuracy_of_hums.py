@@ -80,9 +80,11 @@ def clips(program: Program) -> None:
 
 
 def crowded(program: Program) -> None:
-    """The real tunes are joined by others from a Markov model of them, in which each note depends on the last two."""
-    program.run("tunes", "add", MELODY / "tunes", MELODY / "distractors", "--book", "songs")
+    """The real tunes are joined by others from a Markov model, in which each note depends on the last two."""
+    # The model must not learn the songs that are asked for, or it would invent copies of them.
+    program.run("tunes", "add", MELODY / "distractors", "--book", "songs")
     header, *real = exported(program, "songs")
+    songs: int = len(rows(program, "tunes", "add", MELODY / "tunes", "--book", "songs"))
     # A step is the change of pitch from the note before, and the note's length.
     steps: list[list[tuple[int, int]]] = [
         list(zip(np.diff(notes["pitch"].astype(int)).tolist(), notes["length"][1:].tolist(), strict=True))
@@ -95,7 +97,7 @@ def crowded(program: Program) -> None:
     chance: random.Random = random.Random(1)
     with (program.home / "invented.tunebook").open("w") as book:
         print(json.dumps(header), file=book)
-        for number in range(100_000 - len(real)):
+        for number in range(100_000 - len(real) - songs):
             invented: list[tuple[int, int]] = chance.choice(steps)[:2]
             while len(invented) < 50:
                 invented.append(chance.choice(following.get(tuple(invented[-2:])) or chance.choice(steps)))

@@ -57,6 +57,7 @@ def hums(program: Program) -> None:
 
     judge("Synthetic hums", program, synthetic, "--book", "records")
     judge("Synthetic hums, against the charts", program, synthetic, "--book", "charts")
+    # A line's own take is searched too, and then passed over. That leaves the ranks true, but not the certainties.
     judge("Karaoke lines", program, sung, "--book", "records")
     others: Path = program.home / "others.tunebook"
     others.write_bytes(lzma.decompress((SONGS / "others.tunebook.xz").read_bytes()))
