@@ -38,7 +38,7 @@ extension Schema {
             ALTER TABLE asset ADD COLUMN sound \(text);
             CREATE INDEX asset_by_sound ON asset (sound, frames);
             ALTER TABLE whistle ADD COLUMN file_hash \(text);
-            CREATE INDEX whistle_by_file_hash ON whistle (file_hash) WHERE file_hash IS NOT NULL;
+            CREATE INDEX whistle_by_file_hash ON whistle (file_hash, owner) WHERE file_hash IS NOT NULL;
             """
     }
 }

@@ -11,6 +11,8 @@ package struct MemoFollower: Sendable {
     private let service: any BlockingService
     private let run: ImportRun
     private let cancellation: Cancellation
+    /// By sound, so that a thousand copies of one cost only one search.
+    private let earlierMemos: Locked<[String: FindSound.Response]> = Locked([:])
     /// Only one file can take a whistle. A real import learns that from the library.
     private let takenInDryRun: Locked<Set<Whistle.ID>> = Locked([])
 
@@ -37,7 +39,9 @@ package struct MemoFollower: Sendable {
     package func settle(_ found: FoundFile, hash: String, audio: AudioMeasurement) throws -> ImportedFile? {
         let search = FindSound(
             sound: audio.sound, frames: audio.frames, waveform: audio.waveform.hex, occasion: run.occasion)
-        let alike: FindSound.Response = try service.run(search, key: nil, cancellation)
+        let alike: FindSound.Response =
+            try earlierMemos.withLock { $0[audio.sound] } ?? service.run(search, key: nil, cancellation)
+        earlierMemos.withLock { $0[audio.sound] = alike }
         let place = LocalPath(found.wholePath.description.composed)
         for before in alike.files.filter({ $0.wholePath == place }) + alike.files.filter({ $0.wholePath != place })
         where try before.hash != hash && hasGone(before, for: found) {
