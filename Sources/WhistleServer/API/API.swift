@@ -72,8 +72,7 @@ extension RequestContext {
         func respond(to asked: some Request) throws -> HTTPResponse {
             let response: any Encodable = try perform(asked, key: idempotencyKey)
             guard let page = response as? Page<Whistle> else { return try HTTPResponse(json: response) }
-            return HTTPResponse(
-                200, headers: HTTPResponse.jsonHeaders, body: .bytes(try server.listed.json(of: page) + [0x0A]))
+            return HTTPResponse(encodedJSON: try server.listed.json(of: page))
         }
         let asked: any Request = try route.request(from: value)
         return try respond(to: asked)

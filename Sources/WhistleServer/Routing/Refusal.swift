@@ -39,7 +39,7 @@ struct Refusal: Error {
     var json: HTTPResponse {
         // A problem is text and records, which always encode.
         let body: [UInt8] = (try? JSON.bytes(["error": problem])) ?? []
-        return HTTPResponse(status, headers: HTTPResponse.jsonHeaders + headers, body: .bytes(body + [0x0A]))
+        return HTTPResponse(status, encodedJSON: body, headers: headers)
     }
 
     static let statuses: [Problem.Code: Int] = [
@@ -75,9 +75,13 @@ extension Problem {
 }
 
 extension HTTPResponse {
-    static let jsonHeaders: Headers = [("Content-Type", "application/json"), ("Cache-Control", "no-store")]
+    private static let jsonHeaders: Headers = [("Content-Type", "application/json"), ("Cache-Control", "no-store")]
 
     init(_ status: Int = 200, json value: some Encodable) throws {
-        self.init(status, headers: HTTPResponse.jsonHeaders, body: .bytes(try JSON.bytes(value) + [0x0A]))
+        self.init(status, encodedJSON: try JSON.bytes(value))
+    }
+
+    init(_ status: Int = 200, encodedJSON bytes: [UInt8], headers: Headers = []) {
+        self.init(status, headers: HTTPResponse.jsonHeaders + headers, body: .bytes(bytes + [0x0A]))
     }
 }

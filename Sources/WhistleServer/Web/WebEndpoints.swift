@@ -36,6 +36,20 @@ extension Endpoint {
         }
     }
 
+    /// A form that comes with a recording.
+    static func recordingAction(
+        _ path: String, retry: @escaping @Sendable (PageContext) throws -> WebPage,
+        _ post: @escaping @Sendable (ReceivedRecording, PageContext) throws -> String
+    ) -> Endpoint {
+        Endpoint("POST", path) { context in
+            // A newcomer has no account until the nickname in the form has been read.
+            try context.receivingRecording(isKept: context.account != nil || context.policy.signUp != .open) {
+                recording in
+                try PageContext(context, form: recording.fields).act(retry: retry) { try post(recording, $0) }
+            }
+        }
+    }
+
     /// A form that makes a link. That is a secret, so it comes in the reply and not in an address.
     static func showingSecret(_ path: String, _ render: @escaping @Sendable (PageContext) throws -> WebPage) -> Endpoint
     {
@@ -60,20 +74,4 @@ extension Endpoint {
         PeoplePage.endpoints, InvitationPanel.endpoints, SitePages.endpoints, TunePages.endpoints, GuestPage.endpoints,
         MemoTable.endpoints, WebManifest.endpoints,
     ].flatMap { $0 }
-}
-
-extension Endpoint {
-    /// A form that comes with a recording.
-    static func recordingAction(
-        _ path: String, retry: @escaping @Sendable (PageContext) throws -> WebPage,
-        _ post: @escaping @Sendable (ReceivedRecording, PageContext) throws -> String
-    ) -> Endpoint {
-        Endpoint("POST", path) { context in
-            // A newcomer has no account until the nickname in the form has been read.
-            try context.receivingRecording(isKept: context.account != nil || context.policy.signUp != .open) {
-                recording in
-                try PageContext(context, form: recording.fields).act(retry: retry) { try post(recording, $0) }
-            }
-        }
-    }
 }

@@ -26,7 +26,7 @@ extension Command {
         let input: Input = session.input
         let library: any WhistleService = try await session.library()
         try input.forbid(.latest, with: .everyMessage)
-        let name: String = input.operands[0].text
+        let name: String = session.operand(0)
         let wanted: Int = try input.count(.latest) ?? (input.has(.everyMessage) ? .max : 50)
         // First, so that nothing falls between the list and the watch.
         let start: String = try await library.perform(ListChanges(after: ListChanges.now)).next

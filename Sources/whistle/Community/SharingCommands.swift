@@ -77,14 +77,14 @@ extension Session {
             throw Problem(
                 .usage, "--guests takes no names.", hint: "Run it once with the names, and once with --guests.")
         }
-        return try await library.whistleID(input.operands[0].text)
+        return try await library.whistleID(operand(0))
     }
 
     /// All or none, so that one mistyped name leaves no doubt about who has it.
     fileprivate func changeShares<Asked: Request>(_ request: (Whistle.ID, String) -> Asked) async throws
     where Asked.Response == Shares {
         let library: any WhistleService = try await library()
-        let id: Whistle.ID = try await library.whistleID(input.operands[0].text)
+        let id: Whistle.ID = try await library.whistleID(operand(0))
         let changes: [Asked] = input.operands.dropFirst().map { request(id, $0.text) }
         let shares: Shares =
             if !changes.isEmpty, let last: Shares = try await library.performTogether(changes).last { last } else {

@@ -41,7 +41,7 @@ extension Command {
         let part: Range<Double>? = try input.part()
         let library: any WhistleService = try await session.library(readingOffline: true)
         let typed: [String] = try await session.ids { $0 }
-        if let output: LocalPath = input.path(.output), typed.count > 1 || input.operands[0].text == "-" {
+        if let output: LocalPath = input.path(.output), typed.count > 1 || session.operand(0) == "-" {
             if output.description.hasSuffix("/") { try output.createFolder() }
             guard try typed.count == 1 || DownloadPlan.isFolder(output) else {
                 throw Problem(

@@ -18,8 +18,8 @@ extension Command {
     ) { session in
         let input: Input = session.input
         let guess = OutboxItem.Guess(
-            on: SharedLink(input.operands[0].text)?.id.rawValue ?? input.operands[0].text,
-            title: input.operands[1].text, artist: input.text(.artist), link: input.text(.link), note: input.text(.note)
+            on: SharedLink(session.operand(0))?.id.rawValue ?? session.operand(0),
+            title: session.operand(1), artist: input.text(.artist), link: input.text(.link), note: input.text(.note)
         )
         let library: any WhistleService = try await session.library()
         try await session.sending(to: library) { _ = try await session.suggest(guess, in: library) }
