@@ -14,8 +14,8 @@ from pathlib import Path
 
 import numpy as np
 import sounds
-from harness import Program, main
-from judging import DATA, Question, Row, ask, count_false_alarms, judge, name_of, rows
+from harness import Program, Row, main
+from judging import DATA, Question, ask, count_false_alarms, judge, name_of
 from numpy.typing import NDArray
 from sounds import RATE, Sound
 from synthetic import STORED_NOTE
@@ -84,7 +84,7 @@ def crowded(program: Program) -> None:
     # The model must not learn the songs that are asked for, or it would invent copies of them.
     program.run("tunes", "add", MELODY / "distractors", "--book", "songs")
     header, *real = exported(program, "songs")
-    songs: int = len(rows(program, "tunes", "add", MELODY / "tunes", "--book", "songs"))
+    songs: int = len(program.rows("tunes", "add", MELODY / "tunes", "--book", "songs"))
     # A step is the change of pitch from the note before, and the note's length.
     steps: list[list[tuple[int, int]]] = [
         list(zip(np.diff(notes["pitch"].astype(int)).tolist(), notes["length"][1:].tolist(), strict=True))
@@ -135,9 +135,9 @@ def takes(program: Program) -> None:
     }
     for folder, song in song_of.items():
         library: Program = program.afresh(folder)
-        count: int = sum(row["outcome"] == "imported" for row in rows(library, "import", MELODY / folder))
+        count: int = sum(row["outcome"] == "imported" for row in library.rows("import", MELODY / folder))
         grouped: list[tuple[int, str]] = [
-            (row["group"], song(Path(row["origin"]["path"]))) for row in rows(library, "takes")
+            (row["group"], song(Path(row["origin"]["path"]))) for row in library.rows("takes")
         ]
         with_another: int = sum(size for size in Counter(grouped).values() if size > 1)
         wrong: int = sum(one[0] == other[0] and one[1] != other[1] for one, other in combinations(grouped, 2))

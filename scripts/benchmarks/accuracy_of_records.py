@@ -12,8 +12,8 @@ from pathlib import Path
 import numpy as np
 import sounds
 from crowd import write_crowd
-from harness import Program, main
-from judging import DATA, Question, Row, ask, count_false_alarms, judge, name_of, rows
+from harness import Program, Row, main
+from judging import DATA, Question, ask, count_false_alarms, judge, name_of
 from sounds import RATE, Sound
 
 SONGS: Path = DATA / "songs"
@@ -31,7 +31,7 @@ def learn(program: Program, book: str, files: dict[str, Path]) -> dict[str, str]
         (program.home / book / name).with_suffix(file.suffix).symlink_to(file)
     return {
         Path(tune["source"]).stem: tune["id"]
-        for tune in rows(program, "tunes", "add", program.home / book, "--book", book)
+        for tune in program.rows("tunes", "add", program.home / book, "--book", book)
     }
 
 
@@ -40,7 +40,7 @@ def hums(program: Program) -> None:
     learn(program, "records", RECORDS | KARAOKE)
     synthetic: list[Question] = []
     for song, chart in learn(program, "charts", CHARTS).items():
-        notes: list[dict[str, float]] = rows(program, "tunes", "show", chart)[0]["notes"]
+        notes: list[dict[str, float]] = program.rows("tunes", "show", chart)[0]["notes"]
         phrase_starts: list[int] = [
             index
             for index in range(1, len(notes) - 12)
@@ -125,7 +125,7 @@ def excerpts(program: Program) -> None:
         judge(f"Among 10,000. {kind}", crowded, questions, "--book", "records")
 
     absent: list[str] = list(RECORDS)[::3]
-    tunes: list[Row] = rows(program, "tunes", "list", "--book", "records")
+    tunes: list[Row] = program.rows("tunes", "list", "--book", "records")
     program.run("tunes", "remove", *(tune["id"] for tune in tunes if Path(tune["source"]).stem in absent))
     unknown: list[Question] = [
         question for each in by_kind.values() for question in each if question.answers & {*absent}
@@ -147,7 +147,7 @@ def words(program: Program) -> None:
         for start in chance.sample(range(len(lyric) - 7), 4):
             asked: list[str] = lyric[start : start + 7]
             asked[chance.randrange(7)] = "whatever"
-            matches: list[Row] = rows(program, "identify", f"--words={' '.join(asked)}", "--book", "charts")[0][
+            matches: list[Row] = program.rows("identify", f"--words={' '.join(asked)}", "--book", "charts")[0][
                 "matches"
             ]
             right.append(bool(matches) and name_of(matches[0]) == song)

@@ -47,8 +47,7 @@ def learning(program: Program) -> None:
     for file in files:
         for index, version in enumerate(versions):
             seconds[index] += timed("taskset", "-c", "0", *version.command("tunes", "add", file)).seconds
-    listed = versions[0].run("tunes", "list", "--book", "mine", "--json").output.splitlines()
-    minutes = sum(json.loads(line)["seconds"] for line in listed) / 60
+    minutes = sum(tune["seconds"] for tune in versions[0].rows("tunes", "list", "--book", "mine")) / 60
     now, earlier = (stored_bytes(version) - before for version, before in zip(versions, empty))
     print(
         f"learning {minutes:.0f} minutes: {60 * minutes / seconds[0]:.0f} times real time, "

@@ -1,7 +1,6 @@
 """Times a server's work that must not slow as its cache and books grow, and its zips. Usage: growth.py PROGRAM"""
 
 import hashlib
-import json
 import random
 import subprocess
 import sys
@@ -35,8 +34,7 @@ def seconds(work: Callable[..., object], *arguments: object) -> float:
 
 def post(program: Program, count: int, notes: int) -> list[str]:
     clips = [write_sound(program.home / f"{number}.wav", tune(number, notes), 800) for number in range(count)]
-    uploaded = program.run("upload", *clips, "--no-identify", "--json").output
-    return [json.loads(line)["id"] for line in uploaded.splitlines()]
+    return [whistle["id"] for whistle in program.rows("upload", *clips, "--no-identify")]
 
 
 def compare(work: str, usual: float, tenfold: float) -> None:
@@ -85,7 +83,7 @@ def titles(program: Program) -> None:
 
 def zips(program: Program) -> None:
     whistles = post(program, 50, notes=400)
-    token = program.run("users", "token", json.loads(program.run("whoami", "--json").output)["name"]).output.strip()
+    token = program.run("users", "token", program.rows("whoami")[0]["name"]).output.strip()
 
     def fetch(*arguments: object) -> None:
         login = ["-H", f"Authorization: Bearer {token}"]

@@ -1,5 +1,6 @@
 """Runs and times the program, each benchmark in a folder of its own."""
 
+import json
 import os
 import resource
 import subprocess
@@ -9,8 +10,10 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 SAMPLE = Path(__file__).resolve().parents[2] / "Media/Samples/ode-to-joy.wav"
+Row = dict[str, Any]
 
 
 @dataclass
@@ -58,6 +61,9 @@ class Program:
 
     def run(self, *arguments: object) -> Run:
         return timed(*self.command(*arguments))
+
+    def rows(self, *arguments: object) -> list[Row]:
+        return [json.loads(line) for line in self.run(*arguments, "--json").output.splitlines()]
 
 
 def main(*parts: Callable[[Program], None]) -> None:

@@ -1,16 +1,13 @@
 """Asks the program about clips whose songs are known, and says how well it did."""
 
-import json
 import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from harness import Program
+from harness import Program, Row
 
 DATA: Path = Path(os.environ["WHISTLE_ACCURACY_DATA"]).resolve()
-Row = dict[str, Any]
 
 
 @dataclass
@@ -22,10 +19,6 @@ class Question:
     own: str = ""
 
 
-def rows(program: Program, *arguments: object) -> list[Row]:
-    return [json.loads(line) for line in program.run(*arguments, "--json").output.splitlines()]
-
-
 def name_of(match: Row) -> str:
     return Path(match["source"]).stem if match["kind"] == "tune" else str(match["title"])
 
@@ -35,7 +28,7 @@ def ask(program: Program, questions: list[Question], *scope: str) -> list[list[R
 
     def identify(start: int) -> list[Row]:
         clips: list[Path] = [question.clip for question in questions[start : start + 20]]
-        return rows(program, "identify", *clips, *scope, "--limit", 30)
+        return program.rows("identify", *clips, *scope, "--limit", 30)
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         replies: list[Row] = [row for part in pool.map(identify, range(0, len(questions), 20)) for row in part]

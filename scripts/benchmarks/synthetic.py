@@ -1,6 +1,5 @@
 """Tunes, sounds and libraries to measure with."""
 
-import json
 import os
 import random
 import shutil
@@ -86,7 +85,7 @@ def multiply_whistle(program: Program, count: int) -> str:
 
     Each comment has "advert" and six of 5,000 words, of which "word1x" is the commonest. Each title has its number.
     """
-    first = str(json.loads(program.run("upload", SAMPLE, "--no-identify", "--json").output)["id"])
+    first = str(program.rows("upload", SAMPLE, "--no-identify")[0]["id"])
     chance = random.Random(1)
     vocabulary = [f"word{rank}x" for rank in range(1, 5001)]
     weights = list(accumulate(1 / rank for rank in range(1, 5001)))
