@@ -46,6 +46,16 @@ struct MovedMemoTests {
         #expect(try await world.ada.download(Download(id)).file.contents(limit: .max) == original)
     }
 
+    @Test(arguments: ["Caf\u{E9}.flac", "Cafe\u{301}.flac"])
+    func aRetagIsToldApartFromAMoveHoweverAnAccentIsWritten(name: String) async throws {
+        let file = try write("memos/\(name)", "title=First")
+        try await importing()
+        try write("memos/\(name)", "title=Second")
+        #expect(try await importing().map(\.reason) == ["Its tags have changed."])
+        try file.move(to: file.parent / "Moved.flac")
+        #expect(try await importing().map(\.reason) == ["It was at \(file)."])
+    }
+
     @Test func anEditOutlastsARetagAndADeletedMemoStaysOut() async throws {
         try write("memos/a.flac", "genre=Jazz")
         let whistle = try await world.ada.perform(GetWhistle(#require(await importing()[0].id)))

@@ -54,14 +54,7 @@ final class ImportReporter: Sendable {
         let changes: String? = file.changed.joined(separator: ", ").nonEmpty.map {
             "Row \(file.row ?? 0) changes: \($0)."
         }
-        let remarks: [String] =
-            [
-                file.id.map { "(\($0))" }, file.reason,
-                file.formerPath.map {
-                    (try? LocalPath(file.path).absolute()) == LocalPath($0)
-                        ? "Its tags have changed." : "It was at \($0)."
-                }, changes,
-            ].compactMap { $0 } + file.warnings
+        let remarks: [String] = [file.id.map { "(\($0))" }, file.reason, changes].compactMap { $0 } + file.warnings
         return "\(outcome.padded(to: 9))  \(file.path)  \(remarks.joined(separator: " "), .dim)"
     }
 }

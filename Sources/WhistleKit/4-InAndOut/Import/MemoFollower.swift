@@ -26,7 +26,7 @@ package struct MemoFollower: Sendable {
     package func settle(_ found: FoundFile, hash: String, known: FindRecordings.Found) throws -> ImportedFile {
         let duplicate: ImportedFile = found.result(.duplicate, id: known.whistle)
         guard let before: MemoFile = known.file,
-            before.hash != hash || before.wholePath != LocalPath(found.wholePath.description.composed),
+            before.hash != hash || before.wholePath != found.storedPath,
             try hasGone(before, for: found)
         else { return duplicate }
         // Its first bytes are back, after a retag.
@@ -42,7 +42,7 @@ package struct MemoFollower: Sendable {
         let alike: FindSound.Response =
             try earlierMemos.withLock { $0[audio.sound] } ?? service.run(search, key: nil, cancellation)
         earlierMemos.withLock { $0[audio.sound] = alike }
-        let place = LocalPath(found.wholePath.description.composed)
+        let place: LocalPath = found.storedPath
         for before in alike.files.filter({ $0.wholePath == place }) + alike.files.filter({ $0.wholePath != place })
         where try before.hash != hash && hasGone(before, for: found) {
             if let result: ImportedFile = try follow(before, to: found, hash: hash, tags: audio.tags) { return result }
@@ -62,7 +62,9 @@ package struct MemoFollower: Sendable {
             ? takenInDryRun.withLock { $0.insert(before.whistle).inserted }
             : service.run(request, key: Occasion.new(), cancellation)
         guard isTaken else { return nil }
-        var result: ImportedFile = found.result(.duplicate, id: before.whistle)
+        let reason: String =
+            before.wholePath == found.storedPath ? "Its tags have changed." : "It was at \(before.wholePath)."
+        var result: ImportedFile = found.result(.duplicate, id: before.whistle, reason: reason)
         result.formerPath = before.wholePath.description
         return result
     }
@@ -87,6 +89,11 @@ package struct MemoFollower: Sendable {
 
 extension MemoFile {
     fileprivate var wholePath: LocalPath { LocalPath(folder) / path }
+}
+
+extension FoundFile {
+    /// The library keeps a path's accents composed, however the disk has them.
+    fileprivate var storedPath: LocalPath { LocalPath(wholePath.description.composed) }
 }
 
 extension Library: BlockingService {}
