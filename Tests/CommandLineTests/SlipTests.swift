@@ -84,12 +84,12 @@ struct SlipTests {
     }
 
     @Test func aDeletedWhistleComesBackThroughAPipe() async throws {
-        let id = try await sandbox.post(0, "--title", "Zqwren")
+        let id = try await sandbox.post(0, "--title", "Zqwarbler")
         try await sandbox.shell("whistle backup backup && whistle delete \(id) --yes --as ada")
-        #expect(try !sandbox.library.files().contains { try $0.read().offset(of: "qwren") != nil })
+        #expect(try !sandbox.library.files().contains { try $0.read().offset(of: "qwarbler") != nil })
         #expect(
             try await sandbox.shell("whistle backups backup --deleted | whistle restore backup -").text.includes(
-                "Zqwren is back"))
+                "Zqwarbler is back"))
         #expect(try await sandbox.whistles().map(\.id.rawValue) == [id])
     }
 

@@ -24,3 +24,9 @@ package func runTool(_ name: String, _ arguments: [String]) throws -> [UInt8] {
     }
     return try output.contents(limit: .max)
 }
+
+/// Runs SQL in the sqlite3 shell, which waits its turn if a library or a server is using the database.
+@discardableResult
+package func runSQL(_ script: String, on database: LocalPath) throws -> String {
+    String(decoding: try runTool("sqlite3", ["-cmd", ".timeout 9000", "\(database)", script]), as: UTF8.self)
+}

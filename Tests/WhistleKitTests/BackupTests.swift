@@ -7,7 +7,7 @@ import Testing
 struct BackupTests {
     /// Every row, but for the pins, which a restore drops.
     func dump(_ database: LocalPath) throws -> [Substring] {
-        String(decoding: try runTool("sqlite3", [database.description, ".dump"]), as: UTF8.self).lines
+        try runSQL(".dump", on: database).lines
             .filter { !$0.hasPrefix("INSERT INTO asset_pin") && !$0.hasPrefix("INSERT INTO site ") }.sorted()
     }
 

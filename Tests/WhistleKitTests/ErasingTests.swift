@@ -11,17 +11,17 @@ struct ErasingTests {
         let hosted = try await Hosted()
         let bo = try hosted.client("bo")
         try await hosted.post(1, .init(title: "Stays"))
-        let file = try hosted.scratch.write("zqfile.wav", Clip.tone().wav)
-        let whistle = try await bo.upload(Upload(file, details: .init(title: "Zqold", fields: ["a": "zqfield"])))
+        let file = try hosted.scratch.write("zqfilename.wav", Clip.tone().wav)
+        let whistle = try await bo.upload(Upload(file, details: .init(title: "Zqformer", fields: ["a": "zqfield"])))
             .whistle
-        let edit = Array(#"{"changes": {"title": "Zqnew"}}"#.utf8)
+        let edit = Array(#"{"changes": {"title": "Zqlatter"}}"#.utf8)
         _ = try await hosted.call(
             "PATCH", "whistles/\(whistle.id)", as: "bo", headers: ["Idempotency-Key": "edit"], body: edit)
-        try await hosted.client("cy").suggest("Zqguess", on: whistle, note: "zqnote")
+        try await hosted.client("cy").suggest("Zqguess", on: whistle, note: "zqremark")
         try await hosted.client("cy").perform(AddComment(on: whistle.id, text: "zqcomment"))
         func traces() throws -> Set<String> {
             let files = try (hosted.scratch["library"].files() + hosted.scratch["backup"].files()).map { try $0.read() }
-            let words = ["qfile", "qold", "qfield", "qnew", "qguess", "qnote", "qcomment"]
+            let words = ["qfilename", "qformer", "qfield", "qlatter", "qguess", "qremark", "qcomment"]
             return Set(words.filter { word in files.contains { $0.offset(of: word) != nil } })
         }
         try hosted.scratch["backup"].createFolder()
@@ -32,7 +32,7 @@ struct ErasingTests {
         }
         let first = try await delete()
         #expect(try await eventually { try traces() == [] })
-        #expect(try await delete().text == first.text && first.text.includes("Zqnew"))
+        #expect(try await delete().text == first.text && first.text.includes("Zqlatter"))
         _ = try await hosted.library.backUp(Backup(to: hosted.scratch["backup"]))
         #expect(try traces() == [])
         #expect(try await bo.ids(ListWhistles(search: "stays")).count == 1)

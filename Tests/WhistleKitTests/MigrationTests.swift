@@ -68,7 +68,7 @@ struct MigrationTests {
         let copy = migrated.folder / "whistle.sqlite-before-upgrade"
         let counts = "SELECT (SELECT count(*) FROM migration), (SELECT count(*) FROM whistle)"
         try await migrated.collectGarbage()
-        #expect(try runTool("sqlite3", [copy.description, counts]) == Array("12|1\n".utf8))
+        #expect(try runSQL(counts, on: copy) == "12|1\n")
         try await migrated.perform(DeleteWhistle(whistle.id))
         try await migrated.collectGarbage()
         #expect(try !copy.exists())
@@ -121,9 +121,8 @@ extension World {
                 WHERE t.type = 'table' AND t.name NOT GLOB '*_words*' AND t.name NOT IN ('migration', 'sqlite_sequence') GROUP BY t.name
                 """)
         }
-        try runTool(
-            "sqlite3",
-            ["\(old)/whistle.sqlite", "ATTACH '\(library.folder)/whistle.sqlite' AS new;" + statements.joined()])
+        try runSQL(
+            "ATTACH '\(library.folder)/whistle.sqlite' AS new;" + statements.joined(), on: old / "whistle.sqlite")
         return try await Library.open(old, as: "ada", options: library.options)
     }
 }

@@ -123,7 +123,7 @@ struct SafetyTests {
 
     @Test func aDamagedDatabaseIsReportedAndStopsGC() async throws {
         try await world.post()
-        try runTool("sqlite3", ["\(world.scratch["library/whistle.sqlite"])", "DELETE FROM asset"])
+        try runSQL("DELETE FROM asset", on: world.scratch["library/whistle.sqlite"])
         #expect(try await world.library.check().damage.contains { $0.message.includes("Rows of 'whistle'") })
         #expect(await problem { try await world.library.collectGarbage() }?.code == .damaged)
         #expect(try world.storedFiles().count == 1)

@@ -1,3 +1,4 @@
+import FoundationEssentials
 import TestSupport
 import Testing
 import WhistleClient
@@ -148,12 +149,7 @@ struct APITests {
         #expect(try await upload(as: "bo", 1).json["error"]?["code"] == "key_reused")
         #expect(try await !ids.contains(upload(as: "cy").json["whistle"]?["id"]))
 
-        try runTool(
-            "sqlite3",
-            [
-                "-cmd", ".timeout 9000", "\(hosted.scratch["library/whistle.sqlite"])",
-                "UPDATE receipt SET created_at = 0",
-            ])
+        try runSQL("UPDATE receipt SET created_at = 0", on: hosted.scratch["library/whistle.sqlite"])
         try await hosted.library.collectGarbage()
         #expect(try await upload(as: "bo").json["error"]?["code"] == "already_done")
         #expect(try await hosted.library.all(ListWhistles()).count == 2)
@@ -164,9 +160,13 @@ struct APITests {
         let bo = try hosted.client("bo")
         let id = try await bo.upload(Upload(hosted.scratch.write("Elm Street.wav", Clip.tone().wav))).whistle.id
         try await bo.perform(DeleteWhistle(id))
-        #expect(
-            try runTool("sqlite3", ["\(hosted.scratch["library/whistle.sqlite"])", ".dump receipt"]).offset(of: "Elm")
-                == nil)
+        let database = hosted.scratch["library/whistle.sqlite"]
+        let replies = try runSQL("SELECT response FROM receipt", on: database).split(separator: "\n").compactMap {
+            Data(base64Encoded: String($0)).map { String(decoding: $0, as: UTF8.self) }
+        }
+        #expect(replies.count == 2)
+        // The whole name, since random base64 now and then spells a short word.
+        #expect(try !(replies + [runSQL(".dump receipt", on: database)]).contains { $0.includes("Elm Street") })
     }
 
     @Test func hugeRecordsMakeShortPagesAndCannotSwellABatch() async throws {
@@ -215,7 +215,7 @@ struct APITests {
             let script =
                 "UPDATE whistle SET visibility = '\(visibility)'; "
                 + (round > 1 ? "PRAGMA wal_checkpoint(TRUNCATE)" : "")
-            try runTool("sqlite3", ["-cmd", ".timeout 9000", "\(hosted.scratch["library/whistle.sqlite"])", script])
+            try runSQL(script, on: hosted.scratch["library/whistle.sqlite"])
             for _ in 0..<2 {
                 for (person, sees) in [("ada", true), ("passer-by", visibility == "public")] {
                     #expect(try await hosted.call("GET", "whistles", as: person).text.includes("owner") == sees)

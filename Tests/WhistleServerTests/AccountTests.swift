@@ -47,8 +47,7 @@ struct AccountTests {
 
         let secrets =
             try ["purple monkey", #require(token).plainText(), #require(link).plainText()] + hosted.tokens.values
-        let stored = String(
-            decoding: try runTool("sqlite3", ["\(hosted.scratch["library/whistle.sqlite"])", ".dump"]), as: UTF8.self)
+        let stored = try runSQL(".dump", on: hosted.scratch["library/whistle.sqlite"])
         #expect(stored.includes("$argon2id$") && !secrets.contains(where: stored.includes))
         #expect(!(secrets + [unlisted, "embarrassing"]).contains(where: hosted.log.includes))
         #expect(hosted.log.includes(#"127.0.0.1 "bo" GET /api/v1/whistles/{id} 200"#) && hosted.log.lines.count == 6)
@@ -81,12 +80,8 @@ struct AccountTests {
         let hosted = try await Hosted()
         let code = try await hosted.library.perform(IssueLoginLink(for: "bo")).code
         #expect(await problem { try await hosted.client(token: code).perform(WhoAmI()) }?.code == .unauthenticated)
-        try runTool(
-            "sqlite3",
-            [
-                "-cmd", ".timeout 9000", "\(hosted.scratch["library/whistle.sqlite"])",
-                "UPDATE credential SET expires_at = 1 WHERE kind = 'link'",
-            ])
+        try runSQL(
+            "UPDATE credential SET expires_at = 1 WHERE kind = 'link'", on: hosted.scratch["library/whistle.sqlite"])
         #expect(
             await problem { try await hosted.client(token: nil).perform(UseLoginLink(code: code)) }?.code
                 == .unauthenticated)
