@@ -134,6 +134,16 @@ struct FairnessTests {
         #expect(try await eventually { try await hosted.call("GET", "/mine/download?all=1", as: "bo").status == 200 })
     }
 
+    @Test func aZipHoldsEachRecordingUnderItsOwnName() async throws {
+        let hosted = try await Hosted()
+        for number in 0..<6 { try await hosted.post(number, by: "bo") }
+        let zip = try await hosted.scratch.write("all.zip", hosted.call("GET", "/mine/download?all=1", as: "bo").body)
+        try runTool("python3", ["-m", "zipfile", "-e", "\(zip)", "\(hosted.scratch["unpacked"])"])
+        let files = try hosted.scratch["unpacked"].files().sorted { $0.name < $1.name }
+        #expect(files.map(\.name) == (0..<6).map { "clip\($0).wav" })
+        #expect(try files.map { try $0.read() } == (0..<6).map { try hosted.clip($0).read() })
+    }
+
     @Test func aZipThatMeetsADamagedRecordingIsBrokenOff() async throws {
         let hosted = try await Hosted()
         try await hosted.post(by: "bo")

@@ -54,6 +54,13 @@ package final class ParallelMap<Output: Sendable>: Sendable {
         return outputs
     }
 
+    /// The next result, however long it takes. There must be one to come.
+    package func next() -> Output {
+        while true {
+            if let output: Output = take(most: 1, within: 60).first { return output }
+        }
+    }
+
     /// Starts no more items, and waits for those under way.
     package func stop() {
         progress.withLock { $0.isStopped = true }
@@ -87,8 +94,6 @@ extension Array where Element: Sendable {
     ) -> [Output] {
         let map: ParallelMap<Output> = ParallelMap(self, width: width, lookahead: count, transform: transform)
         defer { map.stop() }
-        var outputs: [Output] = []
-        while !map.isFinished { outputs += map.take(most: count, within: 60) }
-        return outputs
+        return indices.map { _ in map.next() }
     }
 }

@@ -5,7 +5,7 @@ import Glibc
 /// Nil when libarchive is not installed.
 package nonisolated(unsafe) let archiveLibrary: UnsafePointer<whistle_archive>? = whistle_load_archive()
 
-/// Files that are written as a zip, uncompressed. Each is opened only when its turn comes.
+/// Files that are written as a zip, uncompressed. Each is opened only shortly before its turn.
 package struct ZipWriter: Sendable {
     package typealias Entry = (name: String, date: Date, open: @Sendable () throws -> File)
 
@@ -45,8 +45,13 @@ package struct ZipWriter: Sendable {
         try require(calls.archive_write_set_options(archive, "zip:compression=store"))
         try require(calls.archive_write_set_bytes_per_block(archive, 0))
         try require(calls.archive_write_open(archive, Unmanaged.passUnretained(output).toOpaque(), nil, gather, nil))
-        for (name, date, open) in entries {
-            let file: File = try open()
+        // Opening a file can mean checking all its bytes, so the next one is opened while this one is sent.
+        let files: ParallelMap<Result<File, any Error>> = ParallelMap(entries, width: 1, lookahead: 1) {
+            Result(catching: $0.open)
+        }
+        defer { files.stop() }
+        for (name, date, _) in entries {
+            let file: File = try files.next().get()
             let entry: OpaquePointer? = calls.archive_entry_new()
             defer { calls.archive_entry_free(entry) }
             calls.archive_entry_set_pathname(entry, name)
