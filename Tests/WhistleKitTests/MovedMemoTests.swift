@@ -56,6 +56,28 @@ struct MovedMemoTests {
         #expect(try await importing().map(\.reason) == ["It was at \(file)."])
     }
 
+    @Test(arguments: [Array("Caf\u{E9}".utf8), Array("Cafe\u{301}".utf8), Array("Caf".utf8) + [0xE9]])
+    func aMemoIsLookedForUnderTheDisksOwnSpelling(bytes: [UInt8]) async throws {
+        let folder = world.scratch.root / LocalPath(bytes: bytes)
+        let file = folder / LocalPath(bytes: bytes + ".flac".utf8)
+        try write("memos/first.flac").parent.move(to: folder)
+        try (folder / "first.flac").move(to: file)
+        func moves() async throws -> [String] {
+            try await world.ada.imported(Import([folder])).filter { $0.formerPath != nil }.map {
+                LocalPath($0.path).name
+            }
+        }
+        #expect(try await moves() == [])
+
+        let copy = try (folder / "copy.flac").write(file.read())
+        try write("tagged.flac", "title=Copy").move(to: folder / "tagged.flac")
+        #expect(try await moves() == [])
+        #expect(try await world.ada.ids().count == 2)
+
+        try file.remove()
+        #expect(try await moves() == [copy.name])
+    }
+
     @Test func anEditOutlastsARetagAndADeletedMemoStaysOut() async throws {
         try write("memos/a.flac", "genre=Jazz")
         let whistle = try await world.ada.perform(GetWhistle(#require(await importing()[0].id)))

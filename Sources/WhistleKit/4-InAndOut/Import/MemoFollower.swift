@@ -11,6 +11,7 @@ package struct MemoFollower: Sendable {
     private let service: any BlockingService
     private let run: ImportRun
     private let cancellation: Cancellation
+    private let disk: DiskSpellings = DiskSpellings()
     /// By sound, so that a thousand copies of one cost only one search.
     private let earlierMemos: Locked<[String: FindSound.Response]> = Locked([:])
     /// Only one file can take a whistle. A real import learns that from the library.
@@ -72,14 +73,18 @@ package struct MemoFollower: Sendable {
     /// A folder that is absent, or is an empty mount point, may be on an unplugged disk, so then only a file of the same name has moved.
     private func hasGone(_ before: MemoFile, for found: FoundFile) throws -> Bool {
         do {
-            if try before.wholePath.status()?.kind == .regular {
-                return try run.hashes.hash(of: File(before.wholePath), cancellation).rawValue != before.hash
+            let files: [LocalPath] = try disk.paths(storedAs: before.wholePath).filter {
+                try $0.status()?.kind == .regular
+            }
+            if !files.isEmpty {
+                return try files.allSatisfy { try run.hashes.hash(of: File($0), cancellation).rawValue != before.hash }
             }
             if before.wholePath.name == found.path.name.composed { return true }
-            let folder = LocalPath(before.folder)
             let mayBeAMountPoint: Bool = ["/mnt/", "/media/", "/run/media/"].contains(
                 where: (before.folder + "/").hasPrefix)
-            return try mayBeAMountPoint ? !folder.entries().isEmpty : folder.exists()
+            return try disk.paths(storedAs: LocalPath(before.folder)).contains { folder in
+                try mayBeAMountPoint ? !folder.entries().isEmpty : folder.exists()
+            }
         } catch let problem as Problem where !problem.endsImport {
             // What cannot be looked at may still be there.
             return false
