@@ -1,5 +1,6 @@
 import Glibc
 import TestSupport
+import Testing
 import WhistleKit
 
 /// `whistle serve`, running in a sandbox.
@@ -19,7 +20,9 @@ final class Served: @unchecked Sendable {
         log = try File.inMemory(name: "log")
         let script = "\(prelude)\nexec \"$0\" serve --as ada --listen 127.0.0.1:\(port) \(options)"
         process = try host.start(["/bin/bash", "-c", script, "\(Sandbox.program)"], files: [1: output, 2: log])
-        _ = try await eventually { try output.text.includes("server.signup") }
+        let hasStarted = try await eventually { try output.text.hasSuffix("\n") }
+        let complaint = try log.text
+        try #require(hasStarted, "\(complaint)")
         announcement = try output.text
         url = String(announcement.lines[0].split(separator: " ").last ?? "")
     }
