@@ -75,22 +75,23 @@ struct ArchiveCommandTests {
         let relay = try Relay(to: #require(Int(server.port)))
         let clip = Performer.whistler.perform(inventedSong(1, notes: 6))
         let wav = clip.wav
-        let m4a = try clip.encoded("-f ipod -metadata title=Xyzzytag")
-        try outside.write("Xyzzyname.wav", wav)
-        try outside.write("Xyzzyphone.m4a", m4a)
+        let m4a = try clip.encoded("-f ipod -metadata title=Xylophonetag")
+        try outside.write("Xylophonename.wav", wav)
+        try outside.write("Xylophonephone.m4a", m4a)
         try outside.write(
             "player", text: "#!/bin/sh\ncat \"$1\" > \(outside["played"]); env > \(outside["environment"])")
         var member = try await server.member("bo")
         member.variables["WHISTLE_LIBRARY"] = relay.url.description
-        member.variables["WHISTLE_PASSPHRASE"] = "Xyzzy passphrase"
+        member.variables["WHISTLE_PASSPHRASE"] = "Xylophone passphrase"
         member.variables["TMPDIR"] = member.scratch.root.description
         try await member.run("config", "set", "player", "\(outside["player"])")
         let script = """
             set -e; cd "$1"
-            id=$(whistle upload Xyzzyname.wav --seal --title Xyzzytitle --comment Xyzzycomment --field Xyzzykey=Xyzzyvalue | cut -c1-12)
-            cat Xyzzyphone.m4a | whistle upload - --seal
-            whistle edit $id --title Xyzzyedited; whistle info $id; whistle play $id; whistle list --sealed --search xyzzytag
-            whistle download $id -o - | cmp - Xyzzyname.wav; whistle download $id --format flac -o - | wc -c
+            id=$(whistle upload Xylophonename.wav --seal --title Xylophonetitle \
+                --comment Xylophonecomment --field Xylophonekey=Xylophonevalue | cut -c1-12)
+            cat Xylophonephone.m4a | whistle upload - --seal
+            whistle edit $id --title Xylophoneedited; whistle info $id; whistle play $id; whistle list --sealed --search xylophonetag
+            whistle download $id -o - | cmp - Xylophonename.wav; whistle download $id --format flac -o - | wc -c
             rm -rf ~/export; whistle export ~/export
             """
         for library in [relay.url.description, member.scratch["own"].description] {
@@ -98,19 +99,20 @@ struct ArchiveCommandTests {
             user.variables["WHISTLE_LIBRARY"] = library
             let output = try await user.shell(script, [outside.root.description])
             #expect(
-                output.status == 0 && output.text.includes("Xyzzyvalue") && output.text.includes("Notes heard"),
+                output.status == 0 && output.text.includes("Xylophonevalue") && output.text.includes("Notes heard"),
                 "\(output.errors)")
         }
         #expect(try outside["played"].read().suffix(1000) == wav.suffix(1000))
-        #expect(try !outside["environment"].readText().includes("Xyzzy passphrase"))
+        #expect(try !outside["environment"].readText().includes("Xylophone passphrase"))
         relay.set(.offline)
         #expect(
-            try await member.run("upload", "\(outside["Xyzzyname.wav"])", "--seal", "--title", "Xyzzylater").text
+            try await member.run("upload", "\(outside["Xylophonename.wav"])", "--seal", "--title", "Xylophonelater")
+                .text
                 .includes("outbox"))
         #expect(try await host.run("backup", "backup").status == 0)
 
         let secrets = [
-            Array("yzzy".utf8), Array(wav[9000..<9016]), Array(m4a[2000..<2016]), Array("fLaC".utf8) + [0],
+            Array("ylophone".utf8), Array(wav[9000..<9016]), Array(m4a[2000..<2016]), Array("fLaC".utf8) + [0],
             Array(try Digest.of(wav).utf8),
         ]
         let files = try host.scratch.root.files() + member.scratch.root.files()
@@ -126,7 +128,8 @@ struct ArchiveCommandTests {
 
         relay.set(nil)
         #expect(try await member.run("sync").status == 0)
-        #expect(try await member.records(Whistle.self, ["list"]).map(\.title) == ["Xyzzylater", nil, "Xyzzyedited"])
+        #expect(
+            try await member.records(Whistle.self, ["list"]).map(\.title) == ["Xylophonelater", nil, "Xylophoneedited"])
         member.variables["WHISTLE_PASSPHRASE"] = "not the passphrase"
         #expect(try await member.run("list").errors.includes("not the passphrase of whistle"))
         member.variables["WHISTLE_PASSPHRASE"] = nil
