@@ -229,6 +229,26 @@ def test_a_confident_candidate_is_posted_as_solved_with_what_the_asker_remembers
     assert site.run("list")[0]["fields"] == {"decade": "1820s"}
 
 
+def test_a_live_update_leaves_an_open_form_and_its_words_alone(site, person):
+    ada = person()
+    held = []
+    ada.route("**/live*", lambda route: held.append(route))
+    ada.goto("/")
+    ada.get_by_label("choose a file").set_input_files(site.ode)
+    ada.get_by_role("button", name="That’s it!").click()
+    with ada.expect_request("**/live*"):
+        post(ada, "ada")
+    ada.get_by_text("Correct the title or artist").click()
+    artist = ada.get_by_label("By", exact=True)
+    artist.fill("L. van")
+    site.run("comment", site.run("list")[0]["id"], "Well whistled")
+    held[0].continue_()
+    expect(ada.get_by_text("Well whistled")).to_be_visible()
+    ada.keyboard.type(" Beethoven")
+    expect(artist).to_have_value("L. van Beethoven")
+    expect(artist).to_be_visible()
+
+
 def test_a_silent_take_is_explained_and_cannot_be_posted(site, person):
     ada = person()
     ada.add_init_script("""navigator.mediaDevices.getUserMedia = async () => {

@@ -1,6 +1,7 @@
 // What every page has: forms that do not reload it, play buttons in lists, copying a link, and the inbox's badge.
 import { playClip } from "./clips.js";
 import { alertNear, announce, element, replaceParts, showLocalDays, showProblem } from "./dom.js";
+import { releaseFold } from "./folds.js";
 import { watchNotices } from "./notices.js";
 import { fetchPage, post, signUpIfNew } from "./server.js";
 import { acceptSharedFiles } from "./shared-file.js";
@@ -18,6 +19,7 @@ document.addEventListener("submit", async (event) => {
     await signUpIfNew(form);
     const place = await post(form.getAttribute("action"), new FormData(form));
     form.reset();
+    releaseFold(form);
     // A page's own script may know better what to show next.
     const isUnclaimed = document.dispatchEvent(new CustomEvent("saved", { cancelable: true, detail: { form, place } }));
     if (isUnclaimed) replaceParts(await fetchPage(location.href), ["main"]);

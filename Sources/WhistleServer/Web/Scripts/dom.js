@@ -1,4 +1,5 @@
 // Small helpers for the page. Text only ever goes in as text.
+import { keepOpenFolds } from "./folds.js";
 import { BASE, onSite } from "./site.js";
 
 export function element(name, properties = {}, ...children) {
@@ -38,13 +39,14 @@ export function replaceParts(fresh, ids) {
     if (served.get(old) === markup) continue;
     served.set(old, markup).set(next, markup);
     const message = old.querySelector(".alert");
-    if (message) next.querySelector(".alert")?.replaceChildren(message.textContent);
+    if (message?.textContent) next.querySelector(".alert")?.replaceChildren(message.textContent);
     for (const opened of old.querySelectorAll("details[id][open]")) next.querySelector(`#${opened.id}`)?.setAttribute("open", "");
     if (old.isEqualNode(next)) continue;
     const hadFocus = old.contains(focused);
+    keepOpenFolds(old, next);
     old.replaceWith(next);
     if (!hadFocus) continue;
-    const same = focused.id && document.getElementById(focused.id);
+    const same = focused.isConnected ? focused : focused.id && document.getElementById(focused.id);
     if (!same) next.tabIndex = -1;
     (same || next).focus({ preventScroll: true });
   }
