@@ -19,5 +19,6 @@ export function keepOpenFolds(old, next) {
  * @param {HTMLFormElement} form
  */
 export function releaseFold(form) {
-  form.closest("details")?.setAttribute("data-saved", "");
+  const fold = form.closest("details");
+  if (fold) fold.dataset.saved = "";
 }
