@@ -48,7 +48,7 @@ struct AccessTests {
             "memos/Zoo Lane/12 Elm Street.flac", Clip.tone().encoded("-metadata album=Greenwich -f flac"))
         _ = try await world.ada.imported(Import([world.scratch["memos"]], details: .init(visibility: .public)))
         try await world.post(by: world.bo)
-        let secrets = ["Elm Street", "Zoo Lane", "Greenwich", try Digest.of(memo.read())]
+        let secrets = ["Elm", "Zoo", "Greenwich", try Digest.of(memo.read())]
 
         let own = try await world.ada.all(ListWhistles(user: "ada"))[0]
         let others = try await world.bo.all(ListWhistles(user: "ada"))[0]

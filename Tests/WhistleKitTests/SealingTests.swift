@@ -102,7 +102,7 @@ struct SealingTests {
         var request = ListWhistles(search: "zqsecret")
         request.fields = ["zqfield": ""]
         #expect(try await vault.list(request).items.map(\.owner) == ["bo", "ada"])
-        #expect(line.heard.withLock { !$0.isEmpty && !["qsecret", "qfield"].contains(where: $0.includes) })
+        #expect(line.heard.withLock { !$0.isEmpty && !$0.includes("zq") })
     }
 
     @Test func searchingSortingAndPagingGiveWhatTheyWouldUnsealed() async throws {
