@@ -253,7 +253,7 @@ struct APITests {
         #expect(
             replayed.includes("text/event-stream") && replayed.includes(second.id.rawValue)
                 && !replayed.includes(first.id.rawValue))
-        try await hosted.library.perform(EditWhistle(first.id, changes: .init(title: "Line\nid: 99")))
-        #expect(try await wire.read(until: "99").includes(#"Line\nid: 99"#))
+        try await hosted.library.perform(EditWhistle(first.id, changes: .init(title: "Line\nid: forged line")))
+        #expect(try await wire.read(until: "forged line").includes(#"Line\nid: forged line"#))
     }
 }
