@@ -48,6 +48,21 @@ struct DatabaseTests {
                 == true)
     }
 
+    @Test func anOverwriteIsNoticedAfterACheckpointThatAReaderHeldUp() async throws {
+        let database = try open(first)
+        try database.checkpoint()
+        try runTool("cp", ["\(scratch["db"])", "\(scratch["older"])"])
+        _ = try database.write { try $0.execute("INSERT INTO note (data) VALUES (zeroblob(100000))") }
+        let hasSettled = try database.read { transaction in
+            _ = try transaction.count("SELECT count(*) FROM note")
+            return try database.settle(within: 0)
+        }
+        try #require(!hasSettled)
+        try runTool("cp", ["\(scratch["older"])", "\(scratch["db"])"])
+        let failure = await problem { try database.write { try $0.execute("INSERT INTO note (text) VALUES ('x')") } }
+        #expect(failure?.message.includes("overwritten") == true)
+    }
+
     @Test func anOlderFileIsMigratedWithItsRows() throws {
         _ = try open(first).write { try $0.execute("INSERT INTO note (text) VALUES ('x')") }
         #expect(try open(first, second).read { try $0.count("SELECT rank FROM note") } == 7)

@@ -98,7 +98,9 @@ package final class StagingArea: Sendable {
         try File.ifPresent(parent)?.whileLocked {
             try parent.entries().compactMap { name in
                 let folder: LocalPath = parent / name
-                guard try File.ifPresent(folder)?.tryLock() == true else { return nil }
+                guard let probe: File = try File.ifPresent(folder), try probe.tryLock() else { return nil }
+                // Closing would not free the lock while a child that is starting has a copy of the descriptor.
+                probe.unlock()
                 let sizes: [Int] = try folder.entries().compactMap { try (folder / $0).status()?.size }
                 if removing { try folder.removeTree() }
                 return Leftover(name: name.name, files: sizes.count, bytes: sizes.reduce(0, +))

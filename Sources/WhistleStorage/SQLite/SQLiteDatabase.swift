@@ -127,12 +127,13 @@ package final class SQLiteDatabase: Database {
     package func settle(within seconds: Double) throws -> Bool {
         let deadline: Double = uptime() + seconds
         try requireUnmoved()
-        while try !writer.withLock({ try $0.checkpoint() }) {
-            guard uptime() < deadline else { return false }
+        while true {
+            let isDone: Bool = try writer.withLock { try $0.checkpoint() }
+            // One that a reader held up has written to the file too, and the watch must see the file as it is now.
+            try requireUnmoved()
+            if isDone || uptime() >= deadline { return isDone }
             try Cancellation().sleep(seconds: 0.02)
         }
-        try requireUnmoved()
-        return true
     }
 
     package func rewrite() throws {
