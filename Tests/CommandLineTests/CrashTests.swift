@@ -28,7 +28,8 @@ struct CrashTests {
 
     @Test(arguments: [SIGKILL, SIGINT])
     func anInterruptedImportKeepsWhatItReportedAndCarriesOn(signal: Int32) async throws {
-        let count = 300
+        // More than one batch can hold, so that there is work left when the signal comes.
+        let count = 600
         let clip = Clip.tone().wav.prefix(44 + 8200)
         for number in 0..<count {
             try sandbox.scratch.write(

@@ -62,7 +62,7 @@ struct MannersTests {
         let output = try await sandbox.run("import", "memos", "-q")
         #expect(output.text == "2 imported, 0 duplicates, 0 skipped, 0 failed.\n")
         #expect(output.errors.hasPrefix("warning:") && output.errors.trimmed.lines.count == 1)
-        #expect(try await sandbox.run("--quiet", "info", "zzzz").errors.includes("error:"))
+        #expect(try await sandbox.run("--quiet", "info", "zzzzzzzz").errors.includes("error:"))
         #expect(try await sandbox.run("list", "--quiet", "--ids").text.trimmed.lines.count == 2)
     }
 

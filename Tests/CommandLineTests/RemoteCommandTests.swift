@@ -88,16 +88,16 @@ struct RemoteCommandTests {
         #expect(try played.object()["played"] as? Bool == true)
         #expect(try await bo.run("upload", "-", input: Clip.tone().wav).text.includes("kept in the outbox"))
         #expect(
-            try await bo.run("suggest", String(id.prefix(4)), "Song", "--json").object()["outcome"] as? String
+            try await bo.run("suggest", String(id.prefix(8)), "Song", "--json").object()["outcome"] as? String
                 == "queued")
-        try await bo.run("suggest", "zzzz", "Lost")
+        try await bo.run("suggest", "zzzzzzzz", "Lost")
         #expect(try await bo.run("sync").status == 1)
 
-        let again = try await Served(host, port: served.port)
+        let again = try await Served(host, port: served.heldPort)
         let synced = try await bo.run("sync")
         #expect(
             synced.status == 1 && synced.text.lines.count { $0.hasPrefix("sent") } == 2
-                && synced.text.includes("no whistle 'zzzz'"))
+                && synced.text.includes("no whistle 'zzzzzzzz'"))
         try await bo.shell("whistle outbox remove $(whistle outbox | awk '/^refused/ { print $2 }')")
         #expect(try await bo.run("sync").status == 0)
         #expect(try await host.whistles().map(\.suggestionCount) == [0, 1])

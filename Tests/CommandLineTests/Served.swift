@@ -8,17 +8,20 @@ final class Served: @unchecked Sendable {
     let url: String
     let announcement: String
     let process: ChildProcess
+    /// So that no other test's server answers there once this one has stopped.
+    let heldPort: HeldPort
     private let host: Sandbox
     private let log: File
 
-    var port: String { String(url.split(separator: ":")[2]) }
+    var port: String { String(heldPort.number) }
 
     /// `prelude` is shell to run first.
-    init(_ host: Sandbox, port: String = "0", prelude: String = "", options: String = "") async throws {
+    init(_ host: Sandbox, port: HeldPort? = nil, prelude: String = "", options: String = "") async throws {
         let output = try File.inMemory(name: "output")
         self.host = host
+        heldPort = try port ?? HeldPort()
         log = try File.inMemory(name: "log")
-        let script = "\(prelude)\nexec \"$0\" serve --as ada --listen 127.0.0.1:\(port) \(options)"
+        let script = "\(prelude)\nexec \"$0\" serve --as ada --listen 127.0.0.1:\(heldPort.number) \(options)"
         process = try host.start(["/bin/bash", "-c", script, "\(Sandbox.program)"], files: [1: output, 2: log])
         let hasStarted = try await eventually { try output.text.hasSuffix("\n") }
         let complaint = try log.text

@@ -107,7 +107,9 @@ struct ServingTests {
 
     @Test func theManualsCaddyRecipeCarriesEventsAndLargeUploads() async throws {
         try requireTool("caddy")
-        let port = try ListeningSocket(host: "127.0.0.1", port: 0).port
+        let held = try HeldPort()
+        defer { withExtendedLifetime(held) {} }
+        let port = held.number
         for (key, value) in [("server.url", "https://localhost:\(port)"), ("server.proxy", "127.0.0.1")] {
             try await host.run("config", "set", key, value)
         }
@@ -116,8 +118,8 @@ struct ServingTests {
         {
             $0 != "`"
         }
-        let site = recipe.replacing("whistle.example.org", with: "localhost:\(port)").replacing(
-            "8737", with: served.port)
+        let site = recipe.replacing("8737", with: served.port).replacing(
+            "whistle.example.org", with: "localhost:\(port)")
         let onLoopback = "{\nadmin off\nskip_install_trust\nauto_https disable_redirects\ndefault_bind 127.0.0.1\n}\n"
         try host.scratch.write("Caddyfile", text: onLoopback + site)
         let caddy = try host.start(["caddy", "run", "--config", "Caddyfile"], files: [:])

@@ -32,6 +32,7 @@ package final class Hosted: Sendable {
         serving.maximumSeconds = limits.maximumSeconds
         serving.writesPerMinute = 0
         serving.loginsPerHour = 0
+        serving.patienceSeconds = hangSeconds
         serving.hosting.pushHosts = [AddDevice.deadService]
         adjust(&serving)
         let socket = try ListeningSocket(host: "127.0.0.1", port: 0)
@@ -81,6 +82,7 @@ package final class Hosted: Sendable {
     ) async throws -> HTTPReply {
         try await offload { [url, tokens] _ in
             var call = HTTPCall(method, target.hasPrefix("/") ? target : "/api/v1/" + target)
+            call.patienceSeconds = hangSeconds
             call.headers = headers
             call.body = body.map { [.bytes($0)] }
             call.headers["Authorization"] = tokens[name].map { "Bearer \($0)" } ?? headers["Authorization"]
@@ -107,12 +109,18 @@ extension HTTPReply {
     package var json: JSONValue { (try? JSON.decode(from: text)) ?? .null }
 }
 
+/// A limit for one wait, which a busy machine does not reach.
+package let hangSeconds = 300.0
+
 /// Waits until something that another thread or process does has happened. The limit only turns a hang into a failure.
 package func eventually(_ holds: () async throws -> Bool) async throws -> Bool {
-    let deadline = uptime() + 60
-    while uptime() < deadline {
+    var waited = 0.0
+    while waited < 60 {
+        let began = uptime()
         if try await holds() { return true }
         try await Task.sleep(for: .milliseconds(20))
+        // Other tests can keep this task from running for long, and that time does not count.
+        waited += min(1, uptime() - began)
     }
     return false
 }

@@ -8,10 +8,7 @@ package final class Wire: Sendable {
 
     package init(port: Int) throws {
         file = File(owning: socket(AF_INET, Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue), 0), name: "a socket")
-        var address = sockaddr_in()
-        address.sin_family = sa_family_t(AF_INET)
-        address.sin_port = UInt16(port).bigEndian
-        address.sin_addr.s_addr = UInt32(0x7F00_0001).bigEndian
+        var address = sockaddr_in(loopbackPort: port)
         try withUnsafeBytes(of: &address) { bytes in
             _ = try systemCall("connect") {
                 connect(file.descriptor, bytes.bindMemory(to: sockaddr.self).baseAddress, 16)
@@ -31,7 +28,7 @@ package final class Wire: Sendable {
     /// Empty at the end.
     func receive() -> [UInt8] {
         var bytes = [UInt8](repeating: 0, count: 4096)
-        guard (try? file.waitUntilReadable(seconds: 60)) == true else { return [] }
+        guard (try? file.waitUntilReadable(seconds: hangSeconds)) == true else { return [] }
         let count = recv(file.descriptor, &bytes, bytes.count, 0)
         return Array(bytes.prefix(max(0, count)))
     }

@@ -21,14 +21,16 @@ struct MovingTests {
         let variables = variables.filter { $0.key != without }
         let folder = try await machine([:], in: scratch)
         let id = try await folder.upload(clip(0)).whistle.id
-        async let written: Int = {
-            var count = 0
-            while await problem({ try await folder.perform(AddComment(on: id, text: "Hi")) }) == nil { count += 1 }
-            return count
+        let written = Locked(0)
+        async let writing: Void = {
+            while await problem({ try await folder.perform(AddComment(on: id, text: "Hi")) }) == nil {
+                written.withLock { $0 += 1 }
+            }
         }()
+        #expect(try await eventually { written.withLock { $0 > 0 } })
         _ = try await Library.migrate(folder.folder, stores: Stores(variables: variables), back: false)
-        let count = await written
-        #expect(try await machine(variables, in: scratch).all(ListComments(on: id)).count == count && count > 0)
+        await writing
+        #expect(try await machine(variables, in: scratch).all(ListComments(on: id)).count == written.withLock { $0 })
     }
 
     @Test(arguments: ["", "WHISTLE_DATABASE", "WHISTLE_ASSETS"])

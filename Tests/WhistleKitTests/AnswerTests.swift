@@ -225,7 +225,9 @@ struct AnswerTests {
         try await solve(world.post(by: world.cy), as: "Own", by: world.cy)
         try await solve(world.post(.init(visibility: .unlisted)), as: "Unlisted", by: world.cy)
         _ = try world.library.database.write {
-            try $0.execute("UPDATE suggestion SET accepted_at = \(Date() - 40 * 86400) WHERE id = \(old.id)")
+            // An hour on, in case the month ends during the test.
+            try $0.execute("UPDATE suggestion SET accepted_at = accepted_at + 3600000")
+            return try $0.execute("UPDATE suggestion SET accepted_at = \(Date() - 40 * 86400) WHERE id = \(old.id)")
         }
         func places(_ period: GetLeaderboard.Period) async throws -> [String] {
             try await world.ada.perform(GetLeaderboard(period)).map { "\($0.rank) \($0.name) \($0.answers)" }

@@ -5,7 +5,7 @@ import WhistleKit
 @Suite(.bounded)
 struct DocumentationTests {
     /// Compiled here, the example could use `package` API by mistake. As a file of no package, it cannot.
-    @Test func theExampleNeedsOnlyThePublicAPI() throws {
+    @Test func theExampleNeedsOnlyThePublicAPI() async throws {
         let example = projectRoot / "Tests/WhistleKitTests/Example.swift"
         #expect(
             try (projectRoot / "docs/programming/swift.md").readText().includes("```swift\n\(example.readText())```"))
@@ -18,8 +18,8 @@ struct DocumentationTests {
             ].map {
                 LocalPath(CommandLine.arguments[0]).parent / $0
             }
-        try runTool(
-            "swiftc", ["-typecheck", "-swift-version", "6", "\(example)"] + modules.flatMap { ["-I", "\($0)"] })
+        let arguments = ["-typecheck", "-swift-version", "6", "\(example)"] + modules.flatMap { ["-I", "\($0)"] }
+        _ = try await offload { _ in try runTool("swiftc", arguments) }
     }
 
     @Test func everyLinkInTheManualLeadsToAFileAndAHeading() throws {

@@ -42,7 +42,7 @@ struct ErasingTests {
         let hosted = try await Hosted()
         try await hosted.library.backUp(Backup(to: hosted.scratch["backup"]))
         try await hosted.post()
-        hosted.library.settle()
+        try #require(try hosted.library.database.settle(within: hangSeconds))
         try runTool(
             "sh",
             ["-c", "cd \"$0\" && cp backup/snapshots/*.sqlite library/whistle.sqlite", hosted.scratch.root.description])

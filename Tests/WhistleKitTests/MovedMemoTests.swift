@@ -42,7 +42,7 @@ struct MovedMemoTests {
         #expect(try await importing().map { [$0.id == id, $0.formerPath != nil] } == [[true, false]])
         #expect(try await [found("lantern verse"), world.ada.ids()] == [[id], [id]])
         let whistle = try await world.ada.perform(GetWhistle(id))
-        #expect(whistle.genre == "Folk" && whistle.recordedAt?.isoText.hasPrefix("2019-04-23") == true)
+        #expect(whistle.genre == "Folk" && whistle.recordedAt?.localText.hasPrefix("2019-04-23") == true)
         #expect(try await world.ada.download(Download(id)).file.contents(limit: .max) == original)
     }
 

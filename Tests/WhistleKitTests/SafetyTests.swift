@@ -20,6 +20,7 @@ struct SafetyTests {
                 try? mayFinish.sleep(seconds: 600)
             }
         }
+        defer { mayFinish.cancel() }
         try #require(await eventually { isReading.withLock { $0 } })
         let before = try log.status()?.size ?? 0
         let hasCollected = Locked(false)

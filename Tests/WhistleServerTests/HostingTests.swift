@@ -41,7 +41,7 @@ struct HostingTests {
         _ = try await stream.read(until: "id: ")
         let upload = Task { try await hosted.call("POST", "whistles", as: "bo", body: Clip.tone().wav).status }
         #expect(try await eventually { decoder.arrivals.withLock { $0 == 1 } })
-        let stopping = Task { try await offload { _ in hosted.server.stop() } }
+        let stopping = Task { try await offload { _ in hosted.server.stop(within: hangSeconds) } }
         _ = try await stream.read()
         #expect(await problem { try await hosted.call("GET", "/healthz") }?.code == .unreachable)
         decoder.open()
@@ -83,9 +83,14 @@ struct HostingTests {
             $0.requestsPerMinute = 1
             $0.proxies = [IPRange(isTrusted ? "127.0.0.0/8" : "192.0.2.1")].compactMap { $0 }
         }
-        var replies: [HTTPReply] = []
-        for chain in ["198.51.100.1", "198.51.100.2", "203.0.113.9, 198.51.100.1", "2001:db8::1", "2001:db8::2"] {
-            replies.append(try await hosted.call("GET", "genres", headers: ["X-Forwarded-For": chain]))
+        // On one thread, so that no other test comes between them and lets the minute run out.
+        let replies = try await offload { _ in
+            try ["198.51.100.1", "198.51.100.2", "203.0.113.9, 198.51.100.1", "2001:db8::1", "2001:db8::2"].map {
+                chain in
+                var call = HTTPCall("GET", "/api/v1/genres")
+                call.headers["X-Forwarded-For"] = chain
+                return try HTTPClient(hosted.url).send(call)
+            }
         }
         #expect(replies.map(\.status) == (isTrusted ? [200, 200, 429, 200, 429] : [200, 429, 429, 429, 429]))
         #expect(replies[2].retryAfter ?? 0 > 0 && replies[2].text.includes("server.requests"))

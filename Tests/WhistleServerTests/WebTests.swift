@@ -66,7 +66,7 @@ struct WebTests {
             let path = endpoint.path.replacing("{id}", with: id.rawValue).replacing("{name}", with: "bo")
             let isAboutIt = endpoint.path.includes("{id}")
             let isOwners = ["edit", "trim", "delete", "accept", "reject", "reopen", "rename", "star", "guests", "end"]
-                .contains(where: path.hasSuffix)
+                .contains(where: endpoint.path.hasSuffix)
             for person in ["cy", "passer-by"] {
                 let body = endpoint.method == "POST" ? Array("suggestion=\(guess)&song=Another".utf8) : nil
                 let reply = try await hosted.call(endpoint.method, path, as: person, body: body)
