@@ -3,11 +3,13 @@
 import json
 import os
 import shutil
+import socket
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Locator, expect, sync_playwright
 
 SAMPLES = Path(__file__).resolve().parents[2] / "Media/Samples"
 PROGRAM = os.environ["WHISTLE_BIN"]
@@ -16,15 +18,47 @@ PLAIN_HOST = "whistle.test"
 
 # In milliseconds. It only turns a hang into a failure.
 PATIENCE = 30_000
+HELD_PORTS = []
 
 expect.set_options(timeout=PATIENCE)
+
+
+def once_loaded(action):
+    """Playwright acts as soon as a control shows, which can be before the page's scripts listen to it."""
+
+    def act(locator, *arguments, **options):
+        locator.wait_for(state="attached")
+        locator.page.wait_for_load_state()
+        return action(locator, *arguments, **options)
+
+    return act
+
+
+for name in ("check", "click", "dispatch_event", "fill", "press", "select_option", "set_input_files", "uncheck"):
+    setattr(Locator, name, once_loaded(getattr(Locator, name)))
+
+
+def free_port():
+    """It stays bound, so that nothing else is given it. A server that names it can still listen there."""
+    HELD_PORTS.append(holder := socket.socket())
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", 0))
+    return holder.getsockname()[1]
+
+
+def eventually(holds):
+    deadline = time.monotonic() + PATIENCE / 1000
+    while not (result := holds()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.1)
+    return result
 
 
 class Site:
     ode = SAMPLES / "ode-to-joy.wav"
 
     def __init__(self, home):
-        self.home, self.process, self.port = home, None, 0
+        self.home, self.process, self.port = home, None, free_port()
         self.environment = {"HOME": str(home), "PATH": os.environ["PATH"]}
 
     def run(self, *arguments, user="host"):
@@ -46,7 +80,6 @@ class Site:
             command, env=self.environment, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
         )
         self.url = self.process.stdout.readline().split()[-1]
-        self.port = int(self.url.rsplit(":", 1)[1])
 
     def stop(self):
         if self.process:
@@ -58,7 +91,7 @@ class Site:
         page.goto(self.run("users", "link", name)[0]["path"])
         page.get_by_role("button", name="Log in").click()
         expect(page.get_by_role("heading", name="My whistles")).to_be_visible()
-        # The heading shows before the page's scripts have run, and a drop or a tick would then go unheard.
+        # The heading shows before the page's scripts have run, and a drop or a key would then go unheard.
         page.wait_for_load_state()
         return page
 

@@ -80,8 +80,6 @@ def test_a_dropped_folder_is_browsed_hummed_at_and_edited_twenty_at_once(site, p
     page.get_by_role("button", name="Publish").click()
     page.get_by_label("Just something to hear").check()
     page.get_by_role("button", name="Publish 3 whistles").click()
-    # A tick that comes before the script is undone by it.
-    page.wait_for_load_state()
     page.get_by_label("Select all").check()
     assert [row["question"] for row in site.run("list", "--visibility", "public")] == [False] * 3
     assert site.run("list", "--status", "open", user="bo") == []
@@ -92,6 +90,7 @@ def test_a_dropped_folder_is_browsed_hummed_at_and_edited_twenty_at_once(site, p
     page.goto("/takes")
     expect(page.locator(".memos tbody tr")).to_have_count(2)
     page.locator(".group summary").click()
+    expect(page.locator(".group [name=title]")).to_be_focused()
     page.keyboard.type("Lantern\n")
     expect(page.get_by_role("heading", name="Lantern 2 takes")).to_be_visible()
     assert [row["privateFields"] for row in site.run("list", "--field", "group of takes=Lantern")] == [

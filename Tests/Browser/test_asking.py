@@ -4,14 +4,20 @@ import re
 from playwright.sync_api import expect
 
 LATEST_DRAFT = "import(document.querySelector('script').src.replace('app.js', 'draft.js')).then(m => m.latestDraft())"
+# A page may still be asking for its notices when its login ends.
+LOGGED_OUT = "status of 401"
+
+
+def wait_for_timer(page, seconds):
+    page.wait_for_function(
+        "wanted => document.querySelector('[role=timer]').textContent >= wanted", arg=f"0:{seconds:02}"
+    )
 
 
 def record(page, seconds, button="Record"):
     page.get_by_role("button", name=button, exact=True).click()
     page.wait_for_function("() => document.querySelector('meter').value > 0.3")
-    page.wait_for_function(
-        "wanted => document.querySelector('[role=timer]').textContent >= wanted", arg=f"0:{seconds:02}"
-    )
+    wait_for_timer(page, seconds)
     page.get_by_role("button", name="Stop").click()
 
 
@@ -49,6 +55,7 @@ def test_one_records_another_guesses_and_the_first_accepts_without_reloading(sit
     post(ada, "ada")
     expect(ada.locator("#guesses")).to_contain_text("From the matcher")
     ada.get_by_role("button", name="Copy link").first.click()
+    expect(ada.locator("#announcer")).to_have_text("The link is copied.")
     link = ada.evaluate("navigator.clipboard.readText()")
     ada.evaluate("window.neverReloaded = true")
 
@@ -109,6 +116,7 @@ def test_retaking_and_a_taken_nickname_lose_nothing_by_accident(site, person):
     ada.goto("/")
     record(ada, 2)
     ada.get_by_role("button", name="Retake").click()
+    expect(ada.get_by_role("button", name="Record", exact=True)).to_be_visible()
     ada.get_by_label("choose a file").set_input_files(site.ode)
     post(ada, "HOST")
     expect(ada.get_by_text("The name 'HOST' is taken. Choose another.")).not_to_contain_text("`")
@@ -170,11 +178,12 @@ def test_the_host_logs_in_and_finds_a_private_import_by_name_and_by_whistling(si
 
 def test_a_take_belongs_to_one_tab_and_one_login_and_a_replaced_one_can_be_had_back(site, person):
     site.run("users", "add", "ada")
-    ada = site.log_in(person(expected=["422"]), "ada")
+    ada = site.log_in(person(expected=["422", LOGGED_OUT]), "ada")
     ada.goto("/")
     ada.get_by_label("choose a file").set_input_files(site.ode)
     ada.get_by_label("Only me").check()
     ada.locator("[type=file]").set_input_files({"name": "cat.png", "mimeType": "image/png", "buffer": b"not a tune"})
+    expect(ada.get_by_text("The matcher could not search")).to_be_visible()
     ada.get_by_role("button", name="Back to the previous take").click()
     expect(ada.locator(".candidates")).to_contain_text("Ode to Joy")
 
@@ -249,6 +258,20 @@ def test_a_live_update_leaves_an_open_form_and_its_words_alone(site, person):
     expect(artist).to_be_visible()
 
 
+def test_a_live_update_keeps_the_button_that_stops_a_sound(site, person):
+    asked = site.run("upload", site.ode)[0]["id"]
+    page = person()
+    # It never arrives, so it plays for as long as the test needs.
+    page.route("**/suggestions/*/audio*", lambda route: None)
+    page.goto(f"/w/{asked}")
+    guesses = page.locator("#guesses")
+    guesses.get_by_role("button", name="Play").click()
+    site.run("suggest", asked, "Joyful, Joyful", user="bo")
+    expect(guesses).to_contain_text("Joyful, Joyful")
+    guesses.get_by_role("button", name="Pause").click()
+    expect(guesses.get_by_role("button", name="Pause")).to_have_count(0)
+
+
 def test_a_silent_take_is_explained_and_cannot_be_posted(site, person):
     ada = person()
     ada.add_init_script("""navigator.mediaDevices.getUserMedia = async () => {
@@ -260,7 +283,7 @@ def test_a_silent_take_is_explained_and_cannot_be_posted(site, person):
     };""")
     ada.goto("/")
     ada.get_by_role("button", name="Record").click()
-    expect(ada.get_by_role("timer")).to_have_text("0:02")
+    wait_for_timer(ada, 2)
     ada.get_by_role("button", name="Stop").click()
     expect(ada.get_by_text("The microphone picked up no sound")).to_be_visible()
     expect(ada.get_by_role("button", name="Post it")).to_be_hidden()

@@ -1,7 +1,7 @@
 import re
 
 from playwright.sync_api import expect
-from test_asking import use_tool
+from test_asking import LOGGED_OUT, use_tool, wait_for_timer
 
 
 def member(site, person, name, **options):
@@ -37,7 +37,8 @@ def test_two_people_talk_live_in_a_private_channel_until_one_is_removed(site, pe
     say(bo, "I do")
     expect(ada.locator(".said")).to_have_text(["Who has the <b>alto</b> line?", "I do"])
     expect(ada.locator("#badge")).to_be_hidden()
-    assert bo.evaluate("window.sameLoad") and bo.get_by_label("Message").input_value() == ""
+    expect(bo.get_by_label("Message")).to_have_value("")
+    assert bo.evaluate("window.sameLoad")
 
     # A take that was left for everyone must not carry that audience into the channel.
     bo.goto("/")
@@ -94,7 +95,7 @@ def test_a_passer_by_reports_a_clip_and_a_moderator_hides_and_restores_it(site, 
 
 
 def test_a_shared_whistle_gets_a_recorded_reply_and_its_owner_leaves(site, person):
-    ada, bo = member(site, person, "ada"), member(site, person, "bo")
+    ada, bo = member(site, person, "ada"), member(site, person, "bo", expected=[LOGGED_OUT])
     asked = site.post("--visibility", "private", "--title", "Lullaby", user="ada")
     site.run("findable", "on", user="bo")
     ada.goto(f"/w/{asked}")
@@ -109,7 +110,7 @@ def test_a_shared_whistle_gets_a_recorded_reply_and_its_owner_leaves(site, perso
     bo.get_by_text("Add a comment or a clip").click()
     bo.get_by_label("Comment", exact=True).fill("Did you mean this?")
     bo.get_by_role("button", name="Record").click()
-    expect(bo.get_by_role("timer")).to_have_text("0:02")
+    wait_for_timer(bo, 2)
     bo.locator(".record").click()
     bo.get_by_role("button", name="Remove the clip").wait_for()
     bo.get_by_role("button", name="Post the comment").click()

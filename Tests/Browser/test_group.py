@@ -6,6 +6,7 @@ import re
 import subprocess
 
 import pytest
+from conftest import eventually
 from playwright.sync_api import expect
 from test_asking import use_tool
 
@@ -120,7 +121,7 @@ def test_a_file_shared_from_another_app_goes_straight_to_the_candidates(site, pe
     sound = base64.b64encode(site.ode.read_bytes()).decode()
     page = person()
     page.goto("/about")
-    assert any(page.evaluate(HAS_WORKER) == "activated" or page.wait_for_timeout(100) for _ in range(300))
+    eventually(lambda: page.evaluate(HAS_WORKER) == "activated")
     page.evaluate(SHARE, sound)
     expect(page.locator(".candidates li").first).to_contain_text("Ode to Joy")
     assert site.run("list") == [] and page.evaluate("caches.keys()") == []

@@ -6,16 +6,16 @@ import re
 import shutil
 import socket
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
-from conftest import PATIENCE, PROGRAM
+from conftest import PROGRAM, eventually, free_port
 from playwright.sync_api import expect
 from test_asking import post, record
 
 MANUAL = (Path(__file__).resolve().parents[2] / "docs/hosting/proxy.md").read_text()
 PEOPLE = ("host", "bo")
+WORKER_SCOPES = "navigator.serviceWorker.getRegistrations().then((all) => all.map(({ scope }) => scope))"
 
 
 def from_manual(language, has_login):
@@ -43,6 +43,11 @@ def caddy(folder, port, has_login, upstream):
     return ["caddy", "run", "--config", folder / "Caddyfile", "--adapter", "caddyfile"]
 
 
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 @pytest.fixture(params=[nginx, caddy])
 def behind_proxy(request, site, tmp_path_factory):
     """Moves the site to /whistle on a proxy's port. The `person` fixture then fails any request that leaves that path.
@@ -52,19 +57,12 @@ def behind_proxy(request, site, tmp_path_factory):
     folder, processes = tmp_path_factory.mktemp("proxy"), []
 
     def start(has_login):
-        with socket.create_server(("127.0.0.1", 0)) as listener:
-            port = listener.getsockname()[1]
+        port = free_port()
         url = f"http://127.0.0.1:{port}/whistle"
         site.start(url=url, proxy="127.0.0.1", **({"user-header": "Remote-User"} if has_login else {}))
         command = request.param(folder, port, has_login, f"127.0.0.1:{site.port}")
         processes.append(subprocess.Popen(command, env={"HOME": str(folder), "PATH": os.environ["PATH"]}))
-        deadline = time.monotonic() + PATIENCE / 1000
-        while True:
-            with socket.socket() as probe:
-                if probe.connect_ex(("127.0.0.1", port)) == 0:
-                    break
-            assert processes[0].poll() is None and time.monotonic() < deadline
-            time.sleep(0.05)
+        eventually(lambda: is_listening(port))
         site.url = url
         return url
 
@@ -110,8 +108,7 @@ def test_a_hum_gets_its_name_and_nothing_leaves_the_path(site, behind_proxy, per
         assert host.goto(url + path).status == 200 and links_that_leave(host) == [], path
     manifest = host.request.get(f"{url}/manifest.webmanifest").json()
     assert manifest["start_url"].startswith("/whistle/") and manifest["share_target"]["action"].startswith("/whistle/")
-    host.wait_for_function("async () => (await navigator.serviceWorker.getRegistrations()).length > 0")
-    scopes = host.evaluate("navigator.serviceWorker.getRegistrations().then((all) => all.map(({ scope }) => scope))")
+    scopes = eventually(lambda: host.evaluate(WORKER_SCOPES))
     assert all(scope.startswith(f"{url}/") for scope in scopes)
 
     variables = {"HOME": str(tmp_path_factory.mktemp("elsewhere")), "PATH": os.environ["PATH"]}

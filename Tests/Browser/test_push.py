@@ -3,6 +3,7 @@ import re
 from copy import copy
 
 import pytest
+from conftest import eventually, free_port
 from playwright.sync_api import expect
 from push_service import PushService, claims_of
 
@@ -28,7 +29,10 @@ def ask_and_subscribe(site, person, service):
     page.goto("/")
     page.get_by_label("choose a file").set_input_files(site.ode)
     page.get_by_label("Your nickname").fill("ada")
-    page.get_by_role("button", name="Post it").click()
+    with page.expect_response("**/push.js") as script:
+        page.get_by_role("button", name="Post it").click()
+    # The page's load does not wait for this script.
+    page.evaluate("async (address) => { await import(address); }", script.value.url)
     expect(page.locator("#guesses")).to_contain_text("From the matcher")
     page.get_by_role("button", name="Tell me when someone guesses").click()
     expect(page.get_by_text("even with the page closed")).to_be_visible()
@@ -85,7 +89,7 @@ def test_one_of_two_servers_retries_as_told_follows_no_redirect_and_drops_what_h
     page.goto("/account")
     expect(page.locator("#devices li")).to_contain_text("Chrome on Linux")
     second = copy(site)
-    second.process, second.port = None, 0
+    second.process, second.port = None, free_port()
     second.start()
     service.replies = [(throttled, {"Retry-After": "8"}), (201, {}), (307, {"Location": "/elsewhere"}), (410, {})]
     try:
@@ -100,10 +104,12 @@ def test_one_of_two_servers_retries_as_told_follows_no_redirect_and_drops_what_h
             site.run("suggest", asked, title, user="bo")
             push = service.next()
             assert push.path == "/device" and title in service.open(push, key)["message"]
+        # The service has a push before its sender has the reply.
+        eventually(lambda: site.run("devices", user="ada") == [])
     finally:
         second.stop()
         site.stop()
-    assert site.run("devices", user="ada") == [] and service.pushes.empty()
+    assert service.pushes.empty()
 
 
 def test_a_home_sites_answer_is_urgent_and_follows_a_subscription_that_the_browser_replaces(site, person, service):

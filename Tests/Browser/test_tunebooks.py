@@ -50,6 +50,7 @@ def test_an_administrator_teaches_a_song_by_humming_it(site, person):
     page.goto("/tunes")
     page.get_by_text("Teach a song by humming it").click()
     record(page, 7, button="Hum it")
+    expect(page.get_by_label("Song", exact=True)).to_be_focused()
     page.get_by_label("Song", exact=True).fill("Our Anthem")
     page.get_by_label("Other titles").fill("The School Song\nOde to Joy")
     page.get_by_role("button", name="Teach it").click()

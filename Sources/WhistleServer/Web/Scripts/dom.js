@@ -44,6 +44,9 @@ export function replaceParts(fresh, ids) {
     if (old.isEqualNode(next)) continue;
     const hadFocus = old.contains(focused);
     keepOpenFolds(old, next);
+    // Its sound goes on, and only this button can stop it.
+    const playing = old.querySelector("[data-clip][data-playing]");
+    if (playing) next.querySelector(`[data-clip="${CSS.escape(playing.dataset.clip)}"]`)?.replaceWith(playing);
     old.replaceWith(next);
     if (!hadFocus) continue;
     const same = focused.isConnected ? focused : focused.id && document.getElementById(focused.id);
