@@ -1,6 +1,7 @@
 """Two servers behind nginx, on the stores that `scripts/common/cluster run` starts."""
 
 import hashlib
+import http.client
 import io
 import json
 import math
@@ -15,6 +16,7 @@ import threading
 import time
 import unittest
 import urllib.error
+import urllib.parse
 import urllib.request
 import wave
 from pathlib import Path
@@ -23,11 +25,15 @@ ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = os.environ["WHISTLE_BIN"]
 STORES = {"WHISTLE_DATABASE": os.environ["WHISTLE_TEST_POSTGRES"], "WHISTLE_ASSETS": "s3://whistle/failover"}
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+HELD_PORTS = []
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    """It stays bound, so that nothing else is given it. A server that names it can still listen there."""
+    HELD_PORTS.append(holder := socket.socket())
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", 0))
+    return holder.getsockname()[1]
 
 
 def tone(number):
@@ -60,7 +66,7 @@ def call(port, path, token=None, body=None, key=None, method=None):
     except urllib.error.HTTPError as refusal:
         with refusal:
             return refusal.code, refusal.headers, refusal.read()
-    except OSError:
+    except (OSError, http.client.HTTPException):
         return 0, {}, b""
 
 
@@ -183,7 +189,11 @@ class Failover(unittest.TestCase):
             stop.set()
             for thread in threads:
                 thread.join()
-        listed = ask(self.front, "whistles?genre=rock&limit=500", self.ada)["items"]
+        page = ask(self.front, "whistles?genre=rock&limit=500", self.ada)
+        listed = page["items"]
+        while page.get("next"):
+            page = ask(self.front, f"whistles?genre=rock&limit=500&after={urllib.parse.quote(page['next'])}", self.ada)
+            listed += page["items"]
         assert sorted(row["id"] for row in listed) == sorted(acknowledged)
         for posted, digest in acknowledged.items():
             assert hashlib.sha256(call(self.front, f"whistles/{posted}/original", self.ada)[2]).hexdigest() == digest

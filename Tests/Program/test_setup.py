@@ -14,10 +14,15 @@ from contextlib import ExitStack, contextmanager
 import pytest
 from home import PATIENCE, ROOT, records
 
+HELD_PORTS = []
+
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """It stays bound, so that nothing else is given it. A server that names it can still listen there."""
+    HELD_PORTS.append(holder := socket.socket())
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", 0))
+    return holder.getsockname()[1]
 
 
 def eventually(holds):
@@ -184,7 +189,10 @@ def test_on_a_terminal_it_asks_and_shows_a_code_that_scans(package, tmp_path):
     ]
     (tmp_path / "code.pbm").write_text(f"P1 {4 * len(rows[0])} {len(dots)}\n" + "\n".join(dots))
     link = subprocess.run(
-        ["zbarimg", "-q", "--raw", "--nodbus", tmp_path / "code.pbm"], capture_output=True, text=True, check=True
+        ["zbarimg", "-q", "--raw", "--nodbus", "-Sdisable", "-Sqrcode.enable", tmp_path / "code.pbm"],
+        capture_output=True,
+        text=True,
+        check=True,
     ).stdout.strip()
     assert link.startswith("https://home.lan/signup?invitation=") and link in shown.decode()
     assert "'nobody' will not do" in shown.decode() and system.run("site")[0]["access"] == "members"
