@@ -1,5 +1,6 @@
 import Dispatch
 import Testing
+import WhistleStorage
 import WhistleSystem
 
 /// Gives each test of a suite a turn on the machine, and a time limit that starts with its turn.
@@ -7,7 +8,11 @@ import WhistleSystem
 package struct Bounded: SuiteTrait, TestTrait {
     /// It only turns a hang into a failure.
     private static let limitSeconds = 600.0
-    private static let turns = Turns()
+    private static let turns: Turns = {
+        // As a server does. No test has opened a database before the first turn.
+        SQLiteDatabase.prepareForManyThreads()
+        return Turns()
+    }()
 
     package var isRecursive: Bool { true }
 
