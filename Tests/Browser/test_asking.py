@@ -178,7 +178,8 @@ def test_the_host_logs_in_and_finds_a_private_import_by_name_and_by_whistling(si
 
 def test_a_take_belongs_to_one_tab_and_one_login_and_a_replaced_one_can_be_had_back(site, person):
     site.run("users", "add", "ada")
-    ada = site.log_in(person(expected=["422", LOGGED_OUT]), "ada")
+    expected = ["422"]
+    ada = site.log_in(person(expected=expected), "ada")
     ada.goto("/")
     ada.get_by_label("choose a file").set_input_files(site.ode)
     ada.get_by_label("Only me").check()
@@ -193,6 +194,7 @@ def test_a_take_belongs_to_one_tab_and_one_login_and_a_replaced_one_can_be_had_b
     ada.reload()
     expect(ada.get_by_label("Only me")).to_be_checked()
     ada.goto("/logout")
+    expected.append(LOGGED_OUT)
     ada.get_by_role("button", name="Log out").click()
     expect(ada.get_by_role("button", name="Record")).to_be_visible()
     assert ada.evaluate(LATEST_DRAFT) is None
@@ -258,18 +260,22 @@ def test_a_live_update_leaves_an_open_form_and_its_words_alone(site, person):
     expect(artist).to_be_visible()
 
 
-def test_a_live_update_keeps_the_button_that_stops_a_sound(site, person):
-    asked = site.run("upload", site.ode)[0]["id"]
+def test_a_playing_clip_keeps_its_button_through_a_live_update_and_stops_when_it_is_deleted(site, person):
+    asked = site.post()
+    comment = site.run("comment", asked, "Did you mean this?", "--clip", site.ode)[0]["id"]
     page = person()
-    # It never arrives, so it plays for as long as the test needs.
-    page.route("**/suggestions/*/audio*", lambda route: None)
+    page.add_init_script("""const play = Audio.prototype.play;
+        Audio.prototype.play = function () { this.loop = true; return play.call(window.playing = this); };""")
     page.goto(f"/w/{asked}")
-    guesses = page.locator("#guesses")
-    guesses.get_by_role("button", name="Play").click()
-    site.run("suggest", asked, "Joyful, Joyful", user="bo")
-    expect(guesses).to_contain_text("Joyful, Joyful")
-    guesses.get_by_role("button", name="Pause").click()
-    expect(guesses.get_by_role("button", name="Pause")).to_have_count(0)
+    comments = page.locator("#comments")
+    comments.get_by_role("button", name="Play").click()
+    site.run("comment", asked, "Well whistled")
+    expect(comments).to_contain_text("Well whistled")
+    expect(comments.get_by_role("button", name="Pause")).to_be_visible()
+    assert not page.evaluate("playing.paused")
+    site.run("unsay", comment)
+    expect(comments).not_to_contain_text("Did you mean this?")
+    assert page.evaluate("playing.paused")
 
 
 def test_a_silent_take_is_explained_and_cannot_be_posted(site, person):

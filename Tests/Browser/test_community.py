@@ -95,7 +95,8 @@ def test_a_passer_by_reports_a_clip_and_a_moderator_hides_and_restores_it(site, 
 
 
 def test_a_shared_whistle_gets_a_recorded_reply_and_its_owner_leaves(site, person):
-    ada, bo = member(site, person, "ada"), member(site, person, "bo", expected=[LOGGED_OUT])
+    expected = []
+    ada, bo = member(site, person, "ada"), member(site, person, "bo", expected=expected)
     asked = site.post("--visibility", "private", "--title", "Lullaby", user="ada")
     site.run("findable", "on", user="bo")
     ada.goto(f"/w/{asked}")
@@ -120,6 +121,7 @@ def test_a_shared_whistle_gets_a_recorded_reply_and_its_owner_leaves(site, perso
 
     bo.goto("/account/delete")
     bo.get_by_label("Type your name").fill("bo")
+    expected.append(LOGGED_OUT)
     bo.get_by_role("button", name="Delete my account").click()
     expect(bo.get_by_role("link", name="Log in").first).to_be_visible()
     expect(ada.locator("#comments")).not_to_contain_text("Did you mean this?")

@@ -62,7 +62,8 @@ def behind_proxy(request, site, tmp_path_factory):
         site.start(url=url, proxy="127.0.0.1", **({"user-header": "Remote-User"} if has_login else {}))
         command = request.param(folder, port, has_login, f"127.0.0.1:{site.port}")
         processes.append(subprocess.Popen(command, env={"HOME": str(folder), "PATH": os.environ["PATH"]}))
-        eventually(lambda: is_listening(port))
+        eventually(lambda: processes[0].poll() is not None or is_listening(port))
+        assert processes[0].poll() is None, "the proxy did not start"
         site.url = url
         return url
 

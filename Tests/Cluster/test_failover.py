@@ -29,7 +29,7 @@ HELD_PORTS = []
 
 
 def free_port():
-    """It stays bound, so that nothing else is given it. A server that names it can still listen there."""
+    """It stays bound, so that nothing else is given it. A server with SO_REUSEADDR can still listen on it."""
     HELD_PORTS.append(holder := socket.socket())
     holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     holder.bind(("127.0.0.1", 0))

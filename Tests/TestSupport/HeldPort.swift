@@ -1,7 +1,7 @@
 import Glibc
 import WhistleSystem
 
-/// A port on loopback that refuses connections and is given to no other test. A server that names it can still listen there.
+/// A port on loopback that refuses connections and is given to no other test. A server with `SO_REUSEADDR` can listen on it.
 package final class HeldPort: Sendable {
     package let number: Int
     private let file: File

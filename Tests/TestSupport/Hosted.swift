@@ -110,7 +110,7 @@ extension HTTPReply {
 }
 
 /// A limit for one wait, which a busy machine does not reach.
-package let hangSeconds = 300.0
+package let hangSeconds = 150.0
 
 /// Waits until something that another thread or process does has happened. The limit only turns a hang into a failure.
 package func eventually(_ holds: () async throws -> Bool) async throws -> Bool {
@@ -119,7 +119,7 @@ package func eventually(_ holds: () async throws -> Bool) async throws -> Bool {
         let began = uptime()
         if try await holds() { return true }
         try await Task.sleep(for: .milliseconds(20))
-        // Other tests can keep this task from running for long, and that time does not count.
+        // A round counts as a second at most, since other tests can hold this task up.
         waited += min(1, uptime() - began)
     }
     return false

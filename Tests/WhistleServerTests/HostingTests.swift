@@ -88,6 +88,7 @@ struct HostingTests {
             try ["198.51.100.1", "198.51.100.2", "203.0.113.9, 198.51.100.1", "2001:db8::1", "2001:db8::2"].map {
                 chain in
                 var call = HTTPCall("GET", "/api/v1/genres")
+                call.patienceSeconds = hangSeconds
                 call.headers["X-Forwarded-For"] = chain
                 return try HTTPClient(hosted.url).send(call)
             }

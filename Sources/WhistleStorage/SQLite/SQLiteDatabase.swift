@@ -129,7 +129,7 @@ package final class SQLiteDatabase: Database {
         try requireUnmoved()
         while true {
             let isDone: Bool = try writer.withLock { try $0.checkpoint() }
-            // One that a reader held up has written to the file too, and the watch must see the file as it is now.
+            // Even an unfinished checkpoint writes to the file, so the overwrite watch must look again.
             try requireUnmoved()
             if isDone || uptime() >= deadline { return isDone }
             try Cancellation().sleep(seconds: 0.02)

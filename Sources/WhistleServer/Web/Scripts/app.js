@@ -1,7 +1,7 @@
 // What every page has: forms that do not reload it, play buttons in lists, copying a link, and the inbox's badge.
 import { playClip } from "./clips.js";
 import { alertNear, announce, element, replaceParts, showLocalDays, showProblem } from "./dom.js";
-import { releaseFold } from "./folds.js";
+import { releaseFold } from "./in-use.js";
 import { watchNotices } from "./notices.js";
 import { fetchPage, post, signUpIfNew } from "./server.js";
 import { acceptSharedFiles } from "./shared-file.js";

@@ -1,5 +1,5 @@
 // Small helpers for the page. Text only ever goes in as text.
-import { keepOpenFolds } from "./folds.js";
+import { keepOpenFolds, keepPlayingButton } from "./in-use.js";
 import { BASE, onSite } from "./site.js";
 
 export function element(name, properties = {}, ...children) {
@@ -44,9 +44,7 @@ export function replaceParts(fresh, ids) {
     if (old.isEqualNode(next)) continue;
     const hadFocus = old.contains(focused);
     keepOpenFolds(old, next);
-    // Its sound goes on, and only this button can stop it.
-    const playing = old.querySelector("[data-clip][data-playing]");
-    if (playing) next.querySelector(`[data-clip="${CSS.escape(playing.dataset.clip)}"]`)?.replaceWith(playing);
+    keepPlayingButton(old, next);
     old.replaceWith(next);
     if (!hadFocus) continue;
     const same = focused.isConnected ? focused : focused.id && document.getElementById(focused.id);

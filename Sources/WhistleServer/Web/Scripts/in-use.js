@@ -1,5 +1,5 @@
 // @ts-check
-// What becomes of an open <details> when the part of the page around it is replaced.
+// What becomes of a control that is in use when the part of the page around it is replaced.
 
 /**
  * Moves the open folds into the newer part, with what is typed in them. One that the server has changed is left behind.
@@ -12,6 +12,21 @@ export function keepOpenFolds(old, next) {
     closed.removeAttribute("open");
     [...next.querySelectorAll("details")].find((newer) => newer.isEqualNode(closed))?.replaceWith(fold);
   }
+}
+
+/**
+ * Moves the button that pauses a sound into the newer part. If the clip is no longer there, the sound stops.
+ * @param {Element} old
+ * @param {Element} next
+ */
+export function keepPlayingButton(old, next) {
+  const playing = old.querySelector("[data-clip][data-playing]");
+  if (!(playing instanceof HTMLElement)) return;
+  const sameClip = `[data-clip="${CSS.escape(playing.dataset.clip ?? "")}"]`;
+  const newer = next.querySelectorAll(sameClip);
+  const successor = newer[[...old.querySelectorAll(sameClip)].indexOf(playing)] ?? newer[0];
+  if (successor) successor.replaceWith(playing);
+  else playing.click();
 }
 
 /**
