@@ -3,13 +3,13 @@
 import json
 import os
 import shutil
-import socket
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import Locator, expect, sync_playwright
+from ports import free_port
+from waiting import wait_until
 
 SAMPLES = Path(__file__).resolve().parents[2] / "Media/Samples"
 PROGRAM = os.environ["WHISTLE_BIN"]
@@ -18,7 +18,6 @@ PLAIN_HOST = "whistle.test"
 
 # In milliseconds. It only turns a hang into a failure.
 PATIENCE = 30_000
-HELD_PORTS = []
 
 expect.set_options(timeout=PATIENCE)
 
@@ -38,20 +37,8 @@ for name in ("check", "click", "dispatch_event", "fill", "press", "select_option
     setattr(Locator, name, once_loaded(getattr(Locator, name)))
 
 
-def free_port():
-    """It stays bound, so that nothing else is given it. A server with SO_REUSEADDR can still listen on it."""
-    HELD_PORTS.append(holder := socket.socket())
-    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-    holder.bind(("127.0.0.1", 0))
-    return holder.getsockname()[1]
-
-
 def eventually(holds):
-    deadline = time.monotonic() + PATIENCE / 1000
-    while not (result := holds()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.1)
-    return result
+    return wait_until(holds, seconds=PATIENCE / 1000)
 
 
 class Site:

@@ -9,8 +9,9 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import PROGRAM, eventually, free_port
+from conftest import PROGRAM, eventually
 from playwright.sync_api import expect
+from ports import free_port
 from test_asking import post, record
 
 MANUAL = (Path(__file__).resolve().parents[2] / "docs/hosting/proxy.md").read_text()

@@ -3,8 +3,9 @@ import re
 from copy import copy
 
 import pytest
-from conftest import eventually, free_port
+from conftest import eventually
 from playwright.sync_api import expect
+from ports import free_port
 from push_service import PushService, claims_of
 
 # A browser subscribes at its maker's service, which no test may contact.

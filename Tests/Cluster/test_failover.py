@@ -8,7 +8,6 @@ import math
 import os
 import shutil
 import signal
-import socket
 import struct
 import subprocess
 import tempfile
@@ -21,19 +20,13 @@ import urllib.request
 import wave
 from pathlib import Path
 
+from ports import free_port
+from waiting import wait_until
+
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = os.environ["WHISTLE_BIN"]
 STORES = {"WHISTLE_DATABASE": os.environ["WHISTLE_TEST_POSTGRES"], "WHISTLE_ASSETS": "s3://whistle/failover"}
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-HELD_PORTS = []
-
-
-def free_port():
-    """It stays bound, so that nothing else is given it. A server with SO_REUSEADDR can still listen on it."""
-    HELD_PORTS.append(holder := socket.socket())
-    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-    holder.bind(("127.0.0.1", 0))
-    return holder.getsockname()[1]
 
 
 def tone(number):
@@ -47,12 +40,7 @@ def tone(number):
 
 
 def eventually(holds):
-    """The limit only turns a hang into a failure."""
-    deadline = time.monotonic() + 90
-    while not (result := holds()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.05)
-    return result
+    return wait_until(holds, seconds=90)
 
 
 def call(port, path, token=None, body=None, key=None, method=None):

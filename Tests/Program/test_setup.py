@@ -6,30 +6,18 @@ import pty
 import socket
 import ssl
 import subprocess
-import time
 import urllib.error
 import urllib.request
 from contextlib import ExitStack, contextmanager
 
 import pytest
 from home import PATIENCE, ROOT, records
-
-HELD_PORTS = []
-
-
-def free_port():
-    """It stays bound, so that nothing else is given it. A server with SO_REUSEADDR can still listen on it."""
-    HELD_PORTS.append(holder := socket.socket())
-    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-    holder.bind(("127.0.0.1", 0))
-    return holder.getsockname()[1]
+from ports import free_port
+from waiting import wait_until
 
 
 def eventually(holds):
-    deadline = time.monotonic() + PATIENCE
-    while not holds():
-        assert time.monotonic() < deadline
-        time.sleep(0.2)
+    return wait_until(holds, seconds=PATIENCE)
 
 
 @pytest.fixture(scope="module")

@@ -80,14 +80,19 @@ package final class Hosted: Sendable {
     package func call(
         _ method: String, _ target: String, as name: String = "", headers: [String: String] = [:], body: [UInt8]? = nil
     ) async throws -> HTTPReply {
-        try await offload { [url, tokens] _ in
-            var call = HTTPCall(method, target.hasPrefix("/") ? target : "/api/v1/" + target)
-            call.patienceSeconds = hangSeconds
-            call.headers = headers
-            call.body = body.map { [.bytes($0)] }
-            call.headers["Authorization"] = tokens[name].map { "Bearer \($0)" } ?? headers["Authorization"]
-            return try HTTPClient(url).send(call)
-        }
+        try await offload { _ in try self.callBlocking(method, target, as: name, headers: headers, body: body) }
+    }
+
+    /// The same, for use inside `offload`.
+    package func callBlocking(
+        _ method: String, _ target: String, as name: String = "", headers: [String: String] = [:], body: [UInt8]? = nil
+    ) throws -> HTTPReply {
+        var call = HTTPCall(method, target.hasPrefix("/") ? target : "/api/v1/" + target)
+        call.patienceSeconds = hangSeconds
+        call.headers = headers
+        call.body = body.map { [.bytes($0)] }
+        call.headers["Authorization"] = tokens[name].map { "Bearer \($0)" } ?? headers["Authorization"]
+        return try HTTPClient(url).send(call)
     }
 
     package func clip(_ number: Int = 0, seconds: Double = 0.6) throws -> LocalPath {

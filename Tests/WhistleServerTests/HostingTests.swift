@@ -83,15 +83,10 @@ struct HostingTests {
             $0.requestsPerMinute = 1
             $0.proxies = [IPRange(isTrusted ? "127.0.0.0/8" : "192.0.2.1")].compactMap { $0 }
         }
+        let chains = ["198.51.100.1", "198.51.100.2", "203.0.113.9, 198.51.100.1", "2001:db8::1", "2001:db8::2"]
         // On one thread, so that no other test comes between them and lets the minute run out.
         let replies = try await offload { _ in
-            try ["198.51.100.1", "198.51.100.2", "203.0.113.9, 198.51.100.1", "2001:db8::1", "2001:db8::2"].map {
-                chain in
-                var call = HTTPCall("GET", "/api/v1/genres")
-                call.patienceSeconds = hangSeconds
-                call.headers["X-Forwarded-For"] = chain
-                return try HTTPClient(hosted.url).send(call)
-            }
+            try chains.map { try hosted.callBlocking("GET", "genres", headers: ["X-Forwarded-For": $0]) }
         }
         #expect(replies.map(\.status) == (isTrusted ? [200, 200, 429, 200, 429] : [200, 429, 429, 429, 429]))
         #expect(replies[2].retryAfter ?? 0 > 0 && replies[2].text.includes("server.requests"))
